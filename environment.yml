@@ -1,0 +1,22 @@
+name: septum
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python >=3.12,<3.13
+  - gxx >=14,<15
+  - scons >=4.4,<5
+  - ccache >=4.7,<5
+  - pybind11 >=2.10,<4
+  - tbb-devel >=2021.8
+  - libboost-devel >=1.81,<2
+  - fmt >=9.1
+  - nlohmann_json >=3.11,<4
+  - clhep >=2.4,<3
+  - root_base >=6.36,<7
+  - pyarrow >=15
+  - numpy >=1.26
+  - uproot >=5.5,<6
+  - catch2 >=3.4,<4
+  - pytest >=7
+  - hypothesis >=6,<7
