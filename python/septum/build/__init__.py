@@ -1,0 +1,1 @@
+"""From BuildFile.xml to libraries, plugins and programs."""
