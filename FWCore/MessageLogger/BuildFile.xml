@@ -1,0 +1,6 @@
+<use name="FWCore/ParameterSet"/>
+<use name="FWCore/Utilities"/>
+<use name="fmt"/>
+<export>
+  <lib name="1"/>
+</export>

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <utility>
+
+#include "FWCore/ServiceRegistry/interface/Contexts.h"
+#include "FWCore/ServiceRegistry/src/Signal.h"
+#include "FWCore/Utilities/interface/Identifiers.h"
+#include "FWCore/Utilities/interface/ModuleDescription.h"
+#include "FWCore/Utilities/interface/PathStatus.h"
+
+// Declares the type Name, the member that the framework emits, watchName(callable) and watchName(object, &method).
+#define SEPTUM_SIGNAL(Name, member, ...)                       \
+  using Name = septum::internal::__VA_ARGS__;                  \
+  Name member##Signal_;                                        \
+  template <class Callable>                                    \
+  void watch##Name(Callable&& callable) {                      \
+    member##Signal_.connect(std::forward<Callable>(callable)); \
+  }                                                            \
+  template <class Object, class Method>                        \
+  void watch##Name(Object* object, Method method) {            \
+    member##Signal_.connect(object, method);                   \
+  }
+
+#define SEPTUM_SIGNAL_PAIR(Name, ...)                         \
+  SEPTUM_SIGNAL(Pre##Name, pre##Name, PreSignal<__VA_ARGS__>) \
+  SEPTUM_SIGNAL(Post##Name, post##Name, PostSignal<__VA_ARGS__>)
+
+namespace edm {
+
+  // The signals that a service can watch, from its constructor. Those of events come from many threads at once.
+  class ActivityRegistry {
+  public:
+    ActivityRegistry();
+    ActivityRegistry(ActivityRegistry const&) = delete;
+    ActivityRegistry& operator=(ActivityRegistry const&) = delete;
+    ~ActivityRegistry();
+
+    SEPTUM_SIGNAL(Preallocate, preallocate, PreSignal<service::SystemBounds const&>)
+    SEPTUM_SIGNAL(PreBeginJob, preBeginJob, PreSignal<ProcessContext const&>)
+    SEPTUM_SIGNAL(PostBeginJob, postBeginJob, PostSignal<>)
+    SEPTUM_SIGNAL_PAIR(EndJob)
+
+    SEPTUM_SIGNAL_PAIR(ModuleConstruction, ModuleDescription const&)
+    SEPTUM_SIGNAL_PAIR(ModuleBeginJob, ModuleDescription const&)
+    SEPTUM_SIGNAL_PAIR(ModuleEndJob, ModuleDescription const&)
+    SEPTUM_SIGNAL_PAIR(ModuleBeginStream, StreamContext const&, ModuleCallingContext const&)
+    SEPTUM_SIGNAL_PAIR(ModuleEndStream, StreamContext const&, ModuleCallingContext const&)
+
+    SEPTUM_SIGNAL_PAIR(GlobalBeginRun, GlobalContext const&)
+    SEPTUM_SIGNAL_PAIR(GlobalEndRun, GlobalContext const&)
+    SEPTUM_SIGNAL_PAIR(GlobalBeginLumi, GlobalContext const&)
+    SEPTUM_SIGNAL_PAIR(GlobalEndLumi, GlobalContext const&)
+
+    SEPTUM_SIGNAL_PAIR(SourceEvent, StreamID)
+    SEPTUM_SIGNAL_PAIR(Event, StreamContext const&)
+    SEPTUM_SIGNAL(PrePathEvent, prePathEvent, PreSignal<StreamContext const&, PathContext const&>)
+    SEPTUM_SIGNAL(PostPathEvent,
+                  postPathEvent,
+                  PostSignal<StreamContext const&, PathContext const&, HLTPathStatus const&>)
+    SEPTUM_SIGNAL_PAIR(ModuleEventAcquire, StreamContext const&, ModuleCallingContext const&)
+    SEPTUM_SIGNAL_PAIR(ModuleEvent, StreamContext const&, ModuleCallingContext const&)
+  };
+
+}  // namespace edm
+
+#undef SEPTUM_SIGNAL_PAIR
+#undef SEPTUM_SIGNAL

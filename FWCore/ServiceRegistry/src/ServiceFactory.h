@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <typeinfo>
+
+namespace edm {
+  class ActivityRegistry;
+  class ParameterSet;
+}  // namespace edm
+
+namespace septum::internal {
+
+  // What the `maker` of a service's plugin entry points to.
+  struct ServiceFactory {
+    std::type_info const* interface;
+    // The result points to the interface, and destroys the concrete type.
+    std::shared_ptr<void> (*make)(edm::ParameterSet const&, edm::ActivityRegistry&);
+  };
+
+  template <class Maker>
+  std::shared_ptr<void> makeService(edm::ParameterSet const& parameters, edm::ActivityRegistry& registry) {
+    return std::shared_ptr<typename Maker::interface_t>{Maker{}.make(parameters, registry)};
+  }
+
+  template <class Maker>
+  inline constexpr ServiceFactory serviceFactory{&typeid(typename Maker::interface_t), &makeService<Maker>};
+
+}  // namespace septum::internal
