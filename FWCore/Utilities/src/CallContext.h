@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+
+#include "FWCore/Utilities/interface/Identifiers.h"
+#include "FWCore/Utilities/interface/ModuleDescription.h"
+
+namespace septum::internal {
+
+  /// Every occasion on which a module is called.
+  enum class Phase : unsigned char {
+    Construction,
+    BeginJob,
+    BeginStream,
+    GlobalBeginRun,
+    StreamBeginRun,
+    GlobalBeginLumi,
+    StreamBeginLumi,
+    Event,
+    StreamEndLumi,
+    GlobalEndLumi,
+    StreamEndRun,
+    GlobalEndRun,
+    EndStream,
+    EndJob,
+  };
+  inline constexpr unsigned phaseCount = static_cast<unsigned>(Phase::EndJob) + 1;
+
+  /// "beginJob", "global begin run", "event", ...
+  char const* nameOf(Phase phase);
+
+  /// What is being processed. Parts of `id` that do not apply to the phase are 0.
+  struct Occasion {
+    Phase phase = Phase::Construction;
+    edm::StreamID stream = edm::StreamID::invalidStreamID();
+    edm::EventID id = {};
+    /// Differs between any two events of a job, even those with equal ids.
+    std::uint64_t serial = 0;
+  };
+
+  /// What the calling thread is doing for the job.
+  struct CallContext {
+    /// Null while no module is being called.
+    edm::ModuleDescription const* module = nullptr;
+    Occasion const* occasion = nullptr;
+  };
+
+  /// Never null inside a module's method. Initial-exec, so that keeping it current costs the event loop one store.
+  extern __thread CallContext const* currentCall __attribute__((tls_model("initial-exec")));
+
+  /// Makes a call the thread's current one for a scope.
+  class CallScope {
+  public:
+    CallScope(edm::ModuleDescription const* module, Occasion const& occasion)
+        : context_{module, &occasion}, outer_(currentCall) {
+      currentCall = &context_;
+    }
+    CallScope(CallScope const&) = delete;
+    CallScope& operator=(CallScope const&) = delete;
+    ~CallScope() { currentCall = outer_; }
+
+    void enter(edm::ModuleDescription const* module) { context_.module = module; }
+
+  private:
+    CallContext context_;
+    CallContext const* outer_;
+  };
+
+}  // namespace septum::internal
