@@ -1,0 +1,29 @@
+"""How .hip.cc files are compiled and linked on each back end."""
+
+from collections.abc import Callable, Sequence
+
+from septum.build.toolchain import DeviceToolchain, HostToolchain
+from septum.errors import SeptumError, did_you_mean
+
+from . import _cuda, _rocm
+from ._cpu import CpuToolchain
+
+_TOOLCHAINS: dict[str, Callable[[HostToolchain, str, Sequence[str]], DeviceToolchain]] = {
+    "cpu": CpuToolchain,
+    "cuda": _cuda.CudaToolchain,
+    "rocm": _rocm.RocmToolchain,
+}
+
+
+def has_compiler(backend: str) -> bool:
+    if backend == "cuda":
+        return _cuda.find_nvcc() is not None
+    if backend == "rocm":
+        return _rocm.find_hipcc() is not None
+    return backend == "cpu"
+
+
+def toolchain(backend: str, host: HostToolchain, runtime: str, architectures: Sequence[str]) -> DeviceToolchain:
+    if backend not in _TOOLCHAINS:
+        raise SeptumError(f"there is no back end '{backend}'{did_you_mean(backend, _TOOLCHAINS)}")
+    return _TOOLCHAINS[backend](host, runtime, architectures)
