@@ -11,9 +11,9 @@
 #include <fmt/core.h>
 #endif
 
-namespace septum::internal {
+#include "FWCore/MessageLogger/src/Severity.h"
 
-  enum class Severity : unsigned char { debug, info, fwkInfo, warning, error, system };
+namespace septum::internal {
 
   // One message while it is written. Its destinations are chosen first, so that a hidden one is never formatted.
   class Message {

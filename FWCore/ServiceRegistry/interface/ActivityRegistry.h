@@ -30,10 +30,10 @@ namespace edm {
   // The signals that a service can watch, from its constructor. Those of events come from many threads at once.
   class ActivityRegistry {
   public:
-    ActivityRegistry();
+    ActivityRegistry() = default;
     ActivityRegistry(ActivityRegistry const&) = delete;
     ActivityRegistry& operator=(ActivityRegistry const&) = delete;
-    ~ActivityRegistry();
+    ~ActivityRegistry() = default;
 
     SEPTUM_SIGNAL(Preallocate, preallocate, PreSignal<service::SystemBounds const&>)
     SEPTUM_SIGNAL(PreBeginJob, preBeginJob, PreSignal<ProcessContext const&>)
