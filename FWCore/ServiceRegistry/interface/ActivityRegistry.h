@@ -39,6 +39,8 @@ namespace edm {
     SEPTUM_SIGNAL(PreBeginJob, preBeginJob, PreSignal<ProcessContext const&>)
     SEPTUM_SIGNAL(PostBeginJob, postBeginJob, PostSignal<>)
     SEPTUM_SIGNAL_PAIR(EndJob)
+    // Once the modules and the source are destroyed, and only if nothing failed. An exception fails the job.
+    SEPTUM_SIGNAL(JobSuccess, jobSuccess, PostSignal<>)
 
     SEPTUM_SIGNAL_PAIR(ModuleConstruction, ModuleDescription const&)
     SEPTUM_SIGNAL_PAIR(ModuleBeginJob, ModuleDescription const&)
