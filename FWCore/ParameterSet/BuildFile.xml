@@ -1,0 +1,4 @@
+<use name="FWCore/Utilities"/>
+<export>
+  <lib name="1"/>
+</export>

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
+
+namespace septum::internal {
+  /// Thrown when the configuration ends the job itself, with `sys.exit`.
+  struct ConfigurationExit {
+    int code;
+  };
+
+  /// Starts the interpreter that SEPTUM_PYTHON names, unless one is running. It then lives as long as the process,
+  /// with the GIL released and no signal handlers.
+  void ensurePython();
+
+  /// Runs the configuration file `argv[0]`, or `text` in its place, and returns the whole job.
+  /// Throws edm::Exception, with the job's exit code, or ConfigurationExit.
+  edm::ParameterSet loadConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text);
+}  // namespace septum::internal
