@@ -55,6 +55,7 @@ class GpuToolchain(ABC):
 
     def compile(self, unit: Compilation) -> list[Command]:
         options = [option for option in unit.options if not option.startswith("-flto")]
+        options += ["-ffunction-sections", "-fdata-sections"]  # So that dependants can drop the host code.
         return [self._compile(replace(unit, options=options)), self._step("hide", unit.target)]
 
     def archive(self, objects: Sequence[str], target: str) -> list[Command]:

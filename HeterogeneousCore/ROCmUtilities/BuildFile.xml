@@ -1,0 +1,7 @@
+<iftool name="rocm">
+  <use name="rocm"/>
+  <use name="HeterogeneousCore/Common"/>
+  <export>
+    <lib name="1"/>
+  </export>
+</iftool>
