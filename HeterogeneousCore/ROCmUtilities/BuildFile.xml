@@ -1,5 +1,6 @@
 <iftool name="rocm">
   <use name="rocm"/>
+  <use name="FWCore/Utilities"/>
   <use name="HeterogeneousCore/Common"/>
   <export>
     <lib name="1"/>

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "FWCore/Utilities/src/Names.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Device.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
@@ -16,26 +17,6 @@
 
 namespace septum::internal {
   namespace {
-
-    std::vector<std::string> builtArchitectures() {
-      std::vector<std::string> names(1);
-      for (char const character : std::string_view(SEPTUM_EXPAND_AND_QUOTE(SEPTUM_ARCHITECTURES))) {
-        if (character == '+') {
-          names.emplace_back();
-        } else {
-          names.back() += character;
-        }
-      }
-      return names;
-    }
-
-    std::string commaSeparated(std::vector<std::string> const& names) {
-      std::string text;
-      for (auto const& name : names) {
-        text.append(text.empty() ? "" : ",").append(name);
-      }
-      return text;
-    }
 
     int nvidiaGeneration(std::string_view architecture) {
       int number = 0;
@@ -54,14 +35,7 @@ namespace septum::internal {
     DeviceInfo inspect(int index) {
       hipDeviceProp_t properties;
       hipCheck(hipGetDeviceProperties(&properties, index));
-#if defined(SEPTUM_BACKEND_CUDA)
-      auto const architecture = "sm_" + std::to_string(properties.major * 10 + properties.minor);
-#elif defined(SEPTUM_BACKEND_ROCM)
-      std::string const withFeatures = properties.gcnArchName;
-      auto const architecture = withFeatures.substr(0, withFeatures.find(':'));
-#else
-      std::string const architecture = "cpu";
-#endif
+      auto const architecture = split(properties.gcnArchName, ':').front();  // Features follow the colon.
       return {properties.name, architecture, properties.major, properties.minor, properties.totalGlobalMem};
     }
 
@@ -80,7 +54,7 @@ namespace septum::internal {
         for (int index = 0; index < count; ++index) {
           devices.push_back(inspect(index));
         }
-        return assess(backend, builtArchitectures(), std::move(devices));
+        return assess(backend, split(SEPTUM_EXPAND_AND_QUOTE(SEPTUM_ARCHITECTURES), '+'), std::move(devices));
       } catch (std::runtime_error const& error) {
         return {PlatformStatus::RuntimeNotAvailable, error.what(), {}};
       }
@@ -122,8 +96,8 @@ namespace septum::internal {
     if (problem.empty()) {
       return {PlatformStatus::Success, {}, std::move(devices)};
     }
-    problem += "but the " + name + " back end was built for " + commaSeparated(built) +
-               "; rebuild with `./septum build --backends cpu," + name + " --arch " + commaSeparated(needed) + "`";
+    problem += "but the " + name + " back end was built for " + join(built) +
+               "; rebuild with `./septum build --backends cpu," + name + " --arch " + join(needed, ",") + "`";
     if (std::ranges::any_of(devices, &DeviceInfo::supported)) {
       problem += ", or choose among the devices with " + visible;
     }
@@ -141,9 +115,7 @@ std::string septum::describeDevice() {
   int index = 0;
   hipCheck(hipGetDevice(&index));
   auto const& device = internal::survey().devices.at(index);
-  std::string const backend(backendName());
-  return device.name + " (" + (device.architecture == backend ? "" : device.architecture + ", ") + backend +
-         " back end)";
+  return device.name + " (" + device.architecture + ", " + std::string(backendName()) + " back end)";
 }
 
 bool cms::rocmtest::testDevices() {

@@ -13,7 +13,7 @@ namespace septum::internal {
 
   struct DeviceInfo {
     std::string name;
-    std::string architecture;  // "gfx90a", "sm_90" or "cpu"
+    std::string architecture;  // "gfx90a", "sm_90" or "x86-64"
     int major = 0;
     int minor = 0;
     std::size_t memory = 0;

@@ -7,7 +7,7 @@ from septum.build.toolchain import Command, Compilation, HostToolchain, Link
 from ._flags import AS_HIP, portable, runtime_flags
 
 # Without -fno-semantic-interposition an exported kernel is not inlined into the loop over its block's threads.
-_KERNEL_OPTIONS = ["-falign-loops=64", "-fno-semantic-interposition", "-Wno-unknown-pragmas"]
+_KERNEL_OPTIONS = ["-falign-loops=64", "-fno-semantic-interposition", "-fno-math-errno", "-Wno-unknown-pragmas"]
 
 
 class CpuToolchain:
@@ -16,7 +16,7 @@ class CpuToolchain:
         self._runtime = runtime
 
     def preprocessor(self) -> list[str]:
-        return runtime_flags("cpu", self._runtime, ["cpu"])
+        return runtime_flags("cpu", self._runtime, ["x86-64"])
 
     def libraries(self) -> list[str]:
         return []
