@@ -1,0 +1,7 @@
+<use name="FWCore/ParameterSet"/>
+<use name="FWCore/PluginManager"/>
+<!-- These spend their time in the dynamic loader, and every first build waits for them. -->
+<flags CXXFLAGS="-O0"/>
+<bin name="edmPluginRefresh" file="edmPluginRefresh.cc"/>
+<bin name="edmPluginHelp" file="edmPluginHelp.cc"/>
+<bin name="edmPluginDump" file="edmPluginDump.cc"/>
