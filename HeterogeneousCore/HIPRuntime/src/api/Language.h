@@ -1,0 +1,36 @@
+#pragma once
+
+// The parts of HIP's kernel language that are spelled alike on cpu and cuda.
+
+#define hipLaunchKernelGGL(kernel, grid, block, sharedBytes, stream, ...) \
+  do {                                                                    \
+    kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);    \
+  } while (false)
+
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+
+__device__ inline unsigned __lane_id() {
+  return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) & (warpSize - 1);
+}
+
+template <class T>
+__device__ T unsafeAtomicAdd(T* address, std::type_identity_t<T> value) {
+  return atomicAdd(address, value);
+}
+template <class T>
+__device__ T safeAtomicAdd(T* address, std::type_identity_t<T> value) {
+  return atomicAdd(address, value);
+}

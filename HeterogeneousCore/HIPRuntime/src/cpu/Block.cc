@@ -1,0 +1,349 @@
+// Runs the threads of one block on one thread of the operating system.
+//
+// Threads run one after another, as plain calls, until one meets a barrier. From then on the rest are fibers, and take
+// turns warp by warp: a warp runs until all its lanes are at a block barrier or have ended, so one round over the warps
+// is one barrier. Lanes that wait for each other (in a shuffle, say) are released before the warp's turn ends.
+
+#include "HeterogeneousCore/HIPRuntime/src/cpu/Block.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <boost/context/detail/fcontext.hpp>
+#include <cstdio>
+#include <cstdlib>
+
+#include "HeterogeneousCore/HIPRuntime/src/cpu/Synchronization.h"
+
+#define SEPTUM_DEFINE_THREAD_LOCAL [[gnu::tls_model("initial-exec")]] constinit thread_local
+
+namespace septum::internal {
+  namespace context = boost::context::detail;
+
+  SEPTUM_DEFINE_THREAD_LOCAL uint3 threadIdx{};
+  SEPTUM_DEFINE_THREAD_LOCAL uint3 blockIdx{};
+  SEPTUM_DEFINE_THREAD_LOCAL dim3 blockDim;
+  SEPTUM_DEFINE_THREAD_LOCAL dim3 gridDim;
+  SEPTUM_DEFINE_THREAD_LOCAL int warpSize = 0;
+  SEPTUM_DEFINE_THREAD_LOCAL Fiber* currentFiber = nullptr;
+  SEPTUM_DEFINE_THREAD_LOCAL PendingLaunch* pendingLaunch = nullptr;
+
+  static_assert(sizeof(Handover) == sizeof(context::transfer_t));
+  Handover (*const jumpToContext)(void*, void**) =
+      reinterpret_cast<Handover (*)(void*, void**)>(reinterpret_cast<void (*)()>(&context::jump_fcontext));
+
+  namespace {
+    constexpr size_t pageBytes = 4096;
+    constexpr unsigned maxWarps = maxThreadsInBlock / 32;
+
+    [[noreturn]] void fail(char const* reason) {
+      std::fprintf(stderr, "HIP on the CPU: %s\n", reason);
+      std::abort();
+    }
+
+    class Stack {
+    public:
+      Stack() = default;
+      Stack(Stack const&) = delete;
+      Stack& operator=(Stack const&) = delete;
+      ~Stack() {
+        if (memory_ != nullptr) {
+          munmap(memory_, bytes);
+          guardsLeft_ += guarded_ ? 1 : 0;
+        }
+      }
+
+      context::fcontext_t start(void (*function)(context::transfer_t), unsigned rank) {
+        memory_ = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK,
+                       -1, 0);
+        if (memory_ == MAP_FAILED) {
+          fail("no memory for the stacks of a block's threads");
+        }
+        guarded_ = guardsLeft_ > 0 && mprotect(memory_, pageBytes, PROT_NONE) == 0;
+        guardsLeft_ -= guarded_ ? 1 : 0;
+        // Staggered, or the tops of all stacks would compete for the same cache sets.
+        size_t const size = bytes - size_t{rank} * 192 % (pageBytes - 1024);
+        return context::make_fcontext(static_cast<char*>(memory_) + size, size - pageBytes, function);
+      }
+
+    private:
+      static constexpr size_t bytes = fiberStackBytes + 2 * pageBytes;
+      // Each guard page takes two of the 65,530 mappings that Linux allows a process.
+      static inline std::atomic<int> guardsLeft_ = 16384;
+
+      void* memory_ = nullptr;
+      bool guarded_ = false;
+    };
+
+    template <class Visit>
+    void forEachLane(LaneMask lanes, Visit visit) {
+      for (; lanes != 0; lanes &= lanes - 1) {
+        visit(std::countr_zero(lanes));
+      }
+    }
+
+    LaneMask lanesBelow(unsigned lane) { return lane >= 64 ? ~LaneMask{0} : (LaneMask{1} << lane) - 1; }
+
+    class Scheduler;
+    SEPTUM_DEFINE_THREAD_LOCAL Scheduler* threadScheduler = nullptr;
+    SEPTUM_DEFINE_THREAD_LOCAL Grid const* currentGrid = nullptr;
+
+    class Scheduler {
+    public:
+      static Scheduler& ofThisThread() {
+        if (threadScheduler == nullptr) [[unlikely]] {
+          // Unlike a thread_local object, this outlives the main thread's static destructors, which may run kernels.
+          static pthread_key_t const key = [] {
+            pthread_key_t created{};
+            pthread_key_create(&created, [](void*) { delete std::exchange(threadScheduler, nullptr); });
+            return created;
+          }();
+          threadScheduler = new Scheduler;
+          pthread_setspecific(key, threadScheduler);
+        }
+        return *threadScheduler;
+      }
+
+      void* sharedMemory() { return shared_.data(); }
+
+      Fiber* next() {
+        startFibers();
+        return currentFiber->next != nullptr ? currentFiber->next : startChain();
+      }
+
+      Offers const& join(Meeting meeting, unsigned long long value) {
+        startFibers();
+        auto const lane = currentFiber - warpFibers_;
+        waiting_ |= LaneMask{1} << lane;
+        meetings_[lane] = meeting;
+        offered_[lane] = value;
+        return offers_;
+      }
+
+      /// For the thread that met the first barrier, on the caller's own stack: returns when all have ended.
+      void finishBlock() {
+        Fiber* const self = currentFiber;
+        if (Fiber* const following = retire()) {
+          switchToFiber(following, &ownContext_);
+        }
+        self->context = displacedContext_;
+        currentFiber = nullptr;
+      }
+
+      int count(bool predicate) {
+        tally_ = (std::exchange(tallyWasRead_, false) ? 0 : tally_) + (predicate ? 1 : 0);
+        yieldThread();
+        int const result = tally_;
+        tallyWasRead_ = true;
+        yieldThread();
+        return result;
+      }
+
+      void synchronizeGrid() {
+        gridBarrierDue_ = true;
+        yieldThread();
+        if (std::exchange(gridBarrierDue_, false)) {
+          currentGrid->barrier->arriveAndWait();
+        }
+        yieldThread();
+      }
+
+    private:
+      /// A fiber serves the thread of its rank in every block.
+      [[noreturn]] static void serve(context::transfer_t from) {
+        *static_cast<void**>(from.data) = from.fctx;
+        Scheduler& scheduler = *threadScheduler;
+        for (;;) {
+          currentGrid->call->runThread();
+          void** const saveTo = &currentFiber->context;
+          if (Fiber* const following = scheduler.retire()) {
+            switchToFiber(following, saveTo);
+          } else {
+            Handover const left = jumpToContext(scheduler.ownContext_, saveTo);
+            *left.place = left.context;
+          }
+        }
+      }
+
+      void startFibers() {
+        if (currentFiber != nullptr) [[likely]] {
+          return;
+        }
+        if (currentGrid == nullptr) {
+          fail("a barrier or warp function was called outside a kernel");
+        }
+        unsigned const threads = blockDim.x * blockDim.y * blockDim.z;
+        prepareFibers(threads);
+        // The threads before this one have ended.
+        unsigned const rank = rankInBlock();
+        auto const lanes = static_cast<unsigned>(warpSize);
+        warps_ = (threads + lanes - 1) / lanes;
+        for (unsigned warp = 0, base = 0; warp < warps_; ++warp, base += lanes) {
+          live_[warp] = lanesBelow(std::min(threads - base, lanes)) & ~lanesBelow(std::max(rank, base) - base);
+        }
+        alive_ = threads - rank;
+        warp_ = rank / lanes;
+        currentFiber = chain(live_[warp_]);
+        displacedContext_ = currentFiber->context;
+      }
+
+      void prepareFibers(unsigned threads) {
+        for (; started_ < threads; ++started_) {
+          fibers_[started_].context = stacks_[started_].start(&serve, started_);
+        }
+        if (indexedFor_ != uint3(blockDim)) {
+          indexedFor_ = blockDim;
+          for (unsigned rank = 0; rank < threads; ++rank) {
+            fibers_[rank].index = {rank % blockDim.x, rank / blockDim.x % blockDim.y, rank / blockDim.x / blockDim.y};
+          }
+        }
+      }
+
+      /// Ends the current thread, and returns the next to run, if any is left.
+      Fiber* retire() {
+        live_[warp_] &= ~(LaneMask{1} << (currentFiber - warpFibers_));
+        if (--alive_ == 0) {
+          return nullptr;
+        }
+        return currentFiber->next != nullptr ? currentFiber->next : startChain();
+      }
+
+      Fiber* startChain() {
+        if (waiting_ != 0) {
+          return chain(releaseMeeting());
+        }
+        do {
+          warp_ = warp_ + 1 == warps_ ? 0 : warp_ + 1;
+        } while (live_[warp_] == 0);
+        return chain(live_[warp_]);
+      }
+
+      /// Links these lanes of the current warp, so that each hands over to the next without the scheduler.
+      Fiber* chain(LaneMask lanes) {
+        warpFibers_ = &fibers_[size_t{warp_} * warpSize];
+        if (std::exchange(chained_[warp_], lanes) != lanes) {
+          Fiber* first = nullptr;
+          Fiber** link = &first;
+          forEachLane(lanes, [&](int lane) {
+            *link = &warpFibers_[lane];
+            link = &warpFibers_[lane].next;
+          });
+          *link = nullptr;
+        }
+        return &warpFibers_[std::countr_zero(lanes)];
+      }
+
+      LaneMask lanesWaitingWith(Meeting meeting) const {
+        LaneMask lanes = 0;
+        forEachLane(waiting_, [&](int lane) {
+          bool const same = meetings_[lane].mask == meeting.mask && meetings_[lane].line == meeting.line;
+          lanes |= LaneMask{same} << lane;
+        });
+        return lanes;
+      }
+
+      /// Where lanes have diverged, a meeting that has all the lanes of its mask goes first. Otherwise it is the one
+      /// that comes first in the source, whose lanes are the likeliest to catch up with the others.
+      LaneMask chooseMeeting() const {
+        LaneMask chosen = 0;
+        unsigned earliest = 0;
+        for (LaneMask rest = waiting_; rest != 0;) {
+          Meeting const meeting = meetings_[std::countr_zero(rest)];
+          LaneMask const lanes = lanesWaitingWith(meeting);
+          if (meeting.mask != 0 && (meeting.mask & live_[warp_] & ~lanes) == 0) {
+            return lanes;
+          }
+          unsigned const place = meeting.mask != 0 ? ~0U : meeting.line;
+          if (chosen == 0 || place < earliest) {
+            chosen = lanes;
+            earliest = place;
+          }
+          rest &= ~lanes;
+        }
+        return chosen;
+      }
+
+      LaneMask releaseMeeting() {
+        LaneMask const lanes = chooseMeeting();
+        waiting_ &= ~lanes;
+        offers_.lanes = lanes;
+        offers_.nonZero = 0;
+        forEachLane(lanes, [&](int lane) {
+          offers_.values[lane] = offered_[lane];
+          offers_.nonZero |= LaneMask{offered_[lane] != 0} << lane;
+        });
+        return lanes;
+      }
+
+      alignas(1024) std::array<char, maxSharedBytes> shared_;
+      std::array<Fiber, maxThreadsInBlock> fibers_{};
+      std::array<Stack, maxThreadsInBlock> stacks_;
+      unsigned started_ = 0;
+      uint3 indexedFor_{};
+      void* ownContext_ = nullptr;
+      /// The idle fiber of the rank that runs on the caller's own stack.
+      void* displacedContext_ = nullptr;
+
+      unsigned alive_ = 0;
+      unsigned warps_ = 0;
+      std::array<LaneMask, maxWarps> live_{};
+      std::array<LaneMask, maxWarps> chained_{};
+
+      unsigned warp_ = 0;
+      Fiber* warpFibers_ = nullptr;
+      LaneMask waiting_ = 0;
+      std::array<Meeting, 64> meetings_{};
+      std::array<unsigned long long, 64> offered_{};
+      Offers offers_{};
+
+      int tally_ = 0;
+      bool tallyWasRead_ = false;
+      bool gridBarrierDue_ = false;
+    };
+  }  // namespace
+
+  void* dynamicSharedMemory() { return Scheduler::ofThisThread().sharedMemory(); }
+  Fiber* scheduleNext() { return Scheduler::ofThisThread().next(); }
+  Offers const& joinMeeting(Meeting meeting, unsigned long long value) {
+    return Scheduler::ofThisThread().join(meeting, value);
+  }
+  int countInBlock(bool predicate) { return Scheduler::ofThisThread().count(predicate); }
+  bool isCooperative() { return currentGrid != nullptr && currentGrid->barrier != nullptr; }
+
+  void synchronizeGrid() {
+    if (!isCooperative()) {
+      fail("grid.sync() was called in a kernel that was not launched cooperatively");
+    }
+    Scheduler::ofThisThread().synchronizeGrid();
+  }
+
+  void runBlocks(Grid const& grid, size_t first, size_t last) {
+    // This thread may be waiting for the grid while it works out the arguments of another launch.
+    PendingLaunch* const interrupted = std::exchange(pendingLaunch, nullptr);
+    currentGrid = &grid;
+    gridDim = grid.blocks;
+    blockDim = grid.threads;
+    warpSize = grid.warpSize;
+    blockIdx = {static_cast<unsigned>(first % gridDim.x), static_cast<unsigned>(first / gridDim.x % gridDim.y),
+                static_cast<unsigned>(first / gridDim.x / gridDim.y)};
+    for (size_t block = first; block < last; ++block) {
+      grid.call->runBlock();
+      if (currentFiber != nullptr) {
+        threadScheduler->finishBlock();
+      }
+      if (++blockIdx.x == gridDim.x) {
+        blockIdx.x = 0;
+        if (++blockIdx.y == gridDim.y) {
+          blockIdx.y = 0;
+          ++blockIdx.z;
+        }
+      }
+    }
+    currentGrid = nullptr;
+    pendingLaunch = interrupted;
+  }
+}  // namespace septum::internal

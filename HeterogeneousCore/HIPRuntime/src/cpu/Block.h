@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "HeterogeneousCore/HIPRuntime/src/cpu/Kernel.h"
+
+namespace septum::internal {
+  inline constexpr unsigned maxThreadsInBlock = 1024;
+  inline constexpr size_t maxSharedBytes = size_t{64} << 10;
+  inline constexpr size_t fiberStackBytes = size_t{256} << 10;
+
+  class GridBarrier {
+  public:
+    virtual void arriveAndWait() = 0;
+
+  protected:
+    ~GridBarrier() = default;
+  };
+
+  struct Grid {
+    KernelCall const* call;
+    dim3 blocks;
+    dim3 threads;
+    int warpSize;
+    /// Only in a cooperative launch.
+    GridBarrier* barrier = nullptr;
+  };
+
+  /// Runs the blocks numbered from `first` to before `last` on the calling thread.
+  void runBlocks(Grid const& grid, size_t first, size_t last);
+}  // namespace septum::internal

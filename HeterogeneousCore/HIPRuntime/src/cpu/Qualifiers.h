@@ -1,0 +1,20 @@
+#pragma once
+
+#ifdef __HIPCC__
+// Markers for septum.hiprewrite, which runs after the preprocessor.
+#define __global__ __septum_global__
+#define __shared__ __septum_shared__
+#else
+#define __global__
+#define __shared__
+#endif
+
+#define __host__
+#define __device__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __forceinline__ inline __attribute__((always_inline))
+// Empty, since the standard library writes __attribute__((__noinline__)).
+#define __noinline__

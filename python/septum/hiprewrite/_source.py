@@ -1,0 +1,161 @@
+"""Tokens of preprocessed C++, read on demand: only the surroundings of a few markers matter in megabytes of headers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_LETTER = r"[\w$\\\x80-\xff]"
+_FORWARD = re.compile(rf'\s*({_LETTER}+|"+|::|\.\.\.|->|\S|\Z)', re.ASCII)
+_BACKWARD = re.compile(rf'\s*({_LETTER}+|"+|::|\.\.\.|>-(?!-)|\S|\Z)', re.ASCII)
+_WORD = re.compile(rf"(?!\d){_LETTER}+", re.ASCII)
+_OPAQUE_START = re.compile(r"[\"'#]")
+_OPAQUE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*""")
+_RAW_PREFIX = re.compile(rf"(?<!{_LETTER})(?:u8|[uUL])?R\Z", re.ASCII)
+_RAW_STRING = re.compile(r'"([^\s()\\]{0,16})\(.*?\)\1"', re.DOTALL)
+_NUMBER_SO_FAR = re.compile(rf"(?<!{_LETTER})\d[\w.]*\Z", re.ASCII)
+_LINE_MARKER = re.compile(r'^# *(?:line )?(\d+) "((?:[^"\\\n]|\\.)*)".*\n', re.MULTILINE)
+_BRACKET = re.compile(r"[()\[\]{}]")
+_OPENERS = frozenset("([{")
+_CLOSERS = frozenset(")]}")
+
+
+class RewriteError(Exception):
+    """Source that cannot be rewritten. The message has the compiler's form, with the user's file and line."""
+
+
+class Token(NamedTuple):
+    """Its text is empty at either end of the file, and all quotes for a literal."""
+
+    text: str
+    start: int
+    end: int
+
+    @property
+    def is_word(self) -> bool:
+        return _WORD.fullmatch(self.text) is not None
+
+
+def _mask(text: str) -> str:
+    """The same text with literals turned into quotes and directives into blanks."""
+    pieces = []
+    copied = position = 0
+    while found := _OPAQUE_START.search(text, position):
+        start, position = found.span()
+        if found.group() == "'" and _NUMBER_SO_FAR.search(text, max(start - 80, 0), start):
+            continue  # a digit separator
+        is_raw = found.group() == '"' and _RAW_PREFIX.search(text, max(start - 3, 0), start)
+        if match := (_RAW_STRING if is_raw else _OPAQUE).match(text, start):
+            pieces += [text[copied:start], (" " if found.group() == "#" else '"') * (match.end() - start)]
+            copied = position = match.end()
+    return "".join([*pieces, text[copied:]])
+
+
+class Source:
+    """Preprocessed text, and the edits to be made to it."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._masked = _mask(text)
+        self._reversed = self._masked[::-1]
+        self._edits: list[tuple[int, int, str]] = []
+
+    def find(self, pattern: str, start: int = 0, end: int | None = None) -> Iterator[Token]:
+        """Matches outside literals and directives."""
+        for match in re.compile(pattern).finditer(self._masked, start, len(self._masked) if end is None else end):
+            yield Token(match.group(), match.start(), match.end())
+
+    def after(self, token: Token) -> Token:
+        match = _FORWARD.match(self._masked, token.end)
+        assert match
+        return Token(match.group(1), *match.span(1))
+
+    def before(self, token: Token) -> Token:
+        size = len(self._masked)
+        match = _BACKWARD.match(self._reversed, size - token.start)
+        assert match
+        return Token(match.group(1)[::-1], size - match.end(1), size - match.start(1))
+
+    def between(self, first: Token, last: Token) -> Iterator[Token]:
+        """Both included."""
+        while first.text and first.start <= last.start:
+            yield first
+            first = self.after(first)
+
+    def closer(self, opener: Token) -> Token:
+        depth = 0
+        for match in _BRACKET.finditer(self._masked, opener.start):
+            depth += 1 if match.group() in _OPENERS else -1
+            if depth == 0:
+                return Token(match.group(), *match.span())
+        raise self.error(opener, f"this '{opener.text}' is never closed")
+
+    def opener(self, closer: Token) -> Token:
+        depth, size = 0, len(self._masked)
+        for match in _BRACKET.finditer(self._reversed, size - closer.end):
+            depth += 1 if match.group() in _CLOSERS else -1
+            if depth == 0:
+                return Token(match.group(), size - match.end(), size - match.start())
+        raise self.error(closer, f"this '{closer.text}' was never opened")
+
+    def over(self, token: Token) -> Token:
+        """The next token, past the whole bracket if this one opens one."""
+        return self.after(self.closer(token) if token.text in _OPENERS else token)
+
+    def back_over(self, token: Token) -> Token:
+        return self.before(self.opener(token) if token.text in _CLOSERS else token)
+
+    def angle_closer(self, opener: Token) -> Token | None:
+        """The '>' for this '<', or None if it is no bracket."""
+        depth, token = 0, opener
+        while token.text and token.text != ";" and token.text not in _CLOSERS:
+            depth += self._angle(token)
+            if depth <= 0:
+                return token if token != opener else None
+            token = self.over(token)
+        return None
+
+    def angle_opener(self, closer: Token) -> Token | None:
+        depth, token = 0, closer
+        while token.text and token.text != ";" and token.text not in _OPENERS:
+            depth -= self._angle(token)
+            if depth <= 0:
+                return token if token != closer else None
+            token = self.back_over(token)
+        return None
+
+    def _angle(self, token: Token) -> int:
+        """1 for what may open template arguments, -1 for what may close them."""
+        following = self._masked[token.end : token.end + 1]
+        if token.text == "<":
+            return int(following not in ("<", "=") and self.before(token).is_word)
+        return -int(token.text == ">" and following != "=")
+
+    def spelling(self, first: Token, last: Token) -> str:
+        """The tokens from `first` to `last`, on one line."""
+        pieces, end = [], first.start
+        for token in self.between(first, last):
+            pieces += [" " if token.start > end else "", self._text[token.start : token.end]]
+            end = token.end
+        return "".join(pieces)
+
+    def replace(self, token: Token, text: str) -> None:
+        self._edits.append((token.start, token.end, text))
+
+    def insert(self, position: int, text: str) -> None:
+        self._edits.append((position, position, text))
+
+    def edited(self) -> str:
+        pieces, copied = [], 0
+        for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
+            if start < copied:
+                raise self.error(Token("", start, end), "this mixture of HIP's keywords and launches is not understood")
+            pieces += [self._text[copied:start], text]
+            copied = end
+        return "".join([*pieces, self._text[copied:]])
+
+    def error(self, token: Token, message: str) -> RewriteError:
+        name, line, counted_from = "<input>", 1, 0
+        for marker in _LINE_MARKER.finditer(self._text, 0, token.start):
+            name, line, counted_from = re.sub(r'\\(["\\])', r"\1", marker[2]), int(marker[1]), marker.end()
+        line += self._text.count("\n", counted_from, token.start)
+        return RewriteError(f"{name}:{line}: error: {message}")
