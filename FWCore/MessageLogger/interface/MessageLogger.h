@@ -47,7 +47,11 @@ namespace edm {
 
     template <class... Args>
     Log& format(fmt::format_string<Args...> pattern, Args&&... arguments) {
-      return vformat(fmt::string_view{pattern}, fmt::make_format_args(arguments...));
+#if FMT_VERSION >= 100000
+      return vformat(pattern.get(), fmt::make_format_args(arguments...));
+#else
+      return vformat(pattern, fmt::make_format_args(arguments...));
+#endif
     }
 
     Log& vformat(fmt::string_view pattern, fmt::format_args arguments) {
