@@ -1,0 +1,10 @@
+<library file="*.cc" name="FWCoreRandomPlugins">
+  <use name="FWCore/ParameterSet"/>
+  <use name="FWCore/Random"/>
+  <use name="FWCore/ServiceRegistry"/>
+  <iftool name="clhep">
+    <use name="clhep"/>
+    <flags CPPDEFINES="SEPTUM_HAS_CLHEP"/>
+  </iftool>
+  <flags EDM_PLUGIN="1"/>
+</library>
