@@ -1,0 +1,3 @@
+<iftool name="rocm">
+  <use name="HeterogeneousCore/ROCmServices"/>
+</iftool>

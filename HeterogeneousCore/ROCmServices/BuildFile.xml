@@ -1,0 +1,6 @@
+<iftool name="rocm">
+  <use name="FWCore/ServiceRegistry"/>
+  <export>
+    <lib name="1"/>
+  </export>
+</iftool>
