@@ -1,0 +1,120 @@
+"""Turns a configuration into the one PSet from which cmsRun builds its job.
+
+A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it but Python's own types.
+"""
+
+from __future__ import annotations
+
+from ._accelerators import applyAccelerators
+from ._errors import CONFIGURATION, JobError, didYouMean
+from ._logger import modernLogger
+from ._process import MODULE_GROUPS, Process
+from ._run import withProcess
+from ._selection import Selection
+from ._sequences import EndPath, pathEntries
+from ._settings import checkedOptions, checkedSettings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._parameter import EncodedPSet
+
+__all__ = ["JobError", "encode", "load"]
+
+
+def load(argv: list[str], text: str | None = None) -> EncodedPSet:
+    """Runs the file `argv[0]`, or else `text`. Raises JobError, or the configuration's own SystemExit."""
+    return withProcess(argv, text, encode)
+
+
+def _tracked(typeName: str, **values: Any) -> EncodedPSet:
+    return {name: (typeName, True, value) for name, value in values.items()}
+
+
+class _Encoder:
+    def __init__(self, process: Process) -> None:
+        self._psets = process._groups["psets"]
+
+    def value(self, label: str, value: Any) -> Any:
+        try:
+            return value._encodeValue(self._psets, 0)
+        except (ValueError, RecursionError) as error:
+            raise JobError(CONFIGURATION, f"process.{label}: {error}") from None
+
+    def component(self, label: str, component: Any, **injected: str) -> EncodedPSet:
+        strings = _tracked("string", **{f"@{name}": text for name, text in injected.items()})
+        return {**self.value(label, component), **strings}
+
+    def module(self, label: str, module: Any) -> EncodedPSet:
+        return self.component(
+            label, module, module_label=label, module_type=module._type, module_edm_type=module._cmsName
+        )
+
+    def modules(self, modules: dict[str, Any]) -> list[EncodedPSet]:
+        return [self.module(label, module) for label, module in modules.items()]
+
+
+def _encodePath(name: str, path: Any, selection: Selection) -> EncodedPSet:
+    entries = list(pathEntries(path))
+    return {
+        **_tracked("string", name=name),
+        **_tracked("bool", isEndPath=isinstance(path, EndPath)),
+        **_tracked("vstring", modules=[selection.labels.of(entry._operand) for entry in entries]),
+        **_tracked("vstring", actions=[entry._action for entry in entries]),
+        **_tracked("vuint32", waits=[position for position, entry in enumerate(entries) if entry._waits]),
+    }
+
+
+def _preferredLabel(label: str, prefer: Any, esModules: dict[str, Any]) -> str:
+    candidates = [name for name, module in esModules.items() if module._type == prefer._type]
+    target = prefer._targetLabel or (candidates[0] if len(candidates) == 1 else prefer._type)
+    if target not in candidates:
+        raise JobError(
+            CONFIGURATION,
+            f"process.{label} prefers '{target}', which is not the label of an ES module of type '{prefer._type}'"
+            + didYouMean(target, esModules),
+        )
+    return str(target)
+
+
+def encode(process: Process) -> EncodedPSet:
+    options = checkedOptions(process)
+    backend = applyAccelerators(process, list(options.accelerators))
+    Process.resolve(process)
+    if "source" not in process._components:
+        raise JobError(CONFIGURATION, "the process has no source; give it one: process.source = cms.Source(...)")
+
+    encoder, selection = _Encoder(process), Selection(process)
+    services = selection.inGroups("services")
+    logger = services.pop("MessageLogger", None)
+    esModules = selection.inGroups("es_producers", "es_sources")
+    settings = {label: checkedSettings(process, label) for label in ("maxEvents", "maxLuminosityBlocks")}
+    settings["options"] = options
+    psets = {label: pset for label, pset in process._inGroups("psets", "vpsets").items() if label not in settings}
+    return {
+        **_tracked("string", processName=process._name),
+        **_tracked(
+            "PSet",
+            source=encoder.module("source", process._components["source"]),
+            messageLogger=modernLogger({} if logger is None else encoder.value("MessageLogger", logger)),
+            psets={label: (pset._cmsName, pset._tracked, encoder.value(label, pset)) for label, pset in psets.items()},
+            backend={
+                **_tracked("string", name=backend.name, label=backend.label),
+                **_tracked("vstring", devices=list(backend.devices), warnings=list(backend.warnings)),
+            },
+            **{label: encoder.value(label, pset) for label, pset in settings.items()},
+        ),
+        **_tracked(
+            "VPSet",
+            modules=encoder.modules(selection.inGroups(*MODULE_GROUPS)),
+            paths=[_encodePath(name, path, selection) for name, path in selection.paths.items()],
+            aliases=[encoder.component(name, x, module_label=name) for name, x in process._groups["aliases"].items()],
+            services=[encoder.component(name, service, service_type=name) for name, service in services.items()],
+            esModules=encoder.modules(esModules),
+            esPrefers=[
+                encoder.module(_preferredLabel(label, prefer, esModules), prefer)
+                for label, prefer in process._groups["es_prefers"].items()
+            ],
+        ),
+    }

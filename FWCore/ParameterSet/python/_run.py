@@ -1,0 +1,145 @@
+"""Runs a configuration file, and reports its errors without this package's lines."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+from ._defaults import sharedLogger
+from ._errors import CONFIG_FILE_READ_ERROR, JobError, describe, didYouMean
+from ._modifiers import Modifier
+from ._parameter import _Dumpable
+from ._process import Process, ProcessFragment
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, TracebackType
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
+
+_OWN_PACKAGES = ("FWCore.ParameterSet", "FWCore.PythonUtilities", "FWCore.Utilities", "importlib", "_frozen_importlib")
+
+
+def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Result]) -> Result:
+    """Runs the file `argv[0]`, or else `text`, as the main module, and hands its `process` to `use`.
+
+    Afterwards the interpreter is as it was, so that another configuration can follow.
+    """
+    fileName = argv[0] if text is None else "<command>"
+    main = type(sys)("__main__")
+    saved = sys.argv, sys.path[:], dict(sys.modules), Process._firstProcess
+    sys.argv = list(argv) or ["-c"]
+    sys.modules["__main__"] = main
+    # At the end, so that a user's `random.py` hides nothing.
+    sys.path += ["", os.path.dirname(os.path.abspath(fileName))]
+    _startAfresh()
+    source: str | bytes = text or ""
+    try:
+        if text is None:
+            main.__file__ = fileName
+            source = _read(fileName)
+        exec(_compiled(source, fileName), vars(main))
+        return use(_processOf(vars(main), fileName))
+    except JobError:
+        raise
+    except (Exception, KeyboardInterrupt) as error:
+        raise JobError(CONFIG_FILE_READ_ERROR, _report(error, fileName, text)) from None
+    finally:
+        vars(main).clear()
+        sys.argv, sys.path[:], modules, firstProcess = saved
+        _forgetConfigurationModules(modules)
+        _startAfresh()
+        Process._firstProcess = firstProcess
+        gc.collect()  # Closes, and so completes, the files that the configuration left open.
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not None and not stream.closed:
+                stream.flush()
+
+
+def _startAfresh() -> None:
+    Process._firstProcess = True
+    sharedLogger.forget()
+
+
+def _forgetConfigurationModules(before: dict[str, object]) -> None:
+    """Imported `_cfi` files hold labelled and changed objects. Other modules stay: not all can be imported twice."""
+    for name, module in list(sys.modules.items()):
+        isCandidate = name not in before and not name.startswith(f"{__package__}.")
+        values = getattr(module, "__dict__", {}).values() if isCandidate else ()
+        if any(issubclass(type(value), (_Dumpable, Modifier, Process, ProcessFragment)) for value in values):
+            del sys.modules[name]
+            package, _, child = name.rpartition(".")
+            getattr(sys.modules.get(package), "__dict__", {}).pop(child, None)
+    sys.modules["__main__"] = before["__main__"]  # type: ignore[assignment]
+
+
+def _read(fileName: str) -> bytes:
+    try:
+        with open(fileName, "rb") as file:
+            source = file.read()
+    except OSError as error:
+        folder, name = os.path.split(fileName)
+        missing = isinstance(error, FileNotFoundError) and os.access(folder or ".", os.R_OK)
+        suggestion = didYouMean(name, os.listdir(folder or ".")) if missing else ""
+        message = f"cannot read the configuration file '{fileName}': {error.strerror}{suggestion}"
+        raise JobError(CONFIG_FILE_READ_ERROR, message) from None
+    if b"\0" in source:
+        raise JobError(CONFIG_FILE_READ_ERROR, f"'{fileName}' is not a Python file in UTF-8: it is binary or UTF-16")
+    return source
+
+
+def _compiled(source: str | bytes, fileName: str) -> CodeType:
+    try:
+        return compile(source, fileName, "exec", dont_inherit=True)
+    except RecursionError:
+        from ._longsums import compileWithShortSums
+
+        return compileWithShortSums(source, fileName)
+
+
+def _processOf(namespace: dict[str, object], fileName: str) -> Process:
+    process = namespace.get("process")
+    if isinstance(process, Process):
+        return process
+    others = [name for name, value in namespace.items() if isinstance(value, Process)]
+    found = f", not {describe(process)}" if "process" in namespace else f", not `{others[0]}`" if others else ""
+    raise JobError(CONFIG_FILE_READ_ERROR, f"'{fileName}' must leave a cms.Process in the variable `process`{found}")
+
+
+def _report(error: BaseException, fileName: str, text: str | None) -> str:
+    import linecache
+    import traceback
+
+    if text is not None:
+        linecache.cache[fileName] = (len(text), None, text.splitlines(keepends=True), fileName)
+    seen, link = set(), error
+    while link is not None and id(link) not in seen:
+        seen.add(id(link))
+        link.__traceback__ = _usersFrames(link.__traceback__)
+        link = link.__cause__ or link.__context__  # type: ignore[assignment]
+    report = "".join(traceback.format_exception(error)).rstrip()
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        report += _nearestModule(error.name)
+    return f"error in the configuration '{fileName}':\n{report}"
+
+
+def _usersFrames(first: TracebackType | None) -> TracebackType | None:
+    entries = []
+    while first is not None:
+        if not str(first.tb_frame.f_globals.get("__name__")).startswith(_OWN_PACKAGES):
+            entries.append(first)
+        first = first.tb_next
+    for entry in reversed(entries):
+        entry.tb_next, first = first, entry
+    return first
+
+
+def _nearestModule(name: str) -> str:
+    import pkgutil
+
+    package, _, child = name.rpartition(".")
+    folders = getattr(sys.modules.get(package), "__path__", []) if package else None
+    return didYouMean(child, (module.name for module in pkgutil.iter_modules(folders)))

@@ -1,0 +1,62 @@
+"""Checks `options`, `maxEvents` and `maxLuminosityBlocks` when the job starts."""
+
+from __future__ import annotations
+
+import sys
+
+from ._defaults import SETTINGS
+from ._errors import CONFIGURATION, JobError, didYouMean
+from ._psets import ANY_LABEL, PSet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._process import Process
+
+# Any other value would change what the job does, in a way that is not implemented.
+_ONLY_VALUE = {
+    "FailPath": [],
+    "fileMode": "FULLMERGE",
+    "emptyRunLumiMode": "handleEmptyRunsAndLumis",
+    "throwIfIllegalParameter": True,
+    "deleteNonConsumedUnscheduledModules": True,
+    "forceEventSetupCacheClearOnNewRun": False,
+}
+
+
+def checkedSettings(process: Process, label: str) -> PSet:
+    """The named PSet of the process, with all its defaults."""
+    settings: PSet = SETTINGS[label]()
+    _merge(settings, process._components.get(label, PSet()), f"process.{label}")
+    return settings
+
+
+def _merge(settings: PSet, given: PSet, path: str) -> None:
+    known = settings._members()
+    for name, member in given._parameters().items():
+        value, default = member._resolved(), known.get(name, known.get(ANY_LABEL))
+        if default is None:
+            raise JobError(CONFIGURATION, f"{path} has no '{name}'{didYouMean(name, known)}")
+        if value is None:
+            continue
+        if value._tracked or not isinstance(value, getattr(default, "_types", type(default))):
+            raise JobError(CONFIGURATION, f"{path}.{name} is a {default._constructor()}, not a {value._constructor()}")
+        if isinstance(default, PSet) and isinstance(value, PSet):
+            _merge(default, value, f"{path}.{name}")
+        else:
+            settings._add(name, value._copy())
+
+
+def checkedOptions(process: Process) -> Any:
+    options = checkedSettings(process, "options")
+    for name, only in _ONLY_VALUE.items():
+        value = getattr(options, name).value()
+        if value not in (only, None):
+            raise JobError(CONFIGURATION, f"process.options.{name} = {value!r} is not supported; only {only!r} is")
+    options.TryToContinue += [category for category in options.SkipEvent if category not in options.TryToContinue]
+    if options.dumpOptions:
+        print(f"process.options = {options!r}", file=sys.stderr)
+    if options.printDependencies:
+        print("warning: process.options.printDependencies is not supported, and prints nothing", file=sys.stderr)
+    return options
