@@ -1,0 +1,91 @@
+"""Chooses the back end of a process. Every job imports this, so it imports little."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+LABELS = ("gpu-amd", "gpu-nvidia", "cpu")  # in order of preference
+NAMES = dict(zip(LABELS, ("rocm", "cuda", "cpu"), strict=True))
+
+_DRIVER_FILES = {"rocm": ("/dev/kfd",), "cuda": ("/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1")}
+_PROBE_SECONDS = 120
+
+
+class UnavailableAccelerator(Exception):
+    """None of the allowed accelerators can be used here."""
+
+
+class Choice:
+    def __init__(self, label: str, devices: list[str], warnings: list[str]) -> None:
+        self.name = NAMES[label]
+        self.label = label
+        self.devices = devices
+        self.warnings = warnings
+
+
+def has_driver(backend: str) -> bool:
+    return any(os.path.exists(file) for file in _DRIVER_FILES[backend])
+
+
+def choose(patterns: Sequence[str], build_path: Sequence[str] | None = None) -> Choice:
+    """The first usable back end that the shell-style `patterns` allow; SEPTUM_ACCELERATOR overrides them."""
+    if build_path is None:
+        build_path = [folder for folder in os.environ.get("SEPTUM_BUILD_PATH", "").split(":") if folder]
+    if forced := os.environ.get("SEPTUM_ACCELERATOR"):
+        patterns = [forced]
+    warnings: list[str] = []
+    reasons: list[str] = []
+    for label in _allowed(patterns):
+        if label == "cpu":
+            return Choice(label, [_cpu_name()], warnings)
+        if not has_driver(NAMES[label]):
+            reasons.append(f"{label}: this machine has no such GPU, or its driver is not loaded")
+            continue
+        try:
+            return Choice(label, _probe(NAMES[label], build_path), warnings)
+        except UnavailableAccelerator as cause:
+            reasons.append(f"{label}: {cause}")
+            warnings.append(f"not using {label}: {cause}")
+    reasons = reasons or [f"the known accelerators are {', '.join(LABELS)}"]
+    raise UnavailableAccelerator("\n  ".join([f"no usable accelerator matches {list(patterns)}", *reasons]))
+
+
+def _allowed(patterns: Sequence[str]) -> Sequence[str]:
+    if "*" in patterns:
+        return LABELS
+    from fnmatch import fnmatchcase
+
+    return [label for label in LABELS if any(fnmatchcase(label, pattern) for pattern in patterns)]
+
+
+def _cpu_name() -> str:
+    try:
+        with open("/proc/cpuinfo", encoding="utf-8") as lines:
+            return next((line.partition(":")[2].strip() for line in lines if line.startswith("model name")), "CPU")
+    except OSError:
+        return "CPU"
+
+
+def _probe(backend: str, build_path: Sequence[str]) -> list[str]:
+    """Asks another process, so that a vendor's runtime is never loaded into a job that does not use it."""
+    programs = (os.path.join(folder, backend, "bin", "rocmIsEnabled") for folder in build_path)
+    program = next(filter(os.path.exists, programs), None)
+    if program is None:
+        raise UnavailableAccelerator(
+            f"a GPU is present, but the {backend} back end is not built; run ./septum build --backends cpu,{backend}"
+        )
+    import subprocess
+
+    try:
+        probe = subprocess.run(
+            [program, "--describe"], capture_output=True, text=True, errors="replace", timeout=_PROBE_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired) as failure:
+        raise UnavailableAccelerator(str(failure)) from None
+    if probe.returncode != 0 or not probe.stdout.strip():
+        raise UnavailableAccelerator(probe.stderr.strip() or f"{program} found no device (status {probe.returncode})")
+    return probe.stdout.splitlines()

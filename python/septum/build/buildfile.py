@@ -1,0 +1,156 @@
+"""The meaning of one BuildFile.xml."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from septum.build.markup import Element, parse
+from septum.errors import SeptumError, did_you_mean
+from septum.workspace import BACKENDS
+
+_MAX_BYTES = 1 << 20
+_ARCHITECTURE = "linux_amd64_gcc"
+_WRAPPERS = ("environment", "buildfile")
+_CONDITIONS = ("iftool", "ifarchitecture")
+_PRODUCTS = ("library", "bin", "test")
+_TAGS = ("use", "flags", "lib", "include_path", "export", *_PRODUCTS, *_CONDITIONS, *_WRAPPERS)
+_SWITCHES = ("EDM_PLUGIN", "NO_TESTRUN")
+_FLAGS = ("CXXFLAGS", "CPPDEFINES", "LDFLAGS", "ROCM_FLAGS", "SEPTUM_BACKENDS", *_SWITCHES)
+
+
+@dataclass(frozen=True)
+class Use:
+    name: str
+    place: str
+    source_only: bool = False
+
+
+@dataclass
+class Scope:
+    """What is said at the top of a file, or inside one <library>, <bin> or <test>."""
+
+    uses: list[Use] = field(default_factory=list)
+    flags: dict[str, list[str]] = field(default_factory=dict)
+    libs: list[str] = field(default_factory=list)
+    include_paths: list[str] = field(default_factory=list)
+
+    def __add__(self, inner: "Scope") -> "Scope":
+        flags = {name: self.flag(name) + inner.flag(name) for name in self.flags | inner.flags}
+        return Scope(self.uses + inner.uses, flags, self.libs + inner.libs, self.include_paths + inner.include_paths)
+
+    def flag(self, name: str) -> list[str]:
+        return self.flags.get(name, [])
+
+    def switch(self, name: str, default: bool = False) -> bool:
+        return self.flag(name)[-1] == "1" if self.flag(name) else default
+
+
+@dataclass
+class BuildFile:
+    scope: Scope = field(default_factory=Scope)
+    products: list[tuple[Element, Scope]] = field(default_factory=list)
+    exports_library: bool = False
+    names_products: bool = False  # even under a condition that is false
+    is_disabled: bool = False  # all that it says is under conditions that are false
+    warnings: list[str] = field(default_factory=list)
+
+
+def read(file: Path, shown_as: str, has_tool: Callable[[str], bool]) -> BuildFile:
+    if file.stat().st_size > _MAX_BYTES:
+        raise SeptumError(f"{shown_as}: a BuildFile may hold at most 1 MiB")
+    content = file.read_bytes()
+    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    # A comment in another encoding is harmless, and a file's name keeps its bytes.
+    text = content.decode(encoding, "replace" if encoding == "utf-16" else "surrogateescape")
+    elements = parse(re.sub(r"\r\n?", "\n", text), shown_as)
+    result = BuildFile(names_products=_holds_product(elements))
+    active = _active(elements, has_tool)
+    result.is_disabled = bool(elements) and not active
+    for element in active:
+        if element.tag in _PRODUCTS:
+            result.products.append((element, Scope()))
+            for child in _active(element.children, has_tool):
+                _apply(child, result.products[-1][1], result.warnings)
+        elif element.tag == "export":
+            for child in _active(element.children, has_tool):
+                if child.tag == "lib":  # old files give the library's own name in place of 1
+                    result.exports_library = True
+                else:
+                    _apply(child, result.scope, result.warnings)
+        else:
+            _apply(element, result.scope, result.warnings)
+    return result
+
+
+def _holds_product(elements: Iterable[Element]) -> bool:
+    return any(element.tag in _PRODUCTS or _holds_product(element.children) for element in elements)
+
+
+def _active(elements: Iterable[Element], has_tool: Callable[[str], bool]) -> list[Element]:
+    """Replaces wrappers and conditions by those of their contents that apply."""
+    result = []
+    for element in elements:
+        if element.tag in _WRAPPERS:
+            result += _active(element.children, has_tool)
+        elif element.tag in _CONDITIONS:
+            result += _active(_taken_branch(element, has_tool), has_tool)
+        else:
+            result.append(element)
+    return result
+
+
+def _taken_branch(condition: Element, has_tool: Callable[[str], bool]) -> list[Element]:
+    def holds(test: Element) -> bool:
+        name = test.attributes.get("match") or test.attributes.get("value") or test.required("name")
+        subject = name.removeprefix("!")
+        try:
+            found = has_tool(subject) if condition.tag == "iftool" else bool(re.search(subject, _ARCHITECTURE))
+        except re.error as error:
+            raise test.error(f"'{subject}' is not a regular expression: {error}") from None
+        return found != name.startswith("!")
+
+    branch = []
+    taking = holds(condition)
+    for child in condition.children:
+        if child.tag in ("else", "elif"):
+            if taking:
+                break
+            taking = child.tag == "else" or holds(child)
+        elif taking:
+            branch.append(child)
+    return branch
+
+
+def _apply(element: Element, scope: Scope, warnings: list[str]) -> None:
+    if element.tag == "use":
+        source_only = element.attributes.get("source_only", "").lower() in ("1", "true")
+        scope.uses.append(Use(element.required("name"), element.place, source_only))
+    elif element.tag == "lib":
+        scope.libs.append(element.required("name"))
+    elif element.tag == "include_path":
+        scope.include_paths.append(element.required("path"))
+    elif element.tag == "flags":
+        if "file" in element.attributes:
+            raise element.error("flags for single files are not supported: put them in a <library> of their own")
+        for name, value in element.attributes.items():
+            if (flag := name.upper()) in _FLAGS:
+                scope.flags.setdefault(flag, []).extend(_flag_values(element, flag, value))
+            else:
+                warnings.append(f"{element.place}: ignoring the unsupported flag {flag}{did_you_mean(flag, _FLAGS)}")
+    elif element.tag in (*_PRODUCTS, "export", "else", "elif"):
+        raise element.error(f"<{element.tag}> is not allowed here")
+    else:
+        raise element.error(f"<{element.tag}> is not supported{did_you_mean(element.tag, _TAGS)}")
+
+
+def _flag_values(element: Element, flag: str, text: str) -> list[str]:
+    try:
+        values = shlex.split(text.replace(",", " ") if flag == "SEPTUM_BACKENDS" else text)
+    except ValueError as error:
+        raise element.error(f"in {flag}: {str(error).lower()}") from None
+    allowed = BACKENDS if flag == "SEPTUM_BACKENDS" else ("0", "1") if flag in _SWITCHES else None
+    if allowed and not (values and set(values) <= set(allowed)):
+        raise element.error(f"{flag} takes {', '.join(allowed)}, not '{text}'")
+    return values

@@ -1,0 +1,117 @@
+"""One build of one workspace."""
+
+import contextlib
+import dataclasses
+import fcntl
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from septum.backends import has_driver
+from septum.build import generated
+from septum.build.plan import Plan
+from septum.build.project import Project
+from septum.build.request import Request
+from septum.build.settings import FILE, Settings, has_compiler
+from septum.build.stamp import Stamp, write_if_changed
+from septum.errors import SeptumError, say
+from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, Workspace
+
+
+def build(workspace: Workspace, settings: Settings, sources: str, request: Request) -> None:
+    """`sources` was taken beforehand, so that an edit during the build leaves the tree out of date."""
+    with _locked(workspace):
+        stamp = Stamp.load(workspace)
+        if stamp.is_current(sources, request.wanted):
+            return
+        plan = Plan(Project(workspace), settings)
+        _report(plan)
+        if not workspace.installation:
+            _remember(plan)
+        products = generated.write_headers(plan.project)
+        generated.write_compilation_database(plan)
+        Stamp.discard(workspace)
+        damaged = stamp.damaged_products()
+        for product in damaged:  # SCons looks only at whether a target exists
+            (workspace.top / product).unlink(missing_ok=True)
+        try:
+            succeeded = _run_scons(plan, request)
+        finally:
+            installed = generated.write_scripts(plan.project) + generated.write_indexes(plan)
+            generated.remove_obsolete(plan, keep=installed)
+            products += installed + generated.write_python(plan)
+        if not succeeded:
+            raise SeptumError("the build failed")
+        still_built = stamp.built if stamp.sources == sources and not damaged else set()
+        linked = [target for target in plan.steps if "/obj/" not in target]
+        names = [*linked, *(os.path.relpath(file, workspace.top) for file in products)]
+        Stamp.write(workspace, sources, request.wanted | still_built, names)
+
+
+@contextlib.contextmanager
+def _locked(workspace: Workspace) -> Iterator[None]:
+    try:
+        workspace.build.mkdir(parents=True, exist_ok=True)
+        lock = (workspace.build / ".lock").open("w")
+    except OSError as error:
+        raise SeptumError(
+            f"{workspace.top} is out of date, and {workspace.build} cannot be written ({error.strerror}); "
+            "--no-build uses it as it is"
+        ) from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say(f"waiting for another build in {workspace.build}")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _report(plan: Plan) -> None:
+    for warning in plan.project.warnings:
+        say(f"warning: {warning}")
+    for name in plan.project.hidden:
+        if dependants := plan.project.installed_dependants(name):
+            say(
+                f"warning: the area's {name} hides the installed one. These installed packages were built against "
+                f"that; copy them into the area if its interface has changed: {', '.join(dependants)}"
+            )
+
+
+def _remember(plan: Plan) -> None:
+    file = plan.project.workspace.build / FILE
+    if not file.exists() and "backends" not in plan.settings.chosen:
+        for backend in BACKENDS:
+            if backend not in plan.backends and has_compiler(backend):
+                backends = ",".join([*plan.backends, backend])
+                say(f"to build for {backend}, whose compiler is here but no GPU: ./septum build --backends {backends}")
+            elif backend not in plan.backends and has_driver(backend):
+                say(f"warning: not building for {backend}: there is a GPU, but no compiler (see docs/backends.md)")
+    write_if_changed(file, plan.settings.to_json())
+
+
+def _run_scons(plan: Plan, request: Request) -> bool:
+    workspace = plan.project.workspace
+    targets = plan.targets(request.wanted)
+    if not targets:
+        return True
+    if importlib.util.find_spec("SCons") is None:
+        raise SeptumError(f"SCons is not installed in {PREFIX}")
+    steps = [dataclasses.asdict(step) for step in plan.steps.values()]
+    write_if_changed(workspace.build / "steps.json", json.dumps({"steps": steps, "targets": targets}))
+    command = [sys.executable, "-P", "-m", "SCons", "--silent", "--no-site-dir", "-f", str(ROOT / "SConstruct")]
+    command += [f"-j{request.jobs or len(os.sched_getaffinity(0))}", f"steps={BUILD}/steps.json"]
+    command += ["--keep-going"] if request.keep_going else []
+    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python"), "CCACHE_BASEDIR": str(workspace.top)}
+    if not workspace.installation and not plan.settings.cxxflags:
+        environment["CCACHE_NOHASHDIR"] = "1"  # without debug information, objects do not hold the folder's name
+    with subprocess.Popen(command, cwd=workspace.top, env=environment, stdout=sys.stderr) as scons:
+        try:
+            return scons.wait() == 0
+        except KeyboardInterrupt:
+            scons.terminate()
+            scons.wait()  # the lock must outlast it
+            raise

@@ -1,0 +1,147 @@
+"""What one package asks to have built."""
+
+import glob
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from septum.build import buildfile
+from septum.build.buildfile import BuildFile, Scope, Use
+from septum.build.markup import Element
+from septum.errors import SeptumError, did_you_mean
+from septum.workspace import BACKENDS
+
+DEVICE_SUFFIX = ".hip.cc"
+_SOURCE_SUFFIXES = (".cc", ".cpp", ".cxx", ".C", ".c")
+_PRODUCT_NAME = re.compile(r"\w[\w.+-]*")
+
+
+@dataclass(eq=False)
+class Product:
+    package: "Package"
+    folder: str  # src, plugins, bin or test
+    kind: str  # library, plugin, program or command
+    name: str
+    place: str
+    scope: Scope
+    sources: list[str] = field(default_factory=list)
+    command: str = ""
+
+    @property
+    def is_test(self) -> bool:
+        return self.folder == "test"
+
+
+@dataclass
+class Aliases:
+    packages: list[str] = field(default_factory=list)
+    headers: dict[str, list[str]] = field(default_factory=dict)
+    python: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Package:
+    """Paths are relative to `top`, the folder in which the build runs."""
+
+    def __init__(self, top: Path, name: str, path: str, build: str, has_tool: Callable[[str], bool]) -> None:
+        self.name = name
+        self.path = path
+        self.build = build  # where its products are
+        self.warnings: list[str] = []
+        self._top = top
+        self._has_tool = has_tool
+        self.aliases = self._read_aliases()
+        self.root = self._read("BuildFile.xml") or BuildFile()
+        self.library = self._library()
+        self.products = [self.library] if self.library else []
+        for folder in ("plugins", "bin", "test"):
+            self.products += self._products_in(folder)
+
+    def sources_in(self, folder: str) -> list[str]:
+        return [file for file in self._matches(folder, "*") if file.endswith(_SOURCE_SUFFIXES)]
+
+    def _matches(self, folder: str, pattern: str) -> list[str]:
+        names = sorted(glob.glob(pattern, root_dir=self._top / self.path / folder))
+        return [os.path.normpath(os.path.join(self.path, folder, name)) for name in names]
+
+    def _read(self, name: str) -> BuildFile | None:
+        file = self._top / self.path / name
+        if not file.exists():
+            return None
+        result = buildfile.read(file, f"{self.path}/{name}", self._has_tool)
+        self.warnings += result.warnings
+        return result
+
+    def _read_aliases(self) -> Aliases:
+        file = self._top / self.path / "aliases.toml"
+        try:
+            aliases = Aliases(**tomllib.loads(file.read_text("utf-8-sig"))) if file.exists() else Aliases()
+            lists = [aliases.packages, *aliases.headers.values(), *aliases.python.values()]
+        except (ValueError, TypeError, AttributeError) as error:
+            raise SeptumError(f"{self.path}/aliases.toml: expected packages, [headers] and [python]: {error}") from None
+        for names in lists:
+            if not isinstance(names, list) or not all(re.fullmatch(r"\w+([./+-]\w+)+", str(name)) for name in names):
+                raise SeptumError(f"{self.path}/aliases.toml: {names!r} is not a list of paths or dotted names")
+        return aliases
+
+    def _library(self) -> Product | None:
+        for element, _ in self.root.products:
+            raise element.error(f"<{element.tag}> belongs in the BuildFile.xml of plugins/, bin/ or test/")
+        if self.root.is_disabled:
+            return None
+        sources = self.sources_in("src")
+        if not sources and not any(self.sources_in(f"src/{backend}") for backend in BACKENDS):
+            return None
+        kind = "plugin" if self.root.scope.switch("EDM_PLUGIN") else "library"
+        place = f"{self.path}/BuildFile.xml"
+        return Product(self, "src", kind, self.name.replace("/", ""), place, self.root.scope, sources)
+
+    def _products_in(self, folder: str) -> list[Product]:
+        place = f"{self.path}/{folder}/BuildFile.xml"
+        declared = self._read(f"{folder}/BuildFile.xml") or BuildFile(is_disabled=self.root.is_disabled)
+        shared = Scope(uses=[Use(self.name, place)]) + declared.scope
+        if folder == "plugins" and not declared.names_products and not declared.is_disabled:
+            name, sources = self.name.replace("/", "") + "Plugins", self.sources_in(folder)
+            return [Product(self, folder, "plugin", name, place, shared, sources)] if sources else []
+        return [self._product(folder, element, shared + scope) for element, scope in declared.products]
+
+    def _product(self, folder: str, element: Element, scope: Scope) -> Product:
+        if element.tag == "test":
+            if folder != "test":
+                raise element.error("<test> belongs in test/BuildFile.xml")
+            name, command = _checked_name(element, element.required("name")), element.required("command")
+            return Product(self, folder, "command", name, element.place, scope, command=command)
+        sources = self._listed_sources(folder, element)
+        name = _checked_name(element, element.attributes.get("name") or os.path.basename(sources[0]).split(".")[0])
+        is_plugin = scope.switch("EDM_PLUGIN", default=folder == "plugins")
+        kind = "program" if element.tag == "bin" else "plugin" if is_plugin else "library"
+        return Product(self, folder, kind, name, element.place, scope, sources)
+
+    def _listed_sources(self, folder: str, element: Element) -> list[str]:
+        listed = element.required("file")
+        sources: dict[str, None] = {}
+        for pattern in listed.replace(",", " ").split():
+            matches = self._matches(folder, pattern)
+            if not matches and not glob.has_magic(pattern):
+                present = map(os.path.basename, self.sources_in(folder))
+                raise element.error(f"there is no file '{pattern}' in {folder}/{did_you_mean(pattern, present)}")
+            sources |= dict.fromkeys(_compilable(matches, element))
+        if not sources:
+            raise element.error(f"no source file in {folder}/ matches '{listed}'")
+        return list(sources)
+
+
+def _compilable(files: Iterable[str], element: Element) -> Iterable[str]:
+    for file in files:
+        if file.endswith(_SOURCE_SUFFIXES):
+            yield file
+        elif file.endswith((".cu", ".f", ".F", ".f90")):
+            raise element.error(f"{file} is not supported: sources are C, C++ or HIP ({DEVICE_SUFFIX})")
+
+
+def _checked_name(element: Element, name: str) -> str:
+    if not _PRODUCT_NAME.fullmatch(name):
+        raise element.error(f"'{name}' cannot name a product: use letters, digits and _ . + -")
+    return name

@@ -1,0 +1,246 @@
+"""Turns products into steps: the files that each reads and writes, and its commands."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from septum.build import goals, tools
+from septum.build.packages import DEVICE_SUFFIX, Product
+from septum.build.project import INSTALLED, INSTALLED_BUILD, RUNTIME, Project
+from septum.build.settings import Settings
+from septum.build.stamp import files_under
+from septum.build.toolchain import Command, Compilation, DeviceToolchain, Link
+from septum.workspace import BUILD, HOST, ROOT
+
+_REFRESH = "edmPluginRefresh"
+_CXX_OPTIONS = ("-std=c++20", "-fPIC", "-pthread", "-Wall")
+_LINK_OPTIONS = (
+    "-pthread",
+    "-Wl,--as-needed",
+    "-Wl,--enable-new-dtags",  # so that LD_LIBRARY_PATH, with an area's libraries, comes before the run path
+    "-Wl,--allow-shlib-undefined",  # a vendor's runtime may need a newer glibc than the environment's sysroot
+    "-Wl,-z,noexecstack",
+)
+CATCH2_MAIN = f"{tools.CATCH2_HEADERS}/main.cc"
+
+
+@dataclass
+class Step:
+    title: str
+    target: str
+    commands: list[Command]
+    inputs: list[str]
+    include_path: list[str] = field(default_factory=list)  # if given, the first input is scanned for headers
+    empty_folder: str = ""  # for further output
+
+
+def file_of(product: Product, variant: str) -> str:
+    folder = f"{product.package.build}/{variant}"
+    if product.kind == "program":
+        return f"{folder}/{'test' if product.is_test else 'bin'}/{product.name}"
+    if product.kind == "plugin":
+        return f"{folder}/lib/plugin{product.name}.so"
+    # A name for each back end lets one search path serve whichever back end a job chooses.
+    return f"{folder}/lib/lib{product.name}{'' if variant == HOST else f'-{variant}'}.so"
+
+
+def scratch_of(product: Product, variant: str) -> str:
+    return (
+        f"{product.package.build}/{variant}/obj/{product.package.name}/{product.folder}/{product.kind}-{product.name}"
+    )
+
+
+def fragment_of(product: Product, variant: str) -> str:
+    return f"{scratch_of(product, variant)}/plugins.fragment"
+
+
+def generated_python_of(product: Product, variant: str) -> str:
+    return f"{scratch_of(product, variant)}/python"
+
+
+class Plan:
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self.project = project
+        self.settings = settings
+        self.backends = settings.backends()
+        self.host = tools.host_toolchain()
+        self.steps: dict[str, Step] = {}
+        self.editor_commands: dict[str, Command] = {}
+        self._is_area = project.workspace.installation is not None
+        self._devices: dict[str, DeviceToolchain] = {}
+        self.builds = [
+            (product, variant)
+            for product in project.products
+            if product.kind != "command"
+            for variant in project.needs(product).variants(self.backends)
+        ]
+        for product, variant in self.builds:
+            self._add_product(product, variant)
+
+    def targets(self, wanted: Collection[str]) -> list[str]:
+        """What SCons must make to meet the goals."""
+        result = []
+        for product, variant in self.builds:
+            is_test_plugin = product.is_test and product.kind == "plugin"
+            goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
+            if goals.is_met(goal, wanted) or (is_test_plugin and goals.TEST_PLUGINS in wanted):
+                result += [file_of(product, variant), fragment_of(product, variant), _archive_of(product, variant)]
+        return [target for target in result if target in self.steps]
+
+    def _device(self, backend: str) -> DeviceToolchain:
+        from septum.build import device
+
+        if backend not in self._devices:
+            runtime = self.project.packages[RUNTIME].path
+            self._devices[backend] = device.toolchain(backend, self.host, runtime, self.settings.architectures(backend))
+        return self._devices[backend]
+
+    def _add(self, step: Step) -> str:
+        self.steps[step.target] = step
+        return step.target
+
+    def _add_product(self, product: Product, variant: str) -> None:
+        sources = _sources_of(product, variant)
+        objects = [self._add_object(product, variant, file) for file in sources if not file.endswith(DEVICE_SUFFIX)]
+        device_objects = [self._add_object(product, variant, file) for file in sources if file.endswith(DEVICE_SUFFIX)]
+        libraries = self._libraries(product, variant)
+        files = [file_of(*library) for library in libraries]
+        if product.kind == "program" and tools.CATCH2 in self.project.needs(product).tools:
+            files += self._catch2_main()
+        archives = [_archive_of(*library) for library in libraries if device_objects and self._has_archive(*library)]
+        target = file_of(product, variant)
+        link = Link(
+            target=target,
+            scratch=f"{scratch_of(product, variant)}/link",
+            shared=product.kind != "program",
+            objects=objects,
+            device_objects=device_objects,
+            device_archives=archives,
+            options=self._link_options(product, variant, files),
+        )
+        commands = self._device(variant).link(link) if device_objects else [self.host.link(link)]
+        rules = self._device_rules() if device_objects else []
+        self._add(Step(f"link {target}", target, commands, [*objects, *device_objects, *archives, *files, *rules]))
+        if product.folder == "src" and self._has_archive(product, variant):
+            archive = _archive_of(product, variant)
+            commands = self._device(variant).archive(device_objects, archive)
+            self._add(Step(f"archive {archive}", archive, commands, [*device_objects, *rules]))
+        if product.kind == "plugin":
+            self._add_fragment(product, variant)
+
+    def _libraries(self, product: Product, variant: str) -> list[tuple[Product, str]]:
+        needs = self.project.needs(product)
+        return [
+            (package.library, variant if tools.ROCM in self.project.needs(package.library).tools else HOST)
+            for package in needs.packages
+            if package.library and package.name in needs.linked
+            if package.root.exports_library or (package is product.package and package.library.kind == "library")
+        ]
+
+    def _has_archive(self, library: Product, variant: str) -> bool:
+        has_device_code = any(file.endswith(DEVICE_SUFFIX) for file in _sources_of(library, variant))
+        return has_device_code and bool(self._device(variant).archive(["any.o"], "any.a"))
+
+    def _link_options(self, product: Product, variant: str, libraries: list[str]) -> list[str]:
+        needs = self.project.needs(product)
+        roots = ["../..", f"../../{os.path.relpath(INSTALLED_BUILD, BUILD)}"] if self._is_area else ["../.."]
+        run_path = [f"$ORIGIN/{root}/{each}/lib" for root in roots for each in dict.fromkeys((variant, HOST))]
+        scopes = [product.scope, *(package.root.scope for package in needs.packages if package.name in needs.linked)]
+        # A plugin with an unresolved symbol fails here, where the cause is plain, and not when a job loads it.
+        kind = ["-rdynamic"] if product.kind == "program" else ["-Wl,-z,defs"]
+        if product.kind != "program":
+            kind.append(f"-Wl,-soname,{os.path.basename(file_of(product, variant))}")
+        return [
+            *_LINK_OPTIONS,
+            *kind,
+            f"-Wl,-rpath,{':'.join(run_path)}",
+            *libraries,
+            *product.scope.flag("LDFLAGS"),
+            *(f"-l{name}" for scope in scopes for name in scope.libs),
+            *dict.fromkeys(flag for tool in self._tools(product) for flag in tool.libraries),
+            *(self._device(variant).libraries() if variant != HOST else []),
+            "-ldl",
+            "-lrt",
+        ]
+
+    def _tools(self, product: Product) -> list[tools.Tool]:
+        return list(dict.fromkeys(filter(None, map(tools.find, self.project.needs(product).tools))))
+
+    def _add_object(self, product: Product, variant: str, source: str) -> str:
+        folder = f"{product.package.path}/{product.folder}"
+        target = f"{scratch_of(product, variant)}/{os.path.relpath(source, folder).replace('../', '__/')}.o"
+        include_path = [self.project.source, *([INSTALLED] if self._is_area else []), f"{BUILD}/include"]
+        base = product.package.path if product.folder == "src" else folder
+        include_path += [os.path.normpath(os.path.join(base, path)) for path in product.scope.include_paths]
+        preprocessor = [f"-I{path}" for path in include_path]
+        preprocessor += [flag for tool in self._tools(product) for flag in tool.preprocessor]
+        preprocessor += [f"-D{name.removeprefix('-D')}" for name in product.scope.flag("CPPDEFINES")]
+        include_path.append(tools.CATCH2_HEADERS)
+        inputs = [source]
+        if variant != HOST:
+            preprocessor += self._device(variant).preprocessor()
+            # Whole folders, since the scanner sees neither the implicit include nor an #include_next.
+            headers = f"{self.project.packages[RUNTIME].path}/interface"
+            include_path.append(f"{headers}/{variant}")
+            inputs += self._files_in(f"{headers}/{variant}")
+        unit = Compilation(
+            source, target, preprocessor, self._options(product, source), product.scope.flag("ROCM_FLAGS")
+        )
+        if source.endswith(DEVICE_SUFFIX):
+            commands = self._device(variant).compile(unit)
+            inputs += self._files_in(headers) + self._device_rules()
+        else:
+            commands = [self.host.compile(unit)]
+        if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):
+            implicit = ["-D__HIPCC__", "-include", "hip/hip_runtime.h"] if source.endswith(DEVICE_SUFFIX) else []
+            self.editor_commands.setdefault(source, [*self.host.compile(unit), *implicit])
+        title = f"compile {source}" + ("" if variant == HOST else f" for {variant}")
+        return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))
+
+    def _options(self, product: Product, source: str) -> list[str]:
+        options = [*_CXX_OPTIONS[1:], "-xc"] if source.endswith(".c") else [*_CXX_OPTIONS]
+        if self._is_area:
+            options += ["-O2", "-g1"]  # line tables, for stack traces
+        else:
+            options += ["-Wextra", "-O2" if not product.is_test else "-O0" if product.kind == "program" else "-O1"]
+        if not source.endswith(DEVICE_SUFFIX):
+            options.append("-fno-semantic-interposition")
+        return [*options, *self.settings.cxxflags, *product.scope.flag("CXXFLAGS")]
+
+    def _files_in(self, folder: str) -> list[str]:
+        top = self.project.workspace.top
+        return [os.path.relpath(file, top) for file in files_under(top / folder)]
+
+    def _device_rules(self) -> list[str]:
+        """Python that the device commands may run."""
+        return [file for name in ("hiprewrite", "build/device") for file in files_under(ROOT / "python/septum" / name)]
+
+    def _catch2_main(self) -> list[str]:
+        """Catch2 2 is a header alone. Its main is compiled once, into an archive so that a test's own main wins."""
+        if tools.catch2_version() != 2:
+            return []
+        main, archive = f"{BUILD}/{HOST}/obj/catch2/main.o", f"{BUILD}/{HOST}/obj/catch2/libmain.a"
+        command = self.host.compile(Compilation(CATCH2_MAIN, main, [], _CXX_OPTIONS))
+        self._add(Step("compile Catch2's main", main, [command], [CATCH2_MAIN]))
+        return [self._add(Step(f"archive {archive}", archive, [["ar", "rcs", archive, main]], [main]))]
+
+    def _add_fragment(self, product: Product, variant: str) -> None:
+        programs = (each for package in self.project.packages.values() for each in package.products)
+        refresh = next((file_of(each, HOST) for each in programs if each.name == _REFRESH), None)
+        if refresh is None:
+            return
+        library, fragment = file_of(product, variant), fragment_of(product, variant)
+        python = generated_python_of(product, variant)
+        command = [refresh, library, "--index", fragment, "--python", python]
+        # A description may come from a library that the plugin links, which can change while the plugin does not.
+        linked = [file_of(*each) for each in self._libraries(product, variant)]
+        self._add(Step(f"index {library}", fragment, [command], [library, refresh, *linked], empty_folder=python))
+
+
+def _sources_of(product: Product, variant: str) -> list[str]:
+    for_backend = product.folder == "src" and variant != HOST
+    return product.sources + (product.package.sources_in(f"src/{variant}") if for_backend else [])
+
+
+def _archive_of(library: Product, variant: str) -> str:
+    return f"{library.package.build}/{variant}/lib/lib{library.name}_{variant}.a" if library.folder == "src" else ""

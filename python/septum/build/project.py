@@ -1,0 +1,188 @@
+"""The packages that a workspace sees, and what each product needs of them."""
+
+import difflib
+import graphlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from septum.build import tools
+from septum.build.buildfile import Scope, Use
+from septum.build.packages import DEVICE_SUFFIX, Package, Product
+from septum.build.tree import Tree
+from septum.errors import SeptumError, did_you_mean
+from septum.workspace import BACKENDS, BUILD, HOST, Workspace
+
+RUNTIME = "HeterogeneousCore/HIPRuntime"
+# An area reaches the installation through links in this folder, one for each package that it does not hide.
+INSTALLED = f"{BUILD}/installed"
+INSTALLED_BUILD = f"{INSTALLED}/.build"
+
+
+@dataclass
+class Needs:
+    """All that a product uses, directly or not."""
+
+    packages: list[Package] = field(default_factory=list)  # each before those that it uses
+    linked: set[str] = field(default_factory=set)  # those of them that are not reached through source_only alone
+    tools: list[str] = field(default_factory=list)
+    backends: set[str] = field(default_factory=lambda: set(BACKENDS))
+
+    def variants(self, backends: Iterable[str]) -> list[str]:
+        return [backend for backend in backends if backend in self.backends] if tools.ROCM in self.tools else [HOST]
+
+
+class Project:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.source = os.path.relpath(workspace.source, workspace.top)
+        self.own: list[Package] = []
+        self.hidden: list[str] = []
+        self.packages: dict[str, Package] = {}
+        self.warnings: list[str] = []
+        self._needs: dict[Product, Needs] = {}
+        self._load()
+        self._meanings: dict[str, list[Package]] = {name: [package] for name, package in self.packages.items()}
+        for package in self.packages.values():
+            for alias in package.aliases.packages:
+                self._meanings.setdefault(alias, []).append(package)
+        self._order = self._dependants_first()
+        self._check()
+
+    @property
+    def products(self) -> list[Product]:
+        return [product for package in self.own for product in package.products]
+
+    def needs(self, product: Product) -> Needs:
+        if product not in self._needs:
+            self._needs[product] = self._collect(product)
+        return self._needs[product]
+
+    def installed_dependants(self, name: str) -> list[str]:
+        installed = (package for package in self.packages.values() if package not in self.own)
+        return [
+            package.name
+            for package in installed
+            if any(self.packages[name] in self.needs(each).packages for each in package.products if not each.is_test)
+        ]
+
+    def _load(self) -> None:
+        top, installation = self.workspace.top, self.workspace.installation
+        own = list(self.workspace.package_names())
+        installed = list(installation.package_names()) if installation else []
+
+        def has_tool(name: str) -> bool:
+            return RUNTIME in own + installed if name.lower() == tools.ROCM else tools.find(name.lower()) is not None
+
+        for name in own:
+            self.own.append(Package(top, name, os.path.normpath(f"{self.source}/{name}"), BUILD, has_tool))
+        self.packages = {package.name: package for package in self.own}
+        self.hidden = [name for name in installed if name in own]
+        if installation:
+            links = Tree(top / INSTALLED)
+            links.link(".build", installation.build)
+            visible = [name for name in installed if name not in own]
+            for name in visible:
+                links.link(name, installation.source / name)
+            links.write()
+            self.packages |= {
+                name: Package(top, name, f"{INSTALLED}/{name}", INSTALLED_BUILD, has_tool) for name in visible
+            }
+
+    def _uses(self, package: Package, scope: Scope, sources: Iterable[str]) -> list[Use]:
+        """Device sources, and the runtime itself, imply the tool rocm."""
+        implied = package.name == RUNTIME or any(source.endswith(DEVICE_SUFFIX) for source in sources)
+        return [*scope.uses, Use(tools.ROCM, package.path)] if implied else scope.uses
+
+    def _library_uses(self, package: Package) -> list[Use]:
+        return self._uses(package, package.root.scope, package.library.sources if package.library else [])
+
+    def _packages_meant(self, use: Use) -> list[Package]:
+        return self._meanings.get(RUNTIME if use.name.lower() == tools.ROCM else use.name, [])
+
+    def _dependants_first(self) -> list[Package]:
+        graph = {
+            name: [
+                used.name
+                for use in self._library_uses(package)
+                for used in self._packages_meant(use)
+                if used is not package
+            ]
+            for name, package in self.packages.items()
+        }
+        try:
+            return [self.packages[name] for name in graphlib.TopologicalSorter(graph).static_order()][::-1]
+        except graphlib.CycleError as error:
+            cycle = error.args[1][::-1]
+            first, second = self.packages[cycle[0]], self.packages[cycle[1]]
+            place = next(use.place for use in self._library_uses(first) if second in self._packages_meant(use))
+            raise SeptumError(f"{place}: packages may not use each other in a cycle: {' -> '.join(cycle)}") from None
+
+    def _collect(self, product: Product) -> Needs:
+        needs = Needs()
+        scopes = [product.scope]
+        reached: set[str] = set()
+        pending = [(use, True) for use in self._uses(product.package, product.scope, product.sources)]
+        for use, linking in pending:
+            if tools.is_known(name := use.name.lower()) and name not in needs.tools:
+                needs.tools.append(name)
+            links = linking and not use.source_only
+            for package in self._packages_meant(use):
+                is_itself = package.library is product
+                if is_itself or package.name in (needs.linked if links else reached):
+                    continue
+                reached.add(package.name)
+                if links:
+                    needs.linked.add(package.name)
+                scopes.append(package.root.scope)
+                pending += [(inner, links) for inner in self._library_uses(package)]
+        needs.packages = [package for package in self._order if package.name in reached]
+        for scope in scopes:
+            needs.backends &= set(scope.flag("SEPTUM_BACKENDS") or BACKENDS)
+        return needs
+
+    def _check(self) -> None:
+        for package in self.own:
+            self.warnings += package.warnings
+            uses = [*self._library_uses(package)]
+            uses += [use for each in package.products for use in self._uses(package, each.scope, each.sources)]
+            for use in dict.fromkeys(uses):
+                self._check_use(package, use)
+        places: dict[tuple[str, str], str] = {}
+        for package in reversed(self.packages.values()):
+            for product in package.products:
+                if product.kind != "command" and (package in self.own or not product.is_test):
+                    if other := places.get((product.kind, product.name)):
+                        raise SeptumError(f"{product.place}: the name '{product.name}' is already taken by {other}")
+                    places[product.kind, product.name] = product.place
+
+    def _check_use(self, user: Package, use: Use) -> None:
+        """An unknown name is only a warning, since BuildFiles often list CMSSW packages that they do not need."""
+        name = use.name.lower()
+        if meant := self._packages_meant(use):
+            for package in meant:
+                unexported = package.library and package.library.kind == "library" and not package.root.exports_library
+                if unexported and package is not user and not use.source_only:
+                    self.warnings.append(
+                        f'{use.place}: {package.name} is not linked: it lacks <export><lib name="1"/></export>'
+                    )
+        elif tools.is_known(name):
+            if tools.find(name) is None:
+                raise SeptumError(
+                    f"{use.place}: the tool '{use.name}' is not installed: install it, "
+                    f'or wrap what needs it in <iftool name="{use.name}">'
+                )
+        elif slip := self._slip_for(use.name):
+            raise SeptumError(f"{use.place}: there is no package or tool '{use.name}'; did you mean '{slip}'?")
+        else:
+            hint = did_you_mean(use.name, tools.NAMES)
+            self.warnings.append(f"{use.place}: ignoring '{use.name}': there is no such package or tool here{hint}")
+
+    def _slip_for(self, name: str) -> str | None:
+        """A known name that differs by a letter or two, or by case."""
+        for known in (*self._meanings, *tools.NAMES):
+            blocks = difflib.SequenceMatcher(None, name.lower(), known.lower()).get_matching_blocks()
+            differing = len(name) + len(known) - 2 * sum(block.size for block in blocks)
+            if differing <= (2 if "/" in known else 1):
+                return known
+        return None

@@ -1,0 +1,40 @@
+"""Decides, quickly and without writing, whether anything must be built."""
+
+from collections.abc import Mapping
+
+from septum.build import goals
+from septum.build.settings import Settings
+from septum.build.stamp import Stamp, describe_sources
+from septum.errors import SeptumError
+from septum.workspace import IS_BUNDLE, Workspace
+
+
+class Request:
+    def __init__(
+        self,
+        wanted: set[str],
+        jobs: int | None = None,
+        keep_going: bool = False,
+        changes: Mapping[str, list[str]] | None = None,
+    ) -> None:
+        self.wanted = wanted
+        self.jobs = jobs
+        self.keep_going = keep_going
+        self.changes = changes or {}  # to the remembered settings
+
+
+def ensure_built(workspace: Workspace, request: Request) -> None:
+    if IS_BUNDLE:
+        if request.changes or workspace.installation:
+            raise SeptumError("a bundle cannot build: use a checkout, and make the bundle again")
+        return
+    installation = workspace.layers[-1]
+    settings = Settings.load(installation).changed(request.changes)
+    sources = settings.text()
+    for layer in reversed(workspace.layers):
+        wanted = request.wanted if layer is workspace else {goals.JOBS}
+        sources = describe_sources(layer, sources)
+        if not Stamp.load(layer).is_current(sources, wanted):
+            from septum.build.driver import build
+
+            build(layer, settings, sources, Request(wanted, request.jobs, request.keep_going))

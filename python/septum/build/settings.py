@@ -1,0 +1,63 @@
+"""The remembered options of `./septum build`. An area follows its installation's."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from septum.backends import has_driver
+from septum.errors import SeptumError, did_you_mean
+from septum.workspace import BACKENDS, PREFIX, Workspace
+
+FILE = "settings.json"
+_ARCHITECTURE_PREFIXES = {"cuda": "sm_", "rocm": "gfx"}
+
+
+class Settings:
+    def __init__(self, chosen: Mapping[str, list[str]], found: list[str]) -> None:
+        self.chosen = dict(chosen)
+        self.cxxflags = chosen.get("cxxflags", [])
+        self._found = found  # by the first build; kept, so that one tree serves machines with and without a GPU
+
+    @staticmethod
+    def load(workspace: Workspace) -> Settings:
+        file = workspace.build / FILE
+        try:
+            return Settings(**json.loads(file.read_bytes()))
+        except FileNotFoundError:
+            return Settings({}, [])
+        except (ValueError, AttributeError, TypeError):
+            raise SeptumError(f"{file} is damaged: delete it to return to the default back ends") from None
+
+    def to_json(self) -> str:
+        return json.dumps({"chosen": self.chosen, "found": [] if "backends" in self.chosen else self.backends()})
+
+    def changed(self, changes: Mapping[str, list[str]]) -> Settings:
+        for backend in changes.get("backends", []):
+            if backend not in BACKENDS:
+                raise SeptumError(f"'{backend}' is none of {', '.join(BACKENDS)}{did_you_mean(backend, BACKENDS)}")
+        for name in changes.get("architectures", []):
+            if not name.startswith(tuple(_ARCHITECTURE_PREFIXES.values())):
+                raise SeptumError(f"'{name}' is not a GPU architecture, such as sm_90 or gfx90a")
+        chosen = {name: value for name, value in (self.chosen | dict(changes)).items() if value}
+        return Settings(chosen, self._found)
+
+    def backends(self) -> list[str]:
+        if chosen := self.chosen.get("backends"):
+            return [backend for backend in BACKENDS if backend in chosen]
+        found = self._found or ["cpu", *(gpu for gpu in BACKENDS[1:] if has_driver(gpu) and has_compiler(gpu))]
+        return list(found)
+
+    def architectures(self, backend: str) -> list[str]:
+        prefix = _ARCHITECTURE_PREFIXES.get(backend)
+        return [name for name in self.chosen.get("architectures", []) if prefix and name.startswith(prefix)]
+
+    def text(self) -> str:
+        """Changes whenever the products must."""
+        return json.dumps([str(PREFIX), self.chosen, self.backends()], sort_keys=True)
+
+
+def has_compiler(backend: str) -> bool:
+    from septum.build import device
+
+    return device.has_compiler(backend)

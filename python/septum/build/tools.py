@@ -1,0 +1,99 @@
+"""The external libraries that a BuildFile may <use>, as found in the environment."""
+
+import functools
+import os
+import re
+import shutil
+import sys
+import sysconfig
+from dataclasses import dataclass
+
+from septum.build.toolchain import HostToolchain
+from septum.errors import SeptumError
+from septum.workspace import BUILD, PREFIX
+
+ROCM = "rocm"  # made of a package and a back end's flags, so the project handles it
+CATCH2 = "catch2"
+CATCH2_HEADERS = f"{BUILD}/include/catch2-compatibility"
+
+_LIBRARY_FOLDERS = ("lib", "lib/x86_64-linux-gnu", "lib64")
+# Linking is --as-needed, so every root* tool can offer the common libraries at no cost.
+_ROOT_COMMON = "Core Imt RIO Net Hist Matrix MathCore Physics GenVector Tree Thread ROOTNTuple ROOTVecOps"
+_ROOT_MORE = "Graf Graf3d Gpad Postscript TreePlayer ROOTNTupleUtil ROOTDataFrame MathMore Minuit Minuit2"
+_ROOT_SPECIAL = {
+    "roottmva": "TMVA MLP XMLIO",
+    "rootgeom": "Geom",
+    "rooteg": "EG",
+    "rootxml": "XMLParser XMLIO",
+    "rootspectrum": "Spectrum",
+    "rootfoam": "Foam",
+    "roofit": "RooFit RooFitCore",
+    "roofitcore": "RooFitCore",
+}
+# name: (a header that shows it is installed, libraries)
+_SIMPLE = {
+    "tbb": ("tbb/task_arena.h", "tbb"),
+    "fmt": ("fmt/core.h", "fmt"),
+    "json": ("nlohmann/json.hpp", ""),
+    "boost": ("boost/version.hpp", ""),
+    "clhep": ("CLHEP/Random/RandomEngine.h", "CLHEP"),
+}
+NAMES = (ROCM, CATCH2, "python", "pybind11", "root", *_SIMPLE)
+
+
+@dataclass(frozen=True)
+class Tool:
+    preprocessor: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+
+
+def is_known(name: str) -> bool:
+    return name in NAMES or name in _ROOT_SPECIAL or name == "python3" or name.startswith(("root", "boost_"))
+
+
+@functools.cache
+def find(name: str) -> Tool | None:
+    """None if the tool is unknown or not installed."""
+    if name in _SIMPLE:
+        header, libraries = _SIMPLE[name]
+        return Tool(libraries=_linked(libraries)) if _has_header(header) else None
+    if name.startswith("boost_"):  # many parts of Boost are headers alone
+        return Tool(libraries=_linked(name)) if find("boost") else None
+    if name in ("python", "python3"):
+        include = sysconfig.get_path("include")
+        library = f"-lpython{sysconfig.get_config_var('LDVERSION')}"
+        return Tool(("-isystem", include), (library,)) if os.path.exists(f"{include}/Python.h") else None
+    if name == "pybind11":
+        return find("python") if _has_header("pybind11/embed.h") else None
+    if name == CATCH2:
+        libraries = "Catch2Main Catch2" if catch2_version() == 3 else ""
+        return Tool(("-isystem", CATCH2_HEADERS), _linked(libraries)) if catch2_version() else None
+    if is_known(name) and name != ROCM and _has_header("TROOT.h"):
+        return Tool(libraries=_linked(f"{_ROOT_SPECIAL.get(name, '')} {_ROOT_MORE} {_ROOT_COMMON}"))
+    return None
+
+
+def catch2_version() -> int | None:
+    return 3 if _has_header("catch2/catch_all.hpp") else 2 if _has_header("catch2/catch.hpp") else None
+
+
+def host_toolchain() -> HostToolchain:
+    """The compiler must be the prefix's own: it knows where that prefix's headers and libraries are."""
+    cxx, ccache = (shutil.which(name, path=PREFIX / "bin") for name in ("g++", "ccache"))
+    if cxx is None:
+        raise SeptumError(f"there is no g++ in {PREFIX}/bin: install it there")
+    if re.search(r"\s", str(PREFIX)):
+        raise SeptumError(f"compilers cannot live in '{PREFIX}': make the environment in a folder without spaces")
+    return HostToolchain(str(PREFIX), cxx, sys.executable, [ccache] if ccache else [])
+
+
+def _has_header(name: str) -> bool:
+    return (PREFIX / "include" / name).exists()
+
+
+def _linked(libraries: str) -> tuple[str, ...]:
+    def is_installed(name: str) -> bool:
+        files = (f"{folder}/lib{name}.{suffix}" for folder in _LIBRARY_FOLDERS for suffix in ("so", "a"))
+        return any((PREFIX / file).exists() for file in files)
+
+    return tuple(f"-l{name}" for name in libraries.split() if is_installed(name))

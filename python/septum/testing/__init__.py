@@ -1,0 +1,1 @@
+"""The test runner and the fixtures that it gives to pytest files."""

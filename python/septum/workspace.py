@@ -1,0 +1,124 @@
+"""Where sources and products are, and the variables that let programs find them."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from septum.errors import SeptumError
+
+ROOT = Path(__file__).absolute().parents[2]
+PREFIX = Path(sys.prefix)
+BUNDLE_MARKER = "bundle-python-version"
+IS_BUNDLE = (ROOT / BUNDLE_MARKER).exists()
+USES_SYSTEM = os.environ.get("SEPTUM_ENV") == "system" and not IS_BUNDLE
+
+HOST = "host"
+BACKENDS = ("cpu", "cuda", "rocm")
+VARIANTS = (HOST, *BACKENDS)
+
+# Objects made with the system's libraries do not mix with the environment's.
+BUILD = "build/system" if USES_SYSTEM else "build"
+
+_PACKAGE_MARKS = ("BuildFile.xml", "interface", "plugins", "python", "bin/BuildFile.xml", "test/BuildFile.xml")
+
+
+class Workspace:
+    """The checkout, or a user's area on top of it."""
+
+    def __init__(self, top: Path, installation: Workspace | None = None) -> None:
+        if ":" in str(top):
+            raise SeptumError(f"'{top}' holds a colon, which search paths cannot express: rename the folder")
+        self.top = top
+        self.installation = installation
+        self.source = top / "src" if installation and (top / "src").is_dir() else top
+        self.build = top / BUILD
+
+    @staticmethod
+    def open(area: str | None) -> Workspace:
+        checkout = Workspace(ROOT)
+        if area is None:
+            return checkout
+        top = Path(area).resolve()
+        if not area or not top.is_dir():
+            raise SeptumError(f"the area '{area}' is not a folder")
+        if top == ROOT:
+            return checkout
+        workspace = Workspace(top, checkout)
+        if not any(workspace.package_names()):
+            raise SeptumError(
+                f"the area '{area}' has no package: expected Subsystem/Package/ in it or in its src/, "
+                "with a BuildFile.xml, plugins/ or python/"
+            )
+        return workspace
+
+    @property
+    def layers(self) -> list[Workspace]:
+        """In the order in which they are searched."""
+        return [self, self.installation] if self.installation else [self]
+
+    @property
+    def build_path(self) -> list[str]:
+        return [str(layer.build) for layer in self.layers]
+
+    def package_names(self) -> Iterator[str]:
+        for subsystem in _folders(self.source):
+            if subsystem == "build":
+                continue
+            for package in _folders(self.source / subsystem):
+                name = f"{subsystem}/{package}"
+                if any(os.path.exists(f"{self.source}/{name}/{mark}") for mark in _PACKAGE_MARKS):
+                    yield name
+
+    def variables(self, backend: str | None = None) -> dict[str, str]:
+        """What must be set for the built programs to run. Without a back end, each job chooses its own."""
+        builds = self.build_path
+        variants = [backend, HOST] if backend else [HOST]
+        programs = [f"{build}/{variant}/{kind}" for build in builds for variant in variants for kind in ("bin", "test")]
+        search_paths = {
+            "PATH": [*programs, os.path.dirname(sys.executable)],
+            "PYTHONPATH": [*(f"{build}/python" for build in builds), str(ROOT / "python")],
+            "CMSSW_SEARCH_PATH": [str(layer.source) for layer in self.layers],
+            # Run paths find all libraries. This only lets an area's library stand in for an installed one.
+            "LD_LIBRARY_PATH": [f"{self.build}/{variant}/lib" for variant in VARIANTS if self.installation],
+        }
+        if IS_BUNDLE:
+            from septum.bundle import host_library_path
+
+            search_paths["LD_LIBRARY_PATH"] = host_library_path(self)
+        result = {
+            name: ":".join(dict.fromkeys([*folders, *_inherited(name)]))
+            for name, folders in search_paths.items()
+            if folders or name in os.environ
+        }
+        result |= {"SEPTUM_BUILD_PATH": ":".join(builds), "SEPTUM_PYTHON": sys.executable}
+        if backend:
+            result["SEPTUM_BACKEND"] = backend
+        if accelerator := os.environ.get("SEPTUM_ACCELERATOR"):
+            result["SEPTUM_ACCELERATOR"] = accelerator
+        if self.source != self.top:
+            result["CMSSW_BASE"] = str(self.top)
+        if not IS_BUNDLE and not USES_SYSTEM:
+            result["PYTHONNOUSERSITE"] = "1"
+        return result
+
+    def environment(self, backend: str | None = None) -> dict[str, str]:
+        inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "SEPTUM_BACKEND")}
+        return inherited | self.variables(backend)
+
+
+def _folders(parent: Path) -> list[str]:
+    try:
+        with os.scandir(parent) as entries:
+            return sorted(entry.name for entry in entries if entry.is_dir() and not entry.name.startswith("."))
+    except PermissionError:  # such as lost+found
+        return []
+
+
+def _inherited(variable: str) -> list[str]:
+    """A search path's entries, less the products of whichever workspace was active before."""
+    earlier = tuple(f"{build}/" for build in os.environ.get("SEPTUM_BUILD_PATH", "").split(":") if build)
+    entries = os.environ.get(variable, os.defpath if variable == "PATH" else "").split(":")
+    return [entry for entry in entries if entry and not entry.startswith(earlier)]
