@@ -29,7 +29,6 @@
   X(EventRange, edm::EventRange)                                   \
   X(LuminosityBlockRange, edm::LuminosityBlockRange)               \
   X(PSet, edm::ParameterSet)                                       \
-  X(vbool, std::vector<bool>)                                      \
   X(vint32, std::vector<int>)                                      \
   X(vuint32, std::vector<unsigned>)                                \
   X(vint64, std::vector<long long>)                                \

@@ -303,7 +303,7 @@ namespace edm {
     std::vector<std::string> faults;
     Validator{*this, pset, "", faults}.run();
     if (!faults.empty()) {
-      throw Exception(errors::Configuration, join(faults, "\n", mostListed));
+      throw Exception(errors::Configuration) << join(faults, "\n", mostListed);
     }
   }
 

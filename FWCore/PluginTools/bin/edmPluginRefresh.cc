@@ -69,10 +69,17 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
     }
 
     std::string value(Rule const& rule) const {
+      auto const indent = indent_ + pythonIndent;
+      auto const type = pythonType(rule.value.type(), rule.tracked);
       if (rule.content && rule.value.is<edm::ParameterSet>()) {
-        return pythonType(rule.value.type(), rule.tracked) + nested(rule);
+        return type + nested(rule);
       }
-      return pythonValue(rule.value, rule.tracked, indent_ + pythonIndent);
+      auto arguments = pythonArguments(rule.value, indent);
+      if (rule.content) {  // With a template, a list takes plain dicts as its entries.
+        arguments +=
+            (arguments.empty() ? "template = cms.PSetTemplate" : ", template = cms.PSetTemplate") + nested(rule);
+      }
+      return type + '(' + arguments + ')';
     }
 
     std::string placeholder(Rule const& rule, Presence presence) const {
@@ -80,8 +87,11 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
                          : presence == Presence::Obsolete ? "cms.obsolete."
                                                           : "cms.optional.";
       text += rule.tracked ? "" : "untracked.";
-      bool const isTemplate = rule.content && rule.value.is<edm::ParameterSet>();
-      return text + (isTemplate ? "PSetTemplate" + nested(rule) : rule.value.type()->name);
+      if (!rule.content) {
+        return text + rule.value.type()->name;
+      }
+      return text + (rule.value.is<edm::ParameterSet>() ? "PSetTemplate" + nested(rule)
+                                                        : "VPSetTemplate(cms.PSetTemplate" + nested(rule) + ')');
     }
 
     std::string nested(Rule const& rule) const {

@@ -114,9 +114,7 @@ namespace septum::internal {
     void decode(py::handle from, std::vector<T>& to, unsigned depth) {
       to = std::vector<T>(py::len(from));
       for (Py_ssize_t i = 0; i != std::ssize(to); ++i) {
-        T value{};
-        decode(item<py::object>(from, i), value, depth);
-        to[i] = std::move(value);
+        decode(item<py::object>(from, i), to[i], depth);
       }
     }
 
