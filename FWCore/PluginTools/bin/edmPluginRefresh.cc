@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -179,12 +181,11 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
     return isPythonName(name) ? name : '_' + name;
   }
 
-  /// With the mode "wx", the file must be new.
-  void writeFile(std::string const& path, std::string const& text, char const* mode) {
-    auto* const file = std::fopen(path.c_str(), mode);
+  void writeFile(std::string const& path, std::string const& text) {
+    auto* const file = std::fopen(path.c_str(), "w");
     bool const written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
     if (file == nullptr || std::fclose(file) != 0 || !written) {
-      char const* const cause = errno == EEXIST ? "another plugin has the same label or name" : std::strerror(errno);
+      char const* const cause = std::strerror(errno);
       throw edm::Exception(edm::errors::FileWriteError) << "cannot write " << path << ": " << cause;
     }
   }
@@ -195,12 +196,18 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
       loaded.entry.describe(descriptions);
     }
     auto const& plugin = DescriptionAccess::of(descriptions);
+    auto const writeIfNew = [&](std::string const& name, std::string const& text) {
+      if (access((folder + '/' + name).c_str(), F_OK) != 0) {
+        return writeFile(folder + '/' + name, text);
+      }
+      print("warning: " + name + " is another plugin's, so '" + loaded.name + "' gets no such file\n", stderr);
+    };
     auto const function = functionName(loaded.name);
-    writeFile(folder + '/' + function + ".py", typeFile(plugin, function), "wx");
+    writeIfNew(function + ".py", typeFile(plugin, function));
     for (auto const& entry : plugin.labelled) {
       // All sources have the label "source", so their files go by type.
       auto const& stem = plugin.kind == "Source" && entry.label == "source" ? function : entry.label;
-      writeFile(folder + '/' + stem + "_cfi.py", labelFile(plugin, entry), "wx");
+      writeIfNew(stem + "_cfi.py", labelFile(plugin, entry));
     }
   }
 
@@ -235,7 +242,7 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
         print("warning: no Python files for '" + plugin.name + "': " + error.message() + '\n', stderr);
       }
     }
-    writeFile(indexFile, fragment, "w");
+    writeFile(indexFile, fragment);
   }
 }  // namespace
 
