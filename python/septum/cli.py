@@ -12,7 +12,7 @@ from septum import backends
 from septum.build import goals
 from septum.build.request import Request, ensure_built
 from septum.errors import SeptumError, did_you_mean, say
-from septum.workspace import BACKENDS, Workspace
+from septum.workspace import BACKENDS, IS_BUNDLE, Workspace
 
 _UNAVAILABLE_ACCELERATOR = 8035 % 256  # as cmsRun reports it
 
@@ -24,6 +24,10 @@ def main(arguments: list[str]) -> int:
     if options.accelerator:
         os.environ["SEPTUM_ACCELERATOR"] = options.accelerator
     try:
+        if IS_BUNDLE:
+            from septum.bundle import check_host
+
+            check_host()
         handler: Handler = options.handler
         return handler(Workspace.open(options.area), options)
     except backends.UnavailableAccelerator as error:
@@ -84,7 +88,7 @@ def _test(workspace: Workspace, options: argparse.Namespace) -> int:
 def _bundle(workspace: Workspace, options: argparse.Namespace) -> int:
     from septum.bundle_writer import check_request, write_bundle
 
-    check_request(workspace, options.output)
+    check_request(options.output)
     _prepare(workspace, options, {goals.EVERYTHING})
     write_bundle(workspace, options.output)
     return 0

@@ -23,6 +23,8 @@ VARIANTS = (HOST, *BACKENDS)
 BUILD = "build/system" if USES_SYSTEM else "build"
 
 _PACKAGE_MARKS = ("BuildFile.xml", "interface", "plugins", "python", "bin/BuildFile.xml", "test/BuildFile.xml")
+# A shell set up for CMSSW, ROOT or another compiler has its own of these on LD_LIBRARY_PATH.
+_LIBRARIES_WITH_RIVALS = ("libFWCoreFramework.so", "libCore.so", "libstdc++.so.6", "libtbb.so.12", "libpython3.so")
 
 
 class Workspace:
@@ -81,13 +83,8 @@ class Workspace:
             "PATH": [*programs, os.path.dirname(sys.executable)],
             "PYTHONPATH": [*(f"{build}/python" for build in builds), str(ROOT / "python")],
             "CMSSW_SEARCH_PATH": [str(layer.source) for layer in self.layers],
-            # Run paths find all libraries. This only lets an area's library stand in for an installed one.
-            "LD_LIBRARY_PATH": [f"{self.build}/{variant}/lib" for variant in VARIANTS if self.installation],
+            "LD_LIBRARY_PATH": self._library_path(),
         }
-        if IS_BUNDLE:
-            from septum.bundle import host_library_path
-
-            search_paths["LD_LIBRARY_PATH"] = host_library_path(self)
         result = {
             name: ":".join(dict.fromkeys([*folders, *_inherited(name)]))
             for name, folders in search_paths.items()
@@ -103,6 +100,19 @@ class Workspace:
         if not IS_BUNDLE and not USES_SYSTEM:
             result["PYTHONNOUSERSITE"] = "1"
         return result
+
+    def _library_path(self) -> list[str]:
+        """Run paths find every library, so this is needed only to put one library before another."""
+        folders = [f"{self.build}/{variant}/lib" for variant in VARIANTS] if self.installation else []
+        own = f"{self.layers[-1].build}/{HOST}/lib"
+        if IS_BUNDLE:
+            from septum.bundle import libpython_path
+
+            return [own, *libpython_path()]
+        rivals = (f"{folder}/{name}" for folder in _inherited("LD_LIBRARY_PATH") for name in _LIBRARIES_WITH_RIVALS)
+        if any(map(os.path.exists, rivals)):
+            folders += [own] if USES_SYSTEM else [own, f"{PREFIX}/lib"]
+        return folders
 
     def environment(self, backend: str | None = None) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "SEPTUM_BACKEND")}

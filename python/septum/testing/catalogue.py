@@ -18,6 +18,7 @@ class Test:
     goals: Sequence[str]
     variants: Sequence[str] = (HOST,)
     command: str = ""
+    skip: str = ""  # the reason, if it cannot run
 
 
 def select(workspace: Workspace, filters: Sequence[str]) -> list[Test]:

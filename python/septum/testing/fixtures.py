@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from septum.workspace import IS_BUNDLE, ROOT
+
 _JOB_SECONDS = 240
 
 Job = Callable[..., subprocess.CompletedProcess[str]]
@@ -59,3 +61,28 @@ def cmsrun(tmp_path: Path) -> Job:
         return run_checked(["cmsRun", *options, config, *args], tmp_path, env, expect)
 
     return run
+
+
+@pytest.fixture
+def launcher(tmp_path: Path) -> Job:
+    """Runs ./septum in tmp_path."""
+    if IS_BUNDLE:
+        pytest.skip("a bundle cannot build")
+
+    def run(
+        *args: object, env: Mapping[str, str] | None = None, expect: int | None = 0
+    ) -> subprocess.CompletedProcess[str]:
+        __tracebackhide__ = True
+        return run_checked([ROOT / "septum", *args], tmp_path, env, expect)
+
+    return run
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> Path:
+    """Makes a tree, such as an area. A text that starts with #! becomes executable."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text), "utf-8")
+        if text.startswith("#!"):
+            (folder / name).chmod(0o755)
+    return folder

@@ -85,6 +85,8 @@ class _Runner:
             _kill(group)
 
     def run(self, test: Test) -> Outcome:
+        if test.skip:
+            return Outcome(skipped=[test.skip])
         if HOST not in test.variants and self._backend not in test.variants:
             return Outcome(skipped=[f"it is not for the {self._backend} back end"])
         if test.kind == "pytest" and importlib.util.find_spec("pytest") is None:
