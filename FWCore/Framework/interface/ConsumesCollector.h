@@ -1,0 +1,83 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "FWCore/Framework/src/Declarer.h"
+
+namespace edm {
+
+  /// The type of a product that is consumed with an untyped token.
+  class TypeToGet {
+  public:
+    explicit TypeToGet(TypeID const& type) : type_(type) {}
+    template <class T>
+    static TypeToGet make() {
+      return TypeToGet(TypeID(typeid(T)));
+    }
+    TypeID const& type() const { return type_; }
+
+  private:
+    TypeID type_;
+  };
+
+  /// Declares what a module reads. Modules have these calls themselves, and hand a collector to their helpers.
+  class ConsumesCollector {
+  public:
+    explicit ConsumesCollector(septum::internal::Declarer& declarer) : declarer_(&declarer) {}
+
+    template <class T, BranchType branch = InEvent>
+    EDGetTokenT<T> consumes(InputTag const& tag) const {
+      return consumes<branch>(tag);
+    }
+    template <BranchType branch = InEvent>
+    [[nodiscard]] septum::internal::PendingInput consumes(InputTag const& tag) const {
+      return {*declarer_, tag, branch};
+    }
+    template <BranchType branch = InEvent>
+    EDGetToken consumes(TypeToGet const& type, InputTag const& tag) const {
+      return EDGetToken(declarer_->input({&type.type().typeInfo()}, tag, branch));
+    }
+    template <class T, BranchType branch = InEvent>
+    EDGetTokenT<T> mayConsume(InputTag const& tag) const {
+      return consumes<T, branch>(tag);
+    }
+
+    template <class T, class Record, Transition transition = Transition::Event>
+    ESGetToken<T, Record> esConsumes(ESInputTag const& tag = {}) const {
+      return esConsumes<transition>(tag);
+    }
+    template <Transition transition = Transition::Event>
+    [[nodiscard]] septum::internal::PendingCondition esConsumes(ESInputTag const& tag = {}) const {
+      return {*declarer_, tag, transition};
+    }
+
+  private:
+    septum::internal::Declarer* declarer_;
+  };
+
+  /// Declares what a module puts.
+  class ProducesCollector {
+  public:
+    explicit ProducesCollector(septum::internal::Declarer& declarer) : declarer_(&declarer) {}
+
+    template <class T, Transition transition = Transition::Event>
+    septum::internal::DeclaredOutput<T> produces(std::string const& instance = {}) const {
+      return {produces<transition>(instance).template produces<T>()};
+    }
+    /// The old spelling: a lumi or run product is put at its end.
+    template <class T, BranchType branch>
+    septum::internal::DeclaredOutput<T> produces(std::string const& instance = {}) const {
+      using enum Transition;
+      return produces<T, (branch == InEvent ? Event : branch == InLumi ? EndLuminosityBlock : EndRun)>(instance);
+    }
+    template <Transition transition = Transition::Event>
+    [[nodiscard]] septum::internal::PendingOutput produces(std::string const& instance = {}) const {
+      return {*declarer_, instance, transition};
+    }
+
+  private:
+    septum::internal::Declarer* declarer_;
+  };
+
+}  // namespace edm

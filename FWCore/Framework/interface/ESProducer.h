@@ -1,0 +1,138 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "FWCore/Framework/interface/EventSetupRecord.h"
+#include "FWCore/Framework/src/Provision.h"
+#include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "FWCore/PluginManager/src/Registry.h"
+
+namespace edm {
+
+  namespace es {
+    /// The label under which data is provided.
+    struct Label {
+      Label() = default;
+      Label(std::string label) : text(std::move(label)) {}
+      Label(char const* label) : text(label) {}
+
+      std::string text;
+    };
+  }  // namespace es
+
+  /// Declares what one `produce` method reads.
+  template <class Record>
+  class ESConsumesCollectorT {
+  public:
+    explicit ESConsumesCollectorT(septum::internal::Provision& provision) : provision_(&provision) {}
+
+    template <class T, class From>
+    ESGetToken<T, From> consumesFrom(ESInputTag const& tag = {}) const {
+      return provision_->read<T, From>(tag);
+    }
+    template <class T>
+    ESGetToken<T, Record> consumes(ESInputTag const& tag = {}) const {
+      return consumesFrom<T, Record>(tag);
+    }
+    [[nodiscard]] septum::internal::PendingProvisionInput consumes(ESInputTag const& tag = {}) const {
+      return {*provision_, tag};
+    }
+    template <class T, class From>
+    ESConsumesCollectorT const& setConsumes(ESGetToken<T, From>& token, ESInputTag const& tag = {}) const {
+      token = consumesFrom<T, From>(tag);
+      return *this;
+    }
+
+  private:
+    septum::internal::Provision* provision_;
+  };
+
+  /// Makes EventSetup data, on demand and once for each interval. No two `produce` methods run at the same time.
+  class ESProducer {
+  public:
+    ESProducer() = default;
+    ESProducer(ESProducer const&) = delete;
+    ESProducer& operator=(ESProducer const&) = delete;
+    virtual ~ESProducer() = default;
+
+    std::vector<std::unique_ptr<septum::internal::Provision>> septumProvisions;
+
+  protected:
+    template <class T>
+    auto setWhatProduced(T* self, es::Label const& label = {}) {
+      return setWhatProduced(self, &T::produce, label);
+    }
+
+    template <class T, class Result, class Owner, class Record>
+    auto setWhatProduced(T* self, Result (Owner::*method)(Record const&), es::Label const& label = {}) {
+      return setWhatProduced([=](Record const& record) { return (self->*method)(record); }, label);
+    }
+
+    template <class T, class Result, class Owner, class Record>
+    auto setWhatProduced(T* self, Result (Owner::*method)(Record const&) const, es::Label const& label = {}) {
+      return setWhatProduced([=](Record const& record) { return (self->*method)(record); }, label);
+    }
+
+    /// The function takes the record, and returns a `unique_ptr`, `shared_ptr` or `optional`.
+    template <class Function>
+      requires std::is_class_v<Function>
+    auto setWhatProduced(Function function, es::Label const& label = {}) {
+      return septumProvide(std::function(std::move(function)), label);
+    }
+
+  private:
+    template <class Result, class Record>
+    ESConsumesCollectorT<Record> septumProvide(std::function<Result(Record const&)> produce, es::Label const& label) {
+      auto make = [produce](EventSetup const& setup) {
+        return septum::internal::toShared(produce(setup.get<Record>()));
+      };
+      using Data = typename std::invoke_result_t<decltype(make), EventSetup>::element_type;
+      septumProvisions.emplace_back(
+          new septum::internal::Provision{&Record::septumType(), &typeid(Data), label.text, std::move(make)});
+      return ESConsumesCollectorT<Record>(*septumProvisions.back());
+    }
+  };
+
+  /// Says over which intervals records hold.
+  class EventSetupRecordIntervalFinder {
+  public:
+    virtual ~EventSetupRecordIntervalFinder() = default;
+
+    ValidityInterval findIntervalFor(eventsetup::EventSetupRecordKey const& record, IOVSyncValue const& point) {
+      ValidityInterval interval;
+      setIntervalFor(record, point, interval);
+      return interval;
+    }
+    std::vector<eventsetup::EventSetupRecordKey> const& findingForRecords() const { return records_; }
+
+  protected:
+    template <class Record>
+    void findingRecord() {
+      findingRecordWithKey(eventsetup::EventSetupRecordKey::makeKey<Record>());
+    }
+    void findingRecordWithKey(eventsetup::EventSetupRecordKey const& record) { records_.push_back(record); }
+
+    /// Sets the interval around `point`, or leaves it invalid if the record does not exist there.
+    virtual void setIntervalFor(eventsetup::EventSetupRecordKey const& record,
+                                IOVSyncValue const& point,
+                                ValidityInterval& interval) = 0;
+
+  private:
+    std::vector<eventsetup::EventSetupRecordKey> records_;
+  };
+
+}  // namespace edm
+
+#define SEPTUM_DEFINE_CONDITION_MODULE(category, kind, ...)                                                    \
+  static septum::internal::PluginRegistration const SEPTUM_UNIQUE_NAME(septumConditionModule) {                \
+    septum::internal::category, #__VA_ARGS__, {                                                                \
+      &septum::internal::conditionModuleMaker<__VA_ARGS__>, septum::internal::describerOf<__VA_ARGS__>(), kind \
+    }                                                                                                          \
+  }
+#define DEFINE_FWK_EVENTSETUP_MODULE(...) SEPTUM_DEFINE_CONDITION_MODULE(esProducerCategory, "ESProducer", __VA_ARGS__)
+#define DEFINE_FWK_EVENTSETUP_SOURCE(...) SEPTUM_DEFINE_CONDITION_MODULE(esSourceCategory, "ESSource", __VA_ARGS__)

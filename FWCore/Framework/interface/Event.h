@@ -1,0 +1,61 @@
+#pragma once
+
+#include "FWCore/Framework/interface/Frameworkfwd.h"
+#include "FWCore/Framework/interface/View.h"
+#include "FWCore/Framework/src/ProductAccess.h"
+#include "FWCore/Utilities/interface/Identifiers.h"
+
+namespace edm {
+
+  /// A run, as one module sees it. The get and put calls are in the base class.
+  class Run : public septum::internal::ProductAccess {
+  public:
+    using ProductAccess::ProductAccess;
+
+    RunID id() const { return RunID(run()); }
+    RunNumber_t run() const { return store_->identity.run(); }
+    RunIndex index() const { return RunIndex(store_->index); }
+    Timestamp const& beginTime() const { return store_->identity.time(); }
+    /// The time of the last event; known at the end.
+    Timestamp const& endTime() const { return store_->endTime; }
+  };
+
+  /// A lumi, as one module sees it.
+  class LuminosityBlock : public septum::internal::ProductAccess {
+  public:
+    using ProductAccess::ProductAccess;
+
+    LuminosityBlockID id() const { return {run(), luminosityBlock()}; }
+    RunNumber_t run() const { return store_->identity.run(); }
+    LuminosityBlockNumber_t luminosityBlock() const { return store_->identity.luminosityBlock(); }
+    LuminosityBlockIndex index() const { return LuminosityBlockIndex(store_->index); }
+    Timestamp const& beginTime() const { return store_->identity.time(); }
+    Timestamp const& endTime() const { return store_->endTime; }
+    Run getRun() const { return {*store_->parent, *module_, Transition::Event}; }
+  };
+
+  /// An event, as one module sees it.
+  class Event : public septum::internal::ProductAccess {
+  public:
+    Event(septum::internal::ProductStore& store, septum::internal::ModuleState const& module)
+        : ProductAccess(store, module, Transition::Event) {}
+
+    EventAuxiliary const& eventAuxiliary() const { return store_->identity; }
+    EventID const& id() const { return store_->identity.id(); }
+    RunNumber_t run() const { return id().run(); }
+    LuminosityBlockNumber_t luminosityBlock() const { return id().luminosityBlock(); }
+    Timestamp const& time() const { return store_->identity.time(); }
+    bool isRealData() const { return store_->identity.isRealData(); }
+    EventAuxiliary::ExperimentType experimentType() const { return store_->identity.experimentType(); }
+    int bunchCrossing() const { return store_->identity.bunchCrossing(); }
+    int orbitNumber() const { return store_->identity.orbitNumber(); }
+    StreamID streamID() const { return StreamID(store_->index); }
+
+    LuminosityBlock getLuminosityBlock() const { return {*store_->parent, *module_, Transition::Event}; }
+    Run getRun() const { return getLuminosityBlock().getRun(); }
+
+    TriggerNames const& triggerNames(TriggerResults const& results) const;
+    TriggerResultsByName triggerResultsByName(TriggerResults const& results) const;
+  };
+
+}  // namespace edm

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "FWCore/Framework/interface/ESGetToken.h"
+#include "FWCore/Framework/interface/ValidityInterval.h"
+#include "FWCore/Utilities/interface/Exception.h"
+
+namespace septum::internal {
+  class Conditions;
+  struct RecordState;
+  [[noreturn]] void throwNoData(ConditionRequest const* request);
+}  // namespace septum::internal
+
+namespace edm {
+
+  /// The answer to a request for EventSetup data. An empty one throws when it is dereferenced.
+  template <class T>
+  class ESHandle {
+  public:
+    using value_type = T;
+
+    ESHandle() = default;
+    ESHandle(T const* data, septum::internal::ConditionRequest const* request) : data_(data), request_(request) {}
+
+    bool isValid() const { return data_ != nullptr; }
+    bool failedToGet() const { return !data_ && request_; }
+    explicit operator bool() const { return isValid(); }
+    T const* product() const {
+      if (!data_)
+        septum::internal::throwNoData(request_);
+      return data_;
+    }
+    T const* operator->() const { return product(); }
+    T const& operator*() const { return *product(); }
+
+  private:
+    T const* data_ = nullptr;
+    septum::internal::ConditionRequest const* request_ = nullptr;
+  };
+
+  template <class T>
+  using ESTransientHandle = ESHandle<T>;
+
+  /// The conditions that hold for the current run or lumi. Data is made when it is first asked for.
+  class EventSetup {
+  public:
+    EventSetup() = default;
+    EventSetup(septum::internal::Conditions& conditions, Transition transition)
+        : conditions_(&conditions), transition_(transition) {}
+
+    template <class T, class Record>
+    ESHandle<T> getHandle(ESGetToken<T, Record> const& token) const {
+      return {static_cast<T const*>(fetch(token.septumRequest)), token.septumRequest};
+    }
+    template <class T, class Record>
+    ESHandle<T> getTransientHandle(ESGetToken<T, Record> const& token) const {
+      return getHandle(token);
+    }
+    template <class T, class Record>
+    T const& getData(ESGetToken<T, Record> const& token) const {
+      return *getHandle(token);
+    }
+
+    /// Throws `NoRecord` if no source gives the record an interval that holds now.
+    template <class Record>
+    Record get() const {
+      Record record;
+      record.septumBind(*this, *findRecord(Record::septumType(), true));
+      return record;
+    }
+    template <class Record>
+    std::optional<Record> tryToGet() const {
+      return findRecord(Record::septumType(), false) ? std::optional(get<Record>()) : std::nullopt;
+    }
+
+    /// For old code, which declares nothing.
+    septum::internal::ConditionRequest const& septumRequest(std::type_info const& type,
+                                                            septum::internal::RecordType const& record,
+                                                            ESInputTag const& tag) const;
+
+  private:
+    void const* fetch(septum::internal::ConditionRequest const* request) const;
+    septum::internal::RecordState const* findRecord(septum::internal::RecordType const& type, bool required) const;
+
+    septum::internal::Conditions* conditions_ = nullptr;
+    Transition transition_ = Transition::Event;
+  };
+
+}  // namespace edm

@@ -1,0 +1,31 @@
+#pragma once
+
+namespace edm {
+
+  class ConfigurationDescriptions;
+  class ConsumesCollector;
+  class Event;
+  class EventSetup;
+  class InputTag;
+  class LuminosityBlock;
+  class ModuleDescription;
+  class ParameterSet;
+  class ParameterSetDescription;
+  class ProducesCollector;
+  class Run;
+  class StreamID;
+  class TriggerNames;
+  class TriggerResults;
+  class TriggerResultsByName;
+
+  template <class T>
+  class Handle;
+  template <class T>
+  class View;
+
+  using EventBase = Event;
+  using EventForOutput = Event;
+  using LuminosityBlockForOutput = LuminosityBlock;
+  using RunForOutput = Run;
+
+}  // namespace edm

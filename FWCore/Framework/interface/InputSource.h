@@ -1,0 +1,93 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <typeinfo>
+
+#include "FWCore/Framework/interface/Event.h"
+#include "FWCore/Framework/interface/MakerMacros.h"
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
+
+namespace edm {
+
+  struct InputSourceDescription {
+    ModuleDescription moduleDescription_;
+  };
+
+  /// Where events come from. Its constructor takes `(ParameterSet const&, InputSourceDescription const&)`.
+  /// No two of its methods are called at the same time.
+  class InputSource : public ProducerBase {
+  public:
+    enum class ItemType { IsRun, IsLumi, IsEvent };
+
+    InputSource() = default;
+    InputSource(ParameterSet const&, InputSourceDescription const&) {}
+
+    /// Called before `beginJob`, once for each type and instance that a module consumes under the label `source` and
+    /// that is not declared yet. The source may answer with `produces`.
+    virtual void productWanted(std::type_info const& /*type*/, std::string const& /*instance*/) {}
+
+    /// Gives the next event's identity, or returns false at the end. A change of run or lumi number ends one and
+    /// begins the next.
+    virtual bool nextEvent(EventAuxiliary& identity) = 0;
+    /// What the last identity stands for: an event, or only its lumi or run, which may then stay empty.
+    virtual ItemType itemType() const { return ItemType::IsEvent; }
+    /// Puts the products of that event. Many earlier events may still be in use.
+    virtual void readEvent(Event& event) = 0;
+
+    static constexpr char const* septumKind = "Source";
+    static constexpr unsigned septumInterests = septum::internal::globalRuns | septum::internal::globalLumis;
+    static constexpr auto septumProcess = nullptr;
+    template <class T>
+    static std::unique_ptr<EDConsumerBase> septumMake(ParameterSet const& parameters,
+                                                      septum::internal::ModuleState& state) {
+      return std::make_unique<T>(parameters, InputSourceDescription{state.description});
+    }
+    static void septumHook(InputSource& source, septum::internal::HookCall const& call);
+
+  protected:
+    virtual void beginJob() {}
+    virtual void beginRun(Run&) {}
+    virtual void beginLuminosityBlock(LuminosityBlock&) {}
+    virtual void endJob() {}
+  };
+
+  /// A source that numbers its events as EmptySource does, and makes their products itself.
+  class ProducerSourceBase : public InputSource {
+  public:
+    ProducerSourceBase(ParameterSet const& parameters, InputSourceDescription const& description, bool realData);
+
+    /// Adds the parameters that choose the events' numbers and times.
+    static void fillDescription(ParameterSetDescription& description);
+
+    EventID const& eventID() const { return id_; }
+    RunNumber_t run() const { return id_.run(); }
+    LuminosityBlockNumber_t luminosityBlock() const { return id_.luminosityBlock(); }
+    EventNumber_t event() const { return id_.event(); }
+    TimeValue_t presentTime() const { return time_; }
+
+    bool nextEvent(EventAuxiliary& identity) final;
+    void readEvent(Event& event) final { produce(event); }
+
+  private:
+    /// May change what is proposed for the next event; false ends the job.
+    virtual bool setRunAndEventInfo(EventID& id, TimeValue_t& time, EventAuxiliary::ExperimentType& type) = 0;
+    virtual void produce(Event& event) = 0;
+
+    void advance();
+
+    EventID id_;
+    TimeValue_t time_, timeStep_;
+    LuminosityBlockNumber_t firstLumi_;
+    /// 0 stands for no limit.
+    unsigned long long eventsPerRun_, eventsPerLumi_;
+    unsigned long long eventsInRun_ = 0, eventsInLumi_ = 0;
+    bool realData_;
+  };
+
+}  // namespace edm
+
+#define DEFINE_FWK_INPUT_SOURCE(...)                                                             \
+  static septum::internal::PluginRegistration const SEPTUM_UNIQUE_NAME(septumSource) {           \
+    septum::internal::sourceCategory, #__VA_ARGS__, septum::internal::moduleEntry<__VA_ARGS__>() \
+  }

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <typeinfo>
+#include <vector>
+
+#include "FWCore/Framework/interface/Provenance.h"
+#include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/interface/InputTag.h"
+
+namespace edm {
+  template <class T>
+  class View;
+}
+
+namespace septum::internal {
+
+  /// The type that a module asks for.
+  struct WantedType {
+    std::type_info const* info;
+    /// For `View<T>`, the type of `T const*`; otherwise null.
+    std::type_info const* viewOf = nullptr;
+
+    bool accepts(ProductType const& type) const;
+  };
+
+  template <class T>
+  inline constexpr WantedType wantedType{&typeid(T)};
+  template <class T>
+  inline constexpr WantedType wantedType<edm::View<T>>{&typeid(edm::View<T>), &typeid(T const*)};
+
+  template <class T>
+  inline constexpr bool isView = false;
+  template <class T>
+  inline constexpr bool isView<edm::View<T>> = true;
+
+  /// A product that a module reads. What it resolves to is filled in when the job is planned.
+  struct Input {
+    WantedType type;
+    edm::InputTag tag;
+    edm::BranchType branch;
+    /// Null if nothing in the job matches.
+    edm::ProductDescription const* product = nullptr;
+    /// All that the job has, for the error message.
+    std::vector<edm::ProductDescription const*> const* catalog = nullptr;
+
+    bool matches(edm::ProductDescription const& candidate, std::string const& currentProcess) const;
+    /// The product's elements, as the type that the view holds.
+    std::vector<Element> elementsOf(void const* collection) const;
+  };
+
+  /// Why a handle is empty; `input` is null if it was never filled.
+  std::shared_ptr<cms::Exception> whyNotFound(Input const* input);
+  [[noreturn]] void throwNotFound(Input const* input);
+
+}  // namespace septum::internal

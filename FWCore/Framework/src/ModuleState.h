@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "FWCore/Framework/interface/Provenance.h"
+#include "FWCore/Framework/src/ConditionRequest.h"
+#include "FWCore/Framework/src/Input.h"
+#include "FWCore/Utilities/interface/ModuleDescription.h"
+
+namespace septum::internal {
+
+  using Cache = std::shared_ptr<void const>;
+
+  /// A module's caches for one open run or lumi.
+  struct ScopeCaches {
+    Cache cache, summary;
+  };
+
+  /// All that the copies of one module share: what it declared, and its caches.
+  struct ModuleState {
+    // What the event loop reads comes first. The planner fills it in.
+    unsigned const* inputCells = nullptr;
+    unsigned inputCount = 0;
+    unsigned outputCount = 0;
+
+    std::vector<edm::ProductDescription> outputs;
+    /// The first `inputCount` have tokens; the rest is what a legacy module may read undeclared.
+    std::vector<Input> inputs;
+    std::vector<std::unique_ptr<ConditionRequest>> conditions;
+    std::vector<std::string> resources;
+    std::vector<std::function<void(edm::ProductDescription const&)>> productWatchers;
+
+    edm::ModuleDescription description;
+    std::vector<edm::ProductDescription const*> const* catalog = nullptr;
+    /// How many calls may overlap; 0 for any number.
+    unsigned concurrencyLimit = 0;
+    bool isLegacy = false;
+    bool isSource = false;
+    /// Whether a copy is being constructed that must declare what the first one did.
+    bool repeatsDeclarations = false;
+    bool acceptsDeclarations = true;
+
+    Cache globalCache;
+    std::vector<Cache> streamCaches;
+    /// By branch type, then by the index of the run or lumi.
+    std::vector<ScopeCaches> scopeCaches[edm::NumBranchTypes];
+  };
+
+  /// Tells the module that this thread constructs next which state is its own.
+  class ConstructionScope {
+  public:
+    explicit ConstructionScope(ModuleState& state);
+    ConstructionScope(ConstructionScope const&) = delete;
+    ConstructionScope& operator=(ConstructionScope const&) = delete;
+    ~ConstructionScope();
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "FWCore/Framework/src/Families.h"
+
+namespace septum::internal {
+
+  using KeptProducts =
+      std::array<std::vector<std::pair<edm::ProductDescription const*, edm::EDGetToken>>, edm::NumBranchTypes>;
+
+  /// A virtual base of every output module, because a module's constructor names it.
+  class OutputParameters {
+  public:
+    explicit OutputParameters(edm::ParameterSet const&) {}
+
+    /// Adds `outputCommands` and `SelectEvents`.
+    static void fillDescription(edm::ParameterSetDescription& description,
+                                std::vector<std::string> const& outputCommands = {"keep *"});
+  };
+
+  class OutputRole : public edm::EDConsumerBase {
+  public:
+    /// For each branch type, the products that `outputCommands` keeps, with their tokens.
+    KeptProducts const& keptProducts() const { return kept_; }
+    edm::ModuleDescription const& description() const { return moduleDescription(); }
+    std::string const& processName() const { return moduleDescription().processName(); }
+
+    static constexpr char const* septumKind = "OutputModule";
+    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    void septumWriteScope(HookCall const& call);
+
+  protected:
+    void septumSelectProducts(edm::ParameterSet const& parameters);
+
+  private:
+    virtual void write(edm::EventForOutput const&) = 0;
+    virtual void writeLuminosityBlock(edm::LuminosityBlockForOutput const&) = 0;
+    virtual void writeRun(edm::RunForOutput const&) = 0;
+
+    KeptProducts kept_;
+  };
+
+  template <class Role, class... Abilities>
+  class OutputFamily : public OneFamily<Role, Abilities...> {
+  public:
+    static constexpr unsigned septumInterests = globalRuns | globalLumis;
+
+    template <class T>
+    static void septumHook(T& module, HookCall const& call) {
+      OneFamily<Role, Abilities...>::septumHook(module, call);
+      module.septumWriteScope(call);
+    }
+  };
+
+}  // namespace septum::internal

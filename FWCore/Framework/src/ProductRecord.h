@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "FWCore/Framework/src/ProductType.h"
+#include "FWCore/Utilities/interface/Transition.h"
+
+namespace septum::internal {
+
+  constexpr edm::BranchType branchOf(edm::Transition transition) {
+    using enum edm::Transition;
+    if (transition == Event)
+      return edm::InEvent;
+    return transition == BeginRun || transition == EndRun ? edm::InRun : edm::InLumi;
+  }
+
+  constexpr char const* nameOf(edm::Transition transition) {
+    constexpr char const* names[] = {"Event", "BeginLuminosityBlock", "EndLuminosityBlock", "BeginRun", "EndRun"};
+    return names[static_cast<unsigned>(transition)];
+  }
+
+  /// A declared product. Its place is filled in when the job is planned.
+  struct ProductRecord {
+    /// Its index in a store. Cell 0 is always empty.
+    unsigned cell = 0;
+    /// Where it is constructed in a store, if it fits there.
+    unsigned offset = 0;
+    ProductType const* type = nullptr;
+    edm::Transition transition = edm::Transition::Event;
+    /// The id of the module that puts it.
+    unsigned producer = 0;
+    std::string label = {}, instance = {}, process = {}, moduleType = {};
+  };
+
+}  // namespace septum::internal

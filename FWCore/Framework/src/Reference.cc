@@ -1,0 +1,14 @@
+#include "FWCore/Framework/src/Reference.h"
+
+#include "FWCore/Utilities/interface/Exception.h"
+
+namespace septum::internal {
+
+  void throwInvalidReference(char const* reason) { throw edm::Exception(edm::errors::InvalidReference) << reason; }
+
+  void throwKeyOutOfRange(std::size_t key, std::size_t size) {
+    throw edm::Exception(edm::errors::InvalidReference)
+        << "element " << key << " is wanted from a collection of " << size;
+  }
+
+}  // namespace septum::internal
