@@ -1,0 +1,23 @@
+#include "HeterogeneousTest/ROCmDevice/plugins/ROCmTestDeviceAdditionAlgo.h"
+
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+#include "HeterogeneousTest/ROCmDevice/interface/DeviceAddition.h"
+
+namespace HeterogeneousTestROCmDevicePlugins {
+
+  __global__ void kernel_add_vectors_f(float const* __restrict__ in1,
+                                       float const* __restrict__ in2,
+                                       float* __restrict__ out,
+                                       std::size_t size) {
+    cms::rocmtest::add_vectors_f(in1, in2, out, size);
+  }
+
+  void wrapper_add_vectors_f(float const* __restrict__ in1,
+                             float const* __restrict__ in2,
+                             float* __restrict__ out,
+                             std::size_t size) {
+    kernel_add_vectors_f<<<32, 32>>>(in1, in2, out, size);
+    hipCheck(hipGetLastError());
+  }
+
+}  // namespace HeterogeneousTestROCmDevicePlugins

@@ -1,0 +1,7 @@
+<iftool name="rocm">
+  <use name="HeterogeneousTest/ROCmAdditionCheck"/>
+  <use name="HeterogeneousTest/ROCmKernel"/>
+  <library file="*.cc *.hip.cc" name="HeterogeneousTestROCmKernelPlugins">
+    <flags EDM_PLUGIN="1"/>
+  </library>
+</iftool>

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+namespace HeterogeneousTestROCmKernelPlugins {
+
+  void wrapper_add_vectors_f(float const* __restrict__ in1,
+                             float const* __restrict__ in2,
+                             float* __restrict__ out,
+                             std::size_t size);
+
+}  // namespace HeterogeneousTestROCmKernelPlugins
+
+// The older name.
+namespace HeterogeneousCoreROCmTestKernelPlugins = HeterogeneousTestROCmKernelPlugins;

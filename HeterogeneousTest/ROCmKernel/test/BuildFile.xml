@@ -1,0 +1,8 @@
+<iftool name="rocm">
+  <bin file="testDeviceAdditionKernel.hip.cc" name="testRocmKernelAddition">
+    <use name="catch2"/>
+    <use name="HeterogeneousTest/ROCmAdditionCheck"/>
+    <use name="HeterogeneousTest/ROCmKernel"/>
+  </bin>
+  <test name="testROCmTestKernelAdditionModule" command="cmsRun ${LOCALTOP}/src/HeterogeneousTest/ROCmKernel/test/testROCmTestKernelAdditionModule.py"/>
+</iftool>

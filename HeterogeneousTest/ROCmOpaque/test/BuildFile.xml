@@ -1,0 +1,9 @@
+<iftool name="rocm">
+  <bin file="testDeviceAdditionOpaque.cc" name="testRocmOpaqueAddition">
+    <use name="catch2"/>
+    <use name="HeterogeneousTest/ROCmAdditionCheck"/>
+    <use name="HeterogeneousTest/ROCmOpaque"/>
+  </bin>
+  <test name="testROCmTestOpaqueAdditionModule" command="cmsRun ${LOCALTOP}/src/HeterogeneousTest/ROCmOpaque/test/testROCmTestOpaqueAdditionModule.py"/>
+  <test name="testROCmTestAdditionModules" command="cmsRun ${LOCALTOP}/src/HeterogeneousTest/ROCmOpaque/test/testROCmTestAdditionModules.py"/>
+</iftool>

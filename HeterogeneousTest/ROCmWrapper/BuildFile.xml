@@ -1,0 +1,8 @@
+<iftool name="rocm">
+  <use name="rocm"/>
+  <use name="HeterogeneousCore/ROCmUtilities" source_only="true"/>
+  <use name="HeterogeneousTest/ROCmKernel"/>
+  <export>
+    <lib name="1"/>
+  </export>
+</iftool>
