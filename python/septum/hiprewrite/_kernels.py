@@ -52,8 +52,7 @@ def _parameter_list(source: Source, marker: Token) -> Token:
     while token.text != "(" or previous.text in TAKES_PARENTHESES:
         if token.text in ("", ";", "{", "}", "="):
             raise source.error(marker, "__global__ must be part of a function's declaration")
-        previous = (source.angle_closer(token) if token.text == "<" else None) or token
-        token = source.over(previous)
+        previous, token = token, source.over_template(token)
     return token
 
 
@@ -62,7 +61,7 @@ def _body(source: Source, closer: Token) -> Token | None:
     while token.text not in ("", ";", ",", "=", ")"):
         if token.text == "{" and not _is_requirement(source, token):
             return token
-        token = source.over((source.angle_closer(token) if token.text == "<" else None) or token)
+        token = source.over_template(token)
     return None
 
 

@@ -101,6 +101,18 @@ class Source:
         """The next token, past the whole bracket if this one opens one."""
         return self.after(self.closer(token) if token.text in _OPENERS else token)
 
+    def over_template(self, token: Token) -> Token:
+        """Like `over`, and also past template arguments."""
+        return self.over((self.angle_closer(token) if token.text == "<" else None) or token)
+
+    def in_one_scope(self, earlier: Token, later: Token) -> bool:
+        depth = 0
+        for brace in self.find("[{}]", earlier.end, later.start):
+            depth += 1 if brace.text == "{" else -1
+            if depth < 0:
+                return False
+        return depth == 0
+
     def back_over(self, token: Token) -> Token:
         return self.before(self.opener(token) if token.text in _CLOSERS else token)
 

@@ -69,19 +69,26 @@ __device__ inline double atomicCAS(double* address, double expected, double valu
 __device__ inline long long wall_clock64() { return clock64(); }
 
 // Without a mask, HIP's warp functions take the lanes that are active.
-#define __shfl(...) __shfl_sync((__activemask)(), __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync((__activemask)(), __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync((__activemask)(), __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync((__activemask)(), __VA_ARGS__)
-#define __any(...) __any_sync((__activemask)(), __VA_ARGS__)
-#define __all(...) __all_sync((__activemask)(), __VA_ARGS__)
-#define __ballot(...) __ballot_sync((__activemask)(), __VA_ARGS__)
-#define __match_any(...) static_cast<unsigned long long>(__match_any_sync((__activemask)(), __VA_ARGS__))
-#define __match_all(...) static_cast<unsigned long long>(__match_all_sync((__activemask)(), __VA_ARGS__))
+#define SEPTUM_WITHOUT_MASK(name)                         \
+  template <class... Arguments>                           \
+  __device__ auto septum_##name(Arguments... arguments) { \
+    return __##name##_sync(__activemask(), arguments...); \
+  }
+SEPTUM_WITHOUT_MASK(shfl)
+SEPTUM_WITHOUT_MASK(shfl_up)
+SEPTUM_WITHOUT_MASK(shfl_down)
+SEPTUM_WITHOUT_MASK(shfl_xor)
+SEPTUM_WITHOUT_MASK(any)
+SEPTUM_WITHOUT_MASK(all)
+SEPTUM_WITHOUT_MASK(match_any)
+SEPTUM_WITHOUT_MASK(match_all)
+#undef SEPTUM_WITHOUT_MASK
 
-#define __ballot_sync(mask, ...) \
-  static_cast<unsigned long long>(__ballot_sync(static_cast<unsigned>(mask), __VA_ARGS__))
-#define __activemask() static_cast<unsigned long long>(__activemask())
+__device__ inline unsigned long long septum_activemask() { return __activemask(); }
+__device__ inline unsigned long long septum_ballot(int predicate) { return __ballot_sync(__activemask(), predicate); }
+__device__ inline unsigned long long septum_ballot_sync(unsigned long long mask, int predicate) {
+  return __ballot_sync(static_cast<unsigned>(mask), predicate);
+}
 
 // Overloads that take a mask of 64 bits without a warning about its truncation.
 #define SEPTUM_WIDE_MASK(name)                              \
@@ -98,3 +105,16 @@ SEPTUM_WIDE_MASK(__any_sync)
 SEPTUM_WIDE_MASK(__all_sync)
 SEPTUM_WIDE_MASK(__syncwarp)
 #undef SEPTUM_WIDE_MASK
+
+// CUDA has declared these names already. They are only renamed, since its later headers declare more of that spelling.
+#define __shfl septum_shfl
+#define __shfl_up septum_shfl_up
+#define __shfl_down septum_shfl_down
+#define __shfl_xor septum_shfl_xor
+#define __any septum_any
+#define __all septum_all
+#define __match_any septum_match_any
+#define __match_all septum_match_all
+#define __activemask septum_activemask
+#define __ballot septum_ballot
+#define __ballot_sync septum_ballot_sync

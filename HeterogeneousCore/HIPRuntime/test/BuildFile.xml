@@ -1,0 +1,12 @@
+<use name="rocm"/>
+<bin name="testHIPRuntime" file="testRuntime.hip.cc testLaunch.hip.cc">
+  <use name="catch2"/>
+</bin>
+<!-- Optimized, since the compiler's freedom around barriers and shared memory is part of what it tests. -->
+<bin name="testHIPLanguage" file="testLanguage.hip.cc">
+  <use name="catch2"/>
+  <flags CXXFLAGS="-O2"/>
+</bin>
+<bin name="hipCpuScenarios" file="cpuScenarios.hip.cc">
+  <flags NO_TESTRUN="1" SEPTUM_BACKENDS="cpu"/>
+</bin>

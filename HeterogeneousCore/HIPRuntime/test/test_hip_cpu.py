@@ -1,0 +1,76 @@
+"""The CPU back end's options, and its behaviour as a whole process."""
+
+import os
+import signal
+
+import pytest
+
+from septum.testing.fixtures import run_checked
+
+pytestmark = pytest.mark.skipif(os.environ.get("SEPTUM_BACKEND", "cpu") != "cpu", reason="tests the cpu back end")
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    def run(name, expect=0, **options):
+        environment = {"SEPTUM_CPU_WARP_SIZE": "", "SEPTUM_CPU_DEVICES": "", **options}
+        return run_checked(["hipCpuScenarios", name], tmp_path, environment, expect)
+
+    return run
+
+
+@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage"])
+def test_the_conformance_suite_passes_with_warps_of_64(program, tmp_path):
+    assert "All tests passed" in run_checked([program], tmp_path, {"SEPTUM_CPU_WARP_SIZE": "64"}, 0).stdout
+
+
+@pytest.mark.parametrize(("setting", "size"), [("", 32), ("32", 32), ("64", 64)])
+def test_kernels_print_and_see_the_chosen_warp_size(scenario, setting, size):
+    lines = scenario("greet", SEPTUM_CPU_WARP_SIZE=setting).stdout.splitlines()
+    assert sorted(lines) == ["hipSuccess", f"thread 0 of a warp of {size}", f"thread 1 of a warp of {size}"]
+
+
+@pytest.mark.parametrize("variable", ["SEPTUM_CPU_WARP_SIZE", "SEPTUM_CPU_DEVICES"])
+@pytest.mark.parametrize("setting", ["48", "-1", "3x"])
+def test_a_wrong_option_is_named_and_leaves_no_device(scenario, variable, setting):
+    result = scenario("greet", expect=100, **{variable: setting})
+    assert result.stdout == "hipErrorNoDevice\n"
+    assert f"{variable} is '{setting}', but must be" in result.stderr
+
+
+def test_there_may_be_several_devices_and_a_reset_frees_their_memory(scenario):
+    assert scenario("second-device", SEPTUM_CPU_DEVICES="2").stdout == "hipSuccess\n1 hipErrorInvalidValue\n"
+    assert scenario("second-device").stdout.startswith("hipErrorInvalidDevice\n")
+
+
+def test_a_grid_uses_all_threads_of_the_launching_arena(scenario):
+    assert scenario("wide-arena").stdout == "4\n"
+
+
+def test_a_grid_ends_in_an_arena_whose_only_thread_waits_for_it(scenario):
+    assert scenario("single-thread-arena").stdout == "1\n"  # Only the last block finds that all have begun.
+
+
+def test_a_kernel_without_a_barrier_uses_no_fiber(scenario):
+    assert scenario("no-fibers").stdout == "0\n"
+
+
+def test_destroyed_handles_are_errors(scenario):
+    assert scenario("stale-handles").stdout == "hipErrorInvalidHandle hipErrorInvalidHandle\n"
+
+
+def test_kernels_may_be_launched_during_the_exit(scenario):
+    assert scenario("greet-at-exit").stdout.count("thread 1") == 2
+
+
+def test_a_running_kernel_neither_delays_nor_spoils_the_exit(scenario):
+    for _ in range(10):
+        assert scenario("exit-during-kernel", expect=3).stderr == ""
+
+
+def test_a_failed_assertion_names_its_source(scenario):
+    assert "cpuScenarios.hip.cc:" in scenario("assert", expect=-signal.SIGABRT).stderr
+
+
+def test_a_grid_barrier_needs_a_cooperative_launch(scenario):
+    assert "not launched cooperatively" in scenario("grid-sync", expect=-signal.SIGABRT).stderr
