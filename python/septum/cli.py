@@ -23,6 +23,7 @@ def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     if options.accelerator:
         os.environ["SEPTUM_ACCELERATOR"] = options.accelerator
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that builds and tests are stopped too
     try:
         if IS_BUNDLE:
             from septum.bundle import check_host

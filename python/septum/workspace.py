@@ -22,7 +22,7 @@ VARIANTS = (HOST, *BACKENDS)
 # Objects made with the system's libraries do not mix with the environment's.
 BUILD = "build/system" if USES_SYSTEM else "build"
 
-_PACKAGE_MARKS = ("BuildFile.xml", "interface", "plugins", "python", "bin/BuildFile.xml", "test/BuildFile.xml")
+_PACKAGE_MARKS = ("BuildFile.xml", "interface/", "plugins/", "python/", "bin/BuildFile.xml", "test/BuildFile.xml")
 # A shell set up for CMSSW, ROOT or another compiler has its own of these on LD_LIBRARY_PATH.
 _LIBRARIES_WITH_RIVALS = ("libFWCoreFramework.so", "libCore.so", "libstdc++.so.6", "libtbb.so.12", "libpython3.so")
 
@@ -67,11 +67,16 @@ class Workspace:
 
     def package_names(self) -> Iterator[str]:
         for subsystem in _folders(self.source):
-            if subsystem == "build":
+            if subsystem == "build" or not (self.installation or subsystem[0].isupper()):
                 continue
             for package in _folders(self.source / subsystem):
                 name = f"{subsystem}/{package}"
                 if any(os.path.exists(f"{self.source}/{name}/{mark}") for mark in _PACKAGE_MARKS):
+                    if package in ("plugins", "bin", "test"):
+                        raise SeptumError(
+                            f"{self.source / subsystem} looks like a package, but a package is two folders deep: "
+                            f"move it to Subsystem/{subsystem}"
+                        )
                     yield name
 
     def variables(self, backend: str | None = None) -> dict[str, str]:

@@ -23,7 +23,7 @@ from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, Workspace
 
 def build(workspace: Workspace, settings: Settings, sources: str, request: Request) -> None:
     """`sources` was taken beforehand, so that an edit during the build leaves the tree out of date."""
-    with _locked(workspace):
+    with _locked(workspace) as lock:
         stamp = Stamp.load(workspace)
         if stamp.is_current(sources, request.wanted):
             return
@@ -31,14 +31,14 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
         _report(plan)
         if not workspace.installation:
             _remember(plan)
-        products = generated.write_headers(plan.project)
-        generated.write_compilation_database(plan)
         Stamp.discard(workspace)
         damaged = stamp.damaged_products()
         for product in damaged:  # SCons looks only at whether a target exists
             (workspace.top / product).unlink(missing_ok=True)
+        products = generated.write_headers(plan.project)
+        generated.write_compilation_database(plan)
         try:
-            succeeded = _run_scons(plan, request)
+            succeeded = _run_scons(plan, request, lock)
         finally:
             installed = generated.write_scripts(plan.project) + generated.write_indexes(plan)
             generated.remove_obsolete(plan, keep=installed)
@@ -52,7 +52,7 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
 
 
 @contextlib.contextmanager
-def _locked(workspace: Workspace) -> Iterator[None]:
+def _locked(workspace: Workspace) -> Iterator[int]:
     try:
         workspace.build.mkdir(parents=True, exist_ok=True)
         lock = (workspace.build / ".lock").open("w")
@@ -67,7 +67,7 @@ def _locked(workspace: Workspace) -> Iterator[None]:
         except BlockingIOError:
             say(f"waiting for another build in {workspace.build}")
             fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        yield lock.fileno()
 
 
 def _report(plan: Plan) -> None:
@@ -77,7 +77,7 @@ def _report(plan: Plan) -> None:
         if dependants := plan.project.installed_dependants(name):
             say(
                 f"warning: the area's {name} hides the installed one. These installed packages were built against "
-                f"that; copy them into the area if its interface has changed: {', '.join(dependants)}"
+                f"that, so copy them into the area if its headers or device code have changed: {', '.join(dependants)}"
             )
 
 
@@ -93,7 +93,7 @@ def _remember(plan: Plan) -> None:
     write_if_changed(file, plan.settings.to_json())
 
 
-def _run_scons(plan: Plan, request: Request) -> bool:
+def _run_scons(plan: Plan, request: Request, lock: int) -> bool:
     workspace = plan.project.workspace
     targets = plan.targets(request.wanted)
     if not targets:
@@ -105,13 +105,14 @@ def _run_scons(plan: Plan, request: Request) -> bool:
     command = [sys.executable, "-P", "-m", "SCons", "--silent", "--no-site-dir", "-f", str(ROOT / "SConstruct")]
     command += [f"-j{request.jobs or len(os.sched_getaffinity(0))}", f"steps={BUILD}/steps.json"]
     command += ["--keep-going"] if request.keep_going else []
-    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python"), "CCACHE_BASEDIR": str(workspace.top)}
+    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python")}
     if not workspace.installation and not plan.settings.cxxflags:
         environment["CCACHE_NOHASHDIR"] = "1"  # without debug information, objects do not hold the folder's name
-    with subprocess.Popen(command, cwd=workspace.top, env=environment, stdout=sys.stderr) as scons:
+    # SCons shares the lock, in case this process is killed.
+    with subprocess.Popen(command, cwd=workspace.top, env=environment, stdout=sys.stderr, pass_fds=[lock]) as scons:
         try:
             return scons.wait() == 0
         except KeyboardInterrupt:
             scons.terminate()
-            scons.wait()  # the lock must outlast it
+            scons.wait()
             raise

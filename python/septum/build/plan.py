@@ -10,17 +10,23 @@ from septum.build.project import INSTALLED, INSTALLED_BUILD, RUNTIME, Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.build.toolchain import Command, Compilation, DeviceToolchain, Link
+from septum.errors import SeptumError
 from septum.workspace import BUILD, HOST, ROOT
 
 _REFRESH = "edmPluginRefresh"
 _CXX_OPTIONS = ("-std=c++20", "-fPIC", "-pthread", "-Wall")
 _LINK_OPTIONS = (
     "-pthread",
+    # Without it, a program linked against a glibc before 2.34 takes itself for single-threaded: mutexes do nothing.
+    "-Wl,--no-as-needed",
+    "-lpthread",
     "-Wl,--as-needed",
     "-Wl,--enable-new-dtags",  # so that LD_LIBRARY_PATH, with an area's libraries, comes before the run path
     "-Wl,--allow-shlib-undefined",  # a vendor's runtime may need a newer glibc than the environment's sysroot
     "-Wl,-z,noexecstack",
 )
+# CMSSW's framework uses these, so its users' BuildFiles often leave them out.
+_IMPLIED_IN_CMSSW = ("root", "tbb", "fmt")
 CATCH2_MAIN = f"{tools.CATCH2_HEADERS}/main.cc"
 
 
@@ -164,7 +170,10 @@ class Plan:
         ]
 
     def _tools(self, product: Product) -> list[tools.Tool]:
-        return list(dict.fromkeys(filter(None, map(tools.find, self.project.needs(product).tools))))
+        needs = self.project.needs(product)
+        is_users_module = self._is_area and "FWCore/Framework" in needs.linked
+        names = [*needs.tools, *(_IMPLIED_IN_CMSSW if is_users_module else ())]
+        return list(dict.fromkeys(filter(None, map(tools.find, names))))
 
     def _add_object(self, product: Product, variant: str, source: str) -> str:
         folder = f"{product.package.path}/{product.folder}"
@@ -228,7 +237,7 @@ class Plan:
         programs = (each for package in self.project.packages.values() for each in package.products)
         refresh = next((file_of(each, HOST) for each in programs if each.name == _REFRESH), None)
         if refresh is None:
-            return
+            raise SeptumError(f"{product.place}: plugins need {_REFRESH}, which FWCore/PluginTools does not build")
         library, fragment = file_of(product, variant), fragment_of(product, variant)
         python = generated_python_of(product, variant)
         command = [refresh, library, "--index", fragment, "--python", python]

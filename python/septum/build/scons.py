@@ -10,6 +10,7 @@ import sys
 from typing import Any
 
 import SCons.Scanner.C
+import SCons.SConsign
 import SCons.Script
 
 
@@ -18,7 +19,7 @@ def declare(file: str) -> None:
         work = json.load(stream)
     SCons.Script.DefaultEnvironment(tools=[])
     base = SCons.Script.Environment(tools=[])
-    base.SConsignFile(os.path.abspath(os.path.join(os.path.dirname(file), ".sconsign")))
+    SCons.SConsign.File(os.path.abspath(os.path.join(os.path.dirname(file), ".sconsign")))
     top = base.Dir("#")
     scanner = SCons.Scanner.C.CScanner()
     # Nodes, not names: SCons would expand a $ in a name.

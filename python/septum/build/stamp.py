@@ -87,6 +87,7 @@ def write_if_changed(file: Path, text: str) -> None:
 
 def _state(file: str) -> str:
     try:
+        # Editing a Python file needs no build, so the link to it counts and not the file.
         status = os.lstat(file) if file.endswith(".py") else os.stat(file)
     except OSError:
         return ""
