@@ -1,8 +1,7 @@
 """The logger that every process has. Loading this file keeps what was set on it before."""
 
-from FWCore.ParameterSet._defaults import sharedLogger as _sharedLogger
-
 from FWCore.ParameterSet import Config as cms
+from FWCore.ParameterSet._defaults import sharedLogger as _sharedLogger
 
 MessageLogger: cms.Service
 

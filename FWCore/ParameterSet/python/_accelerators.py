@@ -44,7 +44,7 @@ def applyAccelerators(process: Process, patterns: list[str]) -> backends.Choice:
     try:
         if not builtIn:
             raise backends.UnavailableAccelerator(f"none of process.options.accelerators, {patterns}, is available")
-        choice = backends.choose(builtIn)
+        choice = backends.choose(patterns if patterns == ["*"] else builtIn)
     except backends.UnavailableAccelerator as error:
         raise JobError(UNAVAILABLE_ACCELERATOR, str(error)) from None
 

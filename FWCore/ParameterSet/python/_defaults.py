@@ -74,6 +74,9 @@ class _Logger(Service):
     def __setattr__(self, name: str, value: Any) -> None:
         self._addOldList(name)
         super().__setattr__(name, value)
+        # The old default listed these files already, so that a configuration had only to describe one.
+        if name in ("debugs", "infos", "warnings", "errors"):
+            self.destinations.append(name)
 
 
 def _newLogger() -> Service:
@@ -117,6 +120,7 @@ def _newLogger() -> Service:
         "default": {"limit": -1},
         "FwkReport": {"limit": -1, "reportEvery": 1},
         "FwkSummary": {"limit": -1, "reportEvery": 1},
+        "FwkJob": {"limit": 0},
         "Root_NoDictionary": {"limit": 0},
     }
     return logger

@@ -33,7 +33,8 @@ def _reference(node: Any, find: FindLabel) -> str:
 
 def _expanded(container: _Container, isExpanded: Callable[[Any], bool]) -> tuple[list[Any], list[Any]]:
     """The entries and the tasks, with those of some nested containers in their place."""
-    items, tasks = [], []
+    items: list[Any] = []
+    tasks: list[Any] = []
     for entering, node in walk(container._children(), isExpanded, repeat=True):
         if entering and not isExpanded(node):
             (tasks if node._isTask and not container._isTask else items).append(node)

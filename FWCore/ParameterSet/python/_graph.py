@@ -18,7 +18,7 @@ class _Labelable(_Dumpable):
     _label: str | None = None
     _isTask = False
     _isTaskComponent = False
-    # Every container that it was put into, by id: a label is reassigned without a search of the whole process.
+    # The containers that it was put into, by id: a label is reassigned without a search of the whole process.
     _holders: dict[int, _Container] | None = None
 
     def label_(self) -> str:
@@ -92,9 +92,8 @@ def reachable(roots: Iterable[Any], descend: Callable[[Any], bool] | None = None
 class _Container(_Labelable):
     """A sequence, path or task: `_items` in order, and the `_tasks` associated with them."""
 
-    def __init__(self) -> None:
-        self._items: list[Any] = []
-        self._tasks: list[Any] = []
+    _items: list[Any]
+    _tasks: list[Any]
 
     def _accepted(self, item: Any) -> list[Any]:
         """The entries that `item` stands for here; raises if it does not belong."""
@@ -128,7 +127,13 @@ class _Container(_Labelable):
         return self._items + self._tasks
 
     def _fill(self, items: Iterable[Any], tasks: Iterable[Any]) -> None:
+        before = self._children() if "_items" in self.__dict__ else []
         self._items, self._tasks = self._held(items), self._heldTasks(tasks)
+        if before:
+            kept = {id(entry._target()) for entry in self._children()}
+            for entry in before:
+                if id(entry._target()) not in kept:
+                    entry._target()._holders.pop(id(self), None)
 
     def _replaceWith(self, other: Self) -> None:
         self._fill(other._items, other._tasks)

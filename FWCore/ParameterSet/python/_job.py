@@ -66,13 +66,14 @@ def _encodePath(name: str, path: Any, selection: Selection) -> EncodedPSet:
     }
 
 
-def _preferredLabel(label: str, prefer: Any, esModules: dict[str, Any]) -> str:
+def _preferredLabel(process: Process, prefer: Any) -> str:
+    esModules = process._inGroups("es_producers", "es_sources")
     candidates = [name for name, module in esModules.items() if module._type == prefer._type]
     target = prefer._targetLabel or (candidates[0] if len(candidates) == 1 else prefer._type)
     if target not in candidates:
         raise JobError(
             CONFIGURATION,
-            f"process.{label} prefers '{target}', which is not the label of an ES module of type '{prefer._type}'"
+            f"process.{prefer._label} prefers '{target}', which is no ES module of type '{prefer._type}'"
             + didYouMean(target, esModules),
         )
     return str(target)
@@ -89,6 +90,7 @@ def encode(process: Process) -> EncodedPSet:
     services = selection.inGroups("services")
     logger = services.pop("MessageLogger", None)
     esModules = selection.inGroups("es_producers", "es_sources")
+    preferences = [(_preferredLabel(process, prefer), prefer) for prefer in process._groups["es_prefers"].values()]
     settings = {label: checkedSettings(process, label) for label in ("maxEvents", "maxLuminosityBlocks")}
     settings["options"] = options
     psets = {label: pset for label, pset in process._inGroups("psets", "vpsets").items() if label not in settings}
@@ -112,9 +114,6 @@ def encode(process: Process) -> EncodedPSet:
             aliases=[encoder.component(name, x, module_label=name) for name, x in process._groups["aliases"].items()],
             services=[encoder.component(name, service, service_type=name) for name, service in services.items()],
             esModules=encoder.modules(esModules),
-            esPrefers=[
-                encoder.module(_preferredLabel(label, prefer, esModules), prefer)
-                for label, prefer in process._groups["es_prefers"].items()
-            ],
+            esPrefers=[encoder.module(target, prefer) for target, prefer in preferences if target in esModules],
         ),
     }

@@ -45,6 +45,8 @@ def _addStatistics(logger: EncodedPSet, name: str) -> None:
     """A statistics entry is a destination, or a PSet that names the `output` and the `threshold` of the summary."""
     files = _section(logger, "files")
     own = {} if name in _STREAMS or name in files else _section(logger, name)
+    if name not in _STREAMS:
+        logger.pop(name, None)
     output = own["output"][2] if "output" in own else name
     if _flag(own, "placeholder", False):
         return

@@ -55,7 +55,9 @@ class _Placeholder(_ParameterTypeBase):
         return self is other or bool(self._filled == other)
 
     def __getattr__(self, name: str) -> Any:
-        if self._filled is None or name.startswith("_"):
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if self._filled is None:
             raise AttributeError(f"{self._constructor()} has no value yet, and so no '{name}'; assign one first")
         return getattr(self._filled, name)
 
@@ -80,6 +82,7 @@ class _Placeholder(_ParameterTypeBase):
         empty = _Placeholder(self._need, self._tracked, self._types, self._template)
         if value is None or isinstance(value, _Placeholder):
             return empty if value is None else value
+        parameter: _ParameterTypeBase
         if isinstance(value, _ParameterTypeBase):
             if not isinstance(value, self._types):
                 raise TypeError(f"it is a {self._constructor()} and cannot become a {value._constructor()}")
@@ -105,7 +108,8 @@ class _Placeholder(_ParameterTypeBase):
     def _madeAs(self, kind: Any, value: Any) -> _ParameterTypeBase:
         if kind is PSet:
             return (self._template or PSetTemplate())(value)
-        return VPSet(value, template=self._template) if kind is VPSet else kind(value)
+        made: _ParameterTypeBase = VPSet(value, template=self._template) if kind is VPSet else kind(value)
+        return made
 
     def _copy(self) -> Self:
         duplicate = super()._copy()

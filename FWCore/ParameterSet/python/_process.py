@@ -120,26 +120,29 @@ class _Namespace:
     def _replaceEverywhere(self, old: Any, new: Any) -> None:
         if not isinstance(old, _Labelable):
             return
-        for holder in list((old._holders or {}).values()):
-            if self._reaches(holder):
-                holder._substitute(old, new)
+        # Chosen first: the replacement may hold the old one, and is reached once it stands in for it.
+        for holder in self._reached((old._holders or {}).values()):
+            holder._substitute(old, new)
         if old._group in ("paths", "endpaths"):
             for schedule in self._groups["schedules"].values():
                 if old in schedule:
                     schedule[:] = [path for path in (new if p is old else p for p in schedule) if path is not None]
 
-    def _reaches(self, container: _Container) -> bool:
-        """Whether the container has a label here, or is inside one that has, or is a task of a schedule."""
-        ofSchedules = [schedule._associated for schedule in self._groups["schedules"].values()]
-        seen, stack = {id(container)}, [container]
-        while stack:
-            node = stack.pop()
-            if self._has(node) or node in ofSchedules:
-                return True
-            outer = {key: holder for key, holder in (node._holders or {}).items() if key not in seen}
-            seen.update(outer)
-            stack += outer.values()
-        return False
+    def _reached(self, containers: Iterable[_Container]) -> list[_Container]:
+        """Those that have a label here, are inside one that has, or hold the tasks of a schedule."""
+        known = {id(schedule._associated) for schedule in self._groups["schedules"].values()}
+        reached = []
+        # Outer containers are usually newer, and shorten the search from the inner ones.
+        for container in reversed(list(containers)):
+            seen, stack = {id(container)}, [container]
+            while stack and not (id(stack[-1]) in known or self._has(stack[-1])):
+                outer = {key: holder for key, holder in (stack.pop()._holders or {}).items() if key not in seen}
+                seen.update(outer)
+                stack += outer.values()
+            if stack:
+                known.add(id(container))
+                reached.append(container)
+        return reached
 
     def _inGroups(self, *groups: str) -> dict[str, Any]:
         return {label: value for group in groups for label, value in self._groups[group].items()}
@@ -189,7 +192,7 @@ class _Namespace:
                 containers.append((name, value))
             elif isinstance(value, (Service, ProcessAccelerator)):
                 self.add_(value)
-            elif getattr(type(value), "_group", "") and isinstance(value, Source) == (name == "source"):
+            elif getattr(type(value), "_group", "") and (name == "source" or not isinstance(value, Source)):
                 setattr(self, name, value)
         for name, value in containers:
             self._checkLabel(name, value)

@@ -15,7 +15,7 @@ from ._process import Process, ProcessFragment
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType, TracebackType
+    from types import CodeType, ModuleType, TracebackType
     from typing import TypeVar
 
     Result = TypeVar("Result")
@@ -64,7 +64,7 @@ def _startAfresh() -> None:
     sharedLogger.forget()
 
 
-def _forgetConfigurationModules(before: dict[str, object]) -> None:
+def _forgetConfigurationModules(before: dict[str, ModuleType]) -> None:
     """Imported `_cfi` files hold labelled and changed objects. Other modules stay: not all can be imported twice."""
     for name, module in list(sys.modules.items()):
         isCandidate = name not in before and not name.startswith(f"{__package__}.")
@@ -73,7 +73,7 @@ def _forgetConfigurationModules(before: dict[str, object]) -> None:
             del sys.modules[name]
             package, _, child = name.rpartition(".")
             getattr(sys.modules.get(package), "__dict__", {}).pop(child, None)
-    sys.modules["__main__"] = before["__main__"]  # type: ignore[assignment]
+    sys.modules["__main__"] = before["__main__"]
 
 
 def _read(fileName: str) -> bytes:

@@ -40,7 +40,8 @@ class _Sum(_Sequenceable):
 
     @property
     def _collection(self) -> list[Any]:
-        entries, stack = [], [self]
+        entries: list[Any] = []
+        stack: list[Any] = [self]
         while stack:
             term = stack.pop()
             if isinstance(term, _Sum):
@@ -140,7 +141,7 @@ class _ModuleSequenceType(_Container):
         return expandedNames(self)
 
 
-class Sequence(_ModuleSequenceType, _Sequenceable):  # type: ignore[misc]
+class Sequence(_ModuleSequenceType, _Sequenceable):
     _group = "sequences"
 
 
@@ -193,10 +194,10 @@ class TaskPlaceholder(_Reference):
 class Schedule(_Dumpable, _CheckedList):
     _group = "schedules"
 
-    def __init__(self, *paths: Any, tasks: Any = ()) -> None:
+    def __init__(self, *paths: Any, tasks: Any = None) -> None:
         super().__init__(*paths)
         self._associated = Sequence()
-        self.associate(*asItems(tasks))
+        self.associate(*asItems(tasks or ()))
 
     def _item(self, value: Any) -> Any:
         if not isinstance(value, (Path, EndPath)):

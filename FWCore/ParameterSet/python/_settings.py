@@ -40,7 +40,7 @@ def _merge(settings: PSet, given: PSet, path: str) -> None:
             raise JobError(CONFIGURATION, f"{path} has no '{name}'{didYouMean(name, known)}")
         if value is None:
             continue
-        if value._tracked or not isinstance(value, getattr(default, "_types", type(default))):
+        if value._tracked or value._cmsName not in [kind._cmsName for kind in getattr(default, "_types", [default])]:
             raise JobError(CONFIGURATION, f"{path}.{name} is a {default._constructor()}, not a {value._constructor()}")
         if isinstance(default, PSet) and isinstance(value, PSet):
             _merge(default, value, f"{path}.{name}")

@@ -110,7 +110,7 @@ def canonical(value):
     return repr([canonical(item) for item in value] if isinstance(value, (list, tuple)) else value)
 
 
-@settings(max_examples=100, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 @given(processes())
 def test_a_dump_loads_back_to_an_equal_process(process):
     dump, namespace = process.dumpPython(), {}

@@ -9,8 +9,13 @@ import FWCore.ParameterSet.Config as cms
 
 @pytest.mark.parametrize(
     ("kind", "lowest", "highest"),
-    [(cms.int32, -(2**31), 2**31 - 1), (cms.uint32, 0, 2**32 - 1), (cms.int64, -(2**63), 2**63 - 1), (cms.uint64, 0, 2**64 - 1)],
-)  # fmt: skip
+    [
+        (cms.int32, -(2**31), 2**31 - 1),
+        (cms.uint32, 0, 2**32 - 1),
+        (cms.int64, -(2**63), 2**63 - 1),
+        (cms.uint64, 0, 2**64 - 1),
+    ],
+)
 def test_an_integer_takes_exactly_its_range(kind, lowest, highest):
     vector = getattr(cms, "v" + kind.__name__)
     assert (kind(lowest).value(), vector(lowest, highest)) == (lowest, [lowest, highest])
@@ -26,7 +31,8 @@ def test_an_integer_takes_exactly_its_range(kind, lowest, highest):
         (cms.bool, 1), (cms.double, "1"), (cms.double, 10**400), (cms.string, 3), (cms.string, b"a"),
         (cms.string, "\udcff"), (cms.InputTag, "a:b:c:d"), (cms.InputTag, 3), (cms.InputTag, ("a:b", "c")),
         (cms.InputTag, ("a", "b:c")), (cms.ESInputTag, "a:b:c"), (cms.EventID, "1"), (cms.EventID, (2**32, 1, 1)),
-        (cms.LuminosityBlockID, "1:2-1:3"), (cms.LuminosityBlockRange, "1:5-1:4"), (cms.LuminosityBlockRange, "2:1-1:9"),
+        (cms.LuminosityBlockID, "1:2-1:3"), (cms.LuminosityBlockRange, "1:5-1:4"),
+        (cms.LuminosityBlockRange, "2:1-1:9"),
         (cms.LuminosityBlockRange, ""), (cms.LuminosityBlockRange, (1, 2, 3)), (cms.EventRange, "1:2-1:2:3"),
     ],
 )  # fmt: skip
@@ -45,7 +51,12 @@ def test_scalars_compare_with_plain_values():
 
 def test_any_type_can_be_untracked():
     assert cms.int32(1).isTracked()
-    for parameter in (cms.untracked.int32(1), cms.untracked(cms.vstring()), cms.untracked.PSet(), cms.untracked.VPSet()):
+    for parameter in (
+        cms.untracked.int32(1),
+        cms.untracked(cms.vstring()),
+        cms.untracked.PSet(),
+        cms.untracked.VPSet(),
+    ):
         assert not parameter.isTracked()
     with pytest.raises(AttributeError, match="did you mean 'vstring'"):
         cms.untracked.VString()
@@ -107,7 +118,9 @@ def test_a_vbool_cannot_reach_the_job(refusal):
 
 
 def test_assignment_keeps_the_type():
-    pset = cms.PSet(n=cms.untracked.int32(1), tag=cms.InputTag("a"), names=cms.vstring("a"), inner=cms.PSet(x=cms.double(1)))  # fmt: skip
+    pset = cms.PSet(
+        n=cms.untracked.int32(1), tag=cms.InputTag("a"), names=cms.vstring("a"), inner=cms.PSet(x=cms.double(1))
+    )
     pset.n, pset.tag, pset.names, pset.inner = 2, ("b", "c"), "one", {"x": 3}
     assert list(map(repr, (pset.n, pset.tag, pset.names, pset.inner.x))) == [
         "cms.untracked.int32(2)", 'cms.InputTag("b","c")', "cms.vstring('one')", "cms.double(3.0)",

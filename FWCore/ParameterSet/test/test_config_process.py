@@ -168,7 +168,10 @@ def test_aliases_and_preferences(job, refusal):
     """)
     assert loaded["aliases"] == [{"a": [{"type": "*"}], "@module_label": "other"}]
     assert [module["@module_label"] for module in loaded["esModules"]] == ["field", "zero", "Database"]
-    assert [(p["@module_type"], p["@module_label"]) for p in loaded["esPrefers"]] == [("Field", "zero"), ("Database",) * 2]  # fmt: skip
+    assert [(p["@module_type"], p["@module_label"]) for p in loaded["esPrefers"]] == [
+        ("Field", "zero"),
+        ("Database",) * 2,
+    ]
     assert "prefers 'nothing'" in refusal(8009, "process.choice = cms.ESPrefer('Field', 'nothing')")
 
 
@@ -254,14 +257,20 @@ def test_files_as_people_save_them(tmp_path):
     assert _job.load([str(path)], None) == _job.load([], text)
     assert _job.load([], text)["source"][2]["x"] == ("string", True, "é\nü")
     path.write_bytes(text.encode("utf-16"))
-    for name, cause in ((path, "UTF-16"), (path.with_name("my jb.py"), "did you mean 'my job.py'"), (tmp_path, "directory")):  # fmt: skip
+    for name, cause in (
+        (path, "UTF-16"),
+        (path.with_name("my jb.py"), "did you mean 'my job.py'"),
+        (tmp_path, "directory"),
+    ):
         with pytest.raises(_job.JobError, match=cause) as error:
             _job.load([str(name)], None)
         assert error.value.code == 7002
 
 
 def test_a_job_imports_nothing_slow():
-    text = IMPORT + "import FWCore.ParameterSet.VarParsing\nprocess = cms.Process('T')\nprocess.source = cms.Source('S')"
+    text = (
+        IMPORT + "import FWCore.ParameterSet.VarParsing\nprocess = cms.Process('T')\nprocess.source = cms.Source('S')"
+    )
     script = f"""
 import sys
 before = set(sys.modules)
