@@ -23,7 +23,7 @@ _Ranges = list[list[int]]
 
 
 def _number(value: object, what: str) -> int:
-    text = str(value).strip()
+    text = str(value).strip().removesuffix(".0")  # Tables of floats write 19 as 19.0.
     if not (text.isascii() and text.isdigit() and int(text) < 2**32):
         raise ValueError(f"{value!r:.80} is not a {what} number")
     return int(text)

@@ -19,7 +19,7 @@ def test_a_golden_json_as_people_save_it(tmp_path, encoding):
 
 
 def test_a_run_given_twice_keeps_both_parts(tmp_path):
-    (tmp_path / "a").write_text('{"1": [[1, 2]], "1": [[5, 5]]}')
+    (tmp_path / "a").write_text('{"1": [[1, 2]], "1": [[5.0, 5]]}')
     assert LumiList(filename=tmp_path / "a").getCompactList() == {"1": [[1, 2], [5, 5]]}
 
 
