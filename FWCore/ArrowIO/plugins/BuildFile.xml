@@ -1,0 +1,7 @@
+<!-- Needs pyarrow only to run, and no Arrow header or library to build. -->
+<library file="*.cc" name="FWCoreArrowIOPlugins">
+  <use name="python"/>
+  <use name="FWCore/Input"/>
+  <use name="FWCore/PythonParameterSet"/>
+  <flags EDM_PLUGIN="1"/>
+</library>

@@ -1,0 +1,292 @@
+"""PoolSource and its three readers, through real jobs."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+ak = pytest.importorskip("awkward")
+np = pytest.importorskip("numpy")
+pa = pytest.importorskip("pyarrow")
+pq = pytest.importorskip("pyarrow.parquet")
+uproot = pytest.importorskip("uproot")
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:awkward")
+each_format = pytest.mark.parametrize("form", ["ttree", "rntuple", "parquet"])
+
+PRODUCT_NOT_FOUND, CONFIGURATION, FILE_OPEN_ERROR, FILE_READ_ERROR = 70, 73, 84, 85
+NUMBERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"]
+
+
+def write(path, form, columns, group=1500, tree="Events"):
+    """`group` is the number of entries in a basket, cluster or row group."""
+    arrays = {name: ak.Array(values) for name, values in columns.items()}
+    if form == "parquet":
+        table = pa.table({name: ak.to_arrow(array, extensionarray=False) for name, array in arrays.items()})
+        pq.write_table(table, path, row_group_size=group, write_page_checksum=True)
+        return path
+    with uproot.recreate(open(path, "w+b")) as file:
+        make = file.mktree if form == "ttree" else file.mkrntuple
+        make(tree, {name: array.type.content for name, array in arrays.items()})
+        for start in range(0, len(next(iter(arrays.values()))), group):
+            file[tree].extend({name: array[start : start + group] for name, array in arrays.items()})
+    return path
+
+
+def random_numbers(random, kind, size):
+    if kind == "bool":
+        return random.random(size) < 0.5
+    if kind.startswith("float"):
+        return random.normal(size=size).astype(kind)
+    return random.integers(np.iinfo(kind).min, np.iinfo(kind).max, size, dtype=kind, endpoint=True)
+
+
+@pytest.fixture
+def read(cmsrun, tmp_path):
+    """Runs a job. Gives its events as `[id, column, ...]` or, if it is expected to fail, its stderr."""
+
+    def run(files, columns=(), source="", threads=1, expect=0, before="", env=None):
+        result = cmsrun(
+            f"""{before}
+process = cms.Process("Read")
+process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring({[str(file) for file in files]!r}), {source})
+process.printer = cms.EDAnalyzer("ColumnPrinter", columns=cms.vstring({list(columns)!r}))
+process.path = cms.Path(process.printer)
+process.options.numberOfThreads = {threads}
+process.MessageLogger.cerr.FwkReport.reportEvery = 1000000
+""",
+            expect=expect,
+            env=env,
+        )
+        run.stderr = result.stderr
+        if expect != 0:
+            return result.stderr
+        return [json.loads(line) for line in (tmp_path / "events.jsonl").read_text().splitlines()]
+
+    return run
+
+
+@pytest.mark.parametrize(("form", "threads"), [("ttree", 1), ("rntuple", 4), ("parquet", 4)])
+def test_every_type_is_read_across_chunks_in_every_form(read, tmp_path, form, threads):
+    random = np.random.default_rng(1)
+    entries = 5000
+    sizes = random.integers(0, 4, entries)
+    sizes[1500:3000] = 0  # a whole basket, cluster or row group of empty lists
+    columns = {kind: random_numbers(random, kind, entries) for kind in NUMBERS}
+    columns |= {f"{kind}_list": ak.unflatten(random_numbers(random, kind, sizes.sum()), sizes) for kind in NUMBERS}
+    columns["fixed"] = random_numbers(random, "int16", (entries, 3))
+    wanted = [f"{kind}:{kind}" for kind in NUMBERS]
+    wanted += [f"{kind}_list:{holder}<{kind}>" for kind in NUMBERS for holder in ("vector", "span")]
+    wanted += ["fixed:span<int16>", "bool:int32", "uint32:int64", "int16:float32", "float32_list:span<float64>"]
+    path = write(tmp_path / "all.dat", form, columns | {"unread": ["text"] * entries})
+
+    ids, *values = zip(*sorted(read([path], wanted, threads=threads)), strict=True)
+
+    assert list(ids) == [[1, 1, entry + 1] for entry in range(entries)]
+    for column, found in zip(wanted, values, strict=True):
+        assert list(found) == ak.to_list(columns[column.split(":")[0]]), column
+
+
+@pytest.mark.parametrize("skip", [0, 14, 99])
+def test_events_are_numbered_across_files_of_any_format_and_name(read, tmp_path, skip):
+    files = []
+    for number, form in enumerate(["parquet", "ttree", "rntuple", "parquet"]):
+        kind = ["int64", "int8", "uint32", "int32"][number]
+        values = np.arange(10 * number, 10 * number + 10, dtype=kind)
+        files.append(write(tmp_path / f"empty{number}", form, {"other": values[:0]}))
+        files.append(write(tmp_path / f"donn\u00e9es $HOME #{number}?.root", form, {"x": values}, group=3))
+    names = [f"file:{files[0].name}", files[1].name, f"file://{files[2]}", f"file:{files[3]}", *files[4:], files[0]]
+
+    events = read(names, ["x:int64"], f"skipEvents=cms.untracked.uint32({skip})")
+
+    assert events == [[[1, 1, x + 1], x] for x in range(skip, 40)]
+
+
+@each_format
+def test_skipping_starts_in_the_middle_of_a_basket(read, tmp_path, form):
+    lists = [[entry] * (entry % 3) for entry in range(50)]
+    path = write(tmp_path / "f", form, {"x": lists}, group=20)
+    events = read([path], ["x:span<int64>"], "skipEvents=cms.untracked.uint32(27)")
+    assert [x for _, x in events] == lists[27:]
+
+
+IDS = [[run, lumi, 2**33 + 10 * lumi + event] for run in (5, 7) for lumi in (1, 2, 3) for event in (0, 1)]
+
+
+def write_ids(path, ids):
+    run, lumi, event = np.array(ids).T
+    return write(path, "parquet", {"run": run.astype("int32"), "luminosityBlock": lumi, "event": event})
+
+
+def lumi_ranges(*ranges):
+    return f"cms.untracked.VLuminosityBlockRange{ranges}"
+
+
+def event_ranges(*ranges):
+    return f"cms.untracked.VEventRange({[text.format(*(id[2] for id in IDS)) for text in ranges]})"
+
+
+@pytest.mark.parametrize(
+    ("source", "kept"),
+    [
+        ("", range(12)),
+        (
+            f"lumisToProcess={lumi_ranges('7:3-7:max', '5:3-5:3', '5:2-7:1')}, lumisToSkip={lumi_ranges('5:3', '9:1')}",
+            [2, 3, 6, 7, 10, 11],
+        ),
+        (
+            f"eventsToProcess={event_ranges('5:{1}-5:{4}', '7:2:{3}-7:3:max')},"
+            f"eventsToSkip={event_ranges('5:{2}-5:{2}')}",
+            [1, 3, 4, 9, 10, 11],
+        ),
+        ("firstRun=cms.untracked.uint32(6), skipEvents=cms.untracked.uint32(3)", [9, 10, 11]),
+    ],
+    ids=["all", "lumis", "events", "skipEvents counts selected events"],
+)
+def test_ids_come_from_the_file_and_select_events(read, tmp_path, source, kept):
+    assert read([write_ids(tmp_path / "f", IDS)], source=source) == [[IDS[index]] for index in kept]
+
+
+def test_duplicates_are_kept(read, tmp_path):
+    path = write_ids(tmp_path / "f", IDS[:2])
+    assert len(read([path, path], source="duplicateCheckMode=cms.untracked.string('checkEachFile')")) == 4
+
+
+def test_ids_that_cannot_be_right_are_refused(read, tmp_path):
+    error = read([write_ids(tmp_path / "negative", [[1, 1, 1], [1, 1, -1]])], expect=FILE_READ_ERROR)
+    assert "Entry 1 of" in error and "negative" in error and "'event'" in error
+    files = [write_ids(tmp_path / "first", IDS), write(tmp_path / "second", "parquet", {"x": [1]})]
+    assert "second' has no integer column 'run'" in read(files, expect=FILE_READ_ERROR)
+
+
+@pytest.mark.parametrize(
+    ("form", "column", "message"),
+    [
+        ("ttree", "Muon_pT:span<float64>", "no column 'Muon_pT'. The nearest are: Muon_pt"),
+        ("rntuple", "Muon_pt._0:float64", "no column 'Muon_pt._0'"),
+        ("parquet", "Muon_pt:span<float32>", "as std::vector<float>: it holds std::vector<double>"),
+        ("parquet", "Muon_pt:float64", "as double: it holds std::vector<double>"),
+        ("parquet", "n:uint64", "as uint64_t: it holds int64_t"),
+        ("parquet", "n:float64", "as double: it holds int64_t"),
+        ("parquet", "n:string", "as std::string: it holds int64_t"),
+        ("ttree", "name:int8", "its type, string, is not supported"),
+        ("rntuple", "name:span<int8>", "its type, std::string, is not supported"),
+    ],
+)
+def test_a_column_that_does_not_fit_is_refused_by_name(read, tmp_path, form, column, message):
+    path = write(tmp_path / "muons.dat", form, {"Muon_pt": [[1.5]], "n": [1], "name": ["mu"]})
+    error = read([path], [column], expect=PRODUCT_NOT_FOUND)
+    assert message in error and "muons.dat" in error and "Begin processing" not in error
+
+
+def test_a_later_file_that_lacks_a_column_is_an_error(read, tmp_path):
+    files = [write(tmp_path / "first", "parquet", {"x": [1]}), write(tmp_path / "second", "parquet", {"y": [1]})]
+    assert "second' has no column 'x'" in read(files, ["x:int64"], expect=PRODUCT_NOT_FOUND)
+
+
+@pytest.mark.parametrize(("values", "kind"), [([1, 2, None], "int64"), ([[1], [], [2, None]], "span<int64>")])
+def test_a_null_is_an_error(read, tmp_path, values, kind):
+    pq.write_table(pa.table({"x": values}), tmp_path / "f")
+    assert "entry 2 holds a null" in read([tmp_path / "f"], [f"x:{kind}"], expect=FILE_READ_ERROR)
+
+
+def test_every_kind_of_bad_file_is_named_and_can_be_skipped(read, tmp_path):
+    causes = {"missing": "No such file", "empty": "it is empty", "text": "neither a ROOT nor a Parquet file"}
+    (tmp_path / "empty").touch()
+    (tmp_path / "text").write_text("x\n1\n")
+    (tmp_path / "folder").mkdir()
+    with uproot.recreate(tmp_path / "histogram") as file:
+        file["h"] = np.histogram([1.0])
+    causes |= {"folder": "it is a directory", "histogram": "no TTree or RNTuple"}
+    for form, cause in {"ttree": "truncated", "rntuple": "truncated", "parquet": "magic bytes not found"}.items():
+        path = write(tmp_path / form, form, {"x": np.arange(5000)})
+        os.truncate(path, path.stat().st_size - 100)
+        causes[form] = cause
+    good = write(tmp_path / "good", "parquet", {"x": [7]})
+
+    assert read([*causes, good], ["x:int64"], "skipBadFiles=cms.untracked.bool(True)") == [[[1, 1, 1], 7]]
+    for name, cause in causes.items():
+        assert any(f"file '{name}'" in line and cause in line for line in read.stderr.splitlines()), name
+    assert "file 'ttree'" in read([good, "ttree"], expect=FILE_OPEN_ERROR)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("missing.root", "No such file"), ("/store/a.root", "not supported")])
+def test_a_name_that_cannot_be_opened_is_found_before_the_first_event(read, tmp_path, name, cause):
+    error = read([write(tmp_path / "good", "parquet", {"x": [1]}), name], expect=FILE_OPEN_ERROR)
+    assert name in error and cause in error and "Begin processing" not in error
+
+
+@each_format
+def test_damage_is_reported_with_file_column_and_entry(read, tmp_path, form):
+    values = np.random.default_rng(2).integers(0, 2**20, 20000)
+    path = write(tmp_path / "damaged", form, {"x": values}, group=5000)
+    content = bytearray(path.read_bytes())
+    start = len(content) // 2
+    content[start : start + 2000] = bytes(2000)
+    path.write_bytes(content)
+    error = read([path], ["x:int64"], expect=FILE_READ_ERROR)
+    assert f"Cannot read the column 'x' of '{path}' from entry" in error
+
+
+def test_the_event_tree_is_found_or_the_candidates_are_listed(read, tmp_path):
+    def trees(name, *paths):
+        with uproot.recreate(tmp_path / name) as file:
+            for value, path in enumerate(paths):
+                file.mktree(path, {"x": "int64"}).extend({"x": [value]})
+        return name
+
+    events = read([trees("nested", "demo/tree"), trees("nano", "Runs", "Events")], ["x:int64"])
+    assert [x for _, x in events] == [0, 1]
+    two = trees("two", "a", "sub/b")
+    assert "treeName to one of 'a', 'sub/b'" in read([two], expect=FILE_OPEN_ERROR)
+    assert read([two], ["x:int64"], "treeName=cms.untracked.string('sub/b')") == [[[1, 1, 1], 1]]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("secondaryFileNames=cms.untracked.vstring('a')", "secondaryFileNames is not supported"),
+        ("inputCommands=cms.untracked.vstring('keep *', 'drop *_a_*_*')", "inputCommands is not supported"),
+        ("duplicateCheckMode=cms.untracked.string('noDuplicatesCheck')", "'noDuplicateCheck'"),
+    ],
+)
+def test_what_is_not_supported_is_refused(read, source, message):
+    assert message in read(["unopened"], source=source, expect=CONFIGURATION)
+
+
+def test_a_parquet_job_does_not_load_root(read, tmp_path):
+    assert read([write(tmp_path / "f", "parquet", {"x": [1]})], env={"LD_DEBUG": "files"}) == [[[1, 1, 1]]]
+    assert "libarrow" in read.stderr and "libCore." not in read.stderr
+
+
+def test_a_missing_pyarrow_is_named(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"x": [1]})
+    error = read([path], before="import sys; sys.modules['pyarrow'] = None", expect=FILE_OPEN_ERROR)
+    assert "needs the Python package pyarrow" in error
+
+
+def real_file(name):
+    if "SEPTUM_TEST_DATA" not in os.environ:
+        pytest.skip("SEPTUM_TEST_DATA is not set")
+    return Path(os.environ["SEPTUM_TEST_DATA"]).resolve() / name
+
+
+def test_real_nanoaod(read):
+    columns = ["Jet_pt:span<float32>", "MET_pt:float32", "nMuon:uint32"]
+    ids, jets, met, muons = zip(*read([real_file("ttbar_nanoaod_2015.root")], columns), strict=True)
+    assert (len(ids), ids[0], ids[-1]) == (200, [1, 2272915, 227291401], [1, 2272920, 227291927])
+    assert (sum(map(len, jets)), sum(muons)) == (537, 41)
+    assert [sum(map(sum, jets)), sum(met)] == pytest.approx([16785.617, 7488.338], abs=1e-3)
+
+
+def test_real_tree_of_another_name(read):
+    _, energies = zip(*read([real_file("hzz.root")], ["Muon_E:vector<float32>"], threads=4), strict=True)
+    assert (len(energies), sum(map(len, energies))) == (2421, 3825)
+    assert sum(map(sum, energies)) == pytest.approx(382567.089, abs=1e-3)
+
+
+def test_real_projected_fields(read):
+    events = read([real_file("doublemu_2012.root")], ["nMuon:uint32", "Muon_charge:span<int32>"])
+    assert all(count == len(charges) for _, count, charges in events)
+    assert (len(events), sum(count for _, count, _ in events)) == (1000, 2372)
