@@ -1,0 +1,9 @@
+<iftool name="root">
+  <use name="FWCore/RootIO"/>
+  <library file="RootFile.cc TreeReader.cc NTupleReader.cc" name="FWCoreRootIOReaderPlugins">
+    <flags EDM_PLUGIN="1"/>
+  </library>
+  <library file="TFileServicePlugin.cc" name="FWCoreRootIOServicePlugins">
+    <flags EDM_PLUGIN="1"/>
+  </library>
+</iftool>

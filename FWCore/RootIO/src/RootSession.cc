@@ -1,0 +1,64 @@
+#include "FWCore/RootIO/src/RootSession.h"
+
+#include <TError.h>
+#include <TROOT.h>
+#include <TSystem.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+namespace septum::internal {
+
+  namespace {
+    thread_local RootMessages* currentMessages = nullptr;
+    ErrorHandlerFunc_t printMessage = nullptr;
+  }  // namespace
+
+  void initializeRoot() {
+    [[maybe_unused]] static bool const done = [] {
+      // Loading ROOT took over the signals, which are the job's to handle.
+      gSystem->ResetSignals();
+      ROOT::EnableThreadSafety();
+      printMessage = SetErrorHandler(&RootMessages::handle);
+      return true;
+    }();
+  }
+
+  RootMessages::RootMessages() : outer_(std::exchange(currentMessages, this)) {}
+
+  RootMessages::~RootMessages() { currentMessages = outer_; }
+
+  std::string RootMessages::explain(std::string const& failure) const {
+    return hasError() ? failure + " (ROOT: " + firstError_ + ")" : failure;
+  }
+
+  void RootMessages::handle(int level, bool abort, char const* location, char const* message) {
+    if (currentMessages == nullptr || abort) {
+      printMessage(level, abort, location, message);
+    } else if (level >= kError && !currentMessages->hasError()) {
+      currentMessages->firstError_ = message;
+    }
+  }
+
+  LiteralPath::LiteralPath(std::string const& path) : name_(std::filesystem::absolute(path)) {
+    if (name_.find_first_of("$~?#:") == std::string::npos && !name_.ends_with(' ')) {
+      return;
+    }
+    descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor_ < 0) {
+      throw std::system_error(errno, std::generic_category());
+    }
+    name_ = "/proc/self/fd/" + std::to_string(descriptor_);
+  }
+
+  LiteralPath::~LiteralPath() {
+    if (descriptor_ >= 0) {
+      ::close(descriptor_);
+    }
+  }
+
+}  // namespace septum::internal

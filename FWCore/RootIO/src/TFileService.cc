@@ -1,0 +1,71 @@
+#include "FWCore/RootIO/interface/TFileService.h"
+
+#include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "FWCore/RootIO/src/RootSession.h"
+#include "FWCore/RootIO/src/StagedFile.h"
+#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
+#include "FWCore/Utilities/src/CallContext.h"
+
+using septum::internal::RootMessages;
+
+class TFileService::Output {
+public:
+  explicit Output(std::string const& fileName) : staged_(fileName), directory_(staged_.directory()) {
+    septum::internal::initializeRoot();
+    RootMessages const messages;
+    file_ = std::make_unique<TFile>((directory_.name() + '/' + staged_.temporaryName()).c_str(), "CREATE");
+    if (file_->IsZombie()) {
+      throw staged_.error(edm::errors::FileOpenError, messages.explain("it cannot be created"));
+    }
+    file_->SetName(fileName.c_str());
+    // Or a tree of over 100 GB would close this file and go on in one that nobody commits.
+    file_->SetBit(TFile::kCancelTTreeChangeRequest);
+  }
+
+  TFile& file() const { return *file_; }
+
+  void finish() {
+    RootMessages const messages;
+    // Some analyzers write and close the file themselves.
+    if (file_->IsOpen()) {
+      file_->Write();
+      file_->Close();
+    }
+    // The bit also remembers a basket that failed to be written in the middle of the job.
+    if (file_->TestBit(TFile::kWriteError) || messages.hasError()) {
+      throw staged_.error(edm::errors::FileWriteError, messages.explain("a write failed; the disk may be full"));
+    }
+    staged_.commit();
+  }
+
+private:
+  septum::internal::StagedFile staged_;
+  septum::internal::LiteralPath directory_;
+  std::unique_ptr<TFile> file_;
+};
+
+TFileService::TFileService(edm::ParameterSet const& parameters, edm::ActivityRegistry& registry)
+    : output_(std::make_unique<Output>(parameters.getParameter<std::string>("fileName"))) {
+  registry.watchJobSuccess([this] { output_->finish(); });
+}
+
+TFileService::~TFileService() = default;
+
+void TFileService::fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
+  edm::ParameterSetDescription description;
+  description.add<std::string>("fileName")->setComment("Made or replaced only when the job ends well.");
+  description.addUntracked<bool>("closeFileFast", false)->setComment("Accepted; it has no effect.");
+  descriptions.addDefault(description);
+}
+
+TFile& TFileService::file() const { return output_->file(); }
+
+TFileDirectory TFileService::tFileDirectory() const {
+  TFileDirectory const top{&file()};
+  auto const* const call = septum::internal::currentCall;
+  if (call == nullptr || call->module == nullptr) {
+    return top;
+  }
+  return top.mkdir(call->module->moduleLabel(), call->module->moduleName());
+}
