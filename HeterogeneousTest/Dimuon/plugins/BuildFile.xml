@@ -1,0 +1,25 @@
+<use name="FWCore/Framework"/>
+<use name="FWCore/ParameterSet"/>
+
+<iftool name="rocm">
+  <library file="DimuonProducer.cc DimuonAlgo.hip.cc" name="HeterogeneousTestDimuonPlugins">
+    <use name="rocm"/>
+    <use name="FWCore/MessageLogger"/>
+    <use name="HeterogeneousCore/ROCmUtilities"/>
+    <flags EDM_PLUGIN="1"/>
+  </library>
+</iftool>
+
+<library file="DimuonSummary.cc ToyMuonSource.cc" name="HeterogeneousTestDimuonHostPlugins">
+  <use name="FWCore/Random" source_only="true"/>
+  <flags EDM_PLUGIN="1"/>
+</library>
+
+<!-- A library of its own, so that the rest runs where there is no ROOT. -->
+<iftool name="root">
+  <library file="DimuonHistogram.cc" name="HeterogeneousTestDimuonRootPlugins">
+    <use name="root"/>
+    <use name="CommonTools/UtilAlgos"/>
+    <flags EDM_PLUGIN="1"/>
+  </library>
+</iftool>

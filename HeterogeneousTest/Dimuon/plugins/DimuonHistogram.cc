@@ -1,0 +1,35 @@
+#include <TH1D.h>
+
+#include "CommonTools/UtilAlgos/interface/TFileService.h"
+#include "FWCore/Framework/interface/Event.h"
+#include "FWCore/Framework/interface/MakerMacros.h"
+#include "FWCore/Framework/interface/one/EDAnalyzer.h"
+#include "HeterogeneousTest/Dimuon/plugins/Muon.h"
+
+/// Fills the histogram `mass` in the file of the TFileService.
+class DimuonHistogram : public edm::one::EDAnalyzer<edm::one::SharedResources> {
+public:
+  explicit DimuonHistogram(edm::ParameterSet const& parameters)
+      : mass_(consumes(parameters.getParameter<edm::InputTag>("mass"))),
+        histogram_(edm::Service<TFileService>()->make<TH1D>("mass", "Muon pairs;Mass (GeV);Pairs", 3000, 0., 300.)) {
+    usesResource(TFileService::kSharedResource);
+  }
+
+  static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
+    edm::ParameterSetDescription description;
+    description.add<edm::InputTag>("mass", edm::InputTag("dimuonProducer"));
+    descriptions.addWithDefaultLabel(description);
+  }
+
+private:
+  void analyze(edm::Event const& event, edm::EventSetup const&) override {
+    if (double const mass = event.get(mass_); mass != septum::dimuon::noPair) {
+      histogram_->Fill(mass);
+    }
+  }
+
+  edm::EDGetTokenT<double> mass_;
+  TH1D* histogram_;
+};
+
+DEFINE_FWK_MODULE(DimuonHistogram);
