@@ -38,6 +38,7 @@ namespace edm {
     /// From `module:data`, or an empty string.
     ESInputTag(std::string const& encoded);
     ESInputTag(std::string module, std::string data);
+    ESInputTag(char const* module, char const* data) : module_(module), data_(data) {}
 
     std::string const& module() const { return module_; }
     std::string const& data() const { return data_; }

@@ -1,0 +1,4 @@
+<use name="FWCore/Framework"/>
+<library name="FWCoreModulesPlugins" file="*.cc">
+  <flags EDM_PLUGIN="1"/>
+</library>

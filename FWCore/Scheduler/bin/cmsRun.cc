@@ -1,0 +1,122 @@
+#include <boost/program_options.hpp>
+#include <cstring>
+#include <iostream>
+#include <optional>
+
+#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/Scheduler/src/Failures.h"
+#include "FWCore/Scheduler/src/Job.h"
+#include "FWCore/Scheduler/src/SignalHandlers.h"
+
+namespace {
+
+  namespace po = boost::program_options;
+  using namespace septum::internal;
+  using Strings = std::vector<std::string>;
+
+  po::options_description describeOptions() {
+    po::options_description options(
+        "Usage: cmsRun [options] [--] config.py [arguments for the configuration]\nOptions");
+    // clang-format off
+    options.add_options()
+        ("help,h", "print this text")
+        ("numThreads,n", po::value<int>(), "the number of threads, whatever the configuration says; 0 for all cores")
+        ("command,c", po::value<std::string>(), "the configuration itself, in place of a file")
+        ("sizeOfStackForThreadsInKB,s", po::value<int>(), "the stack size of the threads")
+        ("jobreport,j", po::value<std::string>(), "not supported")
+        ("enablejobreport,e", "not supported")
+        ("mode,m", po::value<std::string>(), "not supported")
+        ("strict", "accepted, with no effect")
+        ("arguments", po::value<Strings>(), "the file and its arguments");
+    // clang-format on
+    return options;
+  }
+
+  /// From the first word that is no option on, all belongs to the configuration, dashes included.
+  std::vector<po::option> takeRest(Strings& words) {
+    if (words.empty() || words.front().starts_with('-'))
+      return {};
+    std::vector<po::option> rest;
+    for (auto const& word : std::exchange(words, {}))
+      rest.emplace_back("", Strings{word}).position_key = 0;
+    return rest;
+  }
+
+  po::variables_map parse(int argc, char** argv, po::options_description const& options) {
+    po::variables_map given;
+    try {
+      po::store(po::command_line_parser(argc, argv)
+                    .options(options)
+                    .positional(po::positional_options_description().add("arguments", -1))
+                    .extra_style_parser(takeRest)
+                    .run(),
+                given);
+    } catch (po::error const& error) {
+      throw edm::Exception(edm::errors::CommandLineProcessing) << error.what() << ". See cmsRun --help.";
+    }
+    for (auto const* name : {"jobreport", "enablejobreport", "mode"})
+      if (given.count(name) > 0)
+        throw edm::Exception(edm::errors::CommandLineProcessing) << "The option --" << name << " is not supported.";
+    for (auto const* name : {"numThreads", "sizeOfStackForThreadsInKB"})
+      if (given.count(name) > 0 && given[name].as<int>() < 0)
+        throw edm::Exception(edm::errors::CommandLineProcessing) << "--" << name << " cannot be negative.";
+    return given;
+  }
+
+  edm::ParameterSet configure(po::variables_map const& given) {
+    Strings arguments = given.count("arguments") > 0 ? given["arguments"].as<Strings>() : Strings();
+    std::optional<std::string> text;
+    if (given.count("command") > 0) {
+      text = given["command"].as<std::string>();
+      arguments.insert(arguments.begin(), "-c");
+    }
+    if (arguments.empty())
+      throw edm::Exception(edm::errors::ConfigFileNotFound) << "No configuration file is given. See cmsRun --help.";
+
+    edm::ParameterSet job = loadConfiguration(arguments, text);
+    edm::ParameterSet options = job.getParameterSet("options");
+    auto const override = [&](char const* flag, char const* option) {
+      if (given.count(flag) > 0)
+        options.addUntrackedParameter<unsigned>(option, given[flag].as<int>());
+    };
+    override("numThreads", "numberOfThreads");
+    override("sizeOfStackForThreadsInKB", "sizeOfStackForThreadsInKB");
+    job.addParameter("options", options);
+    return job;
+  }
+
+  int run(int argc, char** argv) {
+    auto const options = describeOptions();
+    auto const given = parse(argc, argv, options);
+    if (given.count("help") > 0) {
+      std::cout << options;
+      return 0;
+    }
+    static std::atomic<bool> stopRequested = false;
+    reportCrashes();
+    Job job(configure(given), stopRequested);
+    stopOnSignals(stopRequested);
+    job.run();
+    if (stopSignal() == 0)
+      return 0;
+    std::cerr << "The job was cut short by a signal (" << strsignal(stopSignal()) << "). Its outputs are complete "
+              << "for the events that it processed.\n";
+    return edm::errors::CaughtSignal;
+  }
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (ConfigurationExit const& exit) {
+    return exit.code;
+  } catch (...) {
+    std::exception_ptr const converted = withContext(std::current_exception());
+    cms::Exception const& error = asException(converted);
+    std::cout.flush();
+    std::cerr << "----- Begin Fatal Exception " << std::string(50, '-') << '\n'
+              << error.explainSelf() << "----- End Fatal Exception " << std::string(52, '-') << '\n';
+    return error.returnCode();
+  }
+}

@@ -1,0 +1,184 @@
+#include "FWCore/Scheduler/src/Catalog.h"
+
+#include <algorithm>
+#include <set>
+#include <typeindex>
+
+#include "FWCore/Framework/interface/InputSource.h"
+#include "FWCore/Scheduler/src/Failures.h"
+#include "FWCore/Scheduler/src/TriggerResultInserter.h"
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  namespace {
+    template <class Action>
+    void onBehalfOf(Module& module, Action&& action) {
+      Occasion const occasion;
+      CallScope const call(&module.state.description, occasion);
+      try {
+        action();
+      } catch (...) {
+        std::rethrow_exception(
+            withContext(std::current_exception(), {"Finding the inputs of " + describe(module.state.description)}));
+      }
+    }
+
+    void askSource(Modules const& modules) {
+      Module& source = *modules.front();
+      std::set<std::pair<std::type_index, std::string>> known;
+      for (auto const& product : source.state.outputs)
+        known.emplace(*product.septumRecord.type->info, product.productInstanceName());
+      for (auto const& module : modules)
+        for (Input const& input : module->state.inputs)
+          if (input.branch == edm::InEvent && input.tag.label() == source.label() &&
+              known.emplace(*input.type.info, input.tag.instance()).second)
+            onBehalfOf(*module, [&] {
+              static_cast<edm::InputSource&>(source.copyFor(0)).productWanted(*input.type.info, input.tag.instance());
+            });
+    }
+  }  // namespace
+
+  Catalog::Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases)
+      : pathCount_(paths.all().size()) {
+    askSource(modules);
+    for (auto const& module : modules)
+      for (auto& product : module->state.outputs)
+        place(product);
+    for (auto const& alias : aliases)
+      addAlias(alias);
+
+    for (auto const& module : modules) {
+      ModuleState& state = module->state;
+      state.outputCount = static_cast<unsigned>(state.outputs.size());
+      onBehalfOf(*module, [&] {
+        for (auto const& watcher : state.productWatchers)
+          for (auto const* product : all_)
+            watcher(*product);
+      });
+      if (state.outputs.size() != state.outputCount)
+        throw edm::Exception(edm::errors::UnimplementedFeature)
+            << describe(state.description) << " calls produces() from callWhenNewProductsRegistered: not supported.";
+      state.acceptsDeclarations = false;
+      state.catalog = &all_;
+
+      auto& cells = inputCells_.emplace_back();
+      for (Input& input : state.inputs) {
+        resolve(*module, input);
+        cells.push_back(input.product ? input.product->septumRecord.cell : 0);
+      }
+      state.inputCells = cells.data();
+      state.inputCount = static_cast<unsigned>(cells.size());
+      if (state.isLegacy)
+        showLegacyInputs(*module, modules, paths);
+    }
+  }
+
+  void Catalog::place(edm::ProductDescription& product) {
+    ProductRecord& record = product.septumRecord;
+    std::size_t& used = storageSize_[product.branchType()];
+    record.cell = cellCount_++;
+    record.offset = static_cast<unsigned>(used);
+    used += (record.type->inlineSize + storeAlignment - 1) / storeAlignment * storeAlignment;
+    byBranch_[product.branchType()].push_back(&record);
+    list(product);
+  }
+
+  void Catalog::list(edm::ProductDescription const& product) {
+    all_.push_back(&product);
+    byLabel_[product.moduleLabel()].push_back(&product);
+  }
+
+  void Catalog::addAlias(edm::ParameterSet const& alias) {
+    auto const label = alias.getParameter<std::string>("@module_label");
+    for (auto const& original : alias.getParameterNamesForType<std::vector<edm::ParameterSet>>()) {
+      auto const candidates = byLabel_[original];
+      for (auto const& rule : alias.getParameterSetVector(original)) {
+        auto const textOf = [&](char const* name) {
+          return rule.exists(name) ? rule.getParameter<std::string>(name) : "*";
+        };
+        std::string const type = textOf("type"), from = textOf("fromProductInstance"), to = textOf("toProductInstance");
+        std::size_t const before = aliases_.size();
+        std::vector<std::string> offered;
+        for (auto const* product : candidates) {
+          offered.push_back(product->friendlyClassName() + " '" + product->productInstanceName() + "'");
+          if ((type != "*" && type != product->friendlyClassName()) ||
+              (from != "*" && from != product->productInstanceName()))
+            continue;
+          ProductRecord record = product->septumRecord;
+          record.label = label;
+          record.instance = to == "*" ? record.instance : to;
+          list(aliases_.emplace_back(std::move(record)));
+        }
+        // An alias of a module that is not scheduled is harmless, until it is read.
+        if (aliases_.size() == before && !candidates.empty())
+          throw edm::Exception(edm::errors::Configuration)
+              << "The EDAlias '" << label << "' wants the type " << type << " with the instance '" << from << "' from '"
+              << original << "', which has " << join(offered) << '.';
+      }
+    }
+  }
+
+  void Catalog::resolve(Module& module, Input& input) const {
+    input.catalog = &all_;
+    auto const candidates = byLabel_.find(input.tag.label());
+    if (candidates == byLabel_.end())
+      return;
+    std::string const& process = module.state.description.processName();
+    // The latest process wins; for a View, so does a collection of exactly its type.
+    auto const rankOf = [&](edm::ProductDescription const& product) {
+      bool const isExact = !input.type.viewOf || *product.septumRecord.type->elementInfo == *input.type.viewOf;
+      return 2 * (product.processName() == process) + isExact;
+    };
+    edm::ProductDescription const* rival = nullptr;
+    for (auto const* product : candidates->second) {
+      if (!input.matches(*product, process) || (input.product && rankOf(*product) < rankOf(*input.product)))
+        continue;
+      rival = input.product && rankOf(*product) == rankOf(*input.product) ? input.product : nullptr;
+      input.product = product;
+    }
+    if (rival)
+      throw edm::Exception(edm::errors::Configuration)
+          << describe(module.state.description) << " consumes " << typeName(*input.type.info) << " '"
+          << input.tag.encode() << "', which could be the " << rival->className() << " or the "
+          << input.product->className() << " of that name.";
+  }
+
+  void Catalog::showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const {
+    std::set<unsigned> visible = {modules.front()->id()};
+    auto const places = paths.placesOf(module.id());
+    for (Place const& place : places) {
+      Path const& path = paths.all()[place.path];
+      for (unsigned position = 0; position < place.position; ++position)
+        visible.insert(path.entries[position].module);
+      if (!path.isEndPath)
+        continue;
+      for (auto const& other : modules) {
+        auto const otherPlaces = paths.placesOf(other->id());
+        if (isTriggerResultInserter(*other) || (!otherPlaces.empty() && !paths.all()[otherPlaces[0].path].isEndPath))
+          visible.insert(other->id());
+      }
+    }
+    // It cannot wait for what follows it on another of its paths.
+    for (Place const& place : places)
+      for (auto const& later : std::span(paths.all()[place.path].entries).subspan(place.position))
+        visible.erase(later.module);
+
+    for (auto const* product : all_)
+      if (visible.contains(product->septumRecord.producer))
+        module.state.inputs.push_back({{product->septumRecord.type->info}, {}, product->branchType(), product});
+  }
+
+  std::unique_ptr<ProductStore> Catalog::makeStore(edm::BranchType branch) const {
+    auto store = std::make_unique<ProductStore>(branch, cellCount_, storageSize_[branch]);
+    store->paths.resize(branch == edm::InEvent ? pathCount_ : 0);
+    return store;
+  }
+
+  void Catalog::clear(ProductStore& store) const {
+    store.clearExtras();
+    for (auto const* record : byBranch_[store.branch])
+      store.erase(*record);
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "FWCore/Scheduler/src/Module.h"
+#include "FWCore/Scheduler/src/Paths.h"
+
+namespace septum::internal {
+
+  /// All the products of a job. Making it gives each a place in the stores, and turns every input into an index.
+  class Catalog {
+  public:
+    /// The source is the first module.
+    Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases);
+
+    std::unique_ptr<ProductStore> makeStore(edm::BranchType branch) const;
+    /// Destroys whatever a run's or lumi's store holds.
+    void clear(ProductStore& store) const;
+
+  private:
+    void place(edm::ProductDescription& product);
+    void list(edm::ProductDescription const& product);
+    void addAlias(edm::ParameterSet const& alias);
+    void resolve(Module& module, Input& input) const;
+    void showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const;
+
+    std::vector<edm::ProductDescription const*> all_;
+    std::unordered_map<std::string, std::vector<edm::ProductDescription const*>> byLabel_;
+    std::deque<edm::ProductDescription> aliases_;
+    std::vector<ProductRecord const*> byBranch_[edm::NumBranchTypes];
+    std::deque<std::vector<unsigned>> inputCells_;
+    unsigned cellCount_ = 1;
+    std::size_t storageSize_[edm::NumBranchTypes] = {};
+    std::size_t pathCount_;
+  };
+
+}  // namespace septum::internal

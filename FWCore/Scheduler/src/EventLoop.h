@@ -1,0 +1,39 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "FWCore/Scheduler/src/Stream.h"
+#include "FWCore/Scheduler/src/Watchdog.h"
+
+namespace septum::internal {
+
+  /// Everything between `beginStream` and `endStream`.
+  class EventLoop {
+  public:
+    explicit EventLoop(Runtime& runtime);
+
+    /// Sets the streams going, and watches over them until all have come to rest.
+    void run(bool pauseAfterEvent);
+    /// The event after which the first stream has paused.
+    ProductStore& pausedEvent() const { return streams_.front()->event(); }
+    /// Only with `wantSummary`.
+    Tally tally() const;
+
+  private:
+    void noteRest();
+
+    Runtime& runtime_;
+    Feed feed_;
+    Scopes scopes_;
+    std::vector<std::unique_ptr<Stream>> streams_;
+    Watchdog watchdog_;
+
+    std::mutex mutex_;
+    std::condition_variable allAtRest_;
+    std::size_t running_ = 0;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "FWCore/Framework/interface/InputSource.h"
+#include "FWCore/Scheduler/src/Scopes.h"
+
+namespace septum::internal {
+
+  /// The begin or end of a run or lumi. They form a list, which every stream follows at its own pace.
+  struct Boundary {
+    bool isBegin = false;
+    std::shared_ptr<Scope> scope = {};
+    std::shared_ptr<Boundary> next = {};
+  };
+
+  /// Turns what the source reads into boundaries and events. All but the constructor need the `gate`.
+  class Feed {
+  public:
+    explicit Feed(Runtime& runtime);
+
+    /// Only a stream that has passed this boundary may `read`.
+    std::shared_ptr<Boundary> const& lastBoundary() const { return last_; }
+
+    /// Fills the store with the next event and returns its ordinal. Or returns 0, having added boundaries; if it has
+    /// added none, the job is over.
+    std::uint64_t read(ProductStore& event);
+
+    Resource gate{1};
+
+  private:
+    std::uint64_t readOrThrow(ProductStore& event);
+    void fill(ProductStore& event);
+    void begin(std::shared_ptr<Scope>& scope, edm::EventID const& id, std::shared_ptr<Scope> const& run);
+    void end(std::shared_ptr<Scope>& scope);
+    void append(bool isBegin, std::shared_ptr<Scope> const& scope);
+    void finish();
+
+    Runtime& runtime_;
+    Module const& module_;
+    edm::InputSource& source_;
+    bool isWatched_;
+    std::shared_ptr<Boundary> last_ = std::make_shared<Boundary>();
+    std::shared_ptr<Scope> run_, lumi_;
+    /// What the source has announced, and has not been asked to read yet.
+    edm::EventAuxiliary next_;
+    bool hasNext_ = false, isFinished_ = false;
+    edm::Timestamp lastTime_;
+    long long events_ = 0, lumis_ = 0;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "FWCore/Framework/src/ModuleMaker.h"
+#include "FWCore/Scheduler/src/Options.h"
+#include "FWCore/Utilities/src/CallContext.h"
+
+namespace edm {
+  class ActivityRegistry;
+}
+
+namespace septum::internal {
+
+  class Conditions;
+  class Resource;
+
+  /// Finds the plugin that `parameters` names and checks its kind, then validates them.
+  PluginEntry const& findAndValidate(char const* category, edm::ParameterSet& parameters);
+
+  /// A module of the job, or its source: the objects, and all that the scheduler keeps about them.
+  class Module {
+  public:
+    /// Reasons to leave the event loop's fast path for this module.
+    enum Care : unsigned char { isLong = 1, hasWriteLimit = 2 };
+
+    Module(char const* category,
+           edm::ParameterSet parameters,
+           unsigned id,
+           Options const& options,
+           edm::ActivityRegistry& registry);
+    ~Module();
+
+    std::string const& label() const { return state.description.moduleLabel(); }
+    unsigned id() const { return state.description.id(); }
+    bool is(std::string_view kind) const { return kind == kind_; }
+    bool has(Interest interest) const { return (maker.interests & interest) != 0; }
+    bool takesPartIn(Phase phase) const;
+    edm::EDConsumerBase& copyFor(unsigned stream) const { return *copies_[stream & streamMask_]; }
+
+    /// Calls the methods of any phase but events. An end is called only if its begin succeeded.
+    void transit(Phase phase, edm::StreamID stream, ProductStore* store = nullptr, Conditions* conditions = nullptr);
+
+    void warnOfUnreadParameters() const;
+    /// Destroys the objects, and keeps what they declared.
+    void drop();
+    bool isDropped() const { return copies_.empty(); }
+
+  private:
+    std::vector<std::unique_ptr<edm::EDConsumerBase>> copies_;
+    unsigned streamMask_ = 0;
+
+  public:
+    std::atomic<unsigned char> care = 0;
+    ModuleMaker maker{};
+    /// In the order in which they must be taken.
+    std::vector<Resource*> resources;
+    ModuleState state;
+    edm::ParameterSet parameters;
+    bool runsDespiteFailures;
+    /// Of an output module; guarded by its resource.
+    long long writesLeft = -1;
+
+  private:
+    void construct(unsigned copies, edm::ActivityRegistry& registry);
+    unsigned char& isBegun(Phase phase, edm::StreamID stream, ProductStore const* store);
+
+    std::string_view kind_;
+    bool isValidated_ = false;
+    std::mutex summaryMutex_;
+    /// For each begin phase, and each stream or open lumi: whether it succeeded and has not ended.
+    std::vector<unsigned char> begun_;
+  };
+
+  using Modules = std::vector<std::unique_ptr<Module>>;
+
+  constexpr bool isBegin(Phase phase) { return phase < Phase::Event; }
+  constexpr bool isGlobal(Phase phase) {
+    using enum Phase;
+    return phase == GlobalBeginRun || phase == GlobalBeginLumi || phase == GlobalEndLumi || phase == GlobalEndRun;
+  }
+  edm::Transition transitionOf(Phase phase);
+
+}  // namespace septum::internal

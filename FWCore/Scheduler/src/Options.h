@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
+
+namespace septum::internal {
+
+  /// When a thread hands an event's other work to idle threads while it runs a module.
+  enum class Sharing { WhenLong, Never, Always, AtRandom };
+
+  /// What becomes of a module's exception in an event.
+  enum class Reaction { StopJob, TryToContinue, Ignore };
+
+  /// `process.options` and the job's limits, with every "choose for me" resolved.
+  struct Options {
+    explicit Options(edm::ParameterSet const& job);
+
+    Reaction reactionTo(std::string const& category) const;
+    /// How many events an output module may write; negative for any number.
+    long long maxEventsOf(std::string const& outputLabel) const;
+
+    std::string processName;
+    unsigned threads, streams, lumis;
+    std::size_t stackBytes;
+    bool wantSummary;
+    unsigned watchdogSeconds;
+    Sharing sharing;
+    /// Negative for no limit.
+    long long maxEvents, maxLumis;
+    std::vector<std::string> callDespiteFailures;
+
+  private:
+    edm::ParameterSet options_, maxEvents_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,32 @@
+#include "FWCore/Scheduler/src/Progress.h"
+
+#include <array>
+#include <cstdio>
+#include <ctime>
+
+#include "FWCore/MessageLogger/src/Logging.h"
+
+namespace septum::internal {
+
+  namespace {
+    char const* suffixOf(std::uint64_t ordinal) {
+      constexpr char const* suffixes[] = {"th", "st", "nd", "rd"};
+      return ordinal % 100 / 10 == 1 || ordinal % 10 > 3 ? suffixes[0] : suffixes[ordinal % 10];
+    }
+  }  // namespace
+
+  void logProgress(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream) {
+    std::timespec now{};
+    std::timespec_get(&now, TIME_UTC);
+    std::tm local{};
+    std::array<char, 32> date{};
+    std::strftime(date.data(), date.size(), "%d-%b-%Y %H:%M:%S", localtime_r(&now.tv_sec, &local));
+    std::array<char, 256> line{};
+    std::snprintf(line.data(), line.size(),
+                  "Begin processing the %lu%s record. Run %u, Event %llu, LumiSection %u on stream %u at %s.%03ld %s",
+                  ordinal, suffixOf(ordinal), id.run(), id.event(), id.luminosityBlock(), stream.value(), date.data(),
+                  now.tv_nsec / 1'000'000, local.tm_zone);
+    logNumbered(progressCategory, ordinal, line.data());
+  }
+
+}  // namespace septum::internal

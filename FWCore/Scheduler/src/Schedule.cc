@@ -1,0 +1,128 @@
+#include "FWCore/Scheduler/src/Schedule.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "FWCore/Scheduler/src/Failures.h"
+#include "FWCore/Scheduler/src/OrderCheck.h"
+#include "FWCore/Scheduler/src/TriggerResultInserter.h"
+#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
+
+namespace septum::internal {
+
+  namespace {
+    void addConditionModule(Conditions& conditions, edm::ParameterSet parameters, bool isPreferred) {
+      edm::ModuleDescription const description(parameters.getParameter<std::string>("@module_type"),
+                                               parameters.getParameter<std::string>("@module_label"));
+      bool const isSource = parameters.getParameter<std::string>("@module_edm_type") == "ESSource";
+      Occasion const occasion;
+      CallScope const call(&description, occasion);
+      try {
+        // Every module accepts this parameter, whatever its description says.
+        constexpr char const* suffixName = "appendToDataLabel";
+        auto const suffix = parameters.exists(suffixName) ? parameters.getParameter<std::string>(suffixName) : "";
+        if (parameters.exists(suffixName))
+          parameters.eraseSimpleParameter(suffixName);
+        PluginEntry const& plugin = findAndValidate(isSource ? esSourceCategory : esProducerCategory, parameters);
+        parameters.addParameter(suffixName, suffix);
+        auto const make = *static_cast<ConditionModuleMaker const*>(plugin.maker);
+        conditions.add(make(parameters), description, suffix, isPreferred ? 2 : isSource ? 0 : 1);
+      } catch (...) {
+        std::rethrow_exception(withContext(std::current_exception(), {"Constructing " + describe(description)}));
+      }
+    }
+
+    void addConditionModules(Conditions& conditions, edm::ParameterSet const& job) {
+      std::set<std::string> preferred;
+      for (auto const& prefer : job.getParameterSetVector("esPrefers")) {
+        for (auto const& name : prefer.getParameterNames())
+          if (!name.starts_with('@'))
+            throw edm::Exception(edm::errors::UnimplementedFeature)
+                << "An ESPrefer for single records (" << name << ") is not supported: prefer the whole module.";
+        preferred.insert(prefer.getParameter<std::string>("@module_label"));
+      }
+      for (auto const& module : job.getParameterSetVector("esModules"))
+        addConditionModule(conditions, module, preferred.contains(module.getParameter<std::string>("@module_label")));
+      conditions.finishAdding();
+    }
+
+    Modules makeModules(edm::ParameterSet const& job, Options const& options, edm::ActivityRegistry& registry) {
+      Modules modules;
+      auto const add = [&](char const* category, edm::ParameterSet const& parameters) {
+        auto const id = static_cast<unsigned>(modules.size());
+        modules.push_back(std::make_unique<Module>(category, parameters, id, options, registry));
+      };
+      add(sourceCategory, job.getParameterSet("source"));
+      for (auto const& parameters : job.getParameterSetVector("modules"))
+        add(moduleCategory, parameters);
+
+      std::vector<std::string> pathNames;
+      for (auto const& path : job.getParameterSetVector("paths"))
+        if (!path.getParameter<bool>("isEndPath"))
+          pathNames.push_back(path.getParameter<std::string>("name"));
+      if (!pathNames.empty())
+        add(moduleCategory, triggerResultInserter(pathNames));
+      return modules;
+    }
+  }  // namespace
+
+  Schedule::Schedule(edm::ParameterSet const& job, Options const& options, edm::ActivityRegistry& registry)
+      : modules(makeModules(job, options, registry)),
+        paths(job.getParameterSetVector("paths"), modules),
+        catalog(modules, paths, job.getParameterSetVector("aliases")),
+        lumis_(options.lumis) {
+    addConditionModules(conditions, job);
+    dropUnconsumed();
+    checkOrder(modules, paths);
+    // With one thread, no two calls overlap anyway.
+    if (options.threads > 1)
+      shareResources();
+    for (auto const& module : modules) {
+      for (auto const& request : module->state.conditions)
+        conditions.resolve(*request);
+      if (!module->isDropped() && module->has(oneLumiAtATime))
+        lumis_ = 1;
+    }
+    for (auto phase = static_cast<unsigned>(Phase::GlobalBeginRun); Phase(phase) <= Phase::GlobalEndRun; ++phase)
+      plans_[phase] = Phase(phase) == Phase::Event ? planEvents(modules, paths, !registry.prePathEventSignal_.empty())
+                                                   : planTransition(Phase(phase), modules);
+  }
+
+  void Schedule::dropUnconsumed() {
+    std::vector<bool> isNeeded(modules.size());
+    std::vector<unsigned> toVisit;
+    for (auto const& module : modules)
+      if (module->state.isSource || module->has(everyEvent) || !paths.placesOf(module->id()).empty())
+        toVisit.push_back(module->id());
+    while (!toVisit.empty()) {
+      unsigned const id = toVisit.back();
+      toVisit.pop_back();
+      if (isNeeded[id])
+        continue;
+      isNeeded[id] = true;
+      for (Input const& input : modules[id]->state.inputs)
+        if (input.product)
+          toVisit.push_back(input.product->septumRecord.producer);
+    }
+    for (auto const& module : modules)
+      if (!isNeeded[module->id()])
+        module->drop();
+  }
+
+  void Schedule::shareResources() {
+    std::map<std::string, Resource*> named;
+    for (auto const& module : modules) {
+      // Everyone takes them in the order of their names, so that no two can each hold what the other waits for.
+      for (auto const& name : std::set(module->state.resources.begin(), module->state.resources.end())) {
+        Resource*& resource = named[name];
+        resource = resource ? resource : &resources_.emplace_back(1);
+        module->resources.push_back(resource);
+      }
+      // A shared resource already keeps a `one` module's calls apart.
+      if (module->resources.empty() && module->state.concurrencyLimit > 0)
+        module->resources.push_back(&resources_.emplace_back(module->state.concurrencyLimit));
+    }
+  }
+
+}  // namespace septum::internal

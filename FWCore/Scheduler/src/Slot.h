@@ -1,0 +1,153 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "FWCore/Scheduler/src/Inbox.h"
+#include "FWCore/Scheduler/src/Runtime.h"
+#include "FWCore/Scheduler/src/Tally.h"
+
+namespace septum::internal {
+
+  /// Executes one plan at a time, for an event, a lumi or a run. One thread at a time owns it, and so changes it
+  /// without locks; the others `post` to it. Slot.cc has the loop, and SlotCalls.cc all that is off its fast path.
+  class alignas(64) Slot {
+  public:
+    /// Decides what a slot does next.
+    class Driver {
+    public:
+      enum class Next {
+        /// A plan has been started.
+        Plan,
+        /// Nothing is to be done until `driver()` is woken.
+        Sleep,
+        /// Other slots get their turn first.
+        Yield,
+        /// The driver is to be asked again at once.
+        Again,
+      };
+
+      /// Called whenever the slot is idle.
+      virtual Next advance() = 0;
+
+    protected:
+      ~Driver() = default;
+    };
+
+    /// What a module is doing for this slot, for the watchdog.
+    enum class Activity : unsigned char { None, InCall, AwaitingWork };
+
+    Slot(Runtime& runtime, Driver& driver);
+    ~Slot();
+
+    // For the driver.
+    void start(Phase phase, ProductStore& store, edm::StreamID stream);
+    /// Resets what the last plan used. For an event, that includes its modules' products.
+    void clear();
+    Waiter driver() { return {this, driverNode_}; }
+    edm::StreamContext streamContext() const;
+
+    /// The calling thread owns the slot. Returns when it no longer does.
+    void run();
+
+    // For any thread.
+    void post(unsigned node);
+    Activity activityOf(unsigned module) const { return states_[module].activity.load(std::memory_order_relaxed); }
+    /// May mix two occasions if the slot is just moving on.
+    Occasion observedOccasion() const;
+
+    /// Only with `wantSummary`.
+    std::optional<Tally> tally;
+
+  private:
+    enum class Status : unsigned char { Idle, Active, Waiting, Done };
+    static constexpr unsigned none = ~0U;
+
+    struct NodeState {
+      /// Where it goes on.
+      Step const* next = nullptr;
+      /// How many nodes and posts it is waiting for.
+      unsigned pending = 0;
+      /// The first of the steps that wait for it; `nextWaiter_` links the rest.
+      unsigned firstWaiter = none;
+      /// The node that started it, for error messages.
+      unsigned starter = none;
+      Status status = Status::Idle;
+      Outcome outcome = Outcome::NotRun;
+      std::atomic<Activity> activity = Activity::None;
+    };
+
+    class Work;
+    /// What becomes of a node, and of the thread, after a careful call.
+    enum class After { GoOn, Wait, SlotIsGone };
+
+    /// Runs nodes until none is ready. False if the thread has lost the slot meanwhile.
+    bool execute();
+    void receive(unsigned node);
+    void release(unsigned firstWaiter);
+    void endPath(unsigned path, Outcome outcome, unsigned position);
+    void abandon(unsigned node);
+
+    bool mayCall(unsigned node, Step const& step);
+    After callCarefully(unsigned node, Step const& step, CallScope& scope);
+    bool call(unsigned node, Op op, CallScope& scope);
+    bool isWorthSharing(Module const& module);
+    void noteDuration(Module& module, double seconds, bool judgesLength);
+    /// True if the node goes on to its next step.
+    bool settle(unsigned node, Step const& step);
+    void fail(unsigned node, std::exception_ptr const& thrown);
+    std::vector<std::string> contextOf(unsigned node) const;
+    void announcePath(unsigned path, edm::HLTPathStatus const* ended);
+    unsigned firstFailureOn(unsigned path, unsigned lastPosition) const;
+    void endPathCarefully(unsigned path, Outcome outcome, unsigned position);
+
+    Runtime& runtime_;
+    Driver& driver_;
+    Plan const* plan_ = nullptr;
+    ProductStore* store_ = nullptr;
+    Occasion occasion_;
+    edm::EventSetup setup_;
+
+    std::vector<NodeState> states_;
+    std::vector<unsigned> nextWaiter_;
+    /// The nodes that can go on, and those that are to be reset. No node is in either twice.
+    std::vector<unsigned> ready_, touched_;
+    unsigned readyCount_ = 0, touchedCount_ = 0;
+
+    /// Whether any of the following keeps calls off the fast path.
+    bool isCareful_ = false;
+    bool isObserved_, isSampling_ = false, hasFailures_ = false;
+    /// After a failure that stops the job, no further module is called for this event.
+    bool isAborted_ = false;
+    bool isDriverParked_ = true;
+    unsigned driverNode_;
+    std::uint64_t plansStarted_ = 0, eventsStarted_ = 0;
+
+    /// By module: what it threw, and its outside work if it has any.
+    std::vector<std::exception_ptr> thrown_;
+    std::vector<std::unique_ptr<Work>> work_;
+    std::uint64_t random_ = 0;
+
+    struct {
+      std::atomic<std::uint64_t> serial, runAndLumi, event;
+      std::atomic<Phase> phase;
+    } observed_ = {};
+    Inbox inbox_;
+  };
+
+  /// Tells the slot when a module's outside work is done.
+  class Slot::Work final : public Completion {
+  public:
+    explicit Work(Waiter waiter) : waiter_(waiter) {}
+
+  private:
+    void completed() noexcept override { waiter_.wake(); }
+
+    Waiter waiter_;
+  };
+
+}  // namespace septum::internal

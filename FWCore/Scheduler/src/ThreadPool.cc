@@ -1,0 +1,48 @@
+#include "FWCore/Scheduler/src/ThreadPool.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <thread>
+
+#include "FWCore/Scheduler/src/SignalHandlers.h"
+#include "FWCore/Scheduler/src/Slot.h"
+
+namespace septum::internal {
+
+  struct ThreadPool::Arena {
+    // TBB counts the main thread towards its limit.
+    Arena(unsigned threads, std::size_t stackBytes)
+        : parallelism(tbb::global_control::max_allowed_parallelism, threads + 1),
+          stack(tbb::global_control::thread_stack_size, stackBytes),
+          arena(static_cast<int>(threads), 0) {}
+
+    tbb::global_control parallelism, stack;
+    tbb::task_arena arena;
+  };
+
+  ThreadPool::ThreadPool(unsigned threads, std::size_t stackBytes) : arena_(new Arena(threads, stackBytes)) {}
+
+  ThreadPool::~ThreadPool() = default;
+
+  void ThreadPool::execute(std::function<void()> const& action) { arena_->arena.execute(action); }
+
+  void ThreadPool::submit(Slot& slot) {
+    visitors_.fetch_add(2, std::memory_order_relaxed);
+    queued_.fetch_add(1, std::memory_order_relaxed);
+    // Enqueued and isolated, so that a module which waits for parallel work of its own never picks up another's.
+    arena_->arena.enqueue([this, &slot] {
+      queued_.fetch_sub(1, std::memory_order_relaxed);
+      prepareThreadForCrashes();
+      tbb::this_task_arena::isolate([&] { slot.run(); });
+      visitors_.fetch_sub(1, std::memory_order_release);
+    });
+    visitors_.fetch_sub(1, std::memory_order_release);
+  }
+
+  void ThreadPool::quiesce() const {
+    while (visitors_.load(std::memory_order_acquire) > 0)
+      std::this_thread::yield();
+  }
+
+}  // namespace septum::internal
