@@ -22,6 +22,7 @@ def _options() -> Any:
         sizeOfStackForThreadsInKB=optional.untracked.uint32,
         accelerators=untracked.vstring("*"),
         wantSummary=untracked.bool(False),
+        watchdogSeconds=untracked.uint32(600),
         dumpOptions=untracked.bool(False),
         printDependencies=untracked.bool(False),
         throwIfIllegalParameter=untracked.bool(True),
