@@ -110,6 +110,8 @@ STATEMENTS = [
     "if ( low ) [[likely]] @ ;",
 ]
 BODIES = [
+    f"static {SHARED} alignas ( 64 ) char a [ 3 ] ; ran ( ID , LINE && __alignof__ ( a ) == 64 ) ;",
+    f"extern {SHARED} alignas ( 16 ) char a [ ] ; ran ( ID , LINE && a == buffer ) ;",
     "ran ( ID , LINE ) ;",
     f"{SHARED} int a [ 2 ] , b ; a [ 0 ] = b = 1 ; ran ( ID , LINE ) ;",
     f"extern {SHARED} Box < int , char > a [ ] , b [ ] [ 2 ] ; ran ( ID , LINE && a == b [ 0 ] ) ;",
@@ -162,7 +164,7 @@ def compile_text(text, folder, expect=0):
     if not shutil.which("g++"):
         pytest.skip("needs a compiler")
     (folder / "program.ii").write_bytes(rewrite(text).encode())
-    return run_checked(["g++", "-std=c++20", "-w", "program.ii", "-o", "program"], folder, None, expect)
+    return run_checked(["g++", "-std=c++20", "-Werror=attributes", "program.ii", "-o", "program"], folder, None, expect)
 
 
 def output_of(text, folder):
@@ -222,6 +224,7 @@ def test_the_compilers_errors_name_the_users_line(tmp_path):
         ("void f() { k<<<1, 1>>(); }", "expected '>>>'"),
         ("void f() { <<<1, 1>>>(); }", "expected a kernel"),
         (f"{GLOBAL} void outer() {{ inner<<<1, 1>>>(); }}", "from a kernel is not supported"),
+        (f"template <int n, If<n < 4> = 0> {GLOBAL} void k() {{}}", "in parentheses"),
         (f"{GLOBAL} int x;", "part of a function's declaration"),
         (f"{GLOBAL} void k() {{", "never closed"),
         (f"extern {SHARED} float x;", "array without a size"),

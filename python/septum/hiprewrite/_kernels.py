@@ -98,8 +98,8 @@ def _template_arguments(source: Source, marker: Token, name: Token) -> str:
     if len(headers) <= scopes:
         return ""
     closer = source.angle_closer(headers[0])
-    if closer is None:
-        raise source.error(headers[0], "cannot find the end of this kernel's template parameters")
+    if closer is None or closer.start > marker.start:
+        raise source.error(headers[0], "put the comparisons in this kernel's template parameters in parentheses")
     arguments = []
     for index, parameter in enumerate(parameters(source, headers[0], closer)):
         arguments.append(_name(source, parameter, f"SeptumTemplateParameter{index}") + "..." * parameter.is_pack)

@@ -16,11 +16,16 @@ class SharedVariables:
     def rewrite(self, marker: Token) -> None:
         source = self._source
         *declaration, end = self._declaration(marker)
-        source.replace(marker, "thread_local")
-        keyword = next((token for token in declaration if token.text == "extern"), None)
-        if keyword is None:
+        storage = [token for token in declaration if token.text in ("extern", "static")]
+        # __shared__ is an attribute to the GPU compilers, so alignas may follow it; it may not follow a keyword.
+        place = source.after(marker)
+        while place in storage or place.text in ("alignas", "(", "["):
+            place = source.over(place)
+        for token in [marker, *storage]:
+            source.replace(token, "")
+        source.insert(place.start, "static thread_local ")
+        if all(token.text != "extern" for token in storage):
             return
-        source.replace(keyword, "static")
         ends = [token for token in declaration if token.text == ","] + [end]
         names = [source.before(token) for token in declaration if token.text == "[" and source.after(token).text == "]"]
         if len(names) != len(ends):

@@ -2,6 +2,15 @@
 
 // The parts of HIP's kernel language that are spelled alike on cpu and cuda.
 
+// Programs count on these, which AMD's header brings.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+#include <type_traits>
+
 #define hipLaunchKernelGGL(kernel, grid, block, sharedBytes, stream, ...) \
   do {                                                                    \
     kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);    \

@@ -28,7 +28,6 @@ namespace septum::internal {
   SEPTUM_DEFINE_THREAD_LOCAL uint3 blockIdx{};
   SEPTUM_DEFINE_THREAD_LOCAL dim3 blockDim;
   SEPTUM_DEFINE_THREAD_LOCAL dim3 gridDim;
-  SEPTUM_DEFINE_THREAD_LOCAL int warpSize = 0;
   SEPTUM_DEFINE_THREAD_LOCAL Fiber* currentFiber = nullptr;
   SEPTUM_DEFINE_THREAD_LOCAL PendingLaunch* pendingLaunch = nullptr;
 
@@ -327,7 +326,6 @@ namespace septum::internal {
     currentGrid = &grid;
     gridDim = grid.blocks;
     blockDim = grid.threads;
-    warpSize = grid.warpSize;
     blockIdx = {static_cast<unsigned>(first % gridDim.x), static_cast<unsigned>(first / gridDim.x % gridDim.y),
                 static_cast<unsigned>(first / gridDim.x / gridDim.y)};
     for (size_t block = first; block < last; ++block) {

@@ -21,7 +21,6 @@ namespace septum::internal {
     KernelCall const* call;
     dim3 blocks;
     dim3 threads;
-    int warpSize;
     /// Only in a cooperative launch.
     GridBarrier* barrier = nullptr;
   };

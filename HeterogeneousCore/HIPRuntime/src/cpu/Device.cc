@@ -51,10 +51,10 @@ namespace septum::internal {
                                                               : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
     }
 
-    hipDeviceProp_t describeHost(int lanes) {
+    hipDeviceProp_t describeHost() {
       hipDeviceProp_t device{};
       nameProcessor(device);
-      device.warpSize = lanes;
+      device.warpSize = warpSize;
       device.multiProcessorCount = usableCores();
       device.totalGlobalMem = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
       device.l2CacheSize = static_cast<int>(std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE)));
@@ -86,20 +86,21 @@ namespace septum::internal {
     }
 
     driver::Inventory takeInventory() {
-      int const lanes = option("SEPTUM_CPU_WARP_SIZE", 32, [](int n) { return n == 32 || n == 64; }, "32 or 64");
       int const count =
           option("SEPTUM_CPU_DEVICES", 1, [](int n) { return n >= 1 && n <= maxDevices; }, "from 1 to 16");
       driver::Inventory inventory;
-      if (lanes == 0 || count == 0) {
+      if (warpSize == 0 || count == 0) {
         inventory.error = hipErrorNoDevice;
         return inventory;
       }
       for (int index = 0; index < count; ++index) {
-        inventory.devices.emplace_back(describeHost(lanes)).pciDeviceID = index;
+        inventory.devices.emplace_back(describeHost()).pciDeviceID = index;
       }
       return inventory;
     }
   }  // namespace
+
+  int const warpSize = option("SEPTUM_CPU_WARP_SIZE", 32, [](int n) { return n == 32 || n == 64; }, "32 or 64");
 
   Device& Device::at(int index) {
     // Never destroyed: static destructors may still call HIP.

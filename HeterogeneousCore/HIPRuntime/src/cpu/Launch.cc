@@ -83,9 +83,7 @@ namespace septum::internal {
     class KernelRun final : public Operation {
     public:
       KernelRun(std::unique_ptr<KernelCall> call, LaunchShape const& shape, bool cooperative)
-          : call_(std::move(call)),
-            grid_{call_.get(), shape.grid, shape.block, driver::inventory().devices.front().warpSize},
-            cooperative_(cooperative) {
+          : call_(std::move(call)), grid_{call_.get(), shape.grid, shape.block}, cooperative_(cooperative) {
         if (!cooperative && volume(shape.grid) > 1) {
           launcherArena_.emplace(tbb::task_arena::attach{});
         }

@@ -15,6 +15,7 @@
 #define __managed__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __forceinline__ inline __attribute__((always_inline))
+// Not always_inline, which g++ makes an error where the GPU compilers give up quietly. Kernels are flattened anyway.
+#define __forceinline__ inline
 // Empty, since the standard library writes __attribute__((__noinline__)).
 #define __noinline__

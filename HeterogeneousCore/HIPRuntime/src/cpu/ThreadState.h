@@ -18,11 +18,13 @@ namespace septum::internal {
 
   class PendingLaunch;
 
+  /// Chosen when the library is loaded.
+  extern int const warpSize;
+
   SEPTUM_FAST_THREAD_LOCAL uint3 threadIdx;
   SEPTUM_FAST_THREAD_LOCAL uint3 blockIdx;
   SEPTUM_FAST_THREAD_LOCAL dim3 blockDim;
   SEPTUM_FAST_THREAD_LOCAL dim3 gridDim;
-  SEPTUM_FAST_THREAD_LOCAL int warpSize;
   /// Null until the block meets its first barrier.
   SEPTUM_FAST_THREAD_LOCAL Fiber* currentFiber;
   SEPTUM_FAST_THREAD_LOCAL PendingLaunch* pendingLaunch;
