@@ -12,7 +12,7 @@ from ._process import MODULE_GROUPS, Process
 from ._run import withProcess
 from ._selection import Selection
 from ._sequences import EndPath, pathEntries
-from ._settings import checkedOptions, checkedSettings
+from ._settings import checkedMaxEvents, checkedOptions, checkedSettings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,8 +91,11 @@ def encode(process: Process) -> EncodedPSet:
     logger = services.pop("MessageLogger", None)
     esModules = selection.inGroups("es_producers", "es_sources")
     preferences = [(_preferredLabel(process, prefer), prefer) for prefer in process._groups["es_prefers"].values()]
-    settings = {label: checkedSettings(process, label) for label in ("maxEvents", "maxLuminosityBlocks")}
-    settings["options"] = options
+    settings = {
+        "options": options,
+        "maxEvents": checkedMaxEvents(process),
+        "maxLuminosityBlocks": checkedSettings(process, "maxLuminosityBlocks"),
+    }
     psets = {label: pset for label, pset in process._inGroups("psets", "vpsets").items() if label not in settings}
     return {
         **_tracked("string", processName=process._name),

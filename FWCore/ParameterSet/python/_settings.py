@@ -48,6 +48,16 @@ def _merge(settings: PSet, given: PSet, path: str) -> None:
             settings._add(name, value._copy())
 
 
+def checkedMaxEvents(process: Process) -> PSet:
+    maxEvents = checkedSettings(process, "maxEvents")
+    outputs = process._groups["outputModules"]
+    for label in maxEvents.output._parameters() if isinstance(maxEvents.output, PSet) else ():
+        if label not in outputs:
+            problem = f"process.maxEvents.output names '{label}', which is no OutputModule"
+            raise JobError(CONFIGURATION, problem + didYouMean(label, outputs))
+    return maxEvents
+
+
 def checkedOptions(process: Process) -> Any:
     options = checkedSettings(process, "options")
     for name, only in _ONLY_VALUE.items():

@@ -114,6 +114,7 @@ def test_settings_are_merged_over_their_defaults(job):
         ("process.options.eventSetup.x = cms.untracked.bool(True)", "options.eventSetup has no 'x'"),
         ("process.options.FailPath = ['A']", "FailPath = ['A'] is not supported"),
         ("process.options.fileMode = 'NOMERGE'", "not supported"),
+        ("process.maxEvents.output = dict(out=cms.untracked.int32(1))", "'out', which is no OutputModule"),
         ("del process.source", "has no source"),
     ],
 )
