@@ -14,6 +14,7 @@ from ._flags import AS_HIP, grouped, portable, runtime_flags
 from ._gpu import GpuToolchain, ask, find_program, shared_library
 
 _DEFAULT_ARCHITECTURE = "sm_90"
+_TARGET = "targets/x86_64-linux"  # conda-forge's toolkit has its headers and libraries only here
 # In HIP, device code may call constexpr functions, and lambdas may be marked __device__.
 _HIP_LANGUAGE = ["-x", "cu", "-rdc=true", "--expt-relaxed-constexpr", "--extended-lambda", *AS_HIP]
 _NVCC_TAKES = re.compile(r"-[DUI]|-isystem|-include|-std=|-O[0-3]$|-g$")
@@ -57,6 +58,8 @@ class CudaToolchain(GpuToolchain):
         if nvcc is None:
             raise SeptumError("the cuda back end needs nvcc: put it on PATH, or set CUDA_PATH to the toolkit's folder")
         self._root = nvcc.parent.parent
+        if not (self._root / "include/cuda_runtime.h").exists() and (self._root / _TARGET).is_dir():
+            self._root /= _TARGET
         self._runtime = runtime
         self._architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]
         self._nvcc = [str(nvcc), "-ccbin", host.cxx]

@@ -58,7 +58,9 @@ class RocmToolchain(GpuToolchain):
 
     def _compile(self, unit: Compilation) -> Command:
         language = [*_RELOCATABLE, *self._targets, *self._standard_library, "-include", "hip/hip_runtime.h"]
-        flags = [*_ACCEPT_GCC_FLAGS, *unit.options, *unit.preprocessor, *unit.rocm_flags]
+        # A conda compiler searches its environment unasked.
+        environment = [] if self._host.prefix == "/usr" else ["-isystem", f"{self._host.prefix}/include"]
+        flags = [*_ACCEPT_GCC_FLAGS, *unit.options, *unit.preprocessor, *environment, *unit.rocm_flags]
         return [*self._host.ccache, self._hipcc, *language, *flags, "-x", "hip", "-c", unit.source, "-o", unit.target]
 
     def _link_device(self, objects: str, scratch: str) -> tuple[Command, list[str]]:
