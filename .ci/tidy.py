@@ -41,6 +41,19 @@ def digest(file: str) -> str:
     return hashlib.sha256(Path(file).read_bytes()).hexdigest()
 
 
+def without_launches(files: list[str], scratch: Path) -> Path:
+    """An overlay in which <<<...>>> is blank. A launch is then a call, and device code is plain C++."""
+    roots = []
+    for number, file in enumerate(files):
+        if _LAUNCH.search(text := Path(file).read_text("utf-8")):
+            copy = scratch / str(number)
+            copy.write_text(_LAUNCH.sub(lambda launch: re.sub(r"[^\s\\]", " ", launch[0]), text), "utf-8")
+            roots.append({"type": "file", "name": os.path.abspath(file), "external-contents": str(copy)})
+    overlay = scratch / "overlay.json"
+    overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": roots}))
+    return overlay
+
+
 def check(source: str, command: list[str], version: str, passed: Path) -> bool:
     compiler, flags = command[0], []
     for previous, word in zip(command, command[1:], strict=False):
@@ -53,19 +66,13 @@ def check(source: str, command: list[str], version: str, passed: Path) -> bool:
     if marker.exists():
         return True
     with tempfile.TemporaryDirectory() as scratch:
-        if source.endswith(".hip.cc"):  # Without <<<...>>>, a launch is a call, and the file is plain C++.
-            text = _LAUNCH.sub(lambda launch: re.sub(r"\S", " ", launch[0]), Path(source).read_text("utf-8"))
-            flags += ["-iquote", os.path.dirname(source)]
-            source, original = f"{scratch}/source.cc", source
-            Path(source).write_text(text, "utf-8")
-        else:
-            original = source
-        tidy = ["clang-tidy", "--quiet", f"--config-file={_CONFIGURATION}", source]
+        overlay = without_launches([file for file in read if not os.path.isabs(file)], Path(scratch))
+        tidy = ["clang-tidy", "--quiet", f"--config-file={_CONFIGURATION}", f"--vfsoverlay={overlay}", source]
         result = subprocess.run([*tidy, "--", "-w", *flags, *system_headers(compiler)], capture_output=True, text=True)
     if result.returncode == 0:
         marker.touch()
     else:
-        print((result.stdout + result.stderr).replace(source, original), flush=True)
+        print(result.stdout + result.stderr, flush=True)
     return result.returncode == 0
 
 

@@ -1,5 +1,6 @@
 """Real builds of small areas, through the launcher."""
 
+import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from septum.testing.fixtures import write_files
-from septum.workspace import ROOT
+from septum.workspace import BUILD, ROOT
 
 PROGRAM = {
     "Demo/Lib/BuildFile.xml": '<export><lib name="1"/></export>',
@@ -61,9 +62,9 @@ def test_an_area_is_built_once_and_then_only_where_it_changed(launcher, tmp_path
 
     write_files(source, {"Demo/Lib/interface/Answer.h": "int answer();\nconstexpr int offset = 1;\n"})
     edited = demo()
-    assert (edited.stdout, steps(edited)) == ("43", ["compile src/Demo/App/bin/main.cc", "link build/host/bin/demo"])
+    assert (edited.stdout, steps(edited)) == ("43", ["compile src/Demo/App/bin/main.cc", f"link {BUILD}/host/bin/demo"])
 
-    (area / "build/include/Old/Lib/interface/Reply.h").write_text("damaged")
+    (area / BUILD / "include/Old/Lib/interface/Reply.h").write_text("damaged")
     assert demo().stdout == "43"
 
     (source / "Demo/Lib/src/answer.cc").unlink()
@@ -81,7 +82,7 @@ def test_an_area_is_built_once_and_then_only_where_it_changed(launcher, tmp_path
 def test_a_damaged_index_or_library_is_made_again(launcher, tmp_path):
     area = write_files(tmp_path / "area", PLUGIN)
     launcher("--area", area, "build")
-    index, library = area / "build/host/lib/plugins.index", area / "build/host/lib/pluginDemoPlugPlugins.so"
+    index, library = area / BUILD / "host/lib/plugins.index", area / BUILD / "host/lib/pluginDemoPlugPlugins.so"
     good = index.read_text(), library.read_bytes()
     assert "plugin\tThings\tAreaThing\n" in good[0]
     for damage in (index.unlink, lambda: index.write_text(""), library.unlink, lambda: library.write_text("cut")):
@@ -97,7 +98,7 @@ def test_keep_going_builds_the_rest_and_an_unresolved_symbol_is_named(launcher, 
     broken = {"Demo/Bad/plugins/bad.cc": "int missing();\nint call() { return missing(); }\n"}
     area = write_files(tmp_path / "area", PROGRAM | broken)
     launcher("--area", area, "build", "Demo/Lib")
-    assert not (area / "build/host/bin/demo").exists()
+    assert not (area / BUILD / "host/bin/demo").exists()
     assert "undefined reference to `missing()'" in launcher("--area", area, "build", "-k", "-j1", expect=1).stderr
     assert launcher("--area", area, "--no-build", "exec", "demo").stdout == "42"
 
@@ -122,11 +123,21 @@ def test_a_package_hides_the_installed_one(launcher, tmp_path):
     assert "Service.h: No such file" in launcher("--area", area, "build", expect=1).stderr
 
 
+def test_a_plugin_may_have_the_name_of_one_that_exists_only_for_tests(launcher, tmp_path):
+    index = (ROOT / BUILD / "host/lib/plugins.index").read_text()
+    category, name = re.search(r"^package\t.*/test\nlibrary.*\nplugin\t(.*)\t(.*)$", index, re.MULTILINE).groups()
+    files = {file: text.replace("Things", category).replace("AreaThing", name) for file, text in PLUGIN.items()}
+    area = write_files(tmp_path / "area", files)
+    lines = launcher("--area", area, "exec", "edmPluginDump", "--all_files").stdout.splitlines()
+    libraries = " ".join(lines[lines.index(f"  {name}") + 1 :][:2])
+    assert "pluginDemoPlugPlugins.so" in libraries and libraries.count(".so") == 1
+
+
 def test_installed_programs_use_the_library_of_the_area(launcher, tmp_path):
     files = {"FWCore/Utilities/BuildFile.xml": '<export><lib name="1"/></export>', "FWCore/Utilities/src/x.cc": ""}
     area = write_files(tmp_path / "area", files)
     libraries = launcher("--area", area, "exec", "sh", "-c", 'ldd "$(command -v edmPluginDump)"').stdout
-    assert f"libFWCoreUtilities.so => {area}/build/host/lib/" in libraries
+    assert f"libFWCoreUtilities.so => {area / BUILD}/host/lib/" in libraries
 
 
 def test_the_runner_counts_every_kind_of_test(launcher, tmp_path):
@@ -137,7 +148,8 @@ def test_the_runner_counts_every_kind_of_test(launcher, tmp_path):
             <bin file="crash.cc" name="helper"><flags NO_TESTRUN="1"/></bin>
             <test name="finds" command="test -e ${LOCALTOP}/src/A/B/test/old.cc &amp;&amp; script.sh"/>
             <test name="skips" command="echo no network; exit 77"/>
-            <test name="fails" command="echo the reason; exit 3"/>""",
+            <test name="fails" command="echo the reason; exit 3"/>
+            <test name="job" command="echo ----- Begin Fatal Exception; exit 77"/>""",
         "A/B/test/old.cc": """
             #define CATCH_CONFIG_MAIN
             #include <catch.hpp>
@@ -155,11 +167,12 @@ def test_the_runner_counts_every_kind_of_test(launcher, tmp_path):
     area = write_files(tmp_path / "an area", files)
     lines = launcher("--area", area, "--accelerator", "cpu", "test", expect=1).stdout.splitlines()
     assert lines[0].startswith("Testing on the cpu back end: ")
-    assert lines[-4:] == [
+    assert lines[-5:] == [
         "failed: A/B/test/crash: Aborted",
         "failed: A/B/test/fails: exit status 3",
+        "failed: A/B/test/job: exit status 77",
         "failed: A/B/test/test_three.py: test_fails",
-        "3 passed, 3 failed, 3 skipped",
+        "3 passed, 4 failed, 3 skipped",
     ]
     assert {"the reason", "skipped: no network", "skipped: no data", "skipped: no such device"} <= set(
         map(str.strip, lines)
@@ -179,7 +192,7 @@ def test_env_gives_a_shell_what_exec_gives_a_command(launcher, tmp_path):
     exports = launcher("--area", area, "env").stdout
     script = 'eval "$1"; python3 -c "import A.B.x"; command -v edmPluginDump'
     shell = subprocess.run(["sh", "-c", script, "sh", exports], env={}, capture_output=True, text=True)
-    assert shell.stdout == f"found\n{ROOT}/build/host/bin/edmPluginDump\n"
+    assert shell.stdout == f"found\n{ROOT / BUILD}/host/bin/edmPluginDump\n"
 
 
 def test_libraries_of_another_installation_do_not_get_in_the_way(launcher, tmp_path):

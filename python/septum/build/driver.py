@@ -46,8 +46,8 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
         if not succeeded:
             raise SeptumError("the build failed")
         still_built = stamp.built if stamp.sources == sources and not damaged else set()
-        linked = [target for target in plan.steps if "/obj/" not in target]
-        names = [*linked, *(os.path.relpath(file, workspace.top) for file in products)]
+        made = [target for target in plan.steps if not target.endswith(".o")]
+        names = [*made, *(os.path.relpath(file, workspace.top) for file in products)]
         Stamp.write(workspace, sources, request.wanted | still_built, names)
 
 
@@ -105,9 +105,7 @@ def _run_scons(plan: Plan, request: Request, lock: int) -> bool:
     command = [sys.executable, "-P", "-m", "SCons", "--silent", "--no-site-dir", "-f", str(ROOT / "SConstruct")]
     command += [f"-j{request.jobs or len(os.sched_getaffinity(0))}", f"steps={BUILD}/steps.json"]
     command += ["--keep-going"] if request.keep_going else []
-    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python")}
-    if not workspace.installation and not plan.settings.cxxflags:
-        environment["CCACHE_NOHASHDIR"] = "1"  # without debug information, objects do not hold the folder's name
+    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python"), "CCACHE_DEPEND": "1"}
     # SCons shares the lock, in case this process is killed.
     with subprocess.Popen(command, cwd=workspace.top, env=environment, stdout=sys.stderr, pass_fds=[lock]) as scons:
         try:

@@ -3,10 +3,10 @@
 import compileall
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from septum.build import tools
+from septum.build import goals, tools
 from septum.build.packages import Package, Product
 from septum.build.plan import CATCH2_MAIN, Plan, file_of, fragment_of, generated_python_of
 from septum.build.project import Project
@@ -114,23 +114,46 @@ def scripts(package: Path) -> Iterator[Path]:
 
 
 def write_indexes(plan: Plan) -> list[Path]:
-    indexes = []
-    for variant in (HOST, *plan.backends):
-        entries = (index_entry(plan, package, package.products, variant) for package in plan.project.own)
-        indexes.append(plan.project.workspace.build / variant / "lib" / INDEX)
-        write_if_changed(indexes[-1], INDEX_HEADER + "".join(entries))
+    variants = (HOST, *plan.backends)
+    entries = {
+        variant: "".join(index_entry(plan, package, package.products, variant) for package in plan.project.own)
+        for variant in variants
+    }
+    hiding = _hide_clashing_test_plugins(plan, "".join(entries.values()))
+    indexes = [plan.project.workspace.build / variant / "lib" / INDEX for variant in variants]
+    for variant, index in zip(variants, indexes, strict=True):
+        write_if_changed(index, INDEX_HEADER + entries[variant] + hiding)
     return indexes
 
 
-def index_entry(plan: Plan, package: Package, products: Iterable[Product], variant: str) -> str:
-    """A package is listed even without plugins, so that it hides those of an installed namesake."""
+def index_entry(plan: Plan, package: Package, products: Sequence[Product], variant: str) -> str:
+    """A package is listed even without plugins, so that it hides those of an installed namesake.
+
+    Its test plugins count as a package of their own, which can be hidden alone.
+    """
     top = plan.project.workspace.top
-    entry = f"package\t{package.name}\n"
+    fragments = {False: "", True: ""}
     for product in products:
         fragment = fragment_of(product, variant)
         if fragment in plan.steps and (top / fragment).exists() and (top / file_of(product, variant)).exists():
-            entry += os.fsdecode((top / fragment).read_bytes())
+            fragments[product.is_test] += os.fsdecode((top / fragment).read_bytes())
+    entry = f"package\t{package.name}\n{fragments[False]}"
+    if fragments[True] or package.name in plan.project.hidden:
+        entry += f"package\t{goals.tests_of(package.name)}\n{fragments[True]}"
     return entry
+
+
+def _hide_clashing_test_plugins(plan: Plan, entries: str) -> str:
+    """Users may give a plugin the name of one that exists only for Septum's tests."""
+    installation = plan.project.workspace.installation
+    own_plugins = {line for line in entries.splitlines() if line.startswith("plugin\t")}
+    clashing = set()
+    for index in installation.build.glob(f"*/lib/{INDEX}") if installation else ():
+        for entry in os.fsdecode(index.read_bytes()).split("\npackage\t"):
+            name, *lines = entry.splitlines() or [""]
+            if name.endswith("/test") and own_plugins.intersection(lines):
+                clashing.add(name)
+    return "".join(f"package\t{name}\n" for name in sorted(clashing))
 
 
 def remove_obsolete(plan: Plan, keep: list[Path]) -> None:

@@ -27,6 +27,7 @@ _LINK_OPTIONS = (
 )
 # CMSSW's framework uses these, so its users' BuildFiles often leave them out.
 _IMPLIED_IN_CMSSW = ("root", "tbb", "fmt")
+_DEVICE_CODE_FOR_EDITORS = "-D__HIPCC__ -D__septum_global__= -D__septum_shared__= -include hip/hip_runtime.h".split()
 CATCH2_MAIN = f"{tools.CATCH2_HEADERS}/main.cc"
 
 
@@ -201,7 +202,7 @@ class Plan:
         else:
             commands = [self.host.compile(unit)]
         if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):
-            implicit = ["-D__HIPCC__", "-include", "hip/hip_runtime.h"] if source.endswith(DEVICE_SUFFIX) else []
+            implicit = _DEVICE_CODE_FOR_EDITORS if source.endswith(DEVICE_SUFFIX) else []
             self.editor_commands.setdefault(source, [*self.host.compile(unit), *implicit])
         title = f"compile {source}" + ("" if variant == HOST else f" for {variant}")
         return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from septum.build import goals
 from septum.build.settings import Settings
-from septum.build.stamp import Stamp, describe_sources
+from septum.build.stamp import Stamp, describe_sources, file_state
 from septum.errors import SeptumError
 from septum.workspace import IS_BUNDLE, Workspace
 
@@ -33,6 +33,8 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
     sources = settings.text()
     for layer in reversed(workspace.layers):
         wanted = request.wanted if layer is workspace else {goals.JOBS}
+        if layer.installation:  # the area's index depends on the installed test plugins
+            sources += "".join(map(file_state, sorted(map(str, installation.build.glob("*/lib/plugins.index")))))
         sources = describe_sources(layer, sources)
         if not Stamp.load(layer).is_current(sources, wanted):
             from septum.build.driver import build

@@ -37,12 +37,12 @@ class Stamp:
 
     @staticmethod
     def write(workspace: Workspace, sources: str, built: Collection[str], products: Iterable[str]) -> None:
-        states = {product: _state(f"{workspace.top}/{product}") for product in products}
+        states = {product: file_state(f"{workspace.top}/{product}") for product in products}
         present = {product: state for product, state in states.items() if state}
         write_if_changed(workspace.build / _FILE, json.dumps([sources, sorted(built), present]))
 
     def damaged_products(self) -> list[str]:
-        return [product for product, state in self.products.items() if _state(f"{self.top}/{product}") != state]
+        return [product for product, state in self.products.items() if file_state(f"{self.top}/{product}") != state]
 
     def is_current(self, sources: str, wanted: Iterable[str]) -> bool:
         met = all(goals.is_met(goal, self.built) for goal in wanted)
@@ -52,18 +52,20 @@ class Stamp:
 def describe_sources(workspace: Workspace, context: str) -> str:
     """A digest of `context` and of the names, sizes and times of all that the build reads."""
     lines = [context]
-    if not workspace.installation:
-        rules = (file for folder in ("build", "hiprewrite") for file in files_under(f"{ROOT}/python/septum/{folder}"))
-        lines += [file.removeprefix(str(ROOT)) + _state(file) for file in rules]
+    if workspace.installation:
+        lines.append(f"{workspace.top} {ROOT}")  # moving either breaks the area's links
+    else:
+        lines += [file.removeprefix(str(ROOT)) + file_state(file) for file in files_under(ROOT / "python")]
     for package in workspace.package_names():
         folder = f"{workspace.source}/{package}/"
         lines.append(package)
         for file in files_under(folder):
             name = file.removeprefix(folder)
             if name.startswith("python/"):
-                lines.append(name)  # linked into the build, so only the name matters
+                # These are linked into the build. Users edit theirs often; only ours are worth fresh byte code.
+                lines.append(name if workspace.installation else name + file_state(file))
             elif name.split("/")[0] in _WATCHED_FOLDERS or name.endswith((*_WATCHED_ENDINGS, "BuildFile.xml")):
-                lines.append(name + _state(file))
+                lines.append(name + file_state(file))
     return hashlib.sha256(os.fsencode("\n".join(lines))).hexdigest()
 
 
@@ -85,7 +87,7 @@ def write_if_changed(file: Path, text: str) -> None:
     draft.replace(file)
 
 
-def _state(file: str) -> str:
+def file_state(file: str) -> str:
     try:
         # Editing a Python file needs no build, so the link to it counts and not the file.
         status = os.lstat(file) if file.endswith(".py") else os.stat(file)

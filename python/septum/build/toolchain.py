@@ -39,7 +39,10 @@ class HostToolchain:
     ccache: Sequence[str]  # put before a compiler; empty without ccache
 
     def compile(self, unit: Compilation) -> Command:
-        return [*self.ccache, self.cxx, *unit.options, *unit.preprocessor, "-c", unit.source, "-o", unit.target]
+        # Given the list of headers, ccache need not run the preprocessor too, which adds a tenth to a first build.
+        headers = ["-MD"] if self.ccache else []
+        flags = [*unit.options, *unit.preprocessor, *headers]
+        return [*self.ccache, self.cxx, *flags, "-c", unit.source, "-o", unit.target]
 
     def link(self, link: Link, extra: Sequence[str] = ()) -> Command:
         """`extra` goes between the objects and the libraries."""

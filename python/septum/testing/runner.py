@@ -158,7 +158,7 @@ def _kill(group: int) -> None:
 
 def _outcome(status: int | None, output: str) -> Outcome:
     skips = [match[1] or match[2] or "no reason given" for match in _CATCH2_SKIP.finditer(output)]
-    if status == _SKIP_STATUS:
+    if status == _SKIP_STATUS and "Begin Fatal Exception" not in output:  # a job's code 8013 reads 77 too
         return Outcome(skipped=output.strip().splitlines()[-1:] or ["no reason given"])
     if status == _CATCH2_ALL_SKIPPED and " failed" not in output:
         return Outcome(skipped=skips)
