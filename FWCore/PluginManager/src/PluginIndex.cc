@@ -107,6 +107,15 @@ namespace septum::internal {
       return "a plugin of the factory '" + std::string{category} + "'";
     }
 
+    std::string suggestion(std::string_view name, std::vector<std::string> const& knownNames) {
+      for (auto const& known : knownNames) {
+        if (known.ends_with("::" + std::string{name})) {
+          return " Its name includes its namespace: '" + known + "'.";
+        }
+      }
+      return didYouMean(name, knownNames);
+    }
+
     std::vector<std::string> otherBackendsWith(std::string const& backend,
                                                std::string_view category,
                                                std::string_view name) {
@@ -170,7 +179,7 @@ namespace septum::internal {
       return absent + " It is built only for " + join(others, " and ") + ", and the back end in use is " + backend +
              ". Choose another accelerator or, if its package allows, run 'septum build --backends " + backend + "'.";
     }
-    return absent + didYouMean(name, knownNames) + '\n' + join(index.gaps, "\n") + (index.gaps.empty() ? "" : "\n") +
+    return absent + suggestion(name, knownNames) + '\n' + join(index.gaps, "\n") + (index.gaps.empty() ? "" : "\n") +
            "If the plugin is new, check that its source file has a DEFINE_ macro for it, and run 'septum build' " +
            "(with --area for your own packages). edmPluginDump lists the plugins that are built.";
   }

@@ -19,8 +19,7 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
   -p, --python FOLDER  write <label>_cfi.py and <Type>.py for its plugins, into an empty folder
 )";
 
-  constexpr char const* fileHeader =
-      "# Generated from fillDescriptions by the build.\nimport FWCore.ParameterSet.Config as cms\n\n";
+  constexpr char const* fileHeader = "import FWCore.ParameterSet.Config as cms\n\n";
 
   /// Turns a description into the keyword arguments of a module or PSet that has all its defaults.
   class DefaultsWriter {
