@@ -1,0 +1,4 @@
+<bin file="firstCalls.cc" name="firstCalls">
+  <use name="HeterogeneousCore/ROCmUtilities"/>
+  <use name="HeterogeneousTest/ROCmOpaque"/>
+</bin>
