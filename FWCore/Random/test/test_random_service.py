@@ -98,6 +98,11 @@ def test_the_first_numbers_of_events_follow_their_distribution(draw, request):
     assert statistics.stdev(firsts) == pytest.approx(sigma, rel=0.1)
 
 
+def test_the_numbers_of_a_seed_label_and_event_never_change(cmsrun):
+    """Users' results would change with them."""
+    assert "a event 1:1:1 0.52998190370322351 0" in cmsrun(job(NATIVE, events=1)).stdout.splitlines()
+
+
 def test_my_seed_is_the_first_seed_and_works_in_a_constructor(cmsrun):
     result = cmsrun(job(NATIVE, "service.b = cms.PSet(initialSeedSet=u.vuint32(4000000000, 5))", events=0))
     assert sorted(result.stdout.splitlines()) == ["a seed 0:0:0 123 0", "b seed 0:0:0 4000000000 0"]
