@@ -12,6 +12,12 @@ namespace septum::internal {
   namespace {
     using Size = ROOT::RNTupleCardinality<std::uint64_t>;
 
+    /// ROOT adds a long list of its own functions to the cause.
+    std::runtime_error withoutTrace(ROOT::RException const& error) {
+      std::string const report = error.what();
+      return std::runtime_error(report.substr(0, report.find("\nAt:")));
+    }
+
     std::optional<Number> numberIn(ROOT::RFieldDescriptor const& field) {
       auto const& type = field.GetTypeName();
       if (type.starts_with("ROOT::RNTupleCardinality<")) {
@@ -59,7 +65,8 @@ namespace septum::internal {
         }
       }
 
-      std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
+      std::uint64_t readBlock(std::uint64_t entry, Column& block) override try {
+        RootMessages const messages;
         auto const cluster = std::ranges::upper_bound(clusters_, entry, {}, &Cluster::end);
         if (cluster == clusters_.end() || entry < cluster->begin) {
           throw std::runtime_error("no cluster holds this entry");
@@ -80,6 +87,8 @@ namespace septum::internal {
         }
         numbers_.read(firstNumber, numbers, block.addNumbers(numbers));
         return entry;
+      } catch (ROOT::RException const& error) {
+        throw withoutTrace(error);
       }
 
     private:
@@ -158,8 +167,10 @@ namespace septum::internal {
     };
   }  // namespace
 
-  std::unique_ptr<FileReader> readNTuple(std::unique_ptr<RootFile> file, std::string const& name) {
+  std::unique_ptr<FileReader> readNTuple(std::unique_ptr<RootFile> file, std::string const& name) try {
     return std::make_unique<NTupleReader>(std::move(file), name);
+  } catch (ROOT::RException const& error) {
+    throw withoutTrace(error);
   }
 
 }  // namespace septum::internal

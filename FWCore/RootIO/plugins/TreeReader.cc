@@ -14,6 +14,8 @@
 namespace septum::internal {
 
   namespace {
+    using Bytes = std::span<std::byte const>;
+
     /// Before the numbers of each entry of a vector branch: its length in bytes (4), version (2) and size (4).
     constexpr std::size_t vectorHeaderSize = 10;
 
@@ -27,7 +29,11 @@ namespace septum::internal {
       }
     }
 
-    void fromBigEndian(std::byte* bytes, std::size_t count, std::size_t size) {
+    void addBigEndian(Bytes numbers, Column& column) {
+      auto const size = sizeOf(column.type().element);
+      auto const count = numbers.size() / size;
+      auto* const bytes = column.addNumbers(count);
+      std::copy(numbers.begin(), numbers.end(), bytes);
       if (size == 2) {
         swapEach(bytes, count, +[](std::uint16_t word) { return __builtin_bswap16(word); });
       } else if (size == 4) {
@@ -57,11 +63,26 @@ namespace septum::internal {
       return {type, std::nullopt};
     }
 
+    TLeaf const& firstLeaf(TBranch& branch) { return dynamic_cast<TLeaf const&>(*branch.GetListOfLeaves()->At(0)); }
+
+    /// The branch of `n`, for an array `x[n]`.
+    TBranch* counterOf(TBranch& branch) {
+      auto const* const leaf = holdsObjects(branch) ? nullptr : firstLeaf(branch).GetLeafCount();
+      return leaf != nullptr ? leaf->GetBranch() : nullptr;
+    }
+
+    /// None unless the counter has a branch to itself.
+    std::optional<Number> counterType(TBranch& counter) {
+      bool const isPlain = !holdsObjects(counter) && counter.GetNleaves() == 1 && counterOf(counter) == nullptr;
+      return isPlain ? numberNamed(firstLeaf(counter).GetTypeName()) : std::nullopt;
+    }
+
     ColumnDescription describeLeaves(TBranch& branch) {
-      if (branch.GetNleaves() != 1) {
-        return {"leaf list " + std::string(branch.GetTitle()), std::nullopt};
+      auto* const counter = branch.GetNleaves() == 1 ? counterOf(branch) : nullptr;
+      if (branch.GetNleaves() != 1 || (counter != nullptr && !counterType(*counter))) {
+        return {"part of a leaf list (" + std::string(branch.GetTitle()) + ")", std::nullopt};
       }
-      auto const& leaf = dynamic_cast<TLeaf const&>(*branch.GetListOfLeaves()->At(0));
+      auto const& leaf = firstLeaf(branch);
       if (leaf.InheritsFrom("TLeafC")) {
         return {"string", std::nullopt};
       }
@@ -70,17 +91,20 @@ namespace septum::internal {
       auto const element = numberNamed(leaf.GetTypeName());
       ColumnDescription description{leaf.GetTypeName() + shape, std::nullopt};
       if (element && std::count(shape.begin(), shape.end(), '[') <= 1) {
-        description.type = {*element, !shape.empty() || leaf.GetLeafCount() != nullptr || leaf.GetLenStatic() != 1};
+        description.type = {*element, !shape.empty() || counter != nullptr || leaf.GetLenStatic() != 1};
       }
       return description;
     }
 
-    /// Decodes whole baskets. Their own offset tables delimit the lists, so counter branches are not read, and one
-    /// routine serves arrays and the vector branches that ROOT's bulk interface refuses.
+    /// Decodes whole baskets, also those of the vector branches that ROOT's bulk interface refuses.
     class BranchReader final : public ColumnReader {
     public:
-      explicit BranchReader(TBranch& branch)
-          : branch_(branch), headerSize_(holdsObjects(branch) ? vectorHeaderSize : 0) {}
+      explicit BranchReader(TBranch& branch) : branch_(branch) {
+        if (auto* const counter = counterOf(branch)) {
+          counter_ = std::make_unique<BranchReader>(*counter);
+          counts_ = Column{{.element = counterType(*counter).value_or(Number::Int32)}};
+        }
+      }
 
       std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
         auto const* const starts = branch_.GetBasketEntry();
@@ -92,46 +116,68 @@ namespace septum::internal {
         if (basket == nullptr || basket->GetBufferRef() == nullptr || messages.hasError()) {
           throw std::runtime_error(messages.explain("a basket is missing or damaged"));
         }
-        decode(*basket, block);
+        require(basket->GetNevBuf() > 0 && 0 <= basket->GetKeylen() && basket->GetKeylen() <= basket->GetLast() &&
+                basket->GetLast() <= basket->GetBufferRef()->BufferSize());
+        auto const* const buffer = reinterpret_cast<std::byte const*>(basket->GetBufferRef()->Buffer());
+        Bytes const bytes{buffer + basket->GetKeylen(), buffer + basket->GetLast()};
+        if (holdsObjects(branch_)) {
+          decodeVectors(bytes, basket->GetNevBuf(), block);
+        } else {
+          decodeLeaves(bytes, starts[index], basket->GetNevBuf(), block);
+        }
         return starts[index];
       }
 
     private:
-      void decode(TBasket& basket, Column& block) const {
-        auto const* const buffer = reinterpret_cast<std::byte const*>(basket.GetBufferRef()->Buffer());
-        std::size_t const begin = basket.GetKeylen();
-        std::size_t const end = basket.GetLast();
-        std::size_t const entries = basket.GetNevBuf();
-        require(begin <= end && end <= std::size_t(basket.GetBufferRef()->BufferSize()) && basket.GetNevBuf() > 0);
-        require(entries * headerSize_ <= end - begin);
-
+      static void decodeVectors(Bytes bytes, std::size_t entries, Column& block) {
         auto const size = sizeOf(block.type().element);
-        auto const numbers = (end - begin - entries * headerSize_) / size;
-        auto* const target = block.addNumbers(numbers);
-        if (block.type().isList) {
-          auto const* const offsets = basket.GetEntryOffset();  // none when all entries are equally long
-          require(offsets != nullptr || (end - begin) % entries == 0);
-          std::size_t position = begin;
-          std::size_t copied = 0;
-          for (std::size_t i = 1; i <= entries; ++i) {
-            std::size_t const next = i == entries ? end : offsets ? offsets[i] : position + (end - begin) / entries;
-            position += headerSize_;
-            auto const length = next - position;
-            require(position <= next && next <= end && length % size == 0 && copied + length <= numbers * size);
-            std::copy_n(buffer + position, length, target + copied);
-            block.addList(length / size);
-            copied += length;
-            position = next;
-          }
-        } else {
-          require(numbers == entries);
-          std::copy_n(buffer + begin, numbers * size, target);
+        for (std::size_t i = 0; i != entries; ++i) {
+          require(bytes.size() >= vectorHeaderSize);
+          std::uint32_t count = 0;
+          std::memcpy(&count, bytes.data() + vectorHeaderSize - sizeof count, sizeof count);
+          count = __builtin_bswap32(count);
+          bytes = bytes.subspan(vectorHeaderSize);
+          require(bytes.size() >= count * size);
+          addBigEndian(bytes.first(count * size), block);
+          block.addList(count);
+          bytes = bytes.subspan(count * size);
         }
-        fromBigEndian(target, numbers, size);
+        require(bytes.empty());
+      }
+
+      void decodeLeaves(Bytes bytes, std::uint64_t first, std::size_t entries, Column& block) {
+        std::size_t numbers = entries;
+        if (block.type().isList) {
+          // Not the basket's own offsets: NanoAOD stores none, and ROOT then makes up wrong ones for a direct reader.
+          std::size_t const fixedSize = firstLeaf(branch_).GetLenStatic();
+          numbers = 0;
+          for (std::size_t i = 0; i != entries; ++i) {
+            auto const size = counter_ ? countAt(first + i) : fixedSize;
+            require(size <= bytes.size());
+            block.addList(size);
+            numbers += size;
+          }
+        }
+        require(numbers * sizeOf(block.type().element) == bytes.size());
+        addBigEndian(bytes, block);
+      }
+
+      std::size_t countAt(std::uint64_t entry) {
+        if (entry >= countsEnd_) {
+          counts_.clear();
+          countsStart_ = counter_->readBlock(entry, counts_);
+          countsEnd_ = countsStart_ + counts_.entries();
+        }
+        require(countsStart_ <= entry && entry < countsEnd_);
+        return visit(counts_.type().element,
+                     [&]<class T>(T) { return static_cast<std::size_t>(counts_.value<T>(entry - countsStart_)); });
       }
 
       TBranch& branch_;
-      std::size_t headerSize_;
+      std::unique_ptr<BranchReader> counter_;
+      Column counts_{ColumnType{}};
+      std::uint64_t countsStart_ = 0;
+      std::uint64_t countsEnd_ = 0;
     };
 
     class TreeReader final : public FileReader {

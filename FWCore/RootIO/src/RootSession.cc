@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
@@ -37,8 +38,10 @@ namespace septum::internal {
   }
 
   void RootMessages::handle(int level, bool abort, char const* location, char const* message) {
-    if (currentMessages == nullptr || abort) {
+    if (currentMessages == nullptr) {
       printMessage(level, abort, location, message);
+    } else if (abort) {
+      throw std::runtime_error("ROOT found the file inconsistent (" + std::string(message) + ")");
     } else if (level >= kError && !currentMessages->hasError()) {
       currentMessages->firstError_ = message;
     }

@@ -8,6 +8,7 @@ namespace septum::internal {
   void initializeRoot();
 
   /// While it lives, keeps what ROOT would print on this thread. ROOT gives the cause of a failure only by printing it.
+  /// Where ROOT would abort, as it does on some damaged files, a std::runtime_error is thrown instead.
   class RootMessages {
   public:
     RootMessages();

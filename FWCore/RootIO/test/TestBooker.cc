@@ -24,6 +24,10 @@ public:
   void beginJob() override {
     tree_ = files_->make<TTree>();
     tree_->SetName("tree");
+    // As NanoAOD does: baskets of arrays are then written without offsets.
+    ROOT::TIOFeatures features;
+    features.Set(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
+    tree_->SetIOFeatures(features);
     constexpr int smallBasket = 256;
     tree_->Branch("size", &size_, "size/I", smallBasket);
     tree_->Branch("array", array_, "array[size]/D", smallBasket);
@@ -40,7 +44,7 @@ public:
     auto const number = event.id().event();
     events_->Fill(1.);
     files_->getObject<TH1>("deep", "a/b/c")->Fill(0.5);
-    size_ = static_cast<int>(number % 3);
+    size_ = static_cast<int>(number % 7 % 3);
     array_[0] = array_[1] = static_cast<double>(number);
     floats_.assign(size_, static_cast<float>(number));
     flags_.assign(size_, number % 2 == 0);

@@ -40,7 +40,7 @@ def test_each_module_has_its_directory(cmsrun, tmp_path):
         assert sorted(file.keys()) == sorted(f"{label}{rest};1" for label in ("first", "second") for rest in objects)
         for label in ("first", "second"):
             assert file[label]["events"].values()[1] == file[label]["a/b/c/deep"].values()[0] == 100
-            assert sorted(file[label]["tree"]["size"].array(library="np")) == sorted(n % 3 for n in range(1, 101))
+            assert sorted(file[label]["tree"]["size"].array(library="np")) == sorted(n % 7 % 3 for n in range(1, 101))
 
 
 def test_its_trees_are_input_to_another_job_but_not_its_output(cmsrun, tmp_path):
@@ -56,7 +56,7 @@ process.path = cms.Path(process.printer)
 """
     cmsrun(reader)
     events = [json.loads(line)[1:] for line in (tmp_path / "events.jsonl").read_text().splitlines()]
-    assert events == [[[n] * (n % 3), [n] * (n % 3), [n % 2 == 0] * (n % 3)] for n in range(1, 101)]
+    assert events == [[[n] * (n % 7 % 3), [n] * (n % 7 % 3), [n % 2 == 0] * (n % 7 % 3)] for n in range(1, 101)]
 
     service = 'process.TFileService = cms.Service("TFileService", fileName=cms.string("link.root"))'
     assert "both an input and an output" in cmsrun(reader + service, expect=CONFIGURATION).stderr
