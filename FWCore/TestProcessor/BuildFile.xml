@@ -1,0 +1,6 @@
+<use name="FWCore/Framework"/>
+<use name="FWCore/PythonParameterSet"/>
+<use name="FWCore/Scheduler"/>
+<export>
+  <lib name="1"/>
+</export>

@@ -1,0 +1,2 @@
+<use name="catch2"/>
+<bin name="testTestProcessor" file="testTestProcessor.cc"/>
