@@ -1,5 +1,7 @@
 #include "FWCore/Framework/src/Input.h"
 
+#include <algorithm>
+
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -35,7 +37,10 @@ namespace septum::internal {
           ofType.push_back(tagOf(*product));
       }
       constexpr std::size_t listed = 20;
-      error << didYouMean(input.tag.encode(), ofType);
+      if (std::ranges::count(ofType, input.tag.encode()) > 0)
+        error << "\nThe job has it, but without consumes() a module sees only what precedes it on its Path.";
+      else
+        error << didYouMean(input.tag.encode(), ofType);
       if (!ofType.empty())
         error << "\nProducts of that type: " << join(ofType, ", ", listed) << '.';
       if (!underLabel.empty())

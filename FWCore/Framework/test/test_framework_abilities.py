@@ -41,4 +41,4 @@ def test_a_legacy_module_on_an_end_path_reads_what_the_paths_made(job):
 
 def test_a_legacy_module_does_not_see_what_follows_it(job):
     error = job(OLD + "process.p = cms.Path(process.demo + process.numbers)", expect=8006).stderr
-    assert "No std::vector<int> with the tag 'numbers'" in error
+    assert "with the tag 'numbers'" in error and "sees only what precedes it on its Path" in error
