@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from septum.workspace import IS_BUNDLE
+
+if IS_BUNDLE:
+    pytest.skip("a bundle has no ROOT", allow_module_level=True)
+
 ak = pytest.importorskip("awkward")
 np = pytest.importorskip("numpy")
 pa = pytest.importorskip("pyarrow")
@@ -263,6 +268,16 @@ def test_a_missing_pyarrow_is_named(read, tmp_path):
     path = write(tmp_path / "f", "parquet", {"x": [1]})
     error = read([path], before="import sys; sys.modules['pyarrow'] = None", expect=FILE_OPEN_ERROR)
     assert "needs the Python package pyarrow" in error
+
+
+def test_a_missing_root_is_named(read, tmp_path):
+    # A first build folder that lists the package with no libraries hides the real ones.
+    index = tmp_path / "bare" / "host" / "lib" / "plugins.index"
+    index.parent.mkdir(parents=True)
+    index.write_text("septum-plugin-index 1\npackage\tFWCore/RootIO\n")
+    env = {"SEPTUM_BUILD_PATH": f"{tmp_path / 'bare'}:{os.environ['SEPTUM_BUILD_PATH']}"}
+    error = read([write(tmp_path / "f", "ttree", {"x": [1]})], env=env, expect=FILE_OPEN_ERROR)
+    assert "builds made without ROOT read only Parquet" in error
 
 
 def real_file(name):
