@@ -11,6 +11,7 @@ from septum.testing.fixtures import run_checked
 OTHER_CMS = 8001
 HEADER = "septum-plugin-index 1\n"
 MODULE = "CMS EDM Framework Module"
+TEST_PACKAGE = "FWCore/PluginTools/test"  # The index keeps test plugins apart from their package.
 BUILD_PATH = os.environ["SEPTUM_BUILD_PATH"]
 MODULES, SHAPES = (f"pluginFWCorePluginToolsTest{name}.so" for name in ("Modules", "Shapes"))
 
@@ -124,14 +125,14 @@ def test_an_unresolved_symbol_is_named_readably(refusal, staged, tool, tmp_path)
 def test_one_name_in_two_libraries_names_both(refusal, staged, tool):
     staged.write_index(listing("pluginMine.so", "plugintest::EchoAll"))
     message = refusal("plugintest::EchoAll")
-    assert "pluginMine.so (package My/Package)" in message and f"{MODULES} (package FWCore/PluginTools)" in message
+    assert "pluginMine.so (package My/Package)" in message and f"{MODULES} (package {TEST_PACKAGE})" in message
     both = f"  plugintest::EchoAll\n    {staged.lib}/pluginMine.so\n    {built(MODULES)}\n"
     assert both in tool("edmPluginDump", "--all_files", env=staged.env).stdout
 
 
 def test_an_earlier_package_hides_all_plugins_of_its_namesake(cmsrun, refusal, staged):
     shutil.copy(built(MODULES), staged.lib / "pluginMine.so")
-    staged.write_index(listing("pluginMine.so", "plugintest::EchoAll", package="FWCore/PluginTools"))
+    staged.write_index(listing("pluginMine.so", "plugintest::EchoAll", package=TEST_PACKAGE))
     assert "ptMin" in cmsrun(job("'plugintest::EchoAll'"), env=staged.env).stdout
     assert "cannot find a module named 'plugintest::MakeShape'" in refusal("plugintest::MakeShape")
 
