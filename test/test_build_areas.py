@@ -79,6 +79,20 @@ def test_an_area_is_built_once_and_then_only_where_it_changed(launcher, tmp_path
     assert "cannot run 'demo'" in demo(expect=127).stderr
 
 
+def test_a_unity_build_joins_the_sources_and_follows_each(launcher, tmp_path):
+    joined = {
+        "Demo/Lib/BuildFile.xml": '<flags SEPTUM_UNITY="1"/><export><lib name="1"/></export>',
+        "Demo/Lib/src/answer.cc": "int part();\nint answer() { return part(); }\n",
+        "Demo/Lib/src/part.cc": "int part() { return 1; }\n",
+    }
+    area = write_files(tmp_path / "area", PROGRAM | joined)
+    first = launcher("--area", area, "exec", "demo")
+    assert first.stdout == "1" and "compile 2 files of Demo/Lib/src" in steps(first)
+    assert '"file": "Demo/Lib/src/part.cc"' in (area / BUILD / "compile_commands.json").read_text()
+    write_files(area, {"Demo/Lib/src/part.cc": "int part() { return 2; }\n"})
+    assert launcher("--area", area, "exec", "demo").stdout == "2"
+
+
 def test_a_damaged_index_or_library_is_made_again(launcher, tmp_path):
     area = write_files(tmp_path / "area", PLUGIN)
     launcher("--area", area, "build")

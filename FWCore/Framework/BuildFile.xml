@@ -3,6 +3,7 @@
 <use name="FWCore/PluginManager"/>
 <use name="FWCore/ServiceRegistry"/>
 <use name="FWCore/Utilities"/>
+<flags SEPTUM_UNITY="1"/>
 <export>
   <lib name="1"/>
 </export>

@@ -1,6 +1,7 @@
 <use name="FWCore/MessageLogger"/>
 <use name="FWCore/PluginManager"/>
 <use name="FWCore/Utilities"/>
+<flags SEPTUM_UNITY="1"/>
 <export>
   <lib name="1"/>
 </export>

@@ -3,6 +3,7 @@
   <use name="FWCore/Input"/>
   <use name="FWCore/ParameterSet"/>
   <use name="FWCore/ServiceRegistry"/>
+  <flags SEPTUM_UNITY="1"/>
   <export>
     <lib name="1"/>
   </export>

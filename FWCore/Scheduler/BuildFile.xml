@@ -1,5 +1,6 @@
 <use name="FWCore/Framework"/>
 <use name="tbb"/>
+<flags SEPTUM_UNITY="1"/>
 <export>
   <lib name="1"/>
 </export>

@@ -1,3 +1,4 @@
+<flags SEPTUM_UNITY="1"/>
 <export>
   <lib name="1"/>
 </export>

@@ -4,4 +4,5 @@
   <use name="FWCore/Input"/>
   <use name="FWCore/PythonParameterSet"/>
   <flags EDM_PLUGIN="1"/>
+  <flags SEPTUM_UNITY="1"/>
 </library>

@@ -3,4 +3,5 @@
   <use name="FWCore/ParameterSet"/>
   <use name="FWCore/ServiceRegistry"/>
   <flags EDM_PLUGIN="1"/>
+  <flags SEPTUM_UNITY="1"/>
 </library>

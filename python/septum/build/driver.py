@@ -37,6 +37,8 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
             (workspace.top / product).unlink(missing_ok=True)
         products = generated.write_headers(plan.project)
         generated.write_compilation_database(plan)
+        for name, text in plan.unity_files.items():
+            write_if_changed(workspace.top / name, text)
         try:
             succeeded = _run_scons(plan, request, lock)
         finally:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from septum.build import goals, tools
 from septum.build.packages import DEVICE_SUFFIX, Product
@@ -73,6 +73,8 @@ class Plan:
         self.host = tools.host_toolchain()
         self.steps: dict[str, Step] = {}
         self.editor_commands: dict[str, Command] = {}
+        self.unity_files: dict[str, str] = {}  # path: text
+        self._sources: dict[str, list[str]] = {}  # of each object
         self._is_area = project.workspace.installation is not None
         self._devices: dict[str, DeviceToolchain] = {}
         self.builds = [
@@ -92,7 +94,15 @@ class Plan:
             goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
             if goals.is_met(goal, wanted) or (is_test_plugin and goals.TEST_PLUGINS in wanted):
                 result += [file_of(product, variant), fragment_of(product, variant), _archive_of(product, variant)]
-        return [target for target in result if target in self.steps]
+        result = [target for target in result if target in self.steps]
+        # SCons starts targets in this order, and a long compilation that starts last leaves the other cores idle.
+        units = {
+            unit: self._size(unit) for target in result for unit in self.steps[target].inputs if unit in self._sources
+        }
+        return sorted(units, key=lambda unit: -units[unit]) + result
+
+    def _size(self, unit: str) -> int:
+        return sum(os.path.getsize(self.project.workspace.top / source) for source in self._sources[unit])
 
     def _device(self, backend: str) -> DeviceToolchain:
         from septum.build import device
@@ -108,8 +118,11 @@ class Plan:
 
     def _add_product(self, product: Product, variant: str) -> None:
         sources = _sources_of(product, variant)
-        objects = [self._add_object(product, variant, file) for file in sources if not file.endswith(DEVICE_SUFFIX)]
-        device_objects = [self._add_object(product, variant, file) for file in sources if file.endswith(DEVICE_SUFFIX)]
+        host_sources = [file for file in sources if not file.endswith(DEVICE_SUFFIX)]
+        joined = [file for file in host_sources if product.scope.switch("SEPTUM_UNITY") and not file.endswith(".c")]
+        groups = ([joined] if joined else []) + [[file] for file in host_sources if file not in joined]
+        objects = [self._add_object(product, variant, group) for group in groups]
+        device_objects = [self._add_object(product, variant, [file]) for file in sources if file not in host_sources]
         libraries = self._libraries(product, variant)
         files = [file_of(*library) for library in libraries]
         if product.kind == "program" and tools.CATCH2 in self.project.needs(product).tools:
@@ -176,9 +189,19 @@ class Plan:
         names = [*needs.tools, *(_IMPLIED_IN_CMSSW if is_users_module else ())]
         return list(dict.fromkeys(filter(None, map(tools.find, names))))
 
-    def _add_object(self, product: Product, variant: str, source: str) -> str:
+    def _add_object(self, product: Product, variant: str, sources: list[str]) -> str:
         folder = f"{product.package.path}/{product.folder}"
+        source = sources[0]
+        options = self._options(product, source)
         target = f"{scratch_of(product, variant)}/{os.path.relpath(source, folder).replace('../', '__/')}.o"
+        title = f"compile {source}"
+        if len(sources) > 1:
+            source = f"{scratch_of(product, variant)}/all-sources.cc"
+            target, title = f"{source}.o", f"compile {len(sources)} files of {folder}"
+            names = (os.path.relpath(file, self.project.source) for file in sources)
+            self.unity_files[source] = "".join(f'#include "{name}"\n' for name in names)
+            options.append("-Wno-subobject-linkage")  # g++ takes the included sources for headers
+        self._sources[target] = sources
         include_path = [self.project.source, *([INSTALLED] if self._is_area else []), f"{BUILD}/include"]
         base = product.package.path if product.folder == "src" else folder
         include_path += [os.path.normpath(os.path.join(base, path)) for path in product.scope.include_paths]
@@ -193,9 +216,7 @@ class Plan:
             headers = f"{self.project.packages[RUNTIME].path}/interface"
             include_path.append(f"{headers}/{variant}")
             inputs += self._files_in(f"{headers}/{variant}")
-        unit = Compilation(
-            source, target, preprocessor, self._options(product, source), product.scope.flag("ROCM_FLAGS")
-        )
+        unit = Compilation(source, target, preprocessor, options, product.scope.flag("ROCM_FLAGS"))
         if source.endswith(DEVICE_SUFFIX):
             commands = self._device(variant).compile(unit)
             inputs += self._files_in(headers) + self._device_rules()
@@ -203,8 +224,9 @@ class Plan:
             commands = [self.host.compile(unit)]
         if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):
             implicit = _DEVICE_CODE_FOR_EDITORS if source.endswith(DEVICE_SUFFIX) else []
-            self.editor_commands.setdefault(source, [*self.host.compile(unit), *implicit])
-        title = f"compile {source}" + ("" if variant == HOST else f" for {variant}")
+            for file in sources:
+                self.editor_commands.setdefault(file, [*self.host.compile(replace(unit, source=file)), *implicit])
+        title += "" if variant == HOST else f" for {variant}"
         return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))
 
     def _options(self, product: Product, source: str) -> list[str]:
