@@ -32,7 +32,7 @@ namespace {
     }
   }
 
-  __global__ void noteFibers(int* onFibers) { atomicAdd(onFibers, septum::internal::currentFiber != nullptr ? 1 : 0); }
+  __global__ void noteFibers(int* onFibers) { atomicAdd(onFibers, septum::internal::onFibers() ? 1 : 0); }
 
   __device__ int counters[2];
 

@@ -16,6 +16,26 @@ namespace cg = cooperative_groups;
       atomicCAS(failedLine, 0, __LINE__); \
   } while (false)
 
+// Outside the unnamed namespace, where clang takes an extern variable for a mistake.
+template <class T>
+__global__ void sum(T const* in, int size, T* sum) {
+  extern __shared__ __attribute__((aligned(16))) unsigned char storage[];
+  T* const partial = reinterpret_cast<T*>(storage);
+  partial[threadIdx.x] = 0;
+  for (auto i : septum::elements(size)) {
+    partial[threadIdx.x] += in[i];
+  }
+  for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) {
+      partial[threadIdx.x] += partial[threadIdx.x + half];
+    }
+  }
+  if (threadIdx.x == 0) {
+    atomicAdd(sum, partial[0]);
+  }
+}
+
 namespace {
   int failedLineOf(void (*kernel)(int*), dim3 grid, dim3 block) {
     Buffer<int> const line(1);
@@ -38,25 +58,6 @@ namespace {
   __global__ void visitElements(int* visits, int size) {
     for (auto i : septum::elements(size)) {
       atomicAdd(&visits[i], 1);
-    }
-  }
-
-  template <class T>
-  __global__ void sum(T const* in, int size, T* sum) {
-    extern __shared__ __attribute__((aligned(16))) unsigned char storage[];
-    T* const partial = reinterpret_cast<T*>(storage);
-    partial[threadIdx.x] = 0;
-    for (auto i : septum::elements(size)) {
-      partial[threadIdx.x] += in[i];
-    }
-    for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
-      __syncthreads();
-      if (threadIdx.x < half) {
-        partial[threadIdx.x] += partial[threadIdx.x + half];
-      }
-    }
-    if (threadIdx.x == 0) {
-      atomicAdd(sum, partial[0]);
     }
   }
 
@@ -114,6 +115,11 @@ namespace {
     unsigned long long const odd = 0xaaaaaaaaaaaaaaaa & wholeWarp();
     EXPECT(__ballot(lane % 2) == odd);
     EXPECT(__any(lane == warpSize - 1) && !__any(0) && __all(1) && !__all(lane));
+#if HIP_VERSION >= 60200000
+    int allMatch = 0;
+    EXPECT(__match_any(lane % 2) == (lane % 2 != 0 ? odd : odd >> 1));
+    EXPECT(__match_all(7, &allMatch) == wholeWarp() && allMatch != 0);
+#endif
     if (lane % 2 != 0) {
       EXPECT(__ballot_sync(odd, lane < 4) == 0b1010);
       EXPECT(__shfl_sync(odd, lane, 5) == 5);

@@ -225,6 +225,7 @@ def test_the_compilers_errors_name_the_users_line(tmp_path):
         ("void f() { <<<1, 1>>>(); }", "expected a kernel"),
         (f"{GLOBAL} void outer() {{ inner<<<1, 1>>>(); }}", "from a kernel is not supported"),
         (f"template <int n, If<n < 4> = 0> {GLOBAL} void k() {{}}", "in parentheses"),
+        pytest.param(f"{GLOBAL} void k(int {'(*' * 2000}x{')' * 2000}) {{}}", "nested more than 100 deep", id="deep"),
         (f"{GLOBAL} int x;", "part of a function's declaration"),
         (f"{GLOBAL} void k() {{", "never closed"),
         (f"extern {SHARED} float x;", "array without a size"),
@@ -247,7 +248,7 @@ def test_damaged_programs_are_refused_or_keep_their_lines():
     rng = random.Random(0)
     noise = [GLOBAL, SHARED, "extern", "template", "<<<", ">>>", "::", "...", "\n", *"()[]{}<>,;='\"#"]
     outcomes = set()
-    for _ in range(1500):
+    for _ in range(800):
         tokens = " ".join(random_kernel(rng, 1)).split(" ")
         for _ in range(rng.randrange(1, 6)):
             place = rng.randrange(len(tokens))

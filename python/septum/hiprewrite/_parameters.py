@@ -8,6 +8,7 @@ from septum.hiprewrite._source import Source, Token
 TAKES_PARENTHESES = frozenset(
     ["__attribute__", "__attribute", "alignas", "decltype", "__decltype", "typeof", "__typeof__", "noexcept"]
 )
+_MAX_DEPTH = 100
 _QUALIFIERS = frozenset(["const", "volatile", "__restrict", "__restrict__", "register"])
 _ELABORATIONS = frozenset(["struct", "class", "union", "enum", "typename"])
 _BUILTIN_TYPES = frozenset(
@@ -59,7 +60,9 @@ def _end_of_group(source: Source, token: Token, closer: Token, in_default: bool)
     return token if in_default and any(source.find(r"(?<![=!<>])=(?!=)", token.end, last.start)) else last
 
 
-def _parameter(source: Source, tokens: list[Token], of_template: bool, has_type: bool = False) -> Parameter:
+def _parameter(source: Source, tokens: list[Token], of_template: bool, depth: int = 0) -> Parameter:
+    if depth > _MAX_DEPTH:
+        raise source.error(tokens[0], f"this parameter's declarator is nested more than {_MAX_DEPTH} deep")
     # The name stands inside `(*name)`, or else before any `[3]` or `(int)`.
     for index, token in enumerate(tokens):
         if index > 0 and token.text in ("(", "[") and tokens[index - 1].text not in TAKES_PARENTHESES:
@@ -67,7 +70,7 @@ def _parameter(source: Source, tokens: list[Token], of_template: bool, has_type:
                 inner = _split(source, token, tokens[index + 1])[0]
                 texts = [each.text for each in inner]
                 if texts[:1] in (["*"], ["&"]) or ("::", "*") in pairwise(texts):
-                    return _parameter(source, inner, of_template, has_type=True)
+                    return _parameter(source, inner, of_template, depth + 1)
             tokens = tokens[:index]
             break
     *earlier, last = tokens
@@ -75,7 +78,7 @@ def _parameter(source: Source, tokens: list[Token], of_template: bool, has_type:
     is_name = (
         last.is_word
         and last.text not in _QUALIFIERS | _ELABORATIONS | _BUILTIN_TYPES
-        and (has_type or any(token.text not in no_type for token in earlier))
+        and (depth > 0 or any(token.text not in no_type for token in earlier))
         and not (earlier and earlier[-1].text == "::")
     )
     return Parameter(last if is_name else Token("", last.end, last.end), any(token.text == "..." for token in tokens))

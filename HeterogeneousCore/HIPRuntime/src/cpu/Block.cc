@@ -24,11 +24,12 @@
 namespace septum::internal {
   namespace context = boost::context::detail;
 
-  SEPTUM_DEFINE_THREAD_LOCAL uint3 threadIdx{};
+  Fiber noFiber{};
+  SEPTUM_DEFINE_THREAD_LOCAL ThreadIndex threadIdx{};
   SEPTUM_DEFINE_THREAD_LOCAL uint3 blockIdx{};
   SEPTUM_DEFINE_THREAD_LOCAL dim3 blockDim;
   SEPTUM_DEFINE_THREAD_LOCAL dim3 gridDim;
-  SEPTUM_DEFINE_THREAD_LOCAL Fiber* currentFiber = nullptr;
+  SEPTUM_DEFINE_THREAD_LOCAL Fiber* currentFiber = &noFiber;
   SEPTUM_DEFINE_THREAD_LOCAL PendingLaunch* pendingLaunch = nullptr;
 
   static_assert(sizeof(Handover) == sizeof(context::transfer_t));
@@ -130,7 +131,7 @@ namespace septum::internal {
           switchToFiber(following, &ownContext_);
         }
         self->context = displacedContext_;
-        currentFiber = nullptr;
+        currentFiber = &noFiber;
       }
 
       int count(bool predicate) {
@@ -169,7 +170,7 @@ namespace septum::internal {
       }
 
       void startFibers() {
-        if (currentFiber != nullptr) [[likely]] {
+        if (onFibers()) [[likely]] {
           return;
         }
         if (currentGrid == nullptr) {
@@ -197,7 +198,8 @@ namespace septum::internal {
         if (indexedFor_ != uint3(blockDim)) {
           indexedFor_ = blockDim;
           for (unsigned rank = 0; rank < threads; ++rank) {
-            fibers_[rank].index = {rank % blockDim.x, rank / blockDim.x % blockDim.y, rank / blockDim.x / blockDim.y};
+            fibers_[rank].index = {{rank % blockDim.x, rank / blockDim.x % blockDim.y, rank / blockDim.x / blockDim.y},
+                                   0};
           }
         }
       }
@@ -330,7 +332,7 @@ namespace septum::internal {
                 static_cast<unsigned>(first / gridDim.x / gridDim.y)};
     for (size_t block = first; block < last; ++block) {
       grid.call->runBlock();
-      if (currentFiber != nullptr) {
+      if (onFibers()) {
         threadScheduler->finishBlock();
       }
       if (++blockIdx.x == gridDim.x) {

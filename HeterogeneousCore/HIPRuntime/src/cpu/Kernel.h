@@ -99,11 +99,11 @@ namespace septum::internal {
             for (unsigned x = 0; x < size.x; ++x) {
               threadIdx.x = x;
               // Lets the compiler drop both tests from a kernel that calls nothing.
-              if (pendingLaunch != nullptr || currentFiber != nullptr) {
+              if (pendingLaunch != nullptr || onFibers()) {
                 __builtin_unreachable();
               }
               call(arguments, Indices{});
-              if (currentFiber != nullptr) {
+              if (onFibers()) {
                 return;
               }
             }

@@ -33,7 +33,7 @@ namespace septum::internal {
   /// Lets every other thread of the block run up to its next barrier.
   [[gnu::always_inline]] inline void yieldThread() {
     Fiber* self = currentFiber;
-    Fiber* next = self != nullptr ? self->next : nullptr;
+    Fiber* next = self->next;
     if (next == nullptr) [[unlikely]] {
       next = scheduleNext();
       self = currentFiber;

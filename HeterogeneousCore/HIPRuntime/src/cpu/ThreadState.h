@@ -8,24 +8,33 @@
 #define SEPTUM_FAST_THREAD_LOCAL [[gnu::tls_model("initial-exec")]] extern constinit thread_local
 
 namespace septum::internal {
+  /// Padded, so that one vector move switches it.
+  struct alignas(16) ThreadIndex : uint3 {
+    unsigned padding;
+  };
+
   /// A thread of a block that has met a barrier.
   struct Fiber {
     void* context;
     /// The next one to run in its warp; null where the scheduler must decide.
     Fiber* next;
-    uint3 index;
+    ThreadIndex index;
   };
+
+  /// The current fiber until the block meets its first barrier. It has no successor, which saves barriers a test.
+  extern Fiber noFiber;
 
   class PendingLaunch;
 
   /// Chosen when the library is loaded.
   extern int const warpSize;
 
-  SEPTUM_FAST_THREAD_LOCAL uint3 threadIdx;
+  SEPTUM_FAST_THREAD_LOCAL ThreadIndex threadIdx;
   SEPTUM_FAST_THREAD_LOCAL uint3 blockIdx;
   SEPTUM_FAST_THREAD_LOCAL dim3 blockDim;
   SEPTUM_FAST_THREAD_LOCAL dim3 gridDim;
-  /// Null until the block meets its first barrier.
   SEPTUM_FAST_THREAD_LOCAL Fiber* currentFiber;
   SEPTUM_FAST_THREAD_LOCAL PendingLaunch* pendingLaunch;
+
+  inline bool onFibers() { return currentFiber != &noFiber; }
 }  // namespace septum::internal
