@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 
 #include "HeterogeneousCore/HIPRuntime/src/Driver.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Block.h"
@@ -34,6 +35,8 @@ struct ihipStream_t {
 
 namespace septum::internal {
   using Stream = ihipStream_t;
+
+  using Clock = std::chrono::steady_clock;
 
   inline constexpr int maxDevices = 16;
 

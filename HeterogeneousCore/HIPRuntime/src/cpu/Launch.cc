@@ -4,7 +4,6 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 #include <shared_mutex>
 #include <unordered_map>
@@ -14,8 +13,6 @@
 
 namespace septum::internal {
   namespace {
-    using Clock = std::chrono::steady_clock;
-
     /// A grid that takes less is not worth waking other threads for.
     constexpr std::chrono::microseconds longGrid{50};
 

@@ -1,14 +1,10 @@
 // Streams and events.
 
-#include <chrono>
-
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Device.h"
 
 using namespace septum::internal;
 
 namespace {
-  using Clock = std::chrono::steady_clock;
-
   /// The null stream and the blocking streams wait for each other's earlier work.
   template <class Visit>
   void forEachImplicitWait(Stream& stream, Visit visit) {
