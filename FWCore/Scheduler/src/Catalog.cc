@@ -151,14 +151,16 @@ namespace septum::internal {
       Path const& path = paths.all()[place.path];
       for (unsigned position = 0; position < place.position; ++position)
         visible.insert(path.entries[position].module);
-      if (!path.isEndPath)
-        continue;
-      for (auto const& other : modules) {
-        auto const otherPlaces = paths.placesOf(other->id());
-        if (isTriggerResultInserter(*other) || (!otherPlaces.empty() && !paths.all()[otherPlaces[0].path].isEndPath))
-          visible.insert(other->id());
-      }
     }
+    auto const isOnPath = [&](Module const& other) {
+      auto const itsPlaces = paths.placesOf(other.id());
+      return !itsPlaces.empty() && !paths.all()[itsPlaces[0].path].isEndPath;
+    };
+    // Only a module that no Path waits for can wait for all the Paths.
+    if (!places.empty() && !isOnPath(module))
+      for (auto const& other : modules)
+        if (isTriggerResultInserter(*other) || isOnPath(*other))
+          visible.insert(other->id());
     // It cannot wait for what follows it on another of its paths.
     for (Place const& place : places)
       for (auto const& later : std::span(paths.all()[place.path].entries).subspan(place.position))
