@@ -8,6 +8,14 @@
 #include "FWCore/Scheduler/src/SignalHandlers.h"
 #include "FWCore/Scheduler/src/Slot.h"
 
+// TBB's library is not instrumented, so the thread sanitizer cannot see that it hands a task over in good order.
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#define SEPTUM_TELL_SANITIZER(what, address) __tsan_##what(address)
+#else
+#define SEPTUM_TELL_SANITIZER(what, address)
+#endif
+
 namespace septum::internal {
 
   struct ThreadPool::Arena {
@@ -15,23 +23,29 @@ namespace septum::internal {
     Arena(unsigned threads, std::size_t stackBytes)
         : parallelism(tbb::global_control::max_allowed_parallelism, threads + 1),
           stack(tbb::global_control::thread_stack_size, stackBytes),
-          arena(static_cast<int>(threads), 0) {}
+          arena(static_cast<int>(threads), 0),
+          callersArena(static_cast<int>(threads), 1) {}
 
     tbb::global_control parallelism, stack;
     tbb::task_arena arena;
+    /// It keeps a place for the caller. While workers fill the other, TBB would give the caller's action to one of
+    /// them.
+    tbb::task_arena callersArena;
   };
 
   ThreadPool::ThreadPool(unsigned threads, std::size_t stackBytes) : arena_(new Arena(threads, stackBytes)) {}
 
   ThreadPool::~ThreadPool() = default;
 
-  void ThreadPool::execute(std::function<void()> const& action) { arena_->arena.execute(action); }
+  void ThreadPool::execute(std::function<void()> const& action) { arena_->callersArena.execute(action); }
 
   void ThreadPool::submit(Slot& slot) {
     visitors_.fetch_add(2, std::memory_order_relaxed);
     queued_.fetch_add(1, std::memory_order_relaxed);
+    SEPTUM_TELL_SANITIZER(release, &slot);
     // Enqueued and isolated, so that a module which waits for parallel work of its own never picks up another's.
     arena_->arena.enqueue([this, &slot] {
+      SEPTUM_TELL_SANITIZER(acquire, &slot);
       queued_.fetch_sub(1, std::memory_order_relaxed);
       prepareThreadForCrashes();
       tbb::this_task_arena::isolate([&] { slot.run(); });

@@ -9,13 +9,13 @@ namespace septum::internal {
 
   class Slot;
 
-  /// The job's one TBB arena. The main thread is not one of its workers: it stays free to watch over them.
+  /// The job's TBB workers. The main thread is not one of them: it stays free to watch over them.
   class ThreadPool {
   public:
     ThreadPool(unsigned threads, std::size_t stackBytes);
     ~ThreadPool();
 
-    /// Runs `action` inside the arena, so that parallel work within it uses the job's threads.
+    /// Runs `action` on the calling thread. Parallel work within it uses the job's threads.
     void execute(std::function<void()> const& action);
     /// Hands over a slot that the caller owns. Any thread may call this.
     void submit(Slot& slot);
