@@ -9,7 +9,7 @@ namespace septum::internal {
       : runtime_(runtime),
         feed_(runtime),
         scopes_(runtime),
-        watchdog_(runtime.schedule.modules, runtime.options.watchdogSeconds) {
+        watchdog_(runtime.schedule.modules, feed_, runtime.options.watchdogSeconds) {
     for (unsigned index = 0; index < runtime.options.streams; ++index) {
       streams_.push_back(std::make_unique<Stream>(index, runtime, feed_, scopes_, [this] { noteRest(); }));
       watchdog_.watch(streams_.back()->slot());

@@ -12,19 +12,25 @@ namespace septum::internal {
                    !runtime.registry.postSourceEventSignal_.empty()) {}
 
   std::uint64_t Feed::read(ProductStore& event) {
+    Occasion occasion{Phase::Event, edm::StreamID(event.index)};
+    std::uint64_t ordinal = 0;
+    beingRead_.store(events_ + 1, std::memory_order_relaxed);
     try {
-      return readOrThrow(event);
+      ordinal = readOrThrow(event, occasion);
     } catch (...) {
-      runtime_.failures.record(std::current_exception(), {"Reading from " + describe(module_.state.description)});
+      std::vector context = {"Reading from " + describe(module_.state.description)};
+      if (occasion.id != edm::EventID())
+        context.push_back("Processing " + describe(occasion));
+      runtime_.failures.record(std::current_exception(), context);
       runtime_.schedule.catalog.clear(event);
       finish();
-      return 0;
     }
+    beingRead_.store(0, std::memory_order_relaxed);
+    return ordinal;
   }
 
-  std::uint64_t Feed::readOrThrow(ProductStore& event) {
+  std::uint64_t Feed::readOrThrow(ProductStore& event, Occasion& occasion) {
     using Item = edm::InputSource::ItemType;
-    Occasion occasion{Phase::Event, edm::StreamID(event.index)};
     CallScope const call(&module_.state.description, occasion);
     for (;; hasNext_ = false) {
       if (isFinished_ || events_ == runtime_.options.maxEvents || runtime_.failures.any() ||

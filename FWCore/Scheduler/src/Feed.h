@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -15,7 +16,7 @@ namespace septum::internal {
     std::shared_ptr<Boundary> next = {};
   };
 
-  /// Turns what the source reads into boundaries and events. All but the constructor need the `gate`.
+  /// Turns what the source reads into boundaries and events. Reading needs the `gate`.
   class Feed {
   public:
     explicit Feed(Runtime& runtime);
@@ -27,10 +28,13 @@ namespace septum::internal {
     /// added none, the job is over.
     std::uint64_t read(ProductStore& event);
 
+    /// The ordinal of the event that the source is busy with, or 0. For any thread.
+    std::uint64_t ordinalBeingRead() const { return beingRead_.load(std::memory_order_relaxed); }
+
     Resource gate{1};
 
   private:
-    std::uint64_t readOrThrow(ProductStore& event);
+    std::uint64_t readOrThrow(ProductStore& event, Occasion& occasion);
     void fill(ProductStore& event);
     void begin(std::shared_ptr<Scope>& scope, edm::EventID const& id, std::shared_ptr<Scope> const& run);
     void end(std::shared_ptr<Scope>& scope);
@@ -48,6 +52,7 @@ namespace septum::internal {
     bool hasNext_ = false, isFinished_ = false;
     edm::Timestamp lastTime_;
     long long events_ = 0, lumis_ = 0;
+    std::atomic<std::uint64_t> beingRead_ = 0;
   };
 
 }  // namespace septum::internal

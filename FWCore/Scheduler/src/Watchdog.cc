@@ -7,19 +7,24 @@ namespace septum::internal {
   void Watchdog::check() {
     if (patience_ == 0)
       return;
-    for (Watched& watched : watched_) {
-      Occasion const occasion = watched.slot->observedOccasion();
-      watched.seconds = std::exchange(watched.serial, occasion.serial) == occasion.serial ? watched.seconds + 1 : 0;
-      if (watched.seconds > 0 && watched.seconds % patience_ == 0)
-        report(watched, occasion);
-    }
+    for (auto& [slot, timer] : slots_)
+      if (Occasion const occasion = slot->observedOccasion(); isOverdue(timer, occasion.serial))
+        report(*slot, occasion, timer.seconds);
+    if (std::uint64_t const ordinal = feed_.ordinalBeingRead(); isOverdue(reading_, ordinal) && ordinal > 0)
+      edm::LogSystem("Watchdog") << "Reading record " << ordinal << " has not ended after " << reading_.seconds
+                                 << " s: " << describe(modules_.front()->state.description) << " is still running.";
   }
 
-  void Watchdog::report(Watched const& stuck, Occasion const& occasion) const {
+  bool Watchdog::isOverdue(Timer& timer, std::uint64_t serial) const {
+    timer.seconds = std::exchange(timer.serial, serial) == serial ? timer.seconds + 1 : 0;
+    return timer.seconds > 0 && timer.seconds % patience_ == 0;
+  }
+
+  void Watchdog::report(Slot const& stuck, Occasion const& occasion, unsigned seconds) const {
     for (auto const& module : modules_) {
-      Slot::Activity const activity = stuck.slot->activityOf(module->id());
+      Slot::Activity const activity = stuck.activityOf(module->id());
       if (activity != Slot::Activity::None)
-        edm::LogSystem("Watchdog") << describe(occasion) << " has not ended after " << stuck.seconds
+        edm::LogSystem("Watchdog") << describe(occasion) << " has not ended after " << seconds
                                    << " s: " << describe(module->state.description)
                                    << (activity == Slot::Activity::InCall ? " is still running."
                                                                           : " is still waiting for its outside work.");

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
+#include "FWCore/Scheduler/src/Feed.h"
 #include "FWCore/Scheduler/src/Slot.h"
 
 namespace septum::internal {
@@ -10,24 +12,28 @@ namespace septum::internal {
   /// Names the modules that keep an event, a lumi or a run from ending. It only warns: the job may just be slow.
   class Watchdog {
   public:
-    Watchdog(Modules const& modules, unsigned patienceSeconds) : modules_(modules), patience_(patienceSeconds) {}
+    Watchdog(Modules const& modules, Feed const& feed, unsigned patienceSeconds)
+        : modules_(modules), feed_(feed), patience_(patienceSeconds) {}
 
-    void watch(Slot const& slot) { watched_.push_back({&slot}); }
+    void watch(Slot const& slot) { slots_.emplace_back(&slot, Timer()); }
     /// To be called once a second.
     void check();
 
   private:
-    struct Watched {
-      Slot const* slot;
+    /// For how long a serial number has been the same.
+    struct Timer {
       std::uint64_t serial = 0;
       unsigned seconds = 0;
     };
 
-    void report(Watched const& stuck, Occasion const& occasion) const;
+    bool isOverdue(Timer& timer, std::uint64_t serial) const;
+    void report(Slot const& stuck, Occasion const& occasion, unsigned seconds) const;
 
     Modules const& modules_;
+    Feed const& feed_;
     unsigned patience_;
-    std::vector<Watched> watched_;
+    std::vector<std::pair<Slot const*, Timer>> slots_;
+    Timer reading_;
   };
 
 }  // namespace septum::internal
