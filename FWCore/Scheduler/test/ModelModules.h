@@ -1,0 +1,279 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "FWCore/Framework/interface/InputSource.h"
+#include "FWCore/Framework/interface/TriggerResults.h"
+#include "FWCore/Scheduler/test/JobConfiguration.h"
+#include "FWCore/Scheduler/test/Probe.h"
+#include "FWCore/Scheduler/test/Transitions.h"
+#include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
+
+// Modules that behave as a model says, and note what the scheduler does with them.
+namespace septum::test {
+
+  /// Prints the current job with the reason, and ends the program.
+  [[noreturn]] void fail(std::string const& reason);
+
+  /// It orders nothing, so that it cannot hide a race from the thread sanitizer.
+  class Counter {
+  public:
+    int add(int amount = 1) { return count_.fetch_add(amount, std::memory_order_relaxed); }
+    int get() const { return count_.load(std::memory_order_relaxed); }
+
+  private:
+    std::atomic<int> count_ = 0;
+  };
+
+  /// Counts the calls that are inside something.
+  struct Occupancy {
+    void enter(unsigned limit, char const* what) {
+      if (inside.add() >= int(limit) && limit > 0)
+        fail(std::string("too many calls at a time for ") + what);
+      if (limit == 1)
+        ++unguarded;
+    }
+    void leave() { inside.add(-1); }
+
+    Counter inside;
+    /// Shows the thread sanitizer whether each call is ordered after the last.
+    unsigned unguarded = 0;
+  };
+
+  /// All that is seen of one job.
+  struct Record {
+    explicit Record(JobModel const& model)
+        : job(model),
+          events(job.events + 1, std::vector<InEvent>(job.modules.size())),
+          paths(job.events + 1, std::vector<edm::HLTPathStatus>(job.paths.size())),
+          log(2 * job.modules.size() * (2 * job.events + 20 * (job.streams + 1))),
+          modules(job.modules.size()),
+          fatalCalls(job.modules.size()) {}
+
+    struct InEvent {
+      unsigned acquires = 0, calls = 0;
+      Value value = 0;
+      bool hasWorked = false;
+    };
+    /// The begin or the end of a call.
+    struct Entry {
+      Call call;
+      bool isReturn, hasThrown;
+    };
+
+    JobModel const& job;
+    std::thread::id const mainThread = std::this_thread::get_id();
+    /// By event number.
+    std::vector<std::vector<InEvent>> events;
+    std::vector<std::vector<edm::HLTPathStatus>> paths;
+    std::vector<Entry> log;
+    Counter logSize, liveProducts, outsideWork;
+    std::vector<Occupancy> modules;
+    /// The last is the one that legacy modules share.
+    Occupancy resources[JobModel::resourceCount + 1], source;
+    std::vector<Counter> fatalCalls;
+  };
+  inline Record* record = nullptr;
+
+  struct Product {
+    explicit Product(Value given) : value(given) { record->liveProducts.add(); }
+    Product(Product const& other) : Product(other.value) {}
+    ~Product() { record->liveProducts.add(-1); }
+
+    Value value;
+  };
+
+  /// A thread outside the framework's pool.
+  class Outside {
+  public:
+    static void post(std::function<void()> work) {
+      static Outside& outside = *new Outside;
+      std::lock_guard const lock(outside.mutex_);
+      outside.queue_.push_back(std::move(work));
+      outside.posted_.notify_one();
+    }
+
+  private:
+    [[noreturn]] void serve() {
+      for (;;) {
+        std::unique_lock lock(mutex_);
+        posted_.wait(lock, [this] { return !queue_.empty(); });
+        auto const work = std::move(queue_.front());
+        queue_.pop_front();
+        lock.unlock();
+        work();
+      }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable posted_;
+    std::deque<std::function<void()>> queue_;
+    std::thread thread_{[this] { serve(); }};
+  };
+
+  class ModelScript {
+  public:
+    ModelScript(edm::ParameterSet const& parameters, edm::ConsumesCollector collector)
+        : index_(parameters.getParameter<unsigned>("index")), job_(record->job), model_(job_.modules[index_]) {
+      for (unsigned const input : model_.inputs)
+        inputs_.emplace_back(labelOf(input), "", "TEST");
+      // An output module has declared what it keeps.
+      if (model_.role == Role::Output)
+        return;
+      for (auto const& tag : inputs_)
+        collector.consumes<Product>(tag);
+      if (model_.kind != Kind::Legacy)
+        collector.consumes<Product>(source_);
+      if (model_.readsDecisions)
+        collector.consumes<edm::TriggerResults>(decisions_);
+    }
+
+    void transit(Occasion const& occasion) const {
+      Visit const visit(*this, occasion);
+      if (std::min(occasion.phase, partnerOf(occasion.phase)) <= Phase::BeginStream &&
+          std::this_thread::get_id() != record->mainThread)
+        fail(std::string(nameOf(occasion.phase)) + " is not called on the main thread");
+      if (occasion.phase == model_.fatalPhase && record->fatalCalls[index_].add() == 0)
+        throw cms::Exception(categories[int(Throws::Fatal)]);
+    }
+
+    void acquire(edm::Event const& event, edm::WaitingTaskHolder holder) const {
+      Visit const visit(*this, {Phase::Event, event.streamID(), event.id()});
+      Value const number = event.id().event(), choice = mix(job_.seed + index_, number);
+      Record::InEvent& seen = record->events[number][index_];
+      ++seen.acquires;
+      seen.value = digest(event);
+      bool const fails = job_.throwsEarly(index_, number), throwsHere = fails && choice % 3 == 0;
+      record->outsideWork.add();
+      auto work = [&seen, holder,
+                   failure = fails && !throwsHere ? std::make_exception_ptr(error()) : nullptr]() mutable {
+        seen.hasWorked = true;
+        record->outsideWork.add(-1);
+        holder.doneWaiting(std::move(failure));
+      };
+      if (choice % 2 == 0)
+        work();
+      else
+        Outside::post(std::move(work));
+      if (throwsHere)
+        throw error();
+    }
+
+    bool process(edm::Event const& event, edm::Event* writable) const {
+      Visit const visit(*this, {Phase::Event, event.streamID(), event.id()});
+      Value const number = event.id().event();
+      Record::InEvent& seen = record->events[number][index_];
+      ++seen.calls;
+      Value const before = std::exchange(seen.value, digest(event));
+      if (model_.isExternal() && (!seen.hasWorked || before != seen.value))
+        fail(labelOf(index_) + " is called before its outside work is done, or with other inputs than in acquire");
+      if (writable)
+        writable->emplace(output, seen.value);
+      // Gives other threads the chance to do what they must not.
+      if (seen.value % 256 == 0)
+        std::this_thread::sleep_for(std::chrono::microseconds(250));
+      if (job_.throwsAt(index_, number))
+        throw error();
+      return job_.verdictOf(seen.value);
+    }
+
+    edm::EDPutTokenT<Product> output;
+
+  private:
+    /// Logs a call, and checks that it overlaps with no more than it may.
+    class Visit {
+    public:
+      Visit(ModelScript const& script, Occasion const& occasion) : script_(script) {
+        unsigned const stream = occasion.stream == edm::StreamID::invalidStreamID() ? 0 : occasion.stream + 1;
+        call_ = {script.index_, {occasion.phase, occasion.id.run(), occasion.id.luminosityBlock(), stream}};
+        log(false);
+        script_.forEachOccupancy([](Occupancy& place, unsigned limit, char const* what) { place.enter(limit, what); });
+      }
+      ~Visit() {
+        script_.forEachOccupancy([](Occupancy& place, unsigned, char const*) { place.leave(); });
+        log(true);
+      }
+
+    private:
+      void log(bool isReturn) const {
+        record->log.at(record->logSize.add()) = {call_, isReturn, std::uncaught_exceptions() > 0};
+      }
+
+      ModelScript const& script_;
+      Call call_;
+    };
+
+    void forEachOccupancy(void (*action)(Occupancy&, unsigned, char const*)) const {
+      action(record->modules[index_], model_.limit, "a module");
+      if (model_.kind == Kind::Stream || model_.kind == Kind::StreamExternal)
+        action(thisCopy_, 1, "one copy of a stream module");
+      if (model_.kind == Kind::Legacy)
+        action(record->resources[JobModel::resourceCount], 1, "the legacy modules");
+      for (unsigned resource = 0; resource < JobModel::resourceCount; ++resource)
+        if (std::ranges::count(model_.resources, resource) > 0)
+          action(record->resources[resource], 1, "a shared resource");
+    }
+
+    cms::Exception error() const { return cms::Exception(categories[int(model_.throws)]); }
+
+    Value digest(edm::Event const& event) const {
+      auto const read = [&](edm::InputTag const& tag) {
+        edm::Handle<Product> product;
+        return event.getByLabel(tag, product) ? product->value : missing;
+      };
+      Value value = mix(read(source_), index_);
+      for (auto const& tag : inputs_)
+        value = mix(value, read(tag));
+      if (edm::Handle<edm::TriggerResults> results; model_.readsDecisions && event.getByLabel(decisions_, results))
+        for (unsigned path = 0; path < results->size(); ++path)
+          value = mix(value, results->at(path));
+      return value;
+    }
+
+    unsigned index_;
+    JobModel const& job_;
+    ModuleModel const& model_;
+    std::vector<edm::InputTag> inputs_;
+    edm::InputTag source_{"source", "", "TEST"}, decisions_{"TriggerResults", "", "TEST"};
+    mutable Occupancy thisCopy_;
+  };
+
+  class ModelSource : public edm::InputSource {
+  public:
+    using InputSource::InputSource;
+
+  private:
+    bool nextEvent(edm::EventAuxiliary& identity) override {
+      record->source.enter(1, "the source");
+      bool const hasMore = next_ < record->job.items.size();
+      if (hasMore)
+        identity = edm::EventAuxiliary(id_ = record->job.items[next_++], edm::Timestamp(1));
+      record->source.leave();
+      return hasMore;
+    }
+    ItemType itemType() const override {
+      return id_.event() ? ItemType::IsEvent : id_.luminosityBlock() ? ItemType::IsLumi : ItemType::IsRun;
+    }
+    void readEvent(edm::Event& event) override { event.emplace(output_, mix(record->job.seed, id_.event())); }
+
+    edm::EDPutTokenT<Product> output_ = produces();
+    std::size_t next_ = 0;
+    edm::EventID id_;
+  };
+
+  struct PathWatcher {
+    PathWatcher(edm::ParameterSet const&, edm::ActivityRegistry& registry) {
+      registry.watchPrePathEvent([](edm::StreamContext const&, edm::PathContext const&) {});
+      registry.watchPostPathEvent(
+          [](edm::StreamContext const& stream, edm::PathContext const& path, edm::HLTPathStatus const& status) {
+            unsigned const index = path.pathID() + (path.isEndPath() ? record->job.triggerPaths : 0);
+            if (std::exchange(record->paths[stream.eventID().event()][index], status).wasrun())
+              fail(path.pathName() + " ends twice in one event");
+          });
+    }
+  };
+
+}  // namespace septum::test

@@ -1,0 +1,216 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "FWCore/Utilities/src/CallContext.h"
+
+// A job as plain data, and how a seed makes one.
+namespace septum::test {
+
+  using Value = std::uint64_t;
+
+  inline Value mix(Value a, Value b) {
+    Value const spread = (a ^ (b + 0x9e3779b97f4a7c15ULL + (a << 7))) * 0xd6e8feb86659fd93ULL;
+    return spread ^ (spread >> 32);
+  }
+
+  enum class Kind { Global, Stream, One, OneWatchingLumis, Limited, Legacy, GlobalExternal, StreamExternal };
+  enum class Role { Producer, Filter, Analyzer, Output };
+  /// What the job's options make of an exception; `categories` has its category.
+  enum class Throws { Never, Fatal, TryToContinue, Ignored };
+  inline constexpr char const* categories[] = {"", "Fatal", "Continued", "Ignored"};
+
+  struct Clause {
+    bool negated;
+    /// `everyPath` stands for the wildcard.
+    unsigned path;
+    static constexpr unsigned everyPath = ~0U;
+  };
+
+  struct ModuleModel {
+    bool isExternal() const { return kind >= Kind::GlobalExternal; }
+    bool puts() const { return role <= Role::Filter; }
+
+    Kind kind = Kind::Global;
+    Role role = Role::Producer;
+    /// Modules, by index.
+    std::vector<unsigned> inputs;
+    bool readsDecisions = false;
+    std::vector<Clause> selection;
+    std::vector<unsigned> resources;
+    /// Calls at a time; 0 for any number.
+    unsigned limit = 0;
+    Throws throws = Throws::Never;
+    bool runsDespiteFailures = false;
+    /// Its first call in this phase, other than Event, is fatal.
+    internal::Phase fatalPhase = internal::Phase::Event;
+  };
+
+  struct PathModel {
+    enum class Action { Run, Invert, Ignore };
+    struct Entry {
+      unsigned module;
+      Action action;
+      bool waits;
+    };
+
+    bool isEndPath;
+    std::vector<Entry> entries;
+  };
+
+  struct JobModel {
+    static constexpr unsigned resourceCount = 3;
+
+    bool verdictOf(Value product) const { return product % 3 != 0; }
+    bool throwsAt(unsigned module, Value event) const {
+      Throws const throws = modules[module].throws;
+      return throws != Throws::Never && mix(mix(seed, module), event) % (throws == Throws::Fatal ? 8 : 3) == 0;
+    }
+    /// With ExternalWork: whether that exception comes before the event method.
+    bool throwsEarly(unsigned module, Value event) const {
+      return modules[module].isExternal() && throwsAt(module, event) && mix(event, module) % 4 != 0;
+    }
+
+    Value seed;
+    std::vector<ModuleModel> modules;
+    /// EndPaths come last.
+    std::vector<PathModel> paths;
+    unsigned triggerPaths = 0;
+    /// What the source gives. Lumis and events are numbered from 1 across the job; an id that ends in 0 stands for a
+    /// lumi or run alone.
+    std::vector<edm::EventID> items;
+    unsigned events = 0;
+    /// Whether the order of its modules was left to chance, so that it may be impossible.
+    bool isWild;
+
+    unsigned threads, streams, lumis;
+    char const* sharing;
+    /// A service that watches takes the event loop off its fast path.
+    bool isWatched;
+  };
+
+  class Generator {
+  public:
+    explicit Generator(Value seed) : engine_(seed) { job_.seed = seed; }
+
+    JobModel generate() {
+      job_.isWild = chance(30);
+      job_.threads = 1 + below(8);
+      job_.streams = chance(50) ? job_.threads : 1 + below(6);
+      job_.lumis = 1 + below(3);
+      job_.sharing = std::array{"long", "never", "always", "random"}[below(4)];
+      job_.isWatched = chance(25);
+      job_.triggerPaths = below(5);
+      job_.paths.resize(job_.triggerPaths, {false, {}});
+      job_.paths.resize(job_.triggerPaths + below(3), {true, {}});
+
+      job_.modules.resize(1 + below(14));
+      auto const count = static_cast<unsigned>(job_.modules.size());
+      unsigned const firstLate = count - below(std::min(count, 3U) + 1);
+      for (unsigned index = 0; index < count; ++index)
+        makeModule(index, index >= firstLate);
+      for (unsigned index = 0; index < count; ++index) {
+        addInputs(index);
+        place(index, index >= firstLate);
+      }
+      if (job_.isWild)
+        for (auto& path : job_.paths)
+          if (!path.entries.empty() && chance(40))
+            std::swap(pick(path.entries), pick(path.entries));
+      addExceptions();
+      addItems();
+      return job_;
+    }
+
+  private:
+    // No distribution of the standard library, since they differ between its versions.
+    unsigned below(std::size_t limit) { return static_cast<unsigned>(engine_() % limit); }
+    bool chance(unsigned percent) { return below(100) < percent; }
+    template <class T>
+    T& pick(std::vector<T>& from) {
+      return from[below(from.size())];
+    }
+
+    /// A late module stands on EndPaths only, so it can wait for the Paths' decisions.
+    void makeModule(unsigned index, bool isLate) {
+      ModuleModel& module = job_.modules[index];
+      module.kind = Kind(below(8));
+      // These two take lumis one at a time, which most jobs should not.
+      if ((module.kind == Kind::Legacy || module.kind == Kind::OneWatchingLumis) && chance(60))
+        module.kind = Kind::One;
+      module.role = module.isExternal() || chance(80) ? Role(below(2)) : Role::Analyzer;
+      module.readsDecisions = job_.triggerPaths > 0 && (isLate ? chance(60) : job_.isWild && chance(2));
+      if (isLate && chance(40)) {
+        module.role = Role::Output;
+        module.kind = Kind::One;
+        for (unsigned left = job_.triggerPaths > 0 ? below(3) : 0; left > 0; --left)
+          module.selection.push_back({chance(30), chance(15) ? Clause::everyPath : below(job_.triggerPaths)});
+      }
+      bool const isOne = module.kind == Kind::One || module.kind == Kind::OneWatchingLumis;
+      module.limit = module.kind == Kind::Limited ? 1 + below(3) : isOne || module.kind == Kind::Legacy;
+      if (isOne && module.role != Role::Output)
+        for (unsigned left = below(4); left > 0; --left)
+          module.resources.push_back(below(JobModel::resourceCount));
+    }
+
+    void addInputs(unsigned index) {
+      auto& inputs = job_.modules[index].inputs;
+      for (unsigned left = below(4); left > 0; --left) {
+        unsigned const other = job_.isWild && chance(10) ? below(job_.modules.size()) : below(index + 1);
+        if (job_.modules[other].puts() && (other != index || (job_.isWild && chance(2))))
+          inputs.push_back(other);
+      }
+    }
+
+    void place(unsigned index, bool isLate) {
+      ModuleModel const& module = job_.modules[index];
+      if (module.puts() && chance(30))
+        return;
+      unsigned const first = isLate ? job_.triggerPaths : 0;
+      for (unsigned left = first < job_.paths.size() ? 1 + below(2) * below(3) : 0; left > 0; --left) {
+        auto const action =
+            module.role == Role::Filter && chance(50) ? PathModel::Action(below(3)) : PathModel::Action::Run;
+        job_.paths[first + below(job_.paths.size() - first)].entries.push_back({index, action, chance(12)});
+      }
+    }
+
+    void addExceptions() {
+      for (unsigned left = chance(40) ? 1 + below(3) : 0; left > 0; --left) {
+        pick(job_.modules).throws = chance(65) ? Throws::TryToContinue : Throws::Ignored;
+        pick(job_.modules).runsDespiteFailures = true;
+      }
+      for (unsigned left = chance(25) ? 1 + below(2) : 0; left > 0; --left) {
+        ModuleModel& module = pick(job_.modules);
+        if (chance(50))
+          module.throws = Throws::Fatal;
+        else
+          module.fatalPhase = internal::Phase(1 + below(internal::phaseCount - 1));
+      }
+    }
+
+    void addItems() {
+      unsigned lumi = 0;
+      for (unsigned run = 1, runs = chance(3) ? 0 : 1 + below(2); run <= runs; ++run) {
+        unsigned const lumis = chance(5) ? 0 : 1 + below(3);
+        if (lumis == 0)
+          job_.items.emplace_back(run, 0, 0);
+        for (unsigned const last = lumi + lumis; lumi < last;) {
+          unsigned const events = chance(5) ? below(40) : below(5);
+          if (++lumi; events == 0)
+            job_.items.emplace_back(run, lumi, 0);
+          for (unsigned left = events; left > 0; --left)
+            job_.items.emplace_back(run, lumi, ++job_.events);
+        }
+      }
+    }
+
+    std::mt19937_64 engine_;
+    JobModel job_;
+  };
+
+}  // namespace septum::test
