@@ -17,6 +17,7 @@ namespace septum::internal {
   namespace {
     std::atomic<std::atomic<bool>*> stopFlag = nullptr;
     std::atomic<int> receivedSignal = 0;
+    std::atomic<bool> hasCrashed = false;
 
     void print(std::string_view text) {
       [[maybe_unused]] auto const written = write(STDERR_FILENO, text.data(), text.size());
@@ -45,7 +46,7 @@ namespace septum::internal {
       print("\nStopping once the events in flight are done. Send the signal again to stop at once.\n");
     }
 
-    void onCrash(int signal) {
+    void reportCrash(int signal) {
       printAll("\nThe job has crashed with signal ", static_cast<unsigned>(signal));
       if (CallContext const* const call = currentCall; call && call->module) {
         edm::EventID const& id = call->occasion->id;
@@ -56,6 +57,16 @@ namespace septum::internal {
       print(".\nStack trace (c++filt makes it readable):\n");
       std::array<void*, 64> frames{};
       backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()), STDERR_FILENO);
+    }
+
+    void onCrash(int signal) {
+      // A faulty module tends to crash on all threads at once. The later ones must not end the process mid-report.
+      constexpr unsigned secondsForReport = 30;
+      if (hasCrashed.exchange(true))
+        sleep(secondsForReport);
+      else
+        reportCrash(signal);
+      handle(signal, SIG_DFL, 0);
       raise(signal);
     }
 
@@ -88,7 +99,7 @@ namespace septum::internal {
     backtrace(&frame, 1);
     prepareThreadForCrashes();
     for (int const signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT})
-      handle(signal, onCrash, SA_ONSTACK | SA_RESETHAND);
+      handle(signal, onCrash, SA_ONSTACK);
   }
 
   void prepareThreadForCrashes() { thread_local SignalStack const stack; }

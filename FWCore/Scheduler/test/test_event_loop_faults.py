@@ -235,3 +235,15 @@ def test_a_crash_gives_a_stack_trace_with_the_module_and_event(cmsrun, action, p
     assert f"ScriptedGlobal/'crasher', during {phase}" in report
     assert phase != "event" or "event: 3" in report
     assert "FWCoreSchedulerTestPlugins" in report.partition("Stack trace")[2]
+
+
+def test_crashes_on_many_threads_at_once_give_one_whole_report(cmsrun):
+    config = """
+        import resource
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        process.crasher = scripted("Global", actions=["meet", "segfault"], parties=4)
+        process.path = cms.Path(process.crasher)
+    """
+    stderr = cmsrun(job(config), options=["-n", 4], expect=-signal.SIGSEGV).stderr
+    assert stderr.count("has crashed") == 1
+    assert "FWCoreSchedulerTestPlugins" in stderr.partition("Stack trace")[2]
