@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "FWCore/PluginManager/src/Registry.h"
+
+namespace septum {
+
+  /// What a benchmark function is given: its options, a timer, and the table of results.
+  class Benchmark {
+  public:
+    /// What one call moves and computes, from which GB/s and GFLOP/s follow.
+    struct Work {
+      double bytes = 0, operations = 0;
+    };
+
+    struct Figure {
+      std::string name;
+      /// Empty if it cannot be measured here; `note` then says why.
+      std::optional<double> value;
+      std::string unit = {};
+      std::optional<double> atMost = {}, atLeast = {};
+      std::string note = {};
+    };
+
+    /// The value of `-n` for the name "n", or of `--alpha` for "alpha". Ask for all options before measuring: those
+    /// that nobody has asked for by then are refused.
+    virtual std::string text(std::string const& name, std::string const& fallback) = 0;
+    virtual double number(std::string const& name, double fallback) = 0;
+
+    /// Warms `call` up, times it `-i` times, and reports and returns the median in seconds, if `isCorrect` then holds.
+    virtual double measure(std::string const& name,
+                           Work work,
+                           std::function<void()> const& call,
+                           std::function<bool()> const& isCorrect) = 0;
+    /// For a figure that is no plain time.
+    virtual void report(Figure figure) = 0;
+
+  protected:
+    ~Benchmark() = default;
+  };
+
+  namespace internal {
+    inline constexpr char const* benchmarkCategory = "Septum Benchmark";
+
+    struct BenchmarkEntry {
+      char const* summary;
+      void (*run)(Benchmark&);
+    };
+  }  // namespace internal
+
+}  // namespace septum
+
+/// In a test plugin library, registers `void function(septum::Benchmark&)` for `septum bench -f name`.
+#define SEPTUM_BENCHMARK(name, summary, function)                                                               \
+  static constexpr septum::internal::BenchmarkEntry SEPTUM_PASTE(septumBenchmark, __LINE__){summary, function}; \
+  static septum::internal::PluginRegistration const SEPTUM_UNIQUE_NAME(septumRegistration) {                    \
+    septum::internal::benchmarkCategory, name, {&SEPTUM_PASTE(septumBenchmark, __LINE__), nullptr, ""}          \
+  }

@@ -1,0 +1,14 @@
+<bin name="septumBench" file="septumBench.cc Client.cc">
+  <use name="json"/>
+  <flags NO_TESTRUN="1"/>
+</bin>
+<library name="FWCoreBenchmarkFramework" file="FrameworkBenchmark.cc MeasuredJob.cc">
+  <flags EDM_PLUGIN="1"/>
+  <flags CXXFLAGS="-O0"/>
+</library>
+<library name="FWCoreBenchmarkModules" file="ChainModules.cc">
+  <use name="FWCore/Framework"/>
+  <flags EDM_PLUGIN="1"/>
+  <!-- As a user's plugins are built. -->
+  <flags CXXFLAGS="-O2"/>
+</library>

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <iosfwd>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "FWCore/Benchmark/interface/Benchmark.h"
+
+namespace septum::internal {
+
+  /// Runs one benchmark function, and prints what it has measured.
+  class Client final : public Benchmark {
+  public:
+    /// Options are by name, without their dashes.
+    explicit Client(std::map<std::string, std::string> options) : options_(std::move(options)) {}
+
+    std::string text(std::string const& name, std::string const& fallback) override;
+    double number(std::string const& name, double fallback) override;
+    double measure(std::string const& name,
+                   Work work,
+                   std::function<void()> const& call,
+                   std::function<bool()> const& isCorrect) override;
+    void report(Figure figure) override;
+
+    void printTable(std::ostream& out) const;
+    void printJson(std::ostream& out, std::string const& benchmark) const;
+
+  private:
+    void refuseUnknownOptions() const;
+
+    std::map<std::string, std::string> options_;
+    std::set<std::string> known_ = {"i"};
+    std::vector<Figure> figures_;
+  };
+
+}  // namespace septum::internal
