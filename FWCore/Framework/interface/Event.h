@@ -31,14 +31,14 @@ namespace edm {
     LuminosityBlockIndex index() const { return LuminosityBlockIndex(store_->index); }
     Timestamp const& beginTime() const { return store_->identity.time(); }
     Timestamp const& endTime() const { return store_->endTime; }
-    Run getRun() const { return {*store_->parent, *module_, Transition::Event}; }
+    Run getRun() const { return {*store_->parent, *ports_, Transition::Event}; }
   };
 
   /// An event, as one module sees it.
   class Event : public septum::internal::ProductAccess {
   public:
-    Event(septum::internal::ProductStore& store, septum::internal::ModuleState const& module)
-        : ProductAccess(store, module, Transition::Event) {}
+    Event(septum::internal::ProductStore& store, septum::internal::Ports const& ports)
+        : ProductAccess(store, ports, Transition::Event) {}
 
     EventAuxiliary const& eventAuxiliary() const { return store_->identity; }
     EventID const& id() const { return store_->identity.id(); }
@@ -51,7 +51,7 @@ namespace edm {
     int orbitNumber() const { return store_->identity.orbitNumber(); }
     StreamID streamID() const { return StreamID(store_->index); }
 
-    LuminosityBlock getLuminosityBlock() const { return {*store_->parent, *module_, Transition::Event}; }
+    LuminosityBlock getLuminosityBlock() const { return {*store_->parent, *ports_, Transition::Event}; }
     Run getRun() const { return getLuminosityBlock().getRun(); }
 
     TriggerNames const& triggerNames(TriggerResults const& results) const;

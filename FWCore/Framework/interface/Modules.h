@@ -1,10 +1,14 @@
 #pragma once
 
 // Plugins count on a module's header to bring these in.
+#include <algorithm>
 #include <atomic>
 #include <cassert>
+#include <cmath>
+#include <iostream>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 

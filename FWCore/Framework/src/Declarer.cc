@@ -63,13 +63,8 @@ namespace septum::internal {
         throw edm::Exception(edm::errors::LogicError)
             << "produces<" << typeName(*type.info) << ">(\"" << instance << "\") is declared twice.";
     auto const& module = state_->description;
-    outputs.emplace_back(ProductRecord{.type = &type,
-                                       .transition = transition,
-                                       .producer = module.id(),
-                                       .label = module.moduleLabel(),
-                                       .instance = instance,
-                                       .process = module.processName(),
-                                       .moduleType = module.moduleName()});
+    outputs.emplace_back(ProductRecord{
+        {&type, transition}, module.id(), module.moduleLabel(), instance, module.processName(), module.moduleName()});
     return TokenIndex(outputs.size() - 1);
   }
 

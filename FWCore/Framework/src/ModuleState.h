@@ -8,6 +8,7 @@
 #include "FWCore/Framework/interface/Provenance.h"
 #include "FWCore/Framework/src/ConditionRequest.h"
 #include "FWCore/Framework/src/Input.h"
+#include "FWCore/Framework/src/Ports.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 
 namespace septum::internal {
@@ -21,13 +22,11 @@ namespace septum::internal {
 
   /// All that the copies of one module share: what it declared, and its caches.
   struct ModuleState {
-    // What the event loop reads comes first. The planner fills it in.
-    unsigned const* inputCells = nullptr;
-    unsigned inputCount = 0;
-    unsigned outputCount = 0;
+    /// The planner fills it in.
+    Ports ports{this};
 
     std::vector<edm::ProductDescription> outputs;
-    /// The first `inputCount` have tokens; the rest is what a legacy module may read undeclared.
+    /// The first `ports.inputCount` have tokens; the rest is what a legacy module may read undeclared.
     std::vector<Input> inputs;
     std::vector<std::unique_ptr<ConditionRequest>> conditions;
     std::vector<std::string> resources;

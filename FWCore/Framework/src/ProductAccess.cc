@@ -21,19 +21,19 @@ namespace septum::internal {
   }
 
   Input const& ProductAccess::inputOf(WantedType type, edm::InputTag const& tag) const {
-    for (unsigned i = 0; i < module_->inputCount; ++i) {
-      Input const& input = module_->inputs[i];
+    for (unsigned i = 0; i < ports_->inputCount; ++i) {
+      Input const& input = ports_->module->inputs[i];
       if (input.branch == store_->branch && *input.type.info == *type.info && input.tag == tag)
         return input;
     }
-    if (!module_->isLegacy)
+    if (!ports_->module->isLegacy)
       throw cms::Exception("GetByLabelWithoutRegistration")
           << "getByLabel asks for " << typeName(*type.info) << " '" << tag.encode()
           << "', which the module did not declare. Call consumes<" << typeName(*type.info)
           << ">(tag) in its constructor.";
-    auto const request = std::make_shared<Input>(Input{type, tag, store_->branch, nullptr, module_->catalog});
-    for (Input const& visible : module_->inputs)
-      if (visible.product && request->matches(*visible.product, module_->description.processName()))
+    auto const request = std::make_shared<Input>(Input{type, tag, store_->branch, nullptr, ports_->module->catalog});
+    for (Input const& visible : ports_->module->inputs)
+      if (visible.product && request->matches(*visible.product, ports_->module->description.processName()))
         request->product = visible.product;
     store_->keepExtra(nullptr, request);
     return *request;
@@ -42,17 +42,17 @@ namespace septum::internal {
   void ProductAccess::refuseInput(Token token) const {
     if (token.isUninitialized())
       throw cms::Exception("BadToken") << "The token is uninitialized: give it the result of consumes().";
-    if (token.index() >= module_->inputCount)
+    if (token.index() >= ports_->inputCount)
       throw cms::Exception("BadToken") << "The token belongs to another module.";
     constexpr char const* branches[] = {"InEvent", "InLumi", "InRun"};
-    Input const& input = module_->inputs[token.index()];
+    Input const& input = ports_->module->inputs[token.index()];
     throw cms::Exception("BranchTypeMismatch")
         << "The token for '" << input.tag.encode() << "' was declared edm::" << branches[input.branch]
         << ", but is used as edm::" << branches[store_->branch] << '.';
   }
 
   unsigned ProductAccess::outputNamed(std::type_info const& type, std::string const& instance) const {
-    auto const& outputs = module_->outputs;
+    auto const& outputs = ports_->module->outputs;
     for (unsigned i = 0; i < outputs.size(); ++i)
       if (*outputs[i].septumRecord.type->info == type && outputs[i].productInstanceName() == instance &&
           outputs[i].branchType() == store_->branch)
@@ -67,9 +67,9 @@ namespace septum::internal {
   }
 
   unsigned ProductAccess::outputOf(Token token, std::type_info const& type) const {
-    if (token.index() >= module_->outputCount)
+    if (token.index() >= ports_->outputCount)
       refuseOutput(token.index());
-    ProductRecord const& output = module_->outputs[token.index()].septumRecord;
+    ProductRecord const& output = ports_->module->outputs[token.index()].septumRecord;
     if (*output.type->info != type)
       throw edm::Exception(edm::errors::InsertFailure)
           << "A token that was declared for " << describe(output) << " is used to put " << typeName(type) << '.';
@@ -78,16 +78,17 @@ namespace septum::internal {
 
   void ProductAccess::refuseOutput(unsigned index) const {
     edm::Exception error(edm::errors::InsertFailure);
-    if (index >= module_->outputCount)
+    if (index >= ports_->outputCount)
       throw error << "The token is not one of this module's: give it the result of produces().";
-    ProductRecord const& output = module_->outputs[index].septumRecord;
+    ProductRecord const& output = ports_->module->outputs[index].septumRecord;
     if (output.transition != transition_)
       throw error << describe(output) << " was declared for edm::Transition::" << nameOf(output.transition)
                   << ", but is put at " << nameOf(transition_) << '.';
     throw error << describe(output) << " is put twice.";
   }
 
-  void ProductAccess::refuseNull(ProductRecord const& output) {
+  void ProductAccess::refuseNull(ProductPlace const& place) const {
+    ProductRecord const& output = ports_->module->outputs[&place - ports_->outputs].septumRecord;
     throw edm::Exception(edm::errors::NullPointerError) << "A null pointer is put for " << describe(output) << '.';
   }
 

@@ -21,14 +21,14 @@ namespace septum::internal {
   class ProductAccess {
   public:
     /// Only products that were declared for `transition` can be put.
-    ProductAccess(ProductStore& store, ModuleState const& module, edm::Transition transition)
-        : store_(&store), module_(&module), transition_(transition) {}
+    ProductAccess(ProductStore& store, Ports const& ports, edm::Transition transition)
+        : store_(&store), ports_(&ports), transition_(transition) {}
 
     template <class T>
     T const& get(edm::EDGetTokenT<T> token) const {
       if constexpr (!isView<T>)
-        if (token.index() < module_->inputCount) [[likely]]
-          if (void const* const product = store_->cells[module_->inputCells[token.index()]]) [[likely]]
+        if (token.index() < ports_->inputCount) [[likely]]
+          if (void const* const product = store_->cells[ports_->inputCells[token.index()]]) [[likely]]
             return *static_cast<T const*>(product);
       return *getHandle(token);
     }
@@ -94,9 +94,9 @@ namespace septum::internal {
 
     template <class T, class... Arguments>
     edm::OrphanHandle<T> emplace(edm::EDPutTokenT<T> token, Arguments&&... arguments) {
-      ProductRecord const& output = vacantOutput(token.index());
+      ProductPlace const& output = vacantOutput(token.index());
       if constexpr (fitsInStore<T>)
-        return publish(output, ::new (store_->placeOf(output)) T(std::forward<Arguments>(arguments)...));
+        return publish(output, ::new (store_->addressOf(output)) T(std::forward<Arguments>(arguments)...));
       else
         return publish(output, new T(std::forward<Arguments>(arguments)...));
     }
@@ -115,7 +115,7 @@ namespace septum::internal {
 
     template <class T>
     edm::RefProd<T> getRefBeforePut(edm::EDPutTokenT<T> token) const {
-      auto const& output = module_->outputs[outputOf(token, typeid(T))];
+      auto const& output = ports_->module->outputs[outputOf(token, typeid(T))];
       return edm::RefProd<T>(output.productID(), store_->cells[output.septumRecord.cell]);
     }
 
@@ -123,13 +123,14 @@ namespace septum::internal {
 
   protected:
     ProductStore* store_;
-    ModuleState const* module_;
+    Ports const* ports_;
 
   private:
     Input const& inputOf(Token token) const {
-      if (token.index() >= module_->inputCount || module_->inputs[token.index()].branch != store_->branch) [[unlikely]]
+      if (token.index() >= ports_->inputCount || ports_->module->inputs[token.index()].branch != store_->branch)
+          [[unlikely]]
         refuseInput(token);
-      return module_->inputs[token.index()];
+      return ports_->module->inputs[token.index()];
     }
     Input const& inputOf(Token token, std::type_info const& type) const;
     Input const& inputOf(WantedType type, edm::InputTag const& tag) const;
@@ -154,11 +155,11 @@ namespace septum::internal {
     unsigned outputNamed(std::type_info const& type, std::string const& instance) const;
     unsigned outputOf(Token token, std::type_info const& type) const;
     [[noreturn]] void refuseOutput(unsigned index) const;
-    [[noreturn]] static void refuseNull(ProductRecord const& output);
+    [[noreturn]] void refuseNull(ProductPlace const& output) const;
 
-    ProductRecord const& vacantOutput(unsigned index) const {
-      if (index < module_->outputCount) [[likely]] {
-        ProductRecord const& output = module_->outputs[index].septumRecord;
+    ProductPlace const& vacantOutput(unsigned index) const {
+      if (index < ports_->outputCount) [[likely]] {
+        ProductPlace const& output = ports_->outputs[index];
         if (output.transition == transition_ && !store_->cells[output.cell]) [[likely]]
           return output;
       }
@@ -166,14 +167,14 @@ namespace septum::internal {
     }
 
     template <class T>
-    edm::OrphanHandle<T> adopt(ProductRecord const& output, std::unique_ptr<T> product) {
+    edm::OrphanHandle<T> adopt(ProductPlace const& output, std::unique_ptr<T> product) {
       if (!product) [[unlikely]]
         refuseNull(output);
       return publish(output, product.release());
     }
 
     template <class T>
-    edm::OrphanHandle<T> publish(ProductRecord const& output, T* product) {
+    edm::OrphanHandle<T> publish(ProductPlace const& output, T* product) {
       store_->cells[output.cell] = product;
       if constexpr (requires { product->post_insert(); })
         product->post_insert();

@@ -19,14 +19,18 @@ namespace septum::internal {
     return names[static_cast<unsigned>(transition)];
   }
 
-  /// A declared product. Its place is filled in when the job is planned.
-  struct ProductRecord {
+  /// Where a product goes. The cell and offset are filled in when the job is planned.
+  struct ProductPlace {
+    ProductType const* type = nullptr;
+    edm::Transition transition = edm::Transition::Event;
     /// Its index in a store. Cell 0 is always empty.
     unsigned cell = 0;
     /// Where it is constructed in a store, if it fits there.
     unsigned offset = 0;
-    ProductType const* type = nullptr;
-    edm::Transition transition = edm::Transition::Event;
+  };
+
+  /// A declared product.
+  struct ProductRecord : ProductPlace {
     /// The id of the module that puts it.
     unsigned producer = 0;
     std::string label = {}, instance = {}, process = {}, moduleType = {};

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "FWCore/Framework/src/ProductRecord.h"
+#include "FWCore/Framework/src/Ports.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/PathStatus.h"
 
@@ -18,17 +18,22 @@ namespace septum::internal {
     ProductStore& operator=(ProductStore const&) = delete;
     ~ProductStore();
 
-    void* placeOf(ProductRecord const& record) const { return storage_.get() + record.offset; }
+    void* addressOf(ProductPlace const& place) const { return storage_.get() + place.offset; }
 
-    void erase(ProductRecord const& record) {
-      void const* const product = cells[record.cell];
+    void erase(ProductPlace const& place) {
+      void const* const product = cells[place.cell];
       if (!product)
         return;
-      cells[record.cell] = nullptr;
-      if (product != placeOf(record))
-        record.type->deleteFromHeap(product);
-      else if (record.type->destroyInline)
-        record.type->destroyInline(product);
+      cells[place.cell] = nullptr;
+      if (product != addressOf(place))
+        place.type->deleteFromHeap(product);
+      else if (place.type->destroyInline)
+        place.type->destroyInline(product);
+    }
+
+    void eraseOutputs(Ports const& ports) {
+      for (ProductPlace const *place = ports.outputs, *end = place + ports.outputCount; place != end; ++place)
+        erase(*place);
     }
 
     /// Something made while reading, such as a View, that must live as long as the products. Thread-safe.

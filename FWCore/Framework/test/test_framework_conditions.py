@@ -10,7 +10,8 @@ SECOND_GAIN = "process.other = cms.ESProducer('fwtest::GainProducer', scale=cms.
 
 def reader(mode, gain=""):
     return f"""
-process.read = cms.EDAnalyzer("fwtest::ConditionReader", mode=cms.string({mode!r}), gain=cms.untracked.ESInputTag({gain!r}))
+process.read = cms.EDAnalyzer("fwtest::ConditionReader", mode=cms.string({mode!r}),
+                              gain=cms.untracked.ESInputTag({gain!r}))
 process.p = cms.Path(process.read)
 """
 

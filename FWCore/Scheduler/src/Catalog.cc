@@ -48,38 +48,49 @@ namespace septum::internal {
     for (auto const& alias : aliases)
       addAlias(alias);
 
-    for (auto const& module : modules) {
-      ModuleState& state = module->state;
-      state.outputCount = static_cast<unsigned>(state.outputs.size());
-      onBehalfOf(*module, [&] {
-        for (auto const& watcher : state.productWatchers)
-          for (auto const* product : all_)
-            watcher(*product);
-      });
-      if (state.outputs.size() != state.outputCount)
-        throw edm::Exception(edm::errors::UnimplementedFeature)
-            << describe(state.description) << " calls produces() from callWhenNewProductsRegistered: not supported.";
-      state.acceptsDeclarations = false;
-      state.catalog = &all_;
+    for (auto const& module : modules)
+      connect(*module);
 
-      auto& cells = inputCells_.emplace_back();
-      for (Input& input : state.inputs) {
-        resolve(*module, input);
-        cells.push_back(input.product ? input.product->septumRecord.cell : 0);
-      }
-      state.inputCells = cells.data();
-      state.inputCount = static_cast<unsigned>(cells.size());
-      if (state.isLegacy)
+    // The arrays have stopped growing, so they can now be pointed into.
+    unsigned const* inputs = inputCells_.data();
+    ProductPlace const* outputs = outputPlaces_.data();
+    for (auto const& module : modules) {
+      Ports& ports = module->state.ports;
+      ports.inputCells = std::exchange(inputs, inputs + ports.inputCount);
+      ports.outputs = std::exchange(outputs, outputs + ports.outputCount);
+      if (module->state.isLegacy)
         showLegacyInputs(*module, modules, paths);
+    }
+  }
+
+  void Catalog::connect(Module& module) {
+    ModuleState& state = module.state;
+    state.ports.outputCount = static_cast<unsigned>(state.outputs.size());
+    onBehalfOf(module, [&] {
+      for (auto const& watcher : state.productWatchers)
+        for (auto const* product : all_)
+          watcher(*product);
+    });
+    if (state.outputs.size() != state.ports.outputCount)
+      throw edm::Exception(edm::errors::UnimplementedFeature)
+          << describe(state.description) << " calls produces() from callWhenNewProductsRegistered: not supported.";
+    state.acceptsDeclarations = false;
+    state.catalog = &all_;
+
+    state.ports.inputCount = static_cast<unsigned>(state.inputs.size());
+    for (Input& input : state.inputs) {
+      resolve(module, input);
+      inputCells_.push_back(input.product ? input.product->septumRecord.cell : 0);
     }
   }
 
   void Catalog::place(edm::ProductDescription& product) {
     ProductRecord& record = product.septumRecord;
     std::size_t& used = storageSize_[product.branchType()];
-    record.cell = cellCount_++;
+    record.cell = static_cast<unsigned>(outputPlaces_.size() + 1);
     record.offset = static_cast<unsigned>(used);
     used += (record.type->inlineSize + storeAlignment - 1) / storeAlignment * storeAlignment;
+    outputPlaces_.push_back(record);
     byBranch_[product.branchType()].push_back(&record);
     list(product);
   }
@@ -172,7 +183,7 @@ namespace septum::internal {
   }
 
   std::unique_ptr<ProductStore> Catalog::makeStore(edm::BranchType branch) const {
-    auto store = std::make_unique<ProductStore>(branch, cellCount_, storageSize_[branch]);
+    auto store = std::make_unique<ProductStore>(branch, outputPlaces_.size() + 1, storageSize_[branch]);
     store->paths.resize(branch == edm::InEvent ? pathCount_ : 0);
     return store;
   }

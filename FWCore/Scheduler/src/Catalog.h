@@ -25,6 +25,7 @@ namespace septum::internal {
     void place(edm::ProductDescription& product);
     void list(edm::ProductDescription const& product);
     void addAlias(edm::ParameterSet const& alias);
+    void connect(Module& module);
     void resolve(Module& module, Input& input) const;
     void showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const;
 
@@ -32,8 +33,9 @@ namespace septum::internal {
     std::unordered_map<std::string, std::vector<edm::ProductDescription const*>> byLabel_;
     std::deque<edm::ProductDescription> aliases_;
     std::vector<ProductRecord const*> byBranch_[edm::NumBranchTypes];
-    std::deque<std::vector<unsigned>> inputCells_;
-    unsigned cellCount_ = 1;
+    /// What the modules' Ports point into.
+    std::vector<unsigned> inputCells_;
+    std::vector<ProductPlace> outputPlaces_;
     std::size_t storageSize_[edm::NumBranchTypes] = {};
     std::size_t pathCount_;
   };

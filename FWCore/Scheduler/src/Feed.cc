@@ -12,72 +12,80 @@ namespace septum::internal {
                    !runtime.registry.postSourceEventSignal_.empty()) {}
 
   std::uint64_t Feed::read(ProductStore& event) {
-    Occasion occasion{Phase::Event, edm::StreamID(event.index)};
-    std::uint64_t ordinal = 0;
+    occasion_.stream = edm::StreamID(event.index);
+    occasion_.id = {};
+    CallScope const call(&module_.state.description, occasion_);
     beingRead_.store(events_ + 1, std::memory_order_relaxed);
+    std::uint64_t ordinal = 0;
     try {
-      ordinal = readOrThrow(event, occasion);
+      if (reachEvent()) {
+        fill(event);
+        ordinal = ++events_;
+      }
     } catch (...) {
-      std::vector context = {"Reading from " + describe(module_.state.description)};
-      if (occasion.id != edm::EventID())
-        context.push_back("Processing " + describe(occasion));
-      runtime_.failures.record(std::current_exception(), context);
-      runtime_.schedule.catalog.clear(event);
-      finish();
+      fail(event);
     }
     beingRead_.store(0, std::memory_order_relaxed);
     return ordinal;
   }
 
-  std::uint64_t Feed::readOrThrow(ProductStore& event, Occasion& occasion) {
-    using Item = edm::InputSource::ItemType;
-    CallScope const call(&module_.state.description, occasion);
+  bool Feed::reachEvent() {
     for (;; hasNext_ = false) {
       if (isFinished_ || events_ == runtime_.options.maxEvents || runtime_.failures.any() ||
-          runtime_.stopRequested.load(std::memory_order_relaxed) || !(hasNext_ || source_.nextEvent(next_)))
-        break;
-      hasNext_ = true;
+          runtime_.stopRequested.load(std::memory_order_relaxed) || !(hasNext_ || source_.nextEvent(next_))) {
+        finish();
+        return false;
+      }
       Item const item = source_.itemType();
-      bool const isNewRun = !run_ || run_->identity.run() != next_.run();
-      bool const isNewLumi =
-          item != Item::IsRun && (isNewRun || !lumi_ || lumi_->identity.luminosityBlock() != next_.luminosityBlock());
-
-      if (isNewRun || isNewLumi) [[unlikely]] {
-        if (lumis_ == runtime_.options.maxLumis)
-          break;
-        end(lumi_);
-        if (isNewRun) {
-          end(run_);
-          begin(run_, {next_.run(), 0, 0}, nullptr);
-        }
-        if (isNewLumi) {
-          begin(lumi_, {next_.run(), next_.luminosityBlock(), 0}, run_);
-          ++lumis_;
-        }
-        return 0;
-      }
-      if (item == Item::IsEvent) {
-        hasNext_ = false;
-        occasion.id = next_.id();
-        fill(event);
-        return ++events_;
-      }
+      bool const isSameLumi =
+          lumi_ && lumi_->identity.run() == next_.run() && lumi_->identity.luminosityBlock() == next_.luminosityBlock();
+      hasNext_ = !isSameLumi && addBoundaries(item);
+      if (hasNext_ || item == Item::IsEvent)
+        return !hasNext_;
     }
-    finish();
-    return 0;
+  }
+
+  bool Feed::addBoundaries(Item item) {
+    bool const isNewRun = !run_ || run_->identity.run() != next_.run();
+    if (!isNewRun && item == Item::IsRun)
+      return false;
+    if (lumis_ == runtime_.options.maxLumis) {
+      finish();
+      return true;
+    }
+    end(lumi_);
+    if (isNewRun) {
+      end(run_);
+      begin(run_, {next_.run(), 0, 0}, nullptr);
+    }
+    if (item != Item::IsRun) {
+      begin(lumi_, {next_.run(), next_.luminosityBlock(), 0}, run_);
+      ++lumis_;
+    }
+    return true;
   }
 
   void Feed::fill(ProductStore& store) {
+    occasion_.id = next_.id();
     store.identity = next_;
     store.parent = lumi_->store;
     lastTime_ = next_.time();
-    edm::Event event(store, module_.state);
+    edm::Event event(store, module_.state.ports);
     auto const read = [&] { source_.readEvent(event); };
     if (isWatched_) [[unlikely]]
       signalled(runtime_.registry.preSourceEventSignal_, runtime_.registry.postSourceEventSignal_, read,
                 event.streamID());
     else
       read();
+  }
+
+  void Feed::fail(ProductStore& event) {
+    std::vector context = {"Reading from " + describe(module_.state.description)};
+    if (occasion_.id != edm::EventID())
+      context.push_back("Processing " + describe(occasion_));
+    runtime_.failures.record(std::current_exception(), context);
+    runtime_.schedule.catalog.clear(event);
+    finish();
   }
 
   void Feed::begin(std::shared_ptr<Scope>& scope, edm::EventID const& id, std::shared_ptr<Scope> const& run) {

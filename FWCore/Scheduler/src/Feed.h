@@ -34,8 +34,15 @@ namespace septum::internal {
     Resource gate{1};
 
   private:
-    std::uint64_t readOrThrow(ProductStore& event, Occasion& occasion);
-    void fill(ProductStore& event);
+    using Item = edm::InputSource::ItemType;
+
+    // These two are parts of `read`, and inline because every event pays for their calls.
+    /// False if boundaries come first, or the job's end.
+    [[gnu::always_inline]] inline bool reachEvent();
+    [[gnu::always_inline]] inline void fill(ProductStore& event);
+    /// False if the item needs none.
+    bool addBoundaries(Item item);
+    void fail(ProductStore& event);
     void begin(std::shared_ptr<Scope>& scope, edm::EventID const& id, std::shared_ptr<Scope> const& run);
     void end(std::shared_ptr<Scope>& scope);
     void append(bool isBegin, std::shared_ptr<Scope> const& scope);
@@ -45,6 +52,7 @@ namespace septum::internal {
     Module const& module_;
     edm::InputSource& source_;
     bool isWatched_;
+    Occasion occasion_{Phase::Event};
     std::shared_ptr<Boundary> last_ = std::make_shared<Boundary>();
     std::shared_ptr<Scope> run_, lumi_;
     /// What the source has announced, and has not been asked to read yet.

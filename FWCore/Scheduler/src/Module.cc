@@ -8,6 +8,7 @@
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/ParameterSet/src/Validation.h"
 #include "FWCore/Scheduler/src/Failures.h"
+#include "FWCore/Scheduler/src/Resource.h"
 #include "FWCore/Scheduler/src/Signalled.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/Names.h"
@@ -97,7 +98,6 @@ namespace septum::internal {
       isValidated_ = plugin.describe != nullptr;
       if (!isValidated_)
         trackReads(parameters);
-      streamMask_ = maker.perStream ? ~0U : 0U;
       construct(maker.perStream ? options.streams : 1, registry);
     } catch (...) {
       drop();
@@ -105,8 +105,6 @@ namespace septum::internal {
     }
     if (is("OutputModule"))
       writesLeft = options.maxEventsOf(label());
-    // A module counts as long until its first call has been timed.
-    care = (options.sharing == Sharing::Never ? 0 : isLong) | (writesLeft >= 0 ? hasWriteLimit : 0);
   }
 
   Module::~Module() { drop(); }
@@ -174,9 +172,9 @@ namespace septum::internal {
       setup = edm::EventSetup(*conditions, transition);
       call.setup = &setup;
       if (store->branch == edm::InRun)
-        call.run = &run.emplace(*store, state, transition);
+        call.run = &run.emplace(*store, state.ports, transition);
       else
-        call.lumi = &lumi.emplace(*store, state, transition);
+        call.lumi = &lumi.emplace(*store, state.ports, transition);
     }
 
     edm::EDConsumerBase& copy = copyFor(stream == edm::StreamID::invalidStreamID() ? 0 : stream.value());
@@ -191,6 +189,11 @@ namespace septum::internal {
     if (call.hook == Hook::GlobalEnd)
       state.scopeCaches[store->branch][store->index] = {};
     begun = isBegin(phase);
+  }
+
+  void Module::giveResources() const {
+    for (Resource* resource : resources)
+      resource->give();
   }
 
   void Module::warnOfUnreadParameters() const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -26,9 +25,6 @@ namespace septum::internal {
   /// A module of the job, or its source: the objects, and all that the scheduler keeps about them.
   class Module {
   public:
-    /// Reasons to leave the event loop's fast path for this module.
-    enum Care : unsigned char { isLong = 1, hasWriteLimit = 2 };
-
     Module(char const* category,
            edm::ParameterSet parameters,
            unsigned id,
@@ -41,22 +37,17 @@ namespace septum::internal {
     bool is(std::string_view kind) const { return kind == kind_; }
     bool has(Interest interest) const { return (maker.interests & interest) != 0; }
     bool takesPartIn(Phase phase) const;
-    edm::EDConsumerBase& copyFor(unsigned stream) const { return *copies_[stream & streamMask_]; }
+    edm::EDConsumerBase& copyFor(unsigned stream) const { return *copies_[maker.perStream ? stream : 0]; }
 
     /// Calls the methods of any phase but events. An end is called only if its begin succeeded.
     void transit(Phase phase, edm::StreamID stream, ProductStore* store = nullptr, Conditions* conditions = nullptr);
 
+    void giveResources() const;
     void warnOfUnreadParameters() const;
     /// Destroys the objects, and keeps what they declared.
     void drop();
     bool isDropped() const { return copies_.empty(); }
 
-  private:
-    std::vector<std::unique_ptr<edm::EDConsumerBase>> copies_;
-    unsigned streamMask_ = 0;
-
-  public:
-    std::atomic<unsigned char> care = 0;
     ModuleMaker maker{};
     /// In the order in which they must be taken.
     std::vector<Resource*> resources;
@@ -70,6 +61,7 @@ namespace septum::internal {
     void construct(unsigned copies, edm::ActivityRegistry& registry);
     unsigned char& isBegun(Phase phase, edm::StreamID stream, ProductStore const* store);
 
+    std::vector<std::unique_ptr<edm::EDConsumerBase>> copies_;
     std::string_view kind_;
     bool isValidated_ = false;
     std::mutex summaryMutex_;

@@ -14,7 +14,10 @@ namespace septum::internal {
       Writer(Phase phase, Modules const& modules) {
         plan.phase = phase;
         for (auto const& module : modules)
-          plan.nodes.push_back({nullptr, module.get()});
+          plan.nodes.push_back({.module = module.get(),
+                                .process = module->maker.process,
+                                .ports = phase == Phase::Event ? module->state.ports : Ports(),
+                                .hasResources = !module->resources.empty()});
       }
 
       unsigned addNode() {
@@ -135,7 +138,7 @@ namespace septum::internal {
     return all;
   }
 
-  Plan planEvents(Modules const& modules, Paths const& paths, bool announcePaths) {
+  Plan planEvents(Modules const& modules, Paths const& paths, Sharing sharing, bool announcePaths) {
     EventWriter writer(modules, paths);
     std::vector<unsigned> roots;
     for (unsigned path = 0; path < paths.all().size(); ++path) {
@@ -146,6 +149,9 @@ namespace septum::internal {
       if (module->state.isSource || module->isDropped())
         continue;
       writer.writeModule(*module);
+      // A module counts as long until its first call has been timed.
+      writer.plan.nodes[module->id()].careBits =
+          (sharing == Sharing::Never ? 0 : Node::isLong) | (module->writesLeft >= 0 ? Node::hasWriteLimit : 0);
       if (module->has(everyEvent) && paths.placesOf(module->id()).empty())
         roots.push_back(module->id());
     }

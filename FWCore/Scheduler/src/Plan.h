@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "FWCore/Scheduler/src/Module.h"
@@ -44,10 +45,21 @@ namespace septum::internal {
     unsigned target = 0, detail = 0;
   };
 
-  struct Node {
+  /// It repeats what a call needs of its module, so that the fast path reads one cache line.
+  struct alignas(64) Node {
+    /// Reasons to leave the fast path for this module.
+    enum Care : unsigned char { isLong = 1, hasWriteLimit = 2 };
+
+    std::atomic_ref<unsigned char> care() const { return std::atomic_ref(careBits); }
+
     Step const* first = nullptr;
     /// Null for the nodes of paths and the like.
     Module* module = nullptr;
+    decltype(ModuleMaker::process) process = nullptr;
+    /// Empty outside events, whose products alone are reset with the nodes.
+    Ports ports = {};
+    bool hasResources = false;
+    mutable unsigned char careBits = 0;
   };
 
   /// What is to be done in one phase, as a flat program for each node. A module's node has the module's id.
@@ -64,7 +76,7 @@ namespace septum::internal {
     bool isEmpty() const { return nodes[root].first->op == Op::Finish; }
   };
 
-  Plan planEvents(Modules const& modules, Paths const& paths, bool announcePaths);
+  Plan planEvents(Modules const& modules, Paths const& paths, Sharing sharing, bool announcePaths);
   Plan planTransition(Phase phase, Modules const& modules);
 
   /// The modules that put, at `transition`, what `module` reads. Never the source, whose products come first.

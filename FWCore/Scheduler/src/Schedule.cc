@@ -84,9 +84,13 @@ namespace septum::internal {
       if (!module->isDropped() && module->has(oneLumiAtATime))
         lumis_ = 1;
     }
+    for (unsigned stream = 0; stream < options.streams; ++stream)
+      for (auto const& module : modules)
+        copies_.push_back(module->isDropped() ? nullptr : &module->copyFor(stream));
     for (auto phase = static_cast<unsigned>(Phase::GlobalBeginRun); Phase(phase) <= Phase::GlobalEndRun; ++phase)
-      plans_[phase] = Phase(phase) == Phase::Event ? planEvents(modules, paths, !registry.prePathEventSignal_.empty())
-                                                   : planTransition(Phase(phase), modules);
+      plans_[phase] = Phase(phase) == Phase::Event
+                          ? planEvents(modules, paths, options.sharing, !registry.prePathEventSignal_.empty())
+                          : planTransition(Phase(phase), modules);
   }
 
   void Schedule::dropUnconsumed() {

@@ -17,6 +17,8 @@ namespace septum::internal {
 
     Module& source() const { return *modules.front(); }
     Plan const& planFor(Phase phase) const { return plans_[static_cast<unsigned>(phase)]; }
+    /// The objects that a stream calls, by module.
+    edm::EDConsumerBase* const* copiesFor(unsigned stream) const { return &copies_[stream * modules.size()]; }
     /// How many lumis may be open at once.
     unsigned lumis() const { return lumis_; }
 
@@ -31,6 +33,7 @@ namespace septum::internal {
     void shareResources();
 
     std::deque<Resource> resources_;
+    std::vector<edm::EDConsumerBase*> copies_;
     std::array<Plan, phaseCount> plans_;
     unsigned lumis_;
   };

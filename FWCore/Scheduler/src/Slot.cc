@@ -49,9 +49,9 @@ namespace septum::internal {
   void Slot::start(Phase phase, ProductStore& store, edm::StreamID stream) {
     plan_ = &runtime_.schedule.planFor(phase);
     store_ = &store;
+    copies_ = runtime_.schedule.copiesFor(stream);
     edm::EventID const& id = store.identity.id();
-    // The upper bits tell the slots apart.
-    std::uint64_t const serial = (std::uint64_t{stream.value()} << 44) + ++plansStarted_;
+    std::uint64_t const serial = ++plansStarted_;
     occasion_ = {phase, isGlobal(phase) ? edm::StreamID::invalidStreamID() : stream, id, serial};
     constexpr auto relaxed = std::memory_order_relaxed;
     observed_.serial.store(serial, relaxed);
@@ -60,9 +60,9 @@ namespace septum::internal {
     observed_.event.store(id.event(), relaxed);
 
     hasFailures_ = isAborted_ = false;
-    isSampling_ = phase == Phase::Event && eventsStarted_++ % samplingPeriod == 0 &&
-                  runtime_.options.sharing == Sharing::WhenLong;
-    isCareful_ = isObserved_ || isSampling_;
+    isCareful_ = isObserved_;
+    if (phase == Phase::Event && eventsStarted_++ % samplingPeriod == 0) [[unlikely]]
+      isCareful_ |= runtime_.options.sharing == Sharing::WhenLong;
 
     unsigned const root = plan_->root;
     states_[root].next = plan_->nodes[root].first;
@@ -72,18 +72,15 @@ namespace septum::internal {
   }
 
   void Slot::clear() {
-    bool const isEvent = occasion_.phase == Phase::Event;
     ProductStore& store = *store_;
     Node const* const nodes = plan_->nodes.data();
     NodeState* const states = states_.data();
-    if (isEvent)
+    if (occasion_.phase == Phase::Event)
       store.clearExtras();
     unsigned const* const first = touched_.data();
     for (unsigned const* node = first + std::exchange(touchedCount_, 0); node != first;) {
       states[*--node].status = Status::Idle;
-      if (Module const* const module = nodes[*node].module; module && isEvent)
-        for (auto const& output : module->state.outputs)
-          store.erase(output.septumRecord);
+      store.eraseOutputs(nodes[*node].ports);
     }
   }
 
@@ -198,20 +195,19 @@ namespace septum::internal {
     if (state->pending > 0)
       goto wait;
 
-    if (step->op == Op::Call && !isCareful_ && nodes[node].module->care.load(std::memory_order_relaxed) == 0) {
-      Module const& module = *nodes[node].module;
-      scope.enter(&module.state.description);
+    if (step->op == Op::Call && !isCareful_ && nodes[node].care().load(std::memory_order_relaxed) == 0) [[likely]] {
+      Node const& called = nodes[node];
+      scope.enter(&called.ports.module->description);
       state->activity.store(Activity::InCall, std::memory_order_relaxed);
       try {
-        edm::Event event(*store_, module.state);
-        bool const passed = module.maker.process(module.copyFor(store_->index), event, setup_);
-        state->outcome = passed ? Outcome::Passed : Outcome::Rejected;
+        edm::Event event(*store_, called.ports);
+        state->outcome = called.process(*copies_[node], event, setup_) ? Outcome::Passed : Outcome::Rejected;
       } catch (...) {
         fail(node, std::current_exception());
       }
       state->activity.store(Activity::None, std::memory_order_relaxed);
-      for (Resource* resource : module.resources)
-        resource->give();
+      if (called.hasResources)
+        called.module->giveResources();
       goto finish;
     }
 

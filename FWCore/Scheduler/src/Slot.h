@@ -95,8 +95,8 @@ namespace septum::internal {
     bool mayCall(unsigned node, Step const& step);
     After callCarefully(unsigned node, Step const& step, CallScope& scope);
     bool call(unsigned node, Op op, CallScope& scope);
-    bool isWorthSharing(Module const& module);
-    void noteDuration(Module& module, double seconds, bool judgesLength);
+    bool isWorthSharing(Node const& node);
+    void noteDuration(unsigned node, double seconds, bool judgesLength);
     /// True if the node goes on to its next step.
     bool settle(unsigned node, Step const& step);
     void fail(unsigned node, std::exception_ptr const& thrown);
@@ -109,6 +109,7 @@ namespace septum::internal {
     Driver& driver_;
     Plan const* plan_ = nullptr;
     ProductStore* store_ = nullptr;
+    edm::EDConsumerBase* const* copies_ = nullptr;
     Occasion occasion_;
     edm::EventSetup setup_;
 
@@ -118,9 +119,9 @@ namespace septum::internal {
     std::vector<unsigned> ready_, touched_;
     unsigned readyCount_ = 0, touchedCount_ = 0;
 
-    /// Whether any of the following keeps calls off the fast path.
+    /// Keeps calls off the fast path: because they are observed or timed, or follow a failure.
     bool isCareful_ = false;
-    bool isObserved_, isSampling_ = false, hasFailures_ = false;
+    bool isObserved_, hasFailures_ = false;
     /// After a failure that stops the job, no further module is called for this event.
     bool isAborted_ = false;
     bool isDriverParked_ = true;

@@ -44,12 +44,11 @@ namespace septum::internal {
         runtime_.stopRequested = true;
     }
     if (!allowed && step.op != Op::Acquire)
-      for (Resource* resource : module.resources)
-        resource->give();
+      module.giveResources();
     return allowed;
   }
 
-  bool Slot::isWorthSharing(Module const& module) {
+  bool Slot::isWorthSharing(Node const& node) {
     switch (runtime_.options.sharing) {
       case Sharing::Always:
         return true;
@@ -57,18 +56,18 @@ namespace septum::internal {
         random_ = random_ * 6364136223846793005ULL + occasion_.serial;
         return (random_ >> 40) % 2 == 1;
       default:
-        return occasion_.phase == Phase::Event && (module.care.load(std::memory_order_relaxed) & Module::isLong) != 0;
+        return (node.care().load(std::memory_order_relaxed) & Node::isLong) != 0;
     }
   }
 
-  void Slot::noteDuration(Module& module, double seconds, bool judgesLength) {
+  void Slot::noteDuration(unsigned node, double seconds, bool judgesLength) {
     if (tally)
-      tally->seconds[module.id()] += seconds;
-    unsigned char const care = module.care.load(std::memory_order_relaxed);
-    bool const wasLong = (care & Module::isLong) != 0;
+      tally->seconds[node] += seconds;
+    unsigned char const care = plan_->nodes[node].care().load(std::memory_order_relaxed);
+    bool const wasLong = (care & Node::isLong) != 0;
     // Written only on a change, since every thread reads it for every call.
     if (judgesLength && runtime_.options.sharing == Sharing::WhenLong && wasLong != (seconds > longSeconds))
-      module.care.store(care ^ Module::isLong, std::memory_order_relaxed);
+      plan_->nodes[node].care().store(care ^ Node::isLong, std::memory_order_relaxed);
   }
 
   Slot::After Slot::callCarefully(unsigned node, Step const& step, CallScope& scope) {
@@ -78,7 +77,7 @@ namespace septum::internal {
       state.pending = 1;
       state.status = Status::Waiting;
     };
-    if (!isWorthSharing(*plan_->nodes[node].module)) {
+    if (!isWorthSharing(plan_->nodes[node])) {
       if (call(node, step.op, scope))
         return After::GoOn;
       park();
@@ -111,8 +110,8 @@ namespace septum::internal {
       if (op == Op::Transit) {
         module.transit(occasion_.phase, occasion_.stream, store_, &runtime_.schedule.conditions);
       } else {
-        edm::Event event(*store_, module.state);
-        edm::EDConsumerBase& copy = module.copyFor(store_->index);
+        edm::Event event(*store_, module.state.ports);
+        edm::EDConsumerBase& copy = *copies_[node];
         edm::ModuleCallingContext const calling(&module.state.description);
         auto const action = [&] {
           if (work)
@@ -129,14 +128,13 @@ namespace septum::internal {
     }
     // With outside work, `acquire` alone says whether the module is long.
     if (isTimed)
-      noteDuration(module, std::chrono::duration<double>(Clock::now() - started).count(), work || !work_[node]);
+      noteDuration(node, std::chrono::duration<double>(Clock::now() - started).count(), work || !work_[node]);
     scope.enter(nullptr);
 
     state.activity.store(work ? Activity::AwaitingWork : Activity::None, std::memory_order_relaxed);
     if (work)
       return work->releaseQuietly();
-    for (Resource* resource : module.resources)
-      resource->give();
+    module.giveResources();
     return true;
   }
 
@@ -179,9 +177,7 @@ namespace septum::internal {
     bool const isEvent = occasion_.phase == Phase::Event;
     Reaction const reaction = isEvent ? runtime_.options.reactionTo(error.category()) : Reaction::StopJob;
     // Nobody may see what a failed call has put.
-    if (isEvent)
-      for (auto const& output : plan_->nodes[node].module->state.outputs)
-        store_->erase(output.septumRecord);
+    store_->eraseOutputs(plan_->nodes[node].ports);
 
     states_[node].outcome = reaction == Reaction::Ignore ? Outcome::Passed : Outcome::Failed;
     if (reaction != Reaction::Ignore)

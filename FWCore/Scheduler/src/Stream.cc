@@ -14,6 +14,7 @@ namespace septum::internal {
         scopes_(scopes),
         onRest_(std::move(onRest)),
         event_(runtime.schedule.catalog.makeStore(edm::InEvent)),
+        sourcePorts_(runtime.schedule.source().state.ports),
         passed_(feed.lastBoundary()),
         isWatched_(!runtime.registry.preEventSignal_.empty() || !runtime.registry.postEventSignal_.empty()),
         reportInterval_(reportInterval(progressCategory)),
@@ -30,12 +31,19 @@ namespace septum::internal {
     if (std::exchange(isInTransition_, false))
       slot_.clear();
     switch (stage_) {
+      case Stage::EventDone:
+        endEvent();
+        if (pausesAfterEvent_)
+          return rest();
+        [[fallthrough]];
+      case Stage::ClearEvent:
+        clearEvent();
+        // A stream that never has to wait would otherwise keep its thread for the whole job.
+        if (++eventsInTurn_ % eventsPerTurn == 0 && runtime_.pool.hasSlotsWaiting())
+          return Next::Yield;
+        [[fallthrough]];
       case Stage::Fetch:
         return fetch();
-      case Stage::EventDone:
-        return endEvent();
-      case Stage::ClearEvent:
-        return clearEvent();
       case Stage::Enter:
         return enter();
       case Stage::GlobalBeginDone:
@@ -91,7 +99,7 @@ namespace septum::internal {
     return Next::Plan;
   }
 
-  Stream::Next Stream::endEvent() {
+  void Stream::endEvent() {
     if (isWatched_) [[unlikely]]
       runtime_.failures.attempt("Telling the services of an event",
                                 [&] { runtime_.registry.postEventSignal_.emit(slot_.streamContext()); });
@@ -101,19 +109,12 @@ namespace septum::internal {
       ++slot_.tally->events[passed ? Outcome::Passed : Outcome::Rejected];
     }
     stage_ = Stage::ClearEvent;
-    return pausesAfterEvent_ ? rest() : clearEvent();
   }
 
-  Stream::Next Stream::clearEvent() {
+  void Stream::clearEvent() {
     slot_.clear();
-    for (auto const& output : runtime_.schedule.source().state.outputs)
-      event_->erase(output.septumRecord);
+    event_->eraseOutputs(sourcePorts_);
     stage_ = Stage::Fetch;
-    // A stream that never has to wait would otherwise keep its thread for the whole job.
-    constexpr unsigned eventsPerTurn = 16;
-    if (++eventsInTurn_ % eventsPerTurn == 0 && runtime_.pool.hasSlotsWaiting())
-      return Next::Yield;
-    return fetch();
   }
 
   Stream::Next Stream::enter() {

@@ -34,11 +34,14 @@ namespace septum::internal {
       GlobalEndDone,
     };
 
+    static constexpr unsigned eventsPerTurn = 16;
+
     Next advance() override;
-    Next fetch();
-    Next startEvent(std::uint64_t ordinal);
-    Next endEvent();
-    Next clearEvent();
+    // Inline, because every event pays for these calls.
+    [[gnu::always_inline]] inline Next fetch();
+    [[gnu::always_inline]] inline Next startEvent(std::uint64_t ordinal);
+    [[gnu::always_inline]] inline void endEvent();
+    [[gnu::always_inline]] inline void clearEvent();
     Next enter();
     Next transit(Phase forRun, Phase forLumi, Stage after);
     void signalGlobal(bool isBefore);
@@ -50,6 +53,7 @@ namespace septum::internal {
     Scopes& scopes_;
     std::function<void()> onRest_;
     std::unique_ptr<ProductStore> event_;
+    Ports sourcePorts_;
     std::shared_ptr<Boundary> passed_;
     Stage stage_ = Stage::Fetch;
     bool pausesAfterEvent_ = false, isInTransition_ = false, isWatched_;

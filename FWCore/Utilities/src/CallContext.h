@@ -34,7 +34,7 @@ namespace septum::internal {
     Phase phase = Phase::Construction;
     edm::StreamID stream = edm::StreamID::invalidStreamID();
     edm::EventID id = {};
-    /// Differs between any two events of a job, even those with equal ids.
+    /// Counts what one slot has processed, so it also tells apart events with equal ids.
     std::uint64_t serial = 0;
   };
 
