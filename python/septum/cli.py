@@ -71,7 +71,7 @@ def _build(workspace: Workspace, options: argparse.Namespace) -> int:
     wanted = set(names or [goals.JOBS])
     if options.tests:
         wanted |= set(map(goals.tests_of, names)) or {goals.EVERYTHING}
-    changes = {name: getattr(options, name) for name in ("backends", "architectures", "cxxflags")}
+    changes = {name: getattr(options, name) for name in ("backends", "architectures", "cxxflags", "sanitize")}
     changes = {name: value for name, value in changes.items() if value is not None}
     ensure_built(workspace, Request(wanted, options.jobs, options.keep_going, changes))
     return 0
@@ -84,6 +84,11 @@ def _test(workspace: Workspace, options: argparse.Namespace) -> int:
     _prepare(workspace, options, {goal for test in tests for goal in test.goals})
     choice = _choose_backend(workspace)
     return runner.run(workspace, tests, choice, options.jobs, options.timeout, options.verbose)
+
+
+def _bench(workspace: Workspace, options: argparse.Namespace) -> int:
+    _prepare(workspace, options, {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARK_CLIENT})
+    _become(["septumBench", *options.rest], workspace.environment(_choose_backend(workspace).name))
 
 
 def _bundle(workspace: Workspace, options: argparse.Namespace) -> int:
@@ -162,12 +167,14 @@ def _parser() -> argparse.ArgumentParser:
     add("filters", metavar="FILTER", nargs="*", default=[], help="run the tests whose names hold one of these")
     add("--timeout", metavar="SECONDS", type=_positive, default=600, help="for each program or file (default: 600)")
     add("-v", "--verbose", action="store_true", default=False, help="show the output of passing tests too")
-    add = command("build", _build, "build; --backends, --arch and --cxxflags are remembered")
+    add = command("build", _build, "build; --backends, --arch, --cxxflags and --sanitize are remembered")
     add("packages", metavar="Sub/Package", nargs="*", default=[], help="only these, and what they need")
     add("--tests", action="store_true", default=False, help="their tests too")
     add("--backends", metavar="LIST", type=_words, default=None, help=f"any of {','.join(BACKENDS)}")
     add("--arch", metavar="LIST", type=_words, default=None, dest="architectures", help="such as sm_90,gfx90a")
     add("--cxxflags", metavar="FLAGS", type=shlex.split, default=None, help="more compiler flags, as in --cxxflags=-g")
+    add("--sanitize", metavar="KIND", type=_words, default=None, help="thread or address; '' for neither")
+    command("bench", _bench, "run a benchmark; `bench -h` lists them")
     command("exec", _exec, "run the command that follows with the built programs on PATH")
     command("env", _env, 'print the variables of that environment, for eval "$(./septum env)"')
     add = command("bundle", _bundle, "pack the build for a host with no network and no compiler")
@@ -183,11 +190,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _end_of_own_arguments(arguments: list[str]) -> int:
-    """What follows `run` or `exec` is another program's, whose options (-j, -h) may look like ours."""
+    """What follows `run`, `exec` or `bench` is another program's, whose options (-j, -h) may look like ours."""
     position = 0
     while position < len(arguments) and arguments[position].startswith("-"):
         position += 2 if arguments[position] in ("--area", "--accelerator", "-j", "--jobs") else 1
-    if arguments[position : position + 1] not in (["run"], ["exec"]):
+    if arguments[position : position + 1] not in (["run"], ["exec"], ["bench"]):
         return len(arguments)
     position += 1
     while position < len(arguments) and arguments[position].split("=")[0] in ("--area", "--accelerator", "--no-build"):

@@ -2,7 +2,7 @@
   <use name="json"/>
   <flags NO_TESTRUN="1"/>
 </bin>
-<library name="FWCoreBenchmarkFramework" file="FrameworkBenchmark.cc MeasuredJob.cc">
+<library name="FWCoreBenchmarkPlugins" file="FrameworkBenchmark.cc MeasuredJob.cc SumBenchmark.cc">
   <flags EDM_PLUGIN="1"/>
   <flags CXXFLAGS="-O0"/>
 </library>

@@ -5,6 +5,7 @@ from collections.abc import Collection
 EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
 TEST_PLUGINS = "test-plugins"
+BENCHMARK_CLIENT = "FWCore/Benchmark/test"
 
 
 def tests_of(package: str) -> str:

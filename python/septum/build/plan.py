@@ -171,6 +171,7 @@ class Plan:
         if product.kind != "program":
             kind.append(f"-Wl,-soname,{os.path.basename(file_of(product, variant))}")
         return [
+            *self.settings.sanitizer_flags,
             *_LINK_OPTIONS,
             *kind,
             f"-Wl,-rpath,{':'.join(run_path)}",
@@ -237,6 +238,8 @@ class Plan:
             options += ["-Wextra", "-O2" if not product.is_test else "-O0" if product.kind == "program" else "-O1"]
         if not source.endswith(DEVICE_SUFFIX):
             options.append("-fno-semantic-interposition")
+        if self.settings.sanitizer_flags:
+            options += [*self.settings.sanitizer_flags, "-g1", "-fno-omit-frame-pointer"]
         return [*options, *self.settings.cxxflags, *product.scope.flag("CXXFLAGS")]
 
     def _files_in(self, folder: str) -> list[str]:

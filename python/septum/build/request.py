@@ -32,7 +32,7 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
     settings = Settings.load(installation).changed(request.changes)
     sources = settings.text()
     for layer in reversed(workspace.layers):
-        wanted = request.wanted if layer is workspace else {goals.JOBS}
+        wanted = request.wanted if layer is workspace else {goals.JOBS} | request.wanted & {goals.BENCHMARK_CLIENT}
         if layer.installation:  # the area's index depends on the installed test plugins
             sources += "".join(map(file_state, sorted(map(str, installation.build.glob("*/lib/plugins.index")))))
         sources = describe_sources(layer, sources)

@@ -10,6 +10,7 @@ from septum.errors import SeptumError, did_you_mean
 from septum.workspace import BACKENDS, PREFIX, Workspace
 
 FILE = "settings.json"
+_SANITIZERS = ("thread", "address")
 _ARCHITECTURE_PREFIXES = {"cuda": "sm_", "rocm": "gfx"}
 
 
@@ -17,6 +18,7 @@ class Settings:
     def __init__(self, chosen: Mapping[str, list[str]], found: list[str]) -> None:
         self.chosen = dict(chosen)
         self.cxxflags = chosen.get("cxxflags", [])
+        self.sanitizer_flags = [f"-fsanitize={kind}" for kind in chosen.get("sanitize", [])]
         self._found = found  # by the first build; kept, so that one tree serves machines with and without a GPU
 
     @staticmethod
@@ -30,7 +32,7 @@ class Settings:
             raise SeptumError(f"{file} is damaged: delete it to return to the default back ends") from None
 
     def to_json(self) -> str:
-        return json.dumps({"chosen": self.chosen, "found": [] if "backends" in self.chosen else self.backends()})
+        return json.dumps({"chosen": self.chosen, "found": [] if "backends" in self.chosen else self._present()})
 
     def changed(self, changes: Mapping[str, list[str]]) -> Settings:
         for backend in changes.get("backends", []):
@@ -40,13 +42,19 @@ class Settings:
             if not name.startswith(tuple(_ARCHITECTURE_PREFIXES.values())):
                 raise SeptumError(f"'{name}' is not a GPU architecture, such as sm_90 or gfx90a")
         chosen = {name: value for name, value in (self.chosen | dict(changes)).items() if value}
+        if chosen.get("sanitize") not in (None, *([kind] for kind in _SANITIZERS)):
+            raise SeptumError(f"--sanitize takes one of {', '.join(_SANITIZERS)}, or '' for neither")
         return Settings(chosen, self._found)
 
     def backends(self) -> list[str]:
+        if self.sanitizer_flags:  # GPU compilers and drivers do not work with the host's sanitizers
+            return ["cpu"]
         if chosen := self.chosen.get("backends"):
             return [backend for backend in BACKENDS if backend in chosen]
-        found = self._found or ["cpu", *(gpu for gpu in BACKENDS[1:] if has_driver(gpu) and has_compiler(gpu))]
-        return list(found)
+        return self._present()
+
+    def _present(self) -> list[str]:
+        return list(self._found or ["cpu", *(gpu for gpu in BACKENDS[1:] if has_driver(gpu) and has_compiler(gpu))])
 
     def architectures(self, backend: str) -> list[str]:
         prefix = _ARCHITECTURE_PREFIXES.get(backend)
