@@ -1,4 +1,5 @@
 <iftool name="rocm">
+  <flags SEPTUM_UNITY="1"/>
   <use name="rocm"/>
   <use name="FWCore/Framework"/>
   <use name="FWCore/ParameterSet"/>

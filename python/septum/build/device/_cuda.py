@@ -41,7 +41,11 @@ def _local_architectures() -> list[str]:
 def _for_nvcc(flags: Sequence[str]) -> list[str]:
     """Translates g++'s flags. nvcc splits values at commas, and hands the host compiler's to a shell."""
     translated = []
-    for group in grouped(flags):
+    groups = list(grouped(flags))
+    overridden = [group for group in groups if re.fullmatch(r"-O[0-3]", group[0])][:-1]
+    for group in overridden:  # nvcc warns of a second level.
+        groups.remove(group)
+    for group in groups:
         if group[0] in _TRANSLATED:
             translated += _TRANSLATED[group[0]]
         elif _NVCC_TAKES.match(group[0]):

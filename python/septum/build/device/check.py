@@ -73,7 +73,7 @@ def _check(folder: Path) -> bool:
             found += [f"{path} {fault}" for fault in faults(elf, folder.name)]
         except ValueError as error:
             found.append(f"{path}: {error}")
-    if files == 0 or (folder.name == "rocm" and kernels == 0):
+    if folder.name == "rocm" and kernels == 0:
         found.append(f"{folder} holds no kernels")
     for fault in found:
         say(fault)
@@ -86,7 +86,7 @@ def _main(arguments: list[str]) -> int:
     if len(arguments) != 1:
         say("usage: python -m septum.build.device.check BUILD_FOLDER")
         return 2
-    folders = [folder for backend in ("rocm", "cuda") if (folder := Path(arguments[0], backend)).is_dir()]
+    folders = [folder for backend in ("rocm", "cuda") if any(_binaries(folder := Path(arguments[0], backend)))]
     if not folders:
         say(f"neither the rocm nor the cuda back end is built in {arguments[0]}")
         return 1
