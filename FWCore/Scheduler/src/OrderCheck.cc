@@ -1,6 +1,9 @@
 #include "FWCore/Scheduler/src/OrderCheck.h"
 
 #include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
 
 #include "FWCore/Scheduler/src/Plan.h"
 #include "FWCore/Utilities/src/Names.h"
@@ -24,8 +27,9 @@ namespace septum::internal {
       std::string const& nameOf(unsigned vertex) const { return vertices_[vertex].name; }
       void link(unsigned waiter, unsigned awaited) { vertices_[waiter].awaits.push_back(awaited); }
 
-      // Without recursion, since a chain may be as long as the job.
-      void refuseCycles() {
+      /// Its first vertex is repeated at the end. Empty if there is none. This uses up the links.
+      std::vector<unsigned> findCycle() {
+        // Without recursion, since a chain may be as long as the job.
         std::vector<unsigned> trail;
         for (unsigned start = 0; start < vertices_.size(); ++start) {
           trail.push_back(start);
@@ -40,17 +44,11 @@ namespace septum::internal {
             vertex.awaits.pop_back();
             trail.push_back(next);
             if (vertices_[next].isOnTrail)
-              refuse(std::span(std::ranges::find(trail, next), trail.end()));
+              return {std::ranges::find(trail, next), trail.end()};
           }
         }
+        return {};
       }
-
-    private:
-      struct Vertex {
-        std::string name;
-        std::vector<unsigned> awaits;
-        bool isOnTrail = false;
-      };
 
       [[noreturn]] void refuse(std::span<unsigned const> cycle) const {
         std::vector<std::string> names;
@@ -62,39 +60,72 @@ namespace septum::internal {
             << names.front() << '.';
       }
 
+    private:
+      struct Vertex {
+        std::string name;
+        std::vector<unsigned> awaits;
+        bool isOnTrail = false;
+      };
+
       std::vector<Vertex> vertices_;
     };
 
+    unsigned segmentAt(Paths const& paths, Place const& place) {
+      return paths.all()[place.path].entries[place.position].segment;
+    }
+
+    /// What is assumed of an event's verdicts.
+    struct Case {
+      /// For each path: it starts no more than so many segments.
+      std::vector<unsigned> reach;
+      /// Modules that some path starts.
+      std::set<unsigned> started = {};
+    };
+
+    /// Every wait that one case allows.
     class EventOrder {
     public:
-      EventOrder(Modules const& modules, Paths const& paths) : graph(modules), paths_(paths), fates_(modules.size()) {
-        for (Path const& path : paths.all()) {
-          // Gate k is passed once k segments are done.
-          auto& gates = gates_.emplace_back(1, graph.add());
-          for (PathEntry const& entry : path.entries) {
-            if (gates.size() == entry.segment + 1) {
-              gates.push_back(graph.add("the path '" + path.name + "'"));
-              graph.link(gates.back(), gates[entry.segment]);
-            }
-            graph.link(gates.back(), entry.module);
-          }
+      EventOrder(Modules const& modules, Paths const& paths, Case const& assumed)
+          : graph(modules), paths_(paths), case_(assumed), fates_(modules.size()) {
+        for (Path const& path : paths.all())
+          addGates(path, case_.reach[gates_.size()]);
+        for (auto const& module : modules) {
+          if (module->isDropped())
+            continue;
+          for (unsigned const path : decidingPaths(*module, paths))
+            graph.link(module->id(), gates_[path].back());
+          for (unsigned const producer : producersFor(*module, edm::Transition::Event))
+            graph.link(module->id(), isSurelyStarted(module->id(), producer) ? producer : fateOf(producer));
         }
       }
 
-      void waitForPath(unsigned module, unsigned path) { graph.link(module, gates_[path].back()); }
-
-      void waitForProducer(unsigned consumer, unsigned producer) {
-        graph.link(consumer, isSurelyStarted(consumer, producer) ? producer : fateOf(producer));
+      /// A module that the cycle needs to be left unstarted, although a path may start it.
+      std::optional<unsigned> doubtAbout(std::span<unsigned const> cycle) const {
+        for (std::size_t i = 0; i + 1 < cycle.size(); ++i)
+          if (auto const open = openFates_.find(cycle[i]); open != openFates_.end() && cycle[i + 1] != open->second)
+            return open->second;
+        return {};
       }
 
       WaitGraph graph;
 
     private:
-      unsigned segmentAt(Place const& place) const { return paths_.all()[place.path].entries[place.position].segment; }
+      /// Gate k is passed once k segments are done.
+      void addGates(Path const& path, unsigned reach) {
+        auto& gates = gates_.emplace_back(1, graph.add());
+        for (PathEntry const& entry : path.entries) {
+          if (gates.size() == entry.segment + 1) {
+            gates.push_back(graph.add("the path '" + path.name + "'"));
+            graph.link(gates.back(), gates[entry.segment]);
+          }
+          if (entry.segment < reach)
+            graph.link(gates.back(), entry.module);
+        }
+      }
 
       bool isSurelyStarted(unsigned consumer, unsigned producer) const {
         auto const producerPlaces = paths_.placesOf(producer), consumerPlaces = paths_.placesOf(consumer);
-        auto const isUnconditional = [&](Place const& place) { return segmentAt(place) == 0; };
+        auto const isUnconditional = [&](Place const& place) { return segmentAt(paths_, place) == 0; };
         auto const follows = [&](Place const& place) { return paths_.placeOf(producer, place.path) != nullptr; };
         return producerPlaces.empty() || std::ranges::any_of(producerPlaces, isUnconditional) ||
                (!consumerPlaces.empty() && std::ranges::all_of(consumerPlaces, follows));
@@ -102,18 +133,28 @@ namespace septum::internal {
 
       /// Stands for knowing whether a module runs, which can take every one of its paths, and for its running.
       unsigned fateOf(unsigned module) {
-        if (fates_[module] == 0) {
-          fates_[module] = graph.add(graph.nameOf(module));
-          graph.link(fates_[module], module);
-          for (Place const& place : paths_.placesOf(module))
-            graph.link(fates_[module], gates_[place.path][segmentAt(place)]);
+        unsigned& fate = fates_[module];
+        if (fate != 0)
+          return fate;
+        fate = graph.add(graph.nameOf(module));
+        auto const places = paths_.placesOf(module);
+        auto const isReached = [&](Place const& place) { return segmentAt(paths_, place) < case_.reach[place.path]; };
+        if (std::ranges::any_of(places, isReached)) {
+          graph.link(fate, module);
+          openFates_[fate] = module;
         }
-        return fates_[module];
+        if (!case_.started.contains(module))
+          for (Place const& place : places)
+            graph.link(fate, gates_[place.path][segmentAt(paths_, place)]);
+        return fate;
       }
 
       Paths const& paths_;
+      Case const& case_;
       std::vector<std::vector<unsigned>> gates_;
       std::vector<unsigned> fates_;
+      /// The fates of the modules that may be started, with those modules.
+      std::map<unsigned, unsigned> openFates_;
     };
 
     void refuseConsumerAhead(Module const& consumer, Module const& producer, Paths const& paths) {
@@ -126,24 +167,35 @@ namespace septum::internal {
       }
     }
 
-    void checkEvents(Modules const& modules, Paths const& paths) {
-      EventOrder order(modules, paths);
-      for (auto const& module : modules) {
-        if (module->isDropped())
+    // A cycle may be unreal: it may need a module to be unstarted, and also one of that module's paths to have gone
+    // past it. So the case is split on whether the module is started, until a cycle is beyond doubt or none is left.
+    void refuseEventCycles(Modules const& modules, Paths const& paths) {
+      // Their number could grow exponentially. Past this, a doubtful cycle counts as real.
+      constexpr unsigned mostCases = 1000;
+      std::vector<Case> cases = {{std::vector(paths.all().size(), ~0U)}};
+      for (unsigned tried = 1; !cases.empty(); ++tried) {
+        Case unstarted = std::move(cases.back());
+        cases.pop_back();
+        EventOrder order(modules, paths, unstarted);
+        auto const cycle = order.graph.findCycle();
+        if (cycle.empty())
           continue;
-        for (unsigned const path : decidingPaths(*module, paths))
-          order.waitForPath(module->id(), path);
-        for (unsigned const producer : producersFor(*module, edm::Transition::Event)) {
-          refuseConsumerAhead(*module, *modules[producer], paths);
-          order.waitForProducer(module->id(), producer);
-        }
+        auto const doubtful = order.doubtAbout(cycle);
+        if (!doubtful || tried >= mostCases)
+          order.graph.refuse(cycle);
+        cases.emplace_back(unstarted).started.insert(*doubtful);
+        for (Place const& place : paths.placesOf(*doubtful))
+          unstarted.reach[place.path] = std::min(unstarted.reach[place.path], segmentAt(paths, place));
+        cases.push_back(std::move(unstarted));
       }
-      order.graph.refuseCycles();
     }
   }  // namespace
 
   void checkOrder(Modules const& modules, Paths const& paths) {
-    checkEvents(modules, paths);
+    for (auto const& module : modules)
+      for (unsigned const producer : producersFor(*module, edm::Transition::Event))
+        refuseConsumerAhead(*module, *modules[producer], paths);
+    refuseEventCycles(modules, paths);
     for (Phase const phase :
          {Phase::GlobalBeginRun, Phase::GlobalBeginLumi, Phase::GlobalEndLumi, Phase::GlobalEndRun}) {
       WaitGraph graph(modules);
@@ -151,7 +203,8 @@ namespace septum::internal {
         if (module->takesPartIn(phase))
           for (unsigned const producer : producersFor(*module, transitionOf(phase)))
             graph.link(module->id(), producer);
-      graph.refuseCycles();
+      if (auto const cycle = graph.findCycle(); !cycle.empty())
+        graph.refuse(cycle);
     }
   }
 

@@ -107,6 +107,20 @@ def test_a_consumer_ahead_of_its_producer_is_refused(cmsrun):
     assert "Begin processing" not in result.stderr
 
 
+def test_a_cycle_that_no_verdicts_can_close_is_accepted(cmsrun):
+    # `helper` waits for `maker`, which follows `late` on the second path. But it is asked only once `maker` has run.
+    config = """
+        process.even = scripted("Stream", modulo=2)
+        process.maker = scripted("Global")
+        process.helper = scripted("Global", inputs=["maker"])
+        process.user = scripted("Global", inputs=["helper"])
+        process.late = scripted("Stream", inputs=["user"])
+        process.first = cms.Path(process.even + process.maker + process.user, cms.Task(process.helper))
+        process.second = cms.Path(process.late + process.maker)
+    """
+    assert [call.value for call in calls(cmsrun(job(config)).stdout, "late", "event")] == [1, 4, 1, 4]
+
+
 def test_end_paths_run_whatever_the_paths_decide_and_an_empty_path_accepts_all(cmsrun):
     config = """
         process.never = scripted("Stream", modulo=100)
