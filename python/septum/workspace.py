@@ -104,7 +104,19 @@ class Workspace:
             result["CMSSW_BASE"] = str(self.top)
         if not IS_BUNDLE and not USES_SYSTEM:
             result["PYTHONNOUSERSITE"] = "1"
-        return result
+        return result | self._sanitizer_variables()
+
+    def _sanitizer_variables(self) -> dict[str, str]:
+        """A report ends the program with a status that no job has. The user's own options come later, and win."""
+        from septum.build.settings import Settings
+
+        if not Settings.load(self.layers[-1]).sanitizer_flags:
+            return {}
+        own = {
+            "TSAN_OPTIONS": f'exitcode=111 halt_on_error=1 suppressions="{ROOT}/python/septum/build/tsan.supp"',
+            "ASAN_OPTIONS": "exitcode=111",
+        }
+        return {name: f"{text} {os.environ.get(name, '').removeprefix(text)}".strip() for name, text in own.items()}
 
     def _library_path(self) -> list[str]:
         """Run paths find every library, so this is needed only to put one library before another."""

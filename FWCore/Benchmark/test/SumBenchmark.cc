@@ -12,10 +12,8 @@ namespace {
     double const expected = bench.number("expect", count);
     double total = 0;
     bench.measure(
-        "sum",
-        {.bytes = sizeof(double) * count, .operations = count},
-        [&] { total = std::reduce(ones.begin(), ones.end()); },
-        [&] { return total == expected; });
+        "sum", {.bytes = sizeof(double) * count, .operations = count},
+        [&] { total = std::reduce(ones.begin(), ones.end()); }, [&] { return total == expected; });
   }
 
 }  // namespace
