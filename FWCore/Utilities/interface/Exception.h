@@ -66,6 +66,8 @@ namespace cms {
     mutable std::string what_;
   };
 
+  inline std::ostream& operator<<(std::ostream& out, Exception const& error) { return out << error.explainSelf(); }
+
 }  // namespace cms
 
 namespace edm {

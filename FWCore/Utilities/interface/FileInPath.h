@@ -13,8 +13,11 @@ namespace edm {
     explicit FileInPath(std::string relativePath);
     explicit FileInPath(char const* relativePath) : FileInPath(std::string(relativePath)) {}
 
-    std::string const& relativePath() const { return relativePath_; }
-    std::string const& fullPath() const { return fullPath_; }
+    std::string const& relativePath() const& { return relativePath_; }
+    std::string const& fullPath() const& { return fullPath_; }
+    // Copies, since code keeps a reference to `getParameter<FileInPath>(name).fullPath()`.
+    std::string relativePath() const&& { return relativePath_; }
+    std::string fullPath() const&& { return fullPath_; }
     bool operator==(FileInPath const&) const = default;
 
   private:
