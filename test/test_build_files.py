@@ -186,6 +186,16 @@ def test_src_may_be_a_plugin_and_hold_dictionary_files(plan):
     assert products(plan(files | {"A/B/BuildFile.xml": '<flags EDM_PLUGIN="1"/>'})) == ["host/lib/pluginAB.so"]
 
 
+def test_a_buildfile_may_have_its_old_name(plan):
+    files = {"A/B/src/x.cc": "", "A/B/BuildFile": "<use name=FWCore/Framework>\n<flags EDM_PLUGIN=1>"}
+    assert products(plan(files)) == ["host/lib/pluginAB.so"]
+
+
+def test_a_physics_package_that_is_not_here_still_brings_the_framework(plan):
+    result = plan({"A/B/plugins/a.cc": "", "A/B/plugins/BuildFile.xml": '<use name="PhysicsTools/PatAlgos"/>'})
+    assert links(result, "pluginABPlugins.so", "libFWCoreFramework.so")
+
+
 def test_jobs_need_no_tests(plan):
     result = plan({"A/B/test/BuildFile.xml": '<bin file="t.cc"/>', "A/B/test/t.cc": "", "A/B/plugins/p.cc": ""})
     assert [target for target in result.targets({"jobs"}) if "/test/" in target] == []

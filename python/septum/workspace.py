@@ -22,7 +22,15 @@ VARIANTS = (HOST, *BACKENDS)
 # Objects made with the system's libraries do not mix with the environment's.
 BUILD = "build/system" if USES_SYSTEM else "build"
 
-_PACKAGE_MARKS = ("BuildFile.xml", "interface/", "plugins/", "python/", "bin/BuildFile.xml", "test/BuildFile.xml")
+_PACKAGE_MARKS = (
+    "BuildFile.xml",
+    "BuildFile",
+    "interface/",
+    "plugins/",
+    "python/",
+    "bin/BuildFile.xml",
+    "test/BuildFile.xml",
+)
 # A shell set up for CMSSW, ROOT or another compiler has its own of these on LD_LIBRARY_PATH.
 _LIBRARIES_WITH_RIVALS = ("libFWCoreFramework.so", "libCore.so", "libstdc++.so.6", "libtbb.so.12", "libpython3.so")
 

@@ -67,12 +67,12 @@ class Package:
         return [os.path.normpath(os.path.join(self.path, folder, name)) for name in names]
 
     def _read(self, name: str) -> BuildFile | None:
-        file = self._top / self.path / name
-        if not file.exists():
-            return None
-        result = buildfile.read(file, f"{self.path}/{name}", self._has_tool)
-        self.warnings += result.warnings
-        return result
+        for path in (f"{self.path}/{name}", f"{self.path}/{name.removesuffix('.xml')}"):  # the second is the old name
+            if (self._top / path).is_file():
+                result = buildfile.read(self._top / path, path, self._has_tool)
+                self.warnings += result.warnings
+                return result
+        return None
 
     def _read_aliases(self) -> Aliases:
         file = self._top / self.path / "aliases.toml"

@@ -17,6 +17,8 @@ RUNTIME = "HeterogeneousCore/HIPRuntime"
 # An area reaches the installation through links in this folder, one for each package that it does not hide.
 INSTALLED = f"{BUILD}/installed"
 INSTALLED_BUILD = f"{INSTALLED}/.build"
+# In CMSSW these come with most physics packages, so users' BuildFiles often name only one of those.
+_BROUGHT_BY_ABSENT_PACKAGES = ("FWCore/Framework", "FWCore/RootIO")
 
 
 @dataclass
@@ -100,6 +102,12 @@ class Project:
     def _packages_meant(self, use: Use) -> list[Package]:
         return self._meanings.get(RUNTIME if use.name.lower() == tools.ROCM else use.name, [])
 
+    def _stand_ins(self, use: Use) -> list[Package]:
+        """For a package that is not here. Linking is --as-needed, so they cost nothing where they are not used."""
+        is_absent = self.workspace.installation and "/" in use.name
+        candidates = (self.packages.get(name) for name in _BROUGHT_BY_ABSENT_PACKAGES if is_absent)
+        return [package for package in candidates if package and package not in self.own]
+
     def _dependants_first(self) -> list[Package]:
         graph = {
             name: [
@@ -127,7 +135,7 @@ class Project:
             if tools.is_known(name := use.name.lower()) and name not in needs.tools:
                 needs.tools.append(name)
             links = linking and not use.source_only
-            for package in self._packages_meant(use):
+            for package in self._packages_meant(use) or self._stand_ins(use):
                 is_itself = package.library is product
                 if is_itself or package.name in (needs.linked if links else reached):
                     continue
