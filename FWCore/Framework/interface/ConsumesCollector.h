@@ -42,6 +42,10 @@ namespace edm {
     EDGetTokenT<T> mayConsume(InputTag const& tag) const {
       return consumes<T, branch>(tag);
     }
+    template <class T, BranchType branch = InEvent>
+    void consumesMany() const {
+      static_assert(sizeof(T) == 0, "consumesMany is not supported: use edm::GetterOfProducts.");
+    }
 
     template <class T, class Record, Transition transition = Transition::Event>
     ESGetToken<T, Record> esConsumes(ESInputTag const& tag = {}) const {

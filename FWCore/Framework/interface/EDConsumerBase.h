@@ -13,10 +13,16 @@ namespace edm {
   class EDConsumerBase : public ConsumesCollector {
   public:
     EDConsumerBase() : ConsumesCollector(septumDeclarer) {}
-    virtual ~EDConsumerBase();
+    /// Some modules declare their destructors like this, which only a base that does so too allows.
+    virtual ~EDConsumerBase() noexcept(false);
 
     ConsumesCollector consumesCollector() { return *this; }
     ModuleDescription const& moduleDescription() const { return septumState().description; }
+
+    using Labels = ProductLabels;
+    void labelsForToken(EDGetToken token, Labels& labels) const {
+      labels = septumState().inputs.at(token.index()).labels();
+    }
 
     /// Calls `watcher` with each product of the job, before the first event. It may call `consumes`.
     void callWhenNewProductsRegistered(std::function<void(ProductDescription const&)> watcher) {

@@ -25,31 +25,38 @@ namespace edm {
     };
   }  // namespace es
 
-  /// Declares what one `produce` method reads.
-  template <class Record>
-  class ESConsumesCollectorT {
+  /// Declares what one `produce` method reads. Helper classes take this base, which names no record.
+  class ESConsumesCollector {
   public:
-    explicit ESConsumesCollectorT(septum::internal::Provision& provision) : provision_(&provision) {}
+    explicit ESConsumesCollector(septum::internal::Provision& provision) : provision_(&provision) {}
 
     template <class T, class From>
     ESGetToken<T, From> consumesFrom(ESInputTag const& tag = {}) const {
       return provision_->read<T, From>(tag);
     }
-    template <class T>
-    ESGetToken<T, Record> consumes(ESInputTag const& tag = {}) const {
-      return consumesFrom<T, Record>(tag);
-    }
     [[nodiscard]] septum::internal::PendingProvisionInput consumes(ESInputTag const& tag = {}) const {
       return {*provision_, tag};
     }
     template <class T, class From>
-    ESConsumesCollectorT const& setConsumes(ESGetToken<T, From>& token, ESInputTag const& tag = {}) const {
+    ESConsumesCollector const& setConsumes(ESGetToken<T, From>& token, ESInputTag const& tag = {}) const {
       token = consumesFrom<T, From>(tag);
       return *this;
     }
 
   private:
     septum::internal::Provision* provision_;
+  };
+
+  template <class Record>
+  class ESConsumesCollectorT : public ESConsumesCollector {
+  public:
+    using ESConsumesCollector::consumes;
+    using ESConsumesCollector::ESConsumesCollector;
+
+    template <class T>
+    ESGetToken<T, Record> consumes(ESInputTag const& tag = {}) const {
+      return consumesFrom<T, Record>(tag);
+    }
   };
 
   /// Makes EventSetup data, on demand and once for each interval. No two `produce` methods run at the same time.
@@ -123,6 +130,9 @@ namespace edm {
                                 ValidityInterval& interval) = 0;
 
   private:
+    /// Sources override it; intervals are taken one at a time whatever it says.
+    virtual bool isConcurrentFinder() const { return false; }
+
     std::vector<eventsetup::EventSetupRecordKey> records_;
   };
 

@@ -34,10 +34,10 @@ namespace edm {
     Run getRun() const { return {*store_->parent, *ports_, Transition::Event}; }
   };
 
-  /// An event, as one module sees it.
-  class Event : public septum::internal::ProductAccess {
+  /// What helper classes take in place of an Event. It is no alias, because their headers declare it.
+  class EventBase : public septum::internal::ProductAccess {
   public:
-    Event(septum::internal::ProductStore& store, septum::internal::Ports const& ports)
+    EventBase(septum::internal::ProductStore& store, septum::internal::Ports const& ports)
         : ProductAccess(store, ports, Transition::Event) {}
 
     EventAuxiliary const& eventAuxiliary() const { return store_->identity; }
@@ -49,13 +49,19 @@ namespace edm {
     EventAuxiliary::ExperimentType experimentType() const { return store_->identity.experimentType(); }
     int bunchCrossing() const { return store_->identity.bunchCrossing(); }
     int orbitNumber() const { return store_->identity.orbitNumber(); }
-    StreamID streamID() const { return StreamID(store_->index); }
-
-    LuminosityBlock getLuminosityBlock() const { return {*store_->parent, *ports_, Transition::Event}; }
-    Run getRun() const { return getLuminosityBlock().getRun(); }
 
     TriggerNames const& triggerNames(TriggerResults const& results) const;
     TriggerResultsByName triggerResultsByName(TriggerResults const& results) const;
+  };
+
+  /// An event, as one module sees it.
+  class Event : public EventBase {
+  public:
+    using EventBase::EventBase;
+
+    StreamID streamID() const { return StreamID(store_->index); }
+    LuminosityBlock getLuminosityBlock() const { return {*store_->parent, *ports_, Transition::Event}; }
+    Run getRun() const { return getLuminosityBlock().getRun(); }
   };
 
 }  // namespace edm

@@ -4,7 +4,10 @@ namespace edm {
 
   class ConfigurationDescriptions;
   class ConsumesCollector;
+  class EDConsumerBase;
   class Event;
+  class EventBase;
+  class EventID;
   class EventSetup;
   class InputTag;
   class LuminosityBlock;
@@ -23,7 +26,6 @@ namespace edm {
   template <class T>
   class View;
 
-  using EventBase = Event;
   using EventForOutput = Event;
   using LuminosityBlockForOutput = LuminosityBlock;
   using RunForOutput = Run;

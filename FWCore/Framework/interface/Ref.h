@@ -122,6 +122,13 @@ namespace edm {
   public:
     using Ptr<T>::Ptr;
     explicit RefToBase(Ptr<T> const& pointer) : Ptr<T>(pointer) {}
+
+    template <class Target>
+    Target castTo() const {
+      static_assert(std::derived_from<Target, Ptr<typename Target::value_type>>,
+                    "castTo is not supported for a Ref: cast to a Ptr.");
+      return Target(*this);
+    }
   };
 
   template <class T>
@@ -129,6 +136,9 @@ namespace edm {
   public:
     using septum::internal::ReferenceVector<Ptr<T>>::ReferenceVector;
   };
+
+  template <class T>
+  class RefToBaseVector : public septum::internal::ReferenceVector<RefToBase<T>> {};
 
   template <class Collection, class T = typename Collection::value_type>
   class RefVector : public septum::internal::ReferenceVector<Ref<Collection, T>> {

@@ -59,6 +59,8 @@ namespace edm {
     TriggerNames const* names_ = nullptr;
   };
 
+  using HLTGlobalStatus = TriggerResults;
+
   /// TriggerResults whose Paths can also be given by name. An unknown name throws.
   class TriggerResultsByName : public TriggerResults {
   public:

@@ -18,6 +18,7 @@ namespace edm {
 
   public:
     using value_type = T;
+    using reference_type = typename std::vector<T>::reference;
     using const_reference_type = typename std::vector<T>::const_reference;
 
     class Filler {
@@ -50,15 +51,13 @@ namespace edm {
     const_reference_type operator[](Reference const& reference) const {
       return get(reference.id(), reference.key());
     }
-
-    const_reference_type get(ProductID id, std::size_t key) const {
-      Entry const* const entry = find(id);
-      if (!entry)
-        septum::internal::throwInvalidReference("this ValueMap has no values for the collection that is referred to");
-      if (key >= entry->values.size())
-        septum::internal::throwKeyOutOfRange(key, entry->values.size());
-      return entry->values[key];
+    template <class Reference>
+    reference_type operator[](Reference const& reference) {
+      return get(reference.id(), reference.key());
     }
+
+    const_reference_type get(ProductID id, std::size_t key) const { return entries_[entryWith(id, key)].values[key]; }
+    reference_type get(ProductID id, std::size_t key) { return entries_[entryWith(id, key)].values[key]; }
 
     bool contains(ProductID id) const { return find(id) != nullptr; }
     /// The number of collections.
@@ -79,6 +78,15 @@ namespace edm {
         if (entry.id == id)
           return &entry;
       return nullptr;
+    }
+
+    std::size_t entryWith(ProductID id, std::size_t key) const {
+      Entry const* const entry = find(id);
+      if (!entry)
+        septum::internal::throwInvalidReference("this ValueMap has no values for the collection that is referred to");
+      if (key >= entry->values.size())
+        septum::internal::throwKeyOutOfRange(key, entry->values.size());
+      return static_cast<std::size_t>(entry - entries_.data());
     }
 
     std::vector<Entry> entries_;

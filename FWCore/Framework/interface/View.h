@@ -46,7 +46,8 @@ namespace edm {
     };
 
     using value_type = T;
-    using size_type = std::size_t;
+    /// Not `size_t`: code passes it to `std::min` together with an unsigned parameter.
+    using size_type = unsigned int;
     using const_reference = T const&;
     using const_pointer = T const*;
     using const_reverse_iterator = std::reverse_iterator<const_iterator>;
@@ -54,7 +55,7 @@ namespace edm {
     View() = default;
     View(septum::internal::Input const& input, void const* collection) : elements_(input.elementsOf(collection)) {}
 
-    size_type size() const { return elements_.size(); }
+    size_type size() const { return static_cast<size_type>(elements_.size()); }
     bool empty() const { return elements_.empty(); }
     const_iterator begin() const { return const_iterator(elements_.data()); }
     const_iterator end() const { return const_iterator(elements_.data() + size()); }

@@ -11,7 +11,14 @@
 namespace edm {
   template <class T>
   class View;
-}
+
+  /// The parts of the tag that a token stands for.
+  struct ProductLabels {
+    char const* module = "";
+    char const* productInstance = "";
+    char const* process = "";
+  };
+}  // namespace edm
 
 namespace septum::internal {
 
@@ -44,6 +51,7 @@ namespace septum::internal {
     /// All that the job has, for the error message.
     std::vector<edm::ProductDescription const*> const* catalog = nullptr;
 
+    edm::ProductLabels labels() const { return {tag.label().c_str(), tag.instance().c_str(), tag.process().c_str()}; }
     bool matches(edm::ProductDescription const& candidate, std::string const& currentProcess) const;
     /// The product's elements, as the type that the view holds.
     std::vector<Element> elementsOf(void const* collection) const;

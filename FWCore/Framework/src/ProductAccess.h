@@ -63,6 +63,13 @@ namespace septum::internal {
       return getByLabel(edm::InputTag(label, instance), handle);
     }
 
+    template <class Handles>
+    void getManyByType(Handles&) const {
+      static_assert(sizeof(Handles) == 0, "getManyByType is not supported: use edm::GetterOfProducts.");
+    }
+
+    void labelsForToken(edm::EDGetToken token, edm::ProductLabels& labels) const { labels = inputOf(token).labels(); }
+
     /// Whether the token's product is there, whatever its type.
     bool contains(edm::EDGetToken token) const { return productOf(inputOf(token)) != nullptr; }
 

@@ -83,6 +83,8 @@ namespace septum::internal {
     }
     Reference const& operator[](size_type index) const { return references_[index]; }
     Reference const& at(size_type index) const { return elementAt(references_, index); }
+    Reference const& front() const { return at(0); }
+    Reference const& back() const { return at(size() - 1); }
     const_iterator begin() const { return references_.begin(); }
     const_iterator end() const { return references_.end(); }
     size_type size() const { return references_.size(); }

@@ -1,6 +1,6 @@
 #include "FWCore/Framework/src/Roles.h"
 
-edm::EDConsumerBase::~EDConsumerBase() = default;
+edm::EDConsumerBase::~EDConsumerBase() noexcept(false) = default;
 
 namespace septum::internal {
 

@@ -36,9 +36,9 @@ namespace edm {
     return at(found);
   }
 
-  TriggerNames const& Event::triggerNames(TriggerResults const& results) const { return results.names(); }
+  TriggerNames const& EventBase::triggerNames(TriggerResults const& results) const { return results.names(); }
 
-  TriggerResultsByName Event::triggerResultsByName(TriggerResults const& results) const {
+  TriggerResultsByName EventBase::triggerResultsByName(TriggerResults const& results) const {
     return TriggerResultsByName(results);
   }
 

@@ -1,1 +1,2 @@
-#error "This CMSSW header is not supported by Septum; docs/compatibility.md lists what is."
+// Only a warning, since plugins include far more than they use. One that does use the header then fails to compile.
+#pragma GCC warning "This CMSSW header is not supported by Septum, and declares nothing: see docs/compatibility.md."

@@ -28,7 +28,9 @@ public:
   TFile& file() const;
 
   /// The directory named after the label of the module that is calling; outside any module, the top of the file.
-  TFileDirectory tFileDirectory() const;
+  TFileDirectory& tFileDirectory() const;
+  /// In open-data code the service is a directory, and is passed as one.
+  operator TFileDirectory&() const { return tFileDirectory(); }
 
   // The rest is shorthand for the same call on tFileDirectory().
 

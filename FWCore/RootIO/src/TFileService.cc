@@ -1,5 +1,8 @@
 #include "FWCore/RootIO/interface/TFileService.h"
 
+#include <map>
+#include <mutex>
+
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/RootIO/src/RootSession.h"
@@ -25,6 +28,13 @@ public:
 
   TFile& file() const { return *file_; }
 
+  /// A handle that lasts for the job, since helpers take and keep references to one.
+  TFileDirectory& keep(TFileDirectory const& handle) {
+    TDirectory const* const directory = handle.getBareDirectory();
+    std::lock_guard const lock(handlesMutex_);
+    return handles_.try_emplace(directory, handle).first->second;
+  }
+
   void finish() {
     RootMessages const messages;
     // Some analyzers write and close the file themselves.
@@ -43,6 +53,8 @@ private:
   septum::internal::StagedFile staged_;
   septum::internal::LiteralPath directory_;
   std::unique_ptr<TFile> file_;
+  std::mutex handlesMutex_;
+  std::map<TDirectory const*, TFileDirectory> handles_;
 };
 
 TFileService::TFileService(edm::ParameterSet const& parameters, edm::ActivityRegistry& registry)
@@ -61,11 +73,11 @@ void TFileService::fillDescriptions(edm::ConfigurationDescriptions& descriptions
 
 TFile& TFileService::file() const { return output_->file(); }
 
-TFileDirectory TFileService::tFileDirectory() const {
+TFileDirectory& TFileService::tFileDirectory() const {
   TFileDirectory const top{&file()};
   auto const* const call = septum::internal::currentCall;
   if (call == nullptr || call->module == nullptr) {
-    return top;
+    return output_->keep(top);
   }
-  return top.mkdir(call->module->moduleLabel(), call->module->moduleName());
+  return output_->keep(top.mkdir(call->module->moduleLabel(), call->module->moduleName()));
 }

@@ -16,6 +16,9 @@
 #define CMS_THREAD_GUARD(...)
 #define CMS_SA_ALLOW
 
+// Versions matter only to stored classes.
+#define CMS_CLASS_VERSION(version)
+
 namespace edm {
 
   /// Goes by the bits, so that it also works with -ffast-math.

@@ -1,0 +1,6 @@
+<!-- In CMSSW this physics package brings DataFormats/Common with it. -->
+<use name="DataFormats/Candidate"/>
+<use name="rootrflx"/>
+<export>
+  <lib name="1"/>
+</export>

@@ -1,0 +1,2 @@
+#include "DataFormats/Common/interface/Wrapper.h"
+#include "Demo/Formats/interface/Jet.h"

@@ -1,0 +1,4 @@
+<lcgdict>
+  <class name="demo::Jet"/>
+  <class name="edm::Wrapper<std::vector<demo::Jet> >"/>
+</lcgdict>
