@@ -3,10 +3,14 @@
   <use name="catch2"/>
 </bin>
 <!-- Optimized, since the compiler's freedom around barriers and shared memory is part of what it tests. -->
-<bin name="testHIPLanguage" file="testLanguage.hip.cc">
+<bin name="testHIPLanguage" file="testLanguage.hip.cc testPrograms.hip.cc">
   <use name="catch2"/>
   <flags CXXFLAGS="-O2"/>
 </bin>
+<library name="HeterogeneousCoreHIPRuntimeTestPlugins" file="GridThreads.hip.cc">
+  <use name="FWCore/Framework"/>
+  <flags EDM_PLUGIN="1" SEPTUM_BACKENDS="cpu"/>
+</library>
 <bin name="hipCpuScenarios" file="cpuScenarios.hip.cc">
   <flags NO_TESTRUN="1" SEPTUM_BACKENDS="cpu"/>
 </bin>

@@ -1,6 +1,7 @@
 """The CPU back end's options, and its behaviour as a whole process."""
 
 import os
+import re
 import signal
 
 import pytest
@@ -45,6 +46,24 @@ def test_there_may_be_several_devices_and_a_reset_frees_their_memory(scenario):
 
 def test_a_grid_uses_all_threads_of_the_launching_arena(scenario):
     assert scenario("wide-arena").stdout == "4\n"
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_large_grid_uses_the_threads_of_its_job_and_no_more(cmsrun, threads):
+    job = cmsrun(f"""
+process = cms.Process("TEST")
+process.source = cms.Source("EmptySource")
+process.maxEvents.input = 2
+process.options = cms.untracked.PSet(
+    numberOfThreads=cms.untracked.uint32({threads}),
+    numberOfStreams=cms.untracked.uint32(1),
+    accelerators=cms.untracked.vstring("cpu"),
+)
+process.grid = cms.EDAnalyzer("hiptest::GridThreads", awaited=cms.int32({threads}))
+process.path = cms.Path(process.grid)
+""")
+    # A stream's background thread may stand in for the one that launched the grid.
+    assert len(re.findall(rf"^{threads} threads, [01] outside the pool$", job.stdout, re.MULTILINE)) == 2, job.stdout
 
 
 def test_a_grid_ends_in_an_arena_whose_only_thread_waits_for_it(scenario):

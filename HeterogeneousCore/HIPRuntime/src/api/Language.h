@@ -35,11 +35,17 @@ __device__ inline unsigned __lane_id() {
   return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) & (warpSize - 1);
 }
 
-template <class T>
-__device__ T unsafeAtomicAdd(T* address, std::type_identity_t<T> value) {
-  return atomicAdd(address, value);
-}
-template <class T>
-__device__ T safeAtomicAdd(T* address, std::type_identity_t<T> value) {
-  return atomicAdd(address, value);
-}
+// AMD's choice between hardware atomics and a loop.
+#define SEPTUM_SAFE_AND_UNSAFE(operation)                                           \
+  template <class T>                                                                \
+  __device__ T safeAtomic##operation(T* address, std::type_identity_t<T> value) {   \
+    return atomic##operation(address, value);                                       \
+  }                                                                                 \
+  template <class T>                                                                \
+  __device__ T unsafeAtomic##operation(T* address, std::type_identity_t<T> value) { \
+    return atomic##operation(address, value);                                       \
+  }
+SEPTUM_SAFE_AND_UNSAFE(Add)
+SEPTUM_SAFE_AND_UNSAFE(Min)
+SEPTUM_SAFE_AND_UNSAFE(Max)
+#undef SEPTUM_SAFE_AND_UNSAFE

@@ -88,6 +88,10 @@ template <class T>
 hipError_t hipMallocHost(T** pointer, size_t size) {
   return hipHostMalloc(pointer, size);
 }
+template <class T>
+hipError_t hipHostGetDevicePointer(T** devicePointer, void* hostPointer, unsigned flags = 0) {
+  return hipHostGetDevicePointer(septum::internal::untyped(devicePointer), hostPointer, flags);
+}
 inline hipError_t hipFreeHost(void* pointer) { return hipHostFree(pointer); }
 
 inline hipError_t hipMemcpyHtoD(hipDeviceptr_t to, void const* from, size_t size) {

@@ -24,6 +24,7 @@ using hipEvent_t = struct ihipEvent_t*;
 #define HIP_SYMBOL(symbol) symbol
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 
+#define hipStreamLegacy (static_cast<hipStream_t>(nullptr))
 #define hipStreamPerThread (reinterpret_cast<hipStream_t>(2))
 
 // Macros, as in HIP: `hipStreamDefault` is commonly passed as the null stream, which only a literal 0 allows.
@@ -206,4 +207,5 @@ enum hipDeviceAttribute_t : int {
 #define SEPTUM_HIP_ENUMERATOR(member, type, attribute, cuda) hipDeviceAttribute##attribute,
   SEPTUM_HIP_PROPERTIES(SEPTUM_HIP_ENUMERATOR)
 #undef SEPTUM_HIP_ENUMERATOR
+      hipDeviceAttributeWallClockRate = hipDeviceAttributeClockInstructionRate,  // wall_clock64 is clock64
 };

@@ -81,6 +81,21 @@ SEPTUM_VECTOR_OPERATOR(<<, <<=)
 SEPTUM_VECTOR_OPERATOR(>>, >>=)
 #undef SEPTUM_VECTOR_OPERATOR
 
+#define SEPTUM_VECTOR_STEP(op, assign)                         \
+  template <septum::internal::Vector V>                        \
+  __host__ __device__ constexpr V& operator op(V& value) {     \
+    return value assign 1;                                     \
+  }                                                            \
+  template <septum::internal::Vector V>                        \
+  __host__ __device__ constexpr V operator op(V& value, int) { \
+    V const before = value;                                    \
+    op value;                                                  \
+    return before;                                             \
+  }
+SEPTUM_VECTOR_STEP(++, +=)
+SEPTUM_VECTOR_STEP(--, -=)
+#undef SEPTUM_VECTOR_STEP
+
 template <septum::internal::Vector V>
 __host__ __device__ constexpr V operator-(V value) {
   return value *= -1;

@@ -16,6 +16,8 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <tuple>
 
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Synchronization.h"
 
@@ -88,6 +90,9 @@ namespace septum::internal {
 
     LaneMask lanesBelow(unsigned lane) { return lane >= 64 ? ~LaneMask{0} : (LaneMask{1} << lane) - 1; }
 
+    /// A function that is compiled into several libraries has a copy of its name in each.
+    bool isSameName(char const* a, char const* b) { return a == b || std::strcmp(a, b) == 0; }
+
     class Scheduler;
     SEPTUM_DEFINE_THREAD_LOCAL Scheduler* threadScheduler = nullptr;
     SEPTUM_DEFINE_THREAD_LOCAL Grid const* currentGrid = nullptr;
@@ -115,7 +120,7 @@ namespace septum::internal {
         return currentFiber->next != nullptr ? currentFiber->next : startChain();
       }
 
-      Offers const& join(Meeting meeting, unsigned long long value) {
+      Offers const& join(Meeting const& meeting, unsigned long long value) {
         startFibers();
         auto const lane = currentFiber - warpFibers_;
         waiting_ |= LaneMask{1} << lane;
@@ -238,30 +243,55 @@ namespace septum::internal {
         return &warpFibers_[std::countr_zero(lanes)];
       }
 
-      LaneMask lanesWaitingWith(Meeting meeting) const {
+      LaneMask lanesWaitingWith(Meeting const& meeting) const {
         LaneMask lanes = 0;
         forEachLane(waiting_, [&](int lane) {
-          bool const same = meetings_[lane].mask == meeting.mask && meetings_[lane].line == meeting.line;
+          Meeting const& other = meetings_[lane];
+          bool const same = other.mask == meeting.mask && other.site.line == meeting.site.line &&
+                            isSameName(other.site.function, meeting.site.function);
           lanes |= LaneMask{same} << lane;
         });
         return lanes;
       }
 
-      /// Where lanes have diverged, a meeting that has all the lanes of its mask goes first. Otherwise it is the one
-      /// that comes first in the source, whose lanes are the likeliest to catch up with the others.
+      Meeting const& meetingOf(LaneMask lanes) const { return meetings_[std::countr_zero(lanes)]; }
+
+      /// Whether these lanes are at a shuffle whose segments have lanes that wait elsewhere.
+      bool expectsOthers(LaneMask lanes) const {
+        LaneMask segments = 0;
+        forEachLane(lanes, [&](int lane) {
+          int const width = meetings_[lane].width;
+          segments |= lanesBelow(width) << (lane & -width);
+        });
+        return (segments & waiting_ & ~lanes) != 0;
+      }
+
+      /// Whether the lanes `a` are likelier to catch up with `b` than the reverse. Lines tell that only within one
+      /// function: a helper stands above its callers, wherever they call it.
+      bool isBehind(LaneMask a, LaneMask b) const {
+        if (Site const first = meetingOf(a).site, second = meetingOf(b).site;
+            first.line != 0 && isSameName(first.function, second.function)) {
+          return first.line < second.line;
+        }
+        auto const progress = [this](LaneMask lanes) {
+          Meeting const& meeting = meetingOf(lanes);
+          return std::tuple(meeting.mask != 0, !isSameName(meeting.site.function, divergedIn_), expectsOthers(lanes),
+                            meeting.site.line);
+        };
+        return progress(a) < progress(b);
+      }
+
+      /// Where lanes have diverged, a meeting that has all the lanes of its mask goes first.
       LaneMask chooseMeeting() const {
         LaneMask chosen = 0;
-        unsigned earliest = 0;
         for (LaneMask rest = waiting_; rest != 0;) {
-          Meeting const meeting = meetings_[std::countr_zero(rest)];
+          Meeting const& meeting = meetingOf(rest);
           LaneMask const lanes = lanesWaitingWith(meeting);
           if (meeting.mask != 0 && (meeting.mask & live_[warp_] & ~lanes) == 0) {
             return lanes;
           }
-          unsigned const place = meeting.mask != 0 ? ~0U : meeting.line;
-          if (chosen == 0 || place < earliest) {
+          if (chosen == 0 || isBehind(lanes, chosen)) {
             chosen = lanes;
-            earliest = place;
           }
           rest &= ~lanes;
         }
@@ -271,6 +301,7 @@ namespace septum::internal {
       LaneMask releaseMeeting() {
         LaneMask const lanes = chooseMeeting();
         waiting_ &= ~lanes;
+        divergedIn_ = waiting_ != 0 ? meetingOf(lanes).site.function : "";
         offers_.lanes = lanes;
         offers_.nonZero = 0;
         forEachLane(lanes, [&](int lane) {
@@ -297,6 +328,8 @@ namespace septum::internal {
       unsigned warp_ = 0;
       Fiber* warpFibers_ = nullptr;
       LaneMask waiting_ = 0;
+      /// The function of the last meeting, if that left other lanes waiting.
+      char const* divergedIn_ = "";
       std::array<Meeting, 64> meetings_{};
       std::array<unsigned long long, 64> offered_{};
       Offers offers_{};
@@ -309,7 +342,7 @@ namespace septum::internal {
 
   void* dynamicSharedMemory() { return Scheduler::ofThisThread().sharedMemory(); }
   Fiber* scheduleNext() { return Scheduler::ofThisThread().next(); }
-  Offers const& joinMeeting(Meeting meeting, unsigned long long value) {
+  Offers const& joinMeeting(Meeting const& meeting, unsigned long long value) {
     return Scheduler::ofThisThread().join(meeting, value);
   }
   int countInBlock(bool predicate) { return Scheduler::ofThisThread().count(predicate); }

@@ -44,10 +44,22 @@ namespace septum::internal {
     switchToFiber(next, &self->context);
   }
 
-  /// Says which lanes meet: those in `mask` or, with none, those that reach the same `line`.
+  /// Where a warp function without a mask is called.
+  struct Site {
+    static constexpr Site here(char const* function = __builtin_FUNCTION(), int line = __builtin_LINE()) {
+      return {function, line};
+    }
+
+    char const* function;
+    int line;
+  };
+
+  /// Says which lanes meet: those in `mask` or, with none, those that reach the same `site`.
   struct Meeting {
     LaneMask mask;
-    int line;
+    Site site = {"", 0};
+    /// A shuffle without a mask expects whole segments of this many lanes.
+    int width = 1;
   };
 
   /// What the lanes that met have offered. It stays valid until the reader's next barrier or meeting.
@@ -57,9 +69,9 @@ namespace septum::internal {
     unsigned long long values[64];
   };
 
-  Offers const& joinMeeting(Meeting meeting, unsigned long long value);
+  Offers const& joinMeeting(Meeting const& meeting, unsigned long long value);
 
-  [[gnu::always_inline]] inline Offers const& meet(Meeting meeting, unsigned long long value) {
+  [[gnu::always_inline]] inline Offers const& meet(Meeting const& meeting, unsigned long long value) {
     Offers const& offers = joinMeeting(meeting, value);
     yieldThread();
     return offers;
@@ -74,7 +86,7 @@ namespace septum::internal {
 
   /// The value of the lane `source`, or one's own if that lane is not there.
   template <class T>
-  T exchange(Meeting meeting, T value, int source) {
+  T exchange(Meeting const& meeting, T value, int source) {
     static_assert(std::is_trivially_copyable_v<T>, "a shuffle copies bytes");
     constexpr size_t wordSize = sizeof(unsigned long long);
     for (size_t offset = 0; offset < sizeof(T); offset += wordSize) {
@@ -103,7 +115,7 @@ namespace septum::internal {
   }
 
   template <class T>
-  LaneMask lanesMatching(Meeting meeting, T value, int* allMatch = nullptr) {
+  LaneMask lanesMatching(Meeting const& meeting, T value, int* allMatch = nullptr) {
     unsigned long long word = 0;
     static_assert(sizeof(T) <= sizeof(word));
     std::memcpy(&word, &value, sizeof(T));
@@ -129,49 +141,49 @@ inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
-inline void __syncwarp(unsigned long long mask = ~0ULL) { septum::internal::meet({mask, 0}, 0); }
+#define SEPTUM_CALLERS_SITE septum::internal::Site site = septum::internal::Site::here()
 
-inline unsigned long long __activemask(int line = __builtin_LINE()) {
-  return septum::internal::meet({0, line}, 0).lanes;
+inline void __syncwarp(unsigned long long mask = ~0ULL) { septum::internal::meet({mask}, 0); }
+
+inline unsigned long long __activemask(SEPTUM_CALLERS_SITE) { return septum::internal::meet({0, site}, 0).lanes; }
+inline unsigned long long __ballot(int predicate, SEPTUM_CALLERS_SITE) {
+  return septum::internal::meet({0, site}, predicate != 0).nonZero;
 }
-inline unsigned long long __ballot(int predicate, int line = __builtin_LINE()) {
-  return septum::internal::meet({0, line}, predicate != 0).nonZero;
-}
-inline int __any(int predicate, int line = __builtin_LINE()) { return __ballot(predicate, line) != 0; }
-inline int __all(int predicate, int line = __builtin_LINE()) { return __ballot(predicate == 0, line) == 0; }
+inline int __any(int predicate, SEPTUM_CALLERS_SITE) { return __ballot(predicate, site) != 0; }
+inline int __all(int predicate, SEPTUM_CALLERS_SITE) { return __ballot(predicate == 0, site) == 0; }
 
 inline unsigned long long __ballot_sync(unsigned long long mask, int predicate) {
-  return septum::internal::meet({mask, 0}, predicate != 0).nonZero;
+  return septum::internal::meet({mask}, predicate != 0).nonZero;
 }
 inline int __any_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 inline int __all_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, predicate == 0) == 0; }
 
 template <class T>
-unsigned long long __match_any(T value, int line = __builtin_LINE()) {
-  return septum::internal::lanesMatching({0, line}, value);
+unsigned long long __match_any(T value, SEPTUM_CALLERS_SITE) {
+  return septum::internal::lanesMatching({0, site}, value);
 }
 template <class T>
-unsigned long long __match_all(T value, int* allMatch, int line = __builtin_LINE()) {
-  return septum::internal::lanesMatching({0, line}, value, allMatch);
+unsigned long long __match_all(T value, int* allMatch, SEPTUM_CALLERS_SITE) {
+  return septum::internal::lanesMatching({0, site}, value, allMatch);
 }
 template <class T>
 unsigned long long __match_any_sync(unsigned long long mask, T value) {
-  return septum::internal::lanesMatching({mask, 0}, value);
+  return septum::internal::lanesMatching({mask}, value);
 }
 template <class T>
 unsigned long long __match_all_sync(unsigned long long mask, T value, int* allMatch) {
-  return septum::internal::lanesMatching({mask, 0}, value, allMatch);
+  return septum::internal::lanesMatching({mask}, value, allMatch);
 }
 
 #define SEPTUM_SHUFFLE(name, Operand, sourceLane)                                                                     \
   template <class T>                                                                                                  \
-  T name(T value, Operand operand, int width = septum::internal::warpSize, int line = __builtin_LINE()) {             \
-    return septum::internal::exchange({0, line}, value,                                                               \
+  T name(T value, Operand operand, int width = septum::internal::warpSize, SEPTUM_CALLERS_SITE) {                     \
+    return septum::internal::exchange({0, site, width}, value,                                                        \
                                       septum::internal::sourceLane(septum::internal::laneId(), operand, width) & 63); \
   }                                                                                                                   \
   template <class T>                                                                                                  \
   T name##_sync(unsigned long long mask, T value, Operand operand, int width = septum::internal::warpSize) {          \
-    return septum::internal::exchange({mask, 0}, value,                                                               \
+    return septum::internal::exchange({mask}, value,                                                                  \
                                       septum::internal::sourceLane(septum::internal::laneId(), operand, width) & 63); \
   }
 SEPTUM_SHUFFLE(__shfl, int, laneAt)

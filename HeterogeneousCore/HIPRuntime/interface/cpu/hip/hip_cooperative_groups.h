@@ -144,7 +144,8 @@ namespace cooperative_groups {
           tileCount_((parent.size() + size - 1) / size) {}
 
   private:
-    friend coalesced_group coalesced_threads(int line);
+    friend coalesced_group coalesced_threads(septum::internal::Site site);
+    friend coalesced_group labeled_partition(coalesced_group const& parent, int label);
     friend coalesced_group tiled_partition(thread_group const& parent, unsigned size);
 
     template <class T>
@@ -193,12 +194,19 @@ namespace cooperative_groups {
 
   inline grid_group this_grid() { return {}; }
   inline thread_block this_thread_block() { return {}; }
-  inline coalesced_group coalesced_threads(int line = __builtin_LINE()) { return coalesced_group(__activemask(line)); }
+  inline coalesced_group coalesced_threads(SEPTUM_CALLERS_SITE) { return coalesced_group(__activemask(site)); }
   inline coalesced_group tiled_partition(thread_group const& parent, unsigned size) { return {parent, size}; }
 
   template <unsigned Size, class Parent>
   thread_block_tile<Size, Parent> tiled_partition(Parent const& parent) {
     return thread_block_tile<Size, Parent>(parent);
+  }
+
+  inline coalesced_group labeled_partition(coalesced_group const& parent, int label) {
+    return coalesced_group(__match_any_sync(parent.lanes(), label));
+  }
+  inline coalesced_group binary_partition(coalesced_group const& parent, bool predicate) {
+    return labeled_partition(parent, predicate ? 1 : 0);
   }
 
   inline thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }

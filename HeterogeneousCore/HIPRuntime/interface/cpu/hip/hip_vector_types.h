@@ -3,11 +3,12 @@
 #include "HeterogeneousCore/HIPRuntime/src/api/VectorFamilies.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Qualifiers.h"
 
-// may_alias, since kernels routinely move data of any type as int4 or float4.
+// may_alias, since kernels routinely move data of any type as int4 or float4. Not on triples, or any store
+// would make a kernel read threadIdx and blockIdx again.
 #define SEPTUM_VECTOR_TYPES(name, T)                                                               \
   struct [[gnu::may_alias]] name##1 { T x; };                                                      \
   struct [[gnu::may_alias]] alignas(2 * sizeof(T)) name##2 { T x, y; };                            \
-  struct [[gnu::may_alias]] name##3 { T x, y, z; };                                                \
+  struct name##3 { T x, y, z; };                                                                   \
   struct [[gnu::may_alias]] alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
   constexpr name##1 make_##name##1(T x) { return {x}; }                                            \
   constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                                    \
