@@ -222,6 +222,7 @@ def test_libraries_of_another_installation_do_not_get_in_the_way(launcher, tmp_p
         ("build FWCore/Utilites", 1, "did you mean 'FWCore/Utilities'"),
         ("build --backends cpu,cdua", 1, "did you mean 'cuda'"),
         ("build --arch h100", 1, "not a GPU architecture"),
+        ("build --tune fast", 1, "--tune takes native"),
         ("build -j0", 2, "not a positive"),
         ("run --accelerator tpu x.py", 2, "gpu-amd, gpu-nvidia, cpu"),
         ("exec", 1, "needs a command"),

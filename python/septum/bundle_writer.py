@@ -52,6 +52,8 @@ def write_bundle(workspace: Workspace, output: str) -> None:
         draft.replace(archive)
     if bundle.left_out:
         say(f"left out, for needing ROOT: {', '.join(sorted({product.name for product in bundle.left_out}))}")
+    if bundle.is_tuned:
+        say("warning: this build is tuned for this processor, and may crash on another; build --tune '' undoes that")
     size = archive.stat().st_size / 2**20
     say(f"wrote {archive} ({size:.1f} MiB; {', '.join(bundle.backends)}): unpack it and use {name}/septum")
 
@@ -65,6 +67,7 @@ class _Bundle:
         self.left_out: set[Product] = set()
         settings = Settings.load(workspace.layers[-1])
         self.backends = settings.backends()
+        self.is_tuned = bool(settings.tuning_flags)
         self._plans = [Plan(Project(layer), settings) for layer in workspace.layers]
         self._programs = {
             name: _output(self._plans[0].host.cxx, f"-print-prog-name={name}").strip() for name in ("readelf", "strip")

@@ -71,7 +71,7 @@ def _build(workspace: Workspace, options: argparse.Namespace) -> int:
     wanted = set(names or [goals.JOBS])
     if options.tests:
         wanted |= set(map(goals.tests_of, names)) or {goals.EVERYTHING}
-    changes = {name: getattr(options, name) for name in ("backends", "architectures", "cxxflags", "sanitize")}
+    changes = {name: getattr(options, name) for name in ("backends", "architectures", "cxxflags", "sanitize", "tune")}
     changes = {name: value for name, value in changes.items() if value is not None}
     ensure_built(workspace, Request(wanted, options.jobs, options.keep_going, changes))
     return 0
@@ -167,13 +167,14 @@ def _parser() -> argparse.ArgumentParser:
     add("filters", metavar="FILTER", nargs="*", default=[], help="run the tests whose names hold one of these")
     add("--timeout", metavar="SECONDS", type=_positive, default=600, help="for each program or file (default: 600)")
     add("-v", "--verbose", action="store_true", default=False, help="show the output of passing tests too")
-    add = command("build", _build, "build; --backends, --arch, --cxxflags and --sanitize are remembered")
+    add = command("build", _build, "build; --backends, --arch, --cxxflags, --sanitize and --tune are remembered")
     add("packages", metavar="Sub/Package", nargs="*", default=[], help="only these, and what they need")
     add("--tests", action="store_true", default=False, help="their tests too")
     add("--backends", metavar="LIST", type=_words, default=None, help=f"any of {','.join(BACKENDS)}")
     add("--arch", metavar="LIST", type=_words, default=None, dest="architectures", help="such as sm_90,gfx90a")
     add("--cxxflags", metavar="FLAGS", type=shlex.split, default=None, help="more compiler flags, as in --cxxflags=-g")
     add("--sanitize", metavar="KIND", type=_words, default=None, help="thread or address; '' for neither")
+    add("--tune", metavar="native", type=_words, default=None, help="for this machine's processor; '' for any x86-64")
     command("bench", _bench, "run a benchmark; `bench -h` lists them")
     command("exec", _exec, "run the command that follows with the built programs on PATH")
     command("env", _env, 'print the variables of that environment, for eval "$(./septum env)"')

@@ -193,7 +193,7 @@ class Plan:
     def _add_object(self, product: Product, variant: str, sources: list[str]) -> str:
         folder = f"{product.package.path}/{product.folder}"
         source = sources[0]
-        options = self._options(product, source)
+        options = self._options(product, variant, source)
         target = f"{scratch_of(product, variant)}/{os.path.relpath(source, folder).replace('../', '__/')}.o"
         title = f"compile {source}"
         if len(sources) > 1:
@@ -230,7 +230,7 @@ class Plan:
         title += "" if variant == HOST else f" for {variant}"
         return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))
 
-    def _options(self, product: Product, source: str) -> list[str]:
+    def _options(self, product: Product, variant: str, source: str) -> list[str]:
         options = [*_CXX_OPTIONS[1:], "-xc"] if source.endswith(".c") else [*_CXX_OPTIONS]
         if self._is_area:
             options += ["-O2", "-g1"]  # line tables, for stack traces
@@ -238,6 +238,8 @@ class Plan:
             options += ["-Wextra", "-O2" if not product.is_test else "-O0" if product.kind == "program" else "-O1"]
         if not source.endswith(DEVICE_SUFFIX):
             options.append("-fno-semantic-interposition")
+        if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):  # a GPU's compiler may not know this processor
+            options += self.settings.tuning_flags
         if self.settings.sanitizer_flags:
             options += [*self.settings.sanitizer_flags, "-g1", "-fno-omit-frame-pointer"]
         return [*options, *self.settings.cxxflags, *product.scope.flag("CXXFLAGS")]

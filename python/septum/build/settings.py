@@ -11,6 +11,8 @@ from septum.workspace import BACKENDS, PREFIX, Workspace
 
 FILE = "settings.json"
 _SANITIZERS = ("thread", "address")
+# Without fused multiplications and additions, so that tuning changes no rounding.
+_NATIVE_FLAGS = ["-march=native", "-ffp-contract=off"]
 _ARCHITECTURE_PREFIXES = {"cuda": "sm_", "rocm": "gfx"}
 
 
@@ -19,6 +21,7 @@ class Settings:
         self.chosen = dict(chosen)
         self.cxxflags = chosen.get("cxxflags", [])
         self.sanitizer_flags = [f"-fsanitize={kind}" for kind in chosen.get("sanitize", [])]
+        self.tuning_flags = _NATIVE_FLAGS if chosen.get("tune") else []
         self._found = found  # by the first build; kept, so that one tree serves machines with and without a GPU
 
     @staticmethod
@@ -44,6 +47,8 @@ class Settings:
         chosen = {name: value for name, value in (self.chosen | dict(changes)).items() if value}
         if chosen.get("sanitize") not in (None, *([kind] for kind in _SANITIZERS)):
             raise SeptumError(f"--sanitize takes one of {', '.join(_SANITIZERS)}, or '' for neither")
+        if chosen.get("tune") not in (None, ["native"]):
+            raise SeptumError("--tune takes native, or '' for any x86-64")
         return Settings(chosen, self._found)
 
     def backends(self) -> list[str]:
