@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "FWCore/PluginManager/src/Registry.h"
 
@@ -35,6 +36,11 @@ namespace septum {
                            Work work,
                            std::function<void()> const& call,
                            std::function<bool()> const& isCorrect) = 0;
+    /// Reports as `figure` how many more instructions the second command takes than the first, divided by `units`.
+    virtual void countInstructions(Figure figure,
+                                   std::vector<std::string> const& fewer,
+                                   std::vector<std::string> const& more,
+                                   double units) = 0;
     /// For a figure that is no plain time.
     virtual void report(Figure figure) = 0;
 

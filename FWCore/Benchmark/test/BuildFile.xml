@@ -1,8 +1,8 @@
-<bin name="septumBench" file="septumBench.cc Client.cc">
+<bin name="septumBench" file="septumBench.cc Client.cc Process.cc">
   <use name="json"/>
   <flags NO_TESTRUN="1"/>
 </bin>
-<library name="FWCoreBenchmarkPlugins" file="FrameworkBenchmark.cc MeasuredJob.cc SumBenchmark.cc">
+<library name="FWCoreBenchmarkPlugins" file="FrameworkBenchmark.cc MeasuredJob.cc Process.cc SumBenchmark.cc">
   <flags EDM_PLUGIN="1"/>
   <flags CXXFLAGS="-O0"/>
 </library>

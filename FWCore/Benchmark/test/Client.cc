@@ -98,6 +98,15 @@ namespace septum::internal {
     return median;
   }
 
+  void Client::countInstructions(Figure figure, Words const& fewer, Words const& more, double units) {
+    refuseUnknownOptions();
+    if (canCountInstructions())
+      figure.value = (internal::countInstructions(more) - internal::countInstructions(fewer)) / units;
+    else
+      figure.note = std::string("needs ") + countingNeeds;
+    report(std::move(figure));
+  }
+
   void Client::report(Figure figure) {
     refuseUnknownOptions();
     figures_.push_back(std::move(figure));

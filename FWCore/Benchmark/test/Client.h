@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "FWCore/Benchmark/interface/Benchmark.h"
+#include "FWCore/Benchmark/test/Process.h"
 
 namespace septum::internal {
 
@@ -22,6 +23,7 @@ namespace septum::internal {
                    Work work,
                    std::function<void()> const& call,
                    std::function<bool()> const& isCorrect) override;
+    void countInstructions(Figure figure, Words const& fewer, Words const& more, double units) override;
     void report(Figure figure) override;
 
     void printTable(std::ostream& out) const;

@@ -6,6 +6,7 @@
 
 #include "FWCore/Benchmark/interface/Benchmark.h"
 #include "FWCore/Benchmark/test/MeasuredJob.h"
+#include "FWCore/Benchmark/test/Process.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace {
@@ -45,7 +46,7 @@ namespace {
   void instructions(Benchmark& bench) {
     bool const canCount = canCountInstructions();
     auto const report = [&](char const* name, char const* unit, double target, auto measure) {
-      reportIf(bench, canCount, "valgrind", {name, {}, unit, target}, measure);
+      reportIf(bench, canCount, countingNeeds, {name, {}, unit, target}, measure);
     };
     // The cost of an event is a line in the number of modules: its slope is a call, and its intercept is fixed.
     struct Line {

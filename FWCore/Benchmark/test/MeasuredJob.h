@@ -17,7 +17,6 @@ namespace septum::internal {
   /// Runs cmsRun, and throws if the job fails.
   JobCost costOf(Chain const& chain);
 
-  bool canCountInstructions();
   /// By callgrind, as the difference between a job with `chain.events` more events and one without.
   double instructionsPerEvent(Chain chain);
 

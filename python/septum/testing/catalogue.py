@@ -43,13 +43,15 @@ def declared(workspace: Workspace) -> Iterator[Test]:
     project = Project(workspace)
     for package in project.own:
         own_tests = goals.tests_of(package.name)
-        for_jobs = (own_tests, goals.JOBS, goals.TEST_PLUGINS)
+        for_jobs = [own_tests, goals.JOBS, goals.TEST_PLUGINS]
+        if any(used.name == "FWCore/Benchmark" for each in package.products for used in project.needs(each).packages):
+            for_jobs.append(goals.BENCHMARK_CLIENT)
         for product in package.products:
             if product.is_test and product.kind in ("program", "command") and not product.scope.switch("NO_TESTRUN"):
                 variants = project.needs(product).variants(BACKENDS)
                 # A program may load plugins, as those that test one module do.
                 loads_plugins = any(used.name == "FWCore/PluginManager" for used in project.needs(product).packages)
-                wanted = for_jobs if product.kind == "command" or loads_plugins else (own_tests,)
+                wanted = for_jobs if product.kind == "command" or loads_plugins else [own_tests]
                 yield Test(f"{own_tests}/{product.name}", product.kind, wanted, variants, product.command)
         if not package.root.is_disabled:
             yield from _pytest_files(workspace, own_tests, for_jobs)

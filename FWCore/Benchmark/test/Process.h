@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace septum::internal {
+
+  using Words = std::vector<std::string>;
+
+  struct Finished {
+    bool succeeded = false;
+    /// Its stdout and stderr.
+    std::string output = {};
+    double seconds = 0, peakMiB = 0;
+  };
+
+  /// Throws if the program fails.
+  Finished runProgram(Words const& command);
+  double numberAfter(std::string const& output, std::string const& label);
+
+  inline constexpr char const* countingNeeds = "valgrind, and a build without AVX-512";
+  bool canCountInstructions();
+  /// By callgrind, over all threads.
+  double countInstructions(Words command);
+
+}  // namespace septum::internal

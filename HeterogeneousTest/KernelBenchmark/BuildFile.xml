@@ -1,0 +1,2 @@
+<use name="rocm"/>
+<flags SEPTUM_BACKENDS="cpu"/>
