@@ -196,6 +196,11 @@ def test_a_physics_package_that_is_not_here_still_brings_the_framework(plan):
     assert links(result, "pluginABPlugins.so", "libFWCoreFramework.so")
 
 
+def test_parameters_bring_the_logger_as_in_cmssw(plan):
+    result = plan({"A/B/src/a.cc": "", "A/B/BuildFile.xml": '<use name="FWCore/ParameterSet"/>'})
+    assert links(result, "libAB.so", "libFWCoreMessageLogger.so")
+
+
 def test_jobs_need_no_tests(plan):
     result = plan({"A/B/test/BuildFile.xml": '<bin file="t.cc"/>', "A/B/test/t.cc": "", "A/B/plugins/p.cc": ""})
     assert [target for target in result.targets({"jobs"}) if "/test/" in target] == []

@@ -19,6 +19,7 @@ INSTALLED = f"{BUILD}/installed"
 INSTALLED_BUILD = f"{INSTALLED}/.build"
 # In CMSSW these come with most physics packages, so users' BuildFiles often name only one of those.
 _BROUGHT_BY_ABSENT_PACKAGES = ("FWCore/Framework", "FWCore/RootIO")
+_BROUGHT_ONLY_IN_CMSSW = {"FWCore/ParameterSet": ("FWCore/MessageLogger", "FWCore/PluginManager")}
 
 
 @dataclass
@@ -102,11 +103,11 @@ class Project:
     def _packages_meant(self, use: Use) -> list[Package]:
         return self._meanings.get(RUNTIME if use.name.lower() == tools.ROCM else use.name, [])
 
-    def _stand_ins(self, use: Use) -> list[Package]:
-        """For a package that is not here. Linking is --as-needed, so they cost nothing where they are not used."""
-        is_absent = self.workspace.installation and "/" in use.name
-        candidates = (self.packages.get(name) for name in _BROUGHT_BY_ABSENT_PACKAGES if is_absent)
-        return [package for package in candidates if package and package not in self.own]
+    def _brought_in_cmssw(self, use: Use) -> list[Package]:
+        """What users' packages count on beyond what the name means here. Linking is --as-needed, so it is free."""
+        is_absent = "/" in use.name and use.name not in self._meanings
+        names = _BROUGHT_BY_ABSENT_PACKAGES if is_absent else _BROUGHT_ONLY_IN_CMSSW.get(use.name, ())
+        return [package for package in map(self.packages.get, names) if package and package not in self.own]
 
     def _dependants_first(self) -> list[Package]:
         graph = {
@@ -135,7 +136,8 @@ class Project:
             if tools.is_known(name := use.name.lower()) and name not in needs.tools:
                 needs.tools.append(name)
             links = linking and not use.source_only
-            for package in self._packages_meant(use) or self._stand_ins(use):
+            brought = self._brought_in_cmssw(use) if product.package in self.own else []
+            for package in self._packages_meant(use) + brought:
                 is_itself = package.library is product
                 if is_itself or package.name in (needs.linked if links else reached):
                     continue
