@@ -14,6 +14,18 @@
 namespace septum::internal {
   namespace {
     constexpr std::string_view indexHeader = "septum-plugin-index 1";
+    // Plugins of CMSSW's framework that configurations often name: a nearest name or a rebuild would not help.
+    constexpr std::array unsupportedPlugins{"AdaptorConfig",
+                                            "CPU",
+                                            "EnableFloatingPointExceptions",
+                                            "InitRootHandlers",
+                                            "JobReportService",
+                                            "NanoAODOutputModule",
+                                            "PoolDBESSource",
+                                            "PoolOutputModule",
+                                            "ROCmMonitoringService",
+                                            "SiteLocalConfigService",
+                                            "TriggerResultsFilter"};
 
     [[noreturn]] void refuseIndex(std::string const& file, std::string const& fault) {
       throw cms::Exception("PluginIndexError")
@@ -178,6 +190,9 @@ namespace septum::internal {
     if (auto const others = otherBackendsWith(backend, category, name); !others.empty()) {
       return absent + " It is built only for " + join(others, " and ") + ", and the back end in use is " + backend +
              ". Choose another accelerator or, if its package allows, run 'septum build --backends " + backend + "'.";
+    }
+    if (std::ranges::count(unsupportedPlugins, name) > 0) {
+      return absent + " This CMSSW plugin is not supported by Septum: see docs/compatibility.md.";
     }
     return absent + suggestion(name, knownNames) + '\n' + join(index.gaps, "\n") + (index.gaps.empty() ? "" : "\n") +
            "If the plugin is new, check that its source file has a DEFINE_ macro for it, and run 'septum build' " +

@@ -70,6 +70,11 @@ def test_a_misspelt_plugin_gets_the_nearest_name(refusal):
     assert "its namespace: 'plugintest::EchoAll'" in refusal("EchoAll")
 
 
+def test_a_cmssw_plugin_that_is_left_out_says_so(refusal):
+    message = refusal("PoolOutputModule")
+    assert "is not supported by Septum" in message and "Did you mean" not in message
+
+
 def test_a_plugin_of_another_category_is_said_to_be_so(refusal):
     assert "'EmptySource' is a source, but is used as a module" in refusal("EmptySource")
 
