@@ -89,7 +89,7 @@ namespace {
       Chain parallel = serial;
       parallel.threads = threads;
       parallel.events = events;
-      return medianOf(3, [&] { return secondsPerEvent(serial) / secondsPerEvent(parallel); });
+      return medianOf(5, [&] { return secondsPerEvent(serial) / secondsPerEvent(parallel); });
     };
     reportIf(bench, usableCores() >= 16, "16 cores", {"16 threads against 1, 20 modules of 5 us", {}, "x", {}, 14},
              [&] { return speedUp({.modules = 22, .rounds = roundsFor(5e-6), .events = 10'000}, 16, 320'000); });

@@ -15,4 +15,4 @@ namespace plugintest {
 }  // namespace plugintest
 
 // A real package puts this in its library. The two test plugins share none, so each gets it from here.
-EDM_REGISTER_PLUGINFACTORY(plugintest::ShapeFactory, "Test shapes");
+EDM_REGISTER_PLUGINFACTORY(plugintest::ShapeFactory, "Test shapes");  // NOLINT(misc-definitions-in-headers)

@@ -241,6 +241,7 @@ class Plan:
         if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):  # a GPU's compiler may not know this processor
             options += self.settings.tuning_flags
         if self.settings.sanitizer_flags:
+            options = ["-O1" if option == "-O2" else option for option in options]  # reports keep more frames
             options += [*self.settings.sanitizer_flags, "-g1", "-fno-omit-frame-pointer"]
         return [*options, *self.settings.cxxflags, *product.scope.flag("CXXFLAGS")]
 
