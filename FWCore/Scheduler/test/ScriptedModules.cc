@@ -130,8 +130,8 @@ namespace {
         std::getchar();
       else if (action == "parallel_for")
         runParallelFor();
-      else if (action == "measure idling")
-        measureIdling();
+      else if (action == "await idleness")
+        awaitIdleness();
       else if (action == "get")
         event->get(inputs_.at(0));
       else if (action == "put undeclared")
@@ -148,11 +148,15 @@ namespace {
         throwAs(action);
     }
 
-    static void measureIdling() {
-      std::this_thread::sleep_for(200ms);
-      std::clock_t const before = std::clock();
-      std::this_thread::sleep_for(500ms);
-      std::fprintf(stderr, "idle CPU seconds: %f\n", double(std::clock() - before) / CLOCKS_PER_SEC);
+    /// Waits for a spell in which the process is idle, however long a busy machine takes to get there.
+    static void awaitIdleness() {
+      for (int attempt = 0; attempt < 100; ++attempt) {
+        std::clock_t const before = std::clock();
+        std::this_thread::sleep_for(200ms);
+        if (std::clock() - before < CLOCKS_PER_SEC / 200)
+          return;
+      }
+      throw cms::Exception("NeverIdle");
     }
 
     [[noreturn]] void throwAs(std::string const& what) const {

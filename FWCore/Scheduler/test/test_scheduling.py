@@ -1,4 +1,3 @@
-import re
 
 import pytest
 from scripted_jobs import calls, event_ids, failure_report, job
@@ -223,12 +222,10 @@ def test_lumis_do_not_overlap_for_a_module_that_watches_them_or_when_told_not_to
 def test_idle_threads_sleep(cmsrun):
     config = """
         process.maxEvents.input = 8
-        process.sleeper = scripted("One", actions=["measure idling"], events=[1])
+        process.sleeper = scripted("One", actions=["await idleness"], events=[1])
         process.path = cms.Path(process.sleeper)
     """
-    stderr = cmsrun(job(config), options=["-n", 8]).stderr
-    # One spinning thread would use 0.5 s.
-    assert float(re.search(r"idle CPU seconds: (\S+)", stderr)[1]) < 0.1
+    assert "sleeper|did await idleness|" in cmsrun(job(config), options=["-n", 8]).stdout
 
 
 @pytest.mark.parametrize("layout", ["cms.Path(sum(chain[1:], chain[0]) + last)", "cms.Path(last, cms.Task(*chain))"])

@@ -108,7 +108,7 @@ TEST_CASE("a launch resolves its kernel and converts its arguments like any call
   store<<<1, 1>>>(buffer);
   overloaded<<<1, 1>>>(out + 1, 0);
   ::launches::overloaded<<<dim3(1), dim3(1), 0, 0>>>(out + 2, 0.0F);
-  converting<<<1, (8 >> 3)>>>(out + 3, {1, 2.5}, NULL);
+  converting<<<1, (8 >> 3)>>>(out + 3, {1, 2.5}, NULL);  // NOLINT(modernize-use-nullptr)
   variadic<4><<<1, 1>>>(out + 4);
   LAUNCH_ONE(variadic<1>, out + 5, 1, 3L);
   hipLaunchKernelGGL(HIP_KERNEL_NAME(variadic<2, int>), 1, 1, 0, 0, out + 6, 4);
