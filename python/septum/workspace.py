@@ -123,6 +123,7 @@ class Workspace:
         own = {
             "TSAN_OPTIONS": f'exitcode=111 halt_on_error=1 suppressions="{ROOT}/python/septum/build/tsan.supp"',
             "ASAN_OPTIONS": "exitcode=111",
+            "LSAN_OPTIONS": f'print_suppressions=0 suppressions="{ROOT}/python/septum/build/lsan.supp"',
         }
         return {name: f"{text} {os.environ.get(name, '').removeprefix(text)}".strip() for name, text in own.items()}
 
