@@ -19,6 +19,9 @@ HOST = "host"
 BACKENDS = ("cpu", "cuda", "rocm")
 VARIANTS = (HOST, *BACKENDS)
 
+# An event's products are all freed together, and glibc keeps only 7 blocks of a size for a thread to reuse cheaply.
+_MALLOC_CACHE = "glibc.malloc.tcache_count=1024"
+
 # Objects made with the system's libraries do not mix with the environment's.
 BUILD = "build/system" if USES_SYSTEM else "build"
 
@@ -104,6 +107,8 @@ class Workspace:
             if folders or name in os.environ
         }
         result |= {"SEPTUM_BUILD_PATH": ":".join(builds), "SEPTUM_PYTHON": sys.executable}
+        if "tcache_count" not in (tunables := os.environ.get("GLIBC_TUNABLES", "")):
+            result["GLIBC_TUNABLES"] = f"{_MALLOC_CACHE}:{tunables}".rstrip(":")
         if backend:
             result["SEPTUM_BACKEND"] = backend
         if accelerator := os.environ.get("SEPTUM_ACCELERATOR"):

@@ -1,4 +1,3 @@
-
 import pytest
 from scripted_jobs import calls, event_ids, failure_report, job
 
