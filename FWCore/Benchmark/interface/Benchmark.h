@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/Benchmark/src/Entry.h"
 
 namespace septum {
 
@@ -47,15 +47,6 @@ namespace septum {
   protected:
     ~Benchmark() = default;
   };
-
-  namespace internal {
-    inline constexpr char const* benchmarkCategory = "Septum Benchmark";
-
-    struct BenchmarkEntry {
-      char const* summary;
-      void (*run)(Benchmark&);
-    };
-  }  // namespace internal
 
 }  // namespace septum
 
