@@ -187,6 +187,10 @@ namespace septum::internal {
       }
     }
     auto const absent = "cannot find " + inWords(category) + " named " + quoted + '.';
+    // Without that index, whatever else is said of the plugin may be wrong.
+    if (!index.gaps.empty()) {
+      return absent + suggestion(name, knownNames) + '\n' + join(index.gaps, "\n") + ' ' + rebuildAdvice;
+    }
     if (auto const others = otherBackendsWith(backend, category, name); !others.empty()) {
       return absent + " It is built only for " + join(others, " and ") + ", and the back end in use is " + backend +
              ". Choose another accelerator or, if its package allows, run 'septum build --backends " + backend + "'.";
@@ -194,7 +198,7 @@ namespace septum::internal {
     if (std::ranges::count(unsupportedPlugins, name) > 0) {
       return absent + " This CMSSW plugin is not supported by Septum: see docs/compatibility.md.";
     }
-    return absent + suggestion(name, knownNames) + '\n' + join(index.gaps, "\n") + (index.gaps.empty() ? "" : "\n") +
+    return absent + suggestion(name, knownNames) + '\n' +
            "If the plugin is new, check that its source file has a DEFINE_ macro for it, and run 'septum build' " +
            "(with --area for your own packages). edmPluginDump lists the plugins that are built.";
   }
