@@ -1,5 +1,6 @@
 """Real builds of small areas, through the launcher."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -237,3 +238,20 @@ def test_a_bad_command_line_names_the_cause(launcher, arguments, status, cause):
 def test_what_follows_exec_is_the_commands_own(launcher):
     result = launcher("-j", 1, "exec", "--accelerator=cpu", "sh", "-c", 'echo "$@"; exit 7', "sh", "-j", "-h", expect=7)
     assert result.stdout == "-j -h\n"
+
+
+def test_a_header_that_the_area_begins_to_hide_is_compiled_in(launcher, tmp_path):
+    source = """
+        #include "FWCore/Utilities/interface/Transition.h"
+        #ifndef STATUS
+        #define STATUS 3
+        #endif
+        int main() { return STATUS; }
+    """
+    files = {"Demo/Tool/bin/BuildFile.xml": '<bin name="status" file="status.cc"/>', "Demo/Tool/bin/status.cc": source}
+    area = write_files(tmp_path / "hiding", files)
+    # ccache does not remember files that were changed within the last moments.
+    os.utime(area / "Demo/Tool/bin/status.cc", (0, 0))
+    launcher("--area", area, "exec", "status", expect=3)
+    write_files(area, {"FWCore/Utilities/interface/Transition.h": "#define STATUS 4\n"})
+    launcher("--area", area, "exec", "status", expect=4)

@@ -107,7 +107,9 @@ def _run_scons(plan: Plan, request: Request, lock: int) -> bool:
     command = [sys.executable, "-P", "-m", "SCons", "--silent", "--no-site-dir", "-f", str(ROOT / "SConstruct")]
     command += [f"-j{request.jobs or len(os.sched_getaffinity(0))}", f"steps={BUILD}/steps.json"]
     command += ["--keep-going"] if request.keep_going else []
-    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python"), "CCACHE_DEPEND": "1"}
+    # ccache's quick modes miss a new header that hides one read before, as an area's copy of a package does.
+    ccache_mode = "CCACHE_NODIRECT" if workspace.installation else "CCACHE_DEPEND"
+    environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python"), ccache_mode: "1"}
     # SCons shares the lock, in case this process is killed.
     with subprocess.Popen(command, cwd=workspace.top, env=environment, stdout=sys.stderr, pass_fds=[lock]) as scons:
         try:
