@@ -20,3 +20,9 @@ dependencies:
   - catch2 >=3.4,<4
   - pytest >=7
   - hypothesis >=6,<7
+  - distributed >=2024.8
+  - dask-jobqueue >=0.9,<1
+  - cryptography >=42
+  - graphviz >=9
+  - matplotlib-base >=3.8,<4
+  - pip >=23
