@@ -50,6 +50,8 @@ namespace septum::internal {
     edm::ProductDescription const* product = nullptr;
     /// All that the job has, for the error message.
     std::vector<edm::ProductDescription const*> const* catalog = nullptr;
+    /// It resolves only if the module's input before it did not.
+    bool isFallback = false;
 
     edm::ProductLabels labels() const { return {tag.label().c_str(), tag.instance().c_str(), tag.process().c_str()}; }
     bool matches(edm::ProductDescription const& candidate, std::string const& currentProcess) const;

@@ -8,6 +8,8 @@
 
 namespace septum::internal {
 
+  class Batch;
+
   /// All that the scheduler knows of a module's class.
   struct ModuleMaker {
     std::unique_ptr<edm::EDConsumerBase> (*make)(edm::ParameterSet const&, ModuleState&);
@@ -17,24 +19,44 @@ namespace septum::internal {
     void (*hook)(edm::EDConsumerBase&, HookCall const&);
     unsigned interests;
     bool perStream;
+
+    // The rest are null unless the class has the static member that is named.
+
+    /// `septumPlanned`: once, when inputs are resolved and each product's readers are counted.
+    void (*planned)(edm::EDConsumerBase&) = nullptr;
+    /// `septumLaunch`, of a `global` module that works on batches. Once the holder is done, `process` is called for
+    /// each event; a failure is that of every event. With a `batchSize` of 0, `acquire` is used in its place.
+    void (*launch)(edm::EDConsumerBase&, Batch&, edm::WaitingTaskHolder) = nullptr;
+    /// `septumIsBusy` and `septumDrain`, with `leavesWork`. If the first says so at the end of an event in which the
+    /// module ran, the second holds that event until the work has ended.
+    bool (*isBusy)(edm::EDConsumerBase&, edm::Event const&) = nullptr;
+    void (*drain)(edm::EDConsumerBase&, edm::Event const&, edm::WaitingTaskHolder) = nullptr;
   };
 
   template <class T>
-  constexpr auto acquireOf() {
+  constexpr ModuleMaker describeModule() {
+    ModuleMaker maker{
+        &T::template septumMake<T>,
+        T::septumProcess,
+        nullptr,
+        [](edm::EDConsumerBase& module, HookCall const& call) { T::septumHook(static_cast<T&>(module), call); },
+        T::septumInterests,
+        T::septumPerStream};
     if constexpr (requires { T::septumAcquire; })
-      return &T::septumAcquire;
-    else
-      return nullptr;
+      maker.acquire = &T::septumAcquire;
+    if constexpr (requires { T::septumPlanned; })
+      maker.planned = &T::septumPlanned;
+    if constexpr (requires { T::septumLaunch; })
+      maker.launch = &T::septumLaunch;
+    if constexpr (requires { T::septumDrain; }) {
+      maker.isBusy = &T::septumIsBusy;
+      maker.drain = &T::septumDrain;
+    }
+    return maker;
   }
 
   template <class T>
-  inline constexpr ModuleMaker moduleMaker{
-      &T::template septumMake<T>,
-      T::septumProcess,
-      acquireOf<T>(),
-      [](edm::EDConsumerBase& module, HookCall const& call) { T::septumHook(static_cast<T&>(module), call); },
-      T::septumInterests,
-      T::septumPerStream};
+  inline constexpr ModuleMaker moduleMaker = describeModule<T>();
 
   template <class T>
   constexpr PluginEntry moduleEntry() {

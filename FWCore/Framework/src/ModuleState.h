@@ -11,6 +11,10 @@
 #include "FWCore/Framework/src/Ports.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 
+namespace edm {
+  class ActivityRegistry;
+}
+
 namespace septum::internal {
 
   using Cache = std::shared_ptr<void const>;
@@ -41,6 +45,17 @@ namespace septum::internal {
     /// Whether a copy is being constructed that must declare what the first one did.
     bool repeatsDeclarations = false;
     bool acceptsDeclarations = true;
+    /// Null for a module that is made by hand.
+    edm::ActivityRegistry* registry = nullptr;
+
+    // A module may set these until `ModuleMaker::planned` returns.
+    /// The most events in a batch; 0 if it takes them one by one.
+    unsigned batchSize = 0;
+    /// For how long an event waits for its batch to fill.
+    double batchSeconds = 0;
+    /// Whether work that it has started may outlast its event method.
+    bool leavesWork = false;
+    bool isOnDevice = false;
 
     Cache globalCache;
     std::vector<Cache> streamCaches;

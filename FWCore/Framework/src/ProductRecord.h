@@ -34,6 +34,8 @@ namespace septum::internal {
     /// The id of the module that puts it.
     unsigned producer = 0;
     std::string label = {}, instance = {}, process = {}, moduleType = {};
+    /// How many inputs of the job's modules resolve to it, and how many of those are fallbacks.
+    unsigned readers = 0, fallbackReaders = 0;
   };
 
 }  // namespace septum::internal

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -9,6 +10,14 @@
 #include "FWCore/Utilities/interface/PathStatus.h"
 
 namespace septum::internal {
+
+  class BatchState;
+
+  /// The batch that an event has just left.
+  struct BatchPlace {
+    BatchState* state = nullptr;
+    unsigned position = 0;
+  };
 
   /// The identity and products of one event, lumi or run. It is made once and reused.
   class ProductStore {
@@ -52,6 +61,10 @@ namespace septum::internal {
     edm::Timestamp endTime;
     /// The stream of an event; the index of a lumi or run.
     unsigned index = 0;
+    /// Counts the job's events from 1, in the order of their reading.
+    std::uint64_t ordinal = 0;
+    /// Valid in a batched module's event method.
+    BatchPlace batch;
     /// The lumi of an event; the run of a lumi.
     ProductStore* parent = nullptr;
     /// For an event, how each Path ended; EndPaths come last.

@@ -80,6 +80,8 @@ namespace septum::internal {
     state.ports.inputCount = static_cast<unsigned>(state.inputs.size());
     for (Input& input : state.inputs) {
       resolve(module, input);
+      if (input.isFallback && (&input - 1)->product)
+        input.product = nullptr;
       inputCells_.push_back(input.product ? input.product->septumRecord.cell : 0);
     }
   }
@@ -180,6 +182,26 @@ namespace septum::internal {
     for (auto const* product : all_)
       if (visible.contains(product->septumRecord.producer))
         module.state.inputs.push_back({{product->septumRecord.type->info}, {}, product->branchType(), product});
+  }
+
+  void Catalog::countReaders(Modules const& modules) {
+    // By cell, which an alias shares with its original.
+    std::vector<std::pair<unsigned, unsigned>> counts(outputPlaces_.size() + 1);
+    for (auto const& module : modules)
+      for (Input const& input : module->state.inputs)
+        if (input.product && !module->isDropped()) {
+          ++counts[input.product->septumRecord.cell].first;
+          counts[input.product->septumRecord.cell].second += input.isFallback;
+        }
+    auto const note = [&](auto& products) {
+      for (auto& product : products) {
+        ProductRecord& record = product.septumRecord;
+        std::tie(record.readers, record.fallbackReaders) = counts[record.cell];
+      }
+    };
+    for (auto const& module : modules)
+      note(module->state.outputs);
+    note(aliases_);
   }
 
   std::unique_ptr<ProductStore> Catalog::makeStore(edm::BranchType branch) const {

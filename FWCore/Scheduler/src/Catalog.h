@@ -17,6 +17,9 @@ namespace septum::internal {
     /// The source is the first module.
     Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases);
 
+    /// Once unconsumed modules have been dropped.
+    void countReaders(Modules const& modules);
+
     std::unique_ptr<ProductStore> makeStore(edm::BranchType branch) const;
     /// Destroys whatever a run's or lumi's store holds.
     void clear(ProductStore& store) const;

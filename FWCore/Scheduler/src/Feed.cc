@@ -68,6 +68,7 @@ namespace septum::internal {
   void Feed::fill(ProductStore& store) {
     occasion_.id = next_.id();
     store.identity = next_;
+    store.ordinal = events_ + 1;
     store.parent = lumi_->store;
     lastTime_ = next_.time();
     edm::Event event(store, module_.state.ports);

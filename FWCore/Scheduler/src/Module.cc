@@ -86,6 +86,7 @@ namespace septum::internal {
     state.description =
         edm::ModuleDescription(parameters.getParameter<std::string>("@module_type"),
                                parameters.getParameter<std::string>("@module_label"), options.processName, id);
+    state.registry = &registry;
     state.streamCaches.resize(options.streams);
     state.scopeCaches[edm::InRun].resize(1);
     state.scopeCaches[edm::InLumi].resize(options.lumis);
@@ -124,6 +125,18 @@ namespace septum::internal {
       make();
     else
       signalled(registry.preModuleConstructionSignal_, registry.postModuleConstructionSignal_, make, state.description);
+  }
+
+  void Module::finishPlanning() {
+    if (isDropped() || !maker.planned)
+      return;
+    Occasion const occasion;
+    CallScope const call(&state.description, occasion);
+    try {
+      maker.planned(copyFor(0));
+    } catch (...) {
+      std::rethrow_exception(withContext(std::current_exception(), {"Planning for " + describe(state.description)}));
+    }
   }
 
   void Module::drop() {

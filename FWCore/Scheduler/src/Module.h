@@ -39,6 +39,10 @@ namespace septum::internal {
     bool takesPartIn(Phase phase) const;
     edm::EDConsumerBase& copyFor(unsigned stream) const { return *copies_[maker.perStream ? stream : 0]; }
 
+    bool isBatched() const { return state.batchSize > 0 && !isDropped(); }
+
+    /// Lets it see who reads what, and settle how it is to be called.
+    void finishPlanning();
     /// Calls the methods of any phase but events. An end is called only if its begin succeeded.
     void transit(Phase phase, edm::StreamID stream, ProductStore* store = nullptr, Conditions* conditions = nullptr);
 

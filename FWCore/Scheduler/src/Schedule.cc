@@ -75,6 +75,9 @@ namespace septum::internal {
     addConditionModules(conditions, job);
     dropUnconsumed();
     checkOrder(modules, paths);
+    catalog.countReaders(modules);
+    for (auto const& module : modules)
+      module->finishPlanning();
     // With one thread, no two calls overlap anyway.
     if (options.threads > 1)
       shareResources();

@@ -26,7 +26,7 @@ namespace septum::internal {
     /// By id: the source comes first.
     Modules const modules;
     Paths const paths;
-    Catalog const catalog;
+    Catalog catalog;
 
   private:
     void dropUnconsumed();

@@ -25,6 +25,23 @@
   SEPTUM_SIGNAL(Pre##Name, pre##Name, PreSignal<__VA_ARGS__>) \
   SEPTUM_SIGNAL(Post##Name, post##Name, PostSignal<__VA_ARGS__>)
 
+namespace septum {
+
+  /// Something that a device has done for a module.
+  struct DeviceWork {
+    edm::ModuleDescription const* module;
+    /// Such as "upload", "kernels" or "download".
+    char const* what;
+    int device;
+    /// Numbers the streams of that device.
+    unsigned stream;
+    /// In seconds of `std::chrono::steady_clock`.
+    double begin, end;
+    unsigned events;
+  };
+
+}  // namespace septum
+
 namespace edm {
 
   // The signals that a service can watch, from its constructor. Those of events come from many threads at once.
@@ -61,6 +78,10 @@ namespace edm {
                   PostSignal<StreamContext const&, PathContext const&, HLTPathStatus const&>)
     SEPTUM_SIGNAL_PAIR(ModuleEventAcquire, StreamContext const&, ModuleCallingContext const&)
     SEPTUM_SIGNAL_PAIR(ModuleEvent, StreamContext const&, ModuleCallingContext const&)
+    // Around the launch of a batch, with the number of its events.
+    SEPTUM_SIGNAL_PAIR(ModuleBatch, ModuleDescription const&, unsigned)
+    // Once the work has ended. Devices are timed only if this is watched.
+    SEPTUM_SIGNAL(DeviceWork, deviceWork, PostSignal<septum::DeviceWork const&>)
   };
 
 }  // namespace edm
