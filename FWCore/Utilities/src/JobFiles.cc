@@ -1,0 +1,35 @@
+#include "FWCore/Utilities/src/JobFiles.h"
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+namespace septum::internal {
+
+  namespace {
+    std::mutex notedFilesMutex;
+    JobFiles notedFiles;
+    std::set<std::string> namesRead, namesWritten;
+    std::atomic<std::uint64_t> notedEvents = 0;
+
+    void noteOnce(std::string const& name, std::set<std::string>& seen, std::vector<std::string>& inOrder) {
+      std::scoped_lock const lock{notedFilesMutex};
+      if (seen.insert(name).second)
+        inOrder.push_back(name);
+    }
+  }  // namespace
+
+  void noteFileRead(std::string const& name) { noteOnce(name, namesRead, notedFiles.read); }
+
+  void noteFileWritten(std::string const& name) { noteOnce(name, namesWritten, notedFiles.written); }
+
+  JobFiles jobFiles() {
+    std::scoped_lock const lock{notedFilesMutex};
+    return notedFiles;
+  }
+
+  void noteEventsExpected(std::uint64_t events) { notedEvents = events; }
+
+  std::uint64_t eventsExpected() { return notedEvents; }
+
+}  // namespace septum::internal
