@@ -1,0 +1,107 @@
+#pragma once
+
+// Tables for code that does not know their type: files, and copies to and from devices.
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+#include <typeinfo>
+
+#include "FWCore/Table/interface/Table.h"
+
+namespace septum::internal {
+
+  struct ColumnLayout {
+    enum class Kind : char { Bool, Signed, Unsigned, Floating };
+
+    char const* name;
+    std::type_info const* info;
+    Kind kind;
+    std::size_t elementSize;
+  };
+
+  /// The columns of one table. The array of pointers is the table's own.
+  struct UntypedRows {
+    void* const* columns;
+    std::size_t size;
+  };
+
+  /// `make` and `borrow` construct a `Table<Row>` at `place`, or on the heap if that is null, and return its address.
+  struct TableLayout {
+    /// As written in SEPTUM_TABLE, without a namespace.
+    char const* name;
+    ColumnLayout const* columns;
+    std::size_t columnCount;
+    /// A table that owns `size` rows, whose values are still to be written.
+    void* (*make)(void* place, std::size_t size);
+    /// A table that is `size` rows of these columns, from row `first` on.
+    void* (*borrow)(void* place, void const* const* columns, std::size_t first, std::size_t size);
+    UntypedRows (*rows)(void const* table);
+
+    ColumnLayout const* begin() const { return columns; }
+    ColumnLayout const* end() const { return columns + columnCount; }
+  };
+
+  struct TableAccess {
+    template <class Row>
+    static TableView<Row> view(void const* const* columns, std::size_t first, std::size_t size) {
+      using Types = typename Row::SeptumColumnTypes;
+      TableView<Row> view;
+      view.point(columns, first, Types{}, typename Types::Indices{});
+      view.size_ = size;
+      return view;
+    }
+
+    template <class Row>
+    static UntypedRows rowsOfView(TableView<Row> const& view) {
+      return {view.columns_, view.size_};
+    }
+
+    template <class Row>
+    static UntypedRows rows(void const* table) {
+      return rowsOfView(static_cast<Table<Row> const*>(table)->rows_);
+    }
+
+    template <class Row>
+    static void* make(void* place, std::size_t size) {
+      Table<Row> table;
+      table.reserve(size);
+      table.rows_.size_ = size;
+      return place ? new (place) Table<Row>(std::move(table)) : new Table<Row>(std::move(table));
+    }
+
+    template <class Row>
+    static void* borrow(void* place, void const* const* columns, std::size_t first, std::size_t size) {
+      auto* const table = place ? new (place) Table<Row> : new Table<Row>;
+      table->rows_ = view<Row>(columns, first, size);
+      return table;
+    }
+  };
+
+  template <class T>
+  inline constexpr ColumnLayout::Kind columnKind = std::is_same_v<T, bool>       ? ColumnLayout::Kind::Bool
+                                                   : std::is_floating_point_v<T> ? ColumnLayout::Kind::Floating
+                                                   : std::is_signed_v<T>         ? ColumnLayout::Kind::Signed
+                                                                                 : ColumnLayout::Kind::Unsigned;
+
+  template <class Row, class = typename Row::SeptumColumnTypes, class = typename Row::SeptumColumnTypes::Indices>
+  struct ColumnLayouts;
+
+  template <class Row, class... T, std::size_t... column>
+  struct ColumnLayouts<Row, ColumnTypes<void, T...>, std::index_sequence<column...>> {
+    static constexpr ColumnLayout all[] = {{Row::septumColumnNames[column], &typeid(T), columnKind<T>, sizeof(T)}...};
+  };
+
+  template <TableRow Row>
+  inline constexpr TableLayout tableLayoutOf{.name = Row::septumTableName,
+                                             .columns = ColumnLayouts<Row>::all,
+                                             .columnCount = Row::SeptumColumnTypes::count,
+                                             .make = &TableAccess::make<Row>,
+                                             .borrow = &TableAccess::borrow<Row>,
+                                             .rows = &TableAccess::rows<Row>};
+
+  /// `T` is a `Table<Row>`, and `T::SeptumTableRow` its `Row`.
+  template <class T>
+  concept IsTable = std::is_same_v<T, Table<typename T::SeptumTableRow>>;
+
+}  // namespace septum::internal

@@ -1,0 +1,2 @@
+<use name="catch2"/>
+<bin name="testTable" file="testTable.cc"/>
