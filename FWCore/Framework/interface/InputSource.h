@@ -34,6 +34,9 @@ namespace edm {
     virtual ItemType itemType() const { return ItemType::IsEvent; }
     /// Puts the products of that event. Many earlier events may still be in use.
     virtual void readEvent(Event& event) = 0;
+    /// True promises that leaving out a `readEvent` changes no later event. A shard then passes over the events before
+    /// its own; otherwise it reads and discards them.
+    virtual bool canSkipReading() const { return false; }
 
     static constexpr char const* septumKind = "Source";
     static constexpr unsigned septumInterests = septum::internal::globalRuns | septum::internal::globalLumis;

@@ -23,6 +23,7 @@ namespace {
       return true;
     }
     void produce(edm::Event&) override {}
+    bool canSkipReading() const override { return true; }
   };
 
   /// Gives a record intervals that start at the listed runs or times, and no data.
