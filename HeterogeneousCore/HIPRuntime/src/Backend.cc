@@ -1,5 +1,7 @@
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 
+#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+
 namespace septum {
 #if defined(SEPTUM_BACKEND_ROCM)
   std::string_view backendName() { return "rocm"; }
@@ -10,5 +12,9 @@ namespace septum {
 #else
   std::string_view backendName() { return "cpu"; }
   std::string_view acceleratorLabel() { return "cpu"; }
+#endif
+
+#ifndef SEPTUM_BACKEND_CPU
+  bool internal::isChecking() { return false; }
 #endif
 }  // namespace septum

@@ -71,6 +71,85 @@ namespace {
     puts(hipGetErrorName(hipGetLastError()));
     hipDeviceSynchronize();
   }
+
+  __global__ void store(int* to, int value) { *to = value; }
+  __global__ void copy(int* to, int const* from) { *to = *from; }
+
+  __global__ void readSharedMemory(int* to) {
+    extern __shared__ int shared[];  // NOLINT(modernize-avoid-c-arrays)
+    *to = shared[0];
+    shared[0] = 7;
+  }
+
+  /// Each line is a value, read first with a mistake and then without. It is 7 if the mistake did not show.
+  void makeMistakes() {
+    hipStream_t first = nullptr, second = nullptr;
+    hipEvent_t event = nullptr;
+    hipStreamCreate(&first);
+    hipStreamCreate(&second);
+    hipEventCreate(&event);
+    auto const fresh = [] {
+      int* memory = nullptr;
+      hipHostMalloc(&memory, sizeof(int));
+      return memory;
+    };
+    auto const attempt = [](char const* name, auto result) {
+      int const careless = result(false);
+      hipDeviceSynchronize();
+      printf("%s: %d %d\n", name, careless, result(true));
+    };
+    attempt("host does not wait", [&](bool careful) {
+      int* const value = fresh();
+      store<<<1, 1, 0, first>>>(value, 7);
+      usleep(20'000);
+      hipStreamSynchronize(careful ? first : second);
+      return *value;
+    });
+    attempt("event is recorded too early", [&](bool careful) {
+      int* const value = fresh();
+      store<<<1, 1, 0, first>>>(fresh(), 7);
+      hipEventRecord(event, first);
+      store<<<1, 1, 0, first>>>(value, 7);
+      if (careful) {
+        hipEventRecord(event, first);
+      }
+      while (hipEventQuery(event) == hipErrorNotReady) {
+        usleep(5000);
+      }
+      return *value;
+    });
+    for (bool const swapped : {false, true}) {
+      attempt("stream does not wait", [&](bool careful) {
+        int *const value = fresh(), *const result = fresh();
+        store<<<1, 1, 0, swapped ? second : first>>>(value, 7);
+        hipEventRecord(event, swapped ? second : first);
+        if (careful) {
+          hipStreamWaitEvent(swapped ? first : second, event, 0);
+        }
+        copy<<<1, 1, 0, swapped ? first : second>>>(result, value);
+        hipDeviceSynchronize();
+        return *result;
+      });
+    }
+    attempt("pinned source is reused", [&](bool careful) {
+      int *const source = fresh(), *const result = fresh();
+      *source = 7;
+      hipMemcpyAsync(result, source, sizeof(int), hipMemcpyDefault, first);
+      hipStreamSynchronize(careful ? first : second);
+      *source = -1;
+      hipStreamSynchronize(first);
+      return *result;
+    });
+    attempt("shared memory is not set", [&](bool careful) {
+      int* const result = fresh();
+      readSharedMemory<<<2, 1, sizeof(int), first>>>(result);
+      if (careful) {
+        store<<<1, 1, 0, first>>>(result, 7);
+      }
+      hipStreamSynchronize(first);
+      return *result;
+    });
+  }
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -92,6 +171,8 @@ int main(int argc, char** argv) {
     useSecondDevice();
   } else if (scenario == "stale-handles") {
     useStaleHandles();
+  } else if (scenario == "mistakes") {
+    makeMistakes();
   } else if (scenario == "assert") {
     failAssertion<<<1, 2>>>();
   } else if (scenario == "grid-sync") {

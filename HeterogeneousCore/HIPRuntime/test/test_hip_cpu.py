@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(os.environ.get("SEPTUM_BACKEND", "cpu") != "cpu"
 @pytest.fixture
 def scenario(tmp_path):
     def run(name, expect=0, **options):
-        environment = {"SEPTUM_CPU_WARP_SIZE": "", "SEPTUM_CPU_DEVICES": "", **options}
+        environment = {"SEPTUM_CPU_WARP_SIZE": "", "SEPTUM_CPU_DEVICES": "", "SEPTUM_CPU_CHECK": "", **options}
         return run_checked(["hipCpuScenarios", name], tmp_path, environment, expect)
 
     return run
@@ -31,12 +31,21 @@ def test_kernels_print_and_see_the_chosen_warp_size(scenario, setting, size):
     assert sorted(lines) == ["hipSuccess", f"thread 0 of a warp of {size}", f"thread 1 of a warp of {size}"]
 
 
-@pytest.mark.parametrize("variable", ["SEPTUM_CPU_WARP_SIZE", "SEPTUM_CPU_DEVICES"])
+@pytest.mark.parametrize("variable", ["SEPTUM_CPU_WARP_SIZE", "SEPTUM_CPU_DEVICES", "SEPTUM_CPU_CHECK"])
 @pytest.mark.parametrize("setting", ["48", "-1", "3x"])
 def test_a_wrong_option_is_named_and_leaves_no_device(scenario, variable, setting):
     result = scenario("greet", expect=100, **{variable: setting})
     assert result.stdout == "hipErrorNoDevice\n"
     assert f"{variable} is '{setting}', but must be" in result.stderr
+
+
+def test_the_checking_mode_exposes_each_missing_wait_and_passes_its_remedy(scenario):
+    lines = scenario("mistakes", SEPTUM_CPU_CHECK="1").stdout.splitlines()
+    assert len(lines) == 6 and all(line.endswith(": -1 7") for line in lines), lines
+
+
+def test_the_runtime_conforms_in_the_checking_mode(tmp_path):
+    assert "All tests passed" in run_checked(["testHIPRuntime"], tmp_path, {"SEPTUM_CPU_CHECK": "1"}, 0).stdout
 
 
 def test_there_may_be_several_devices_and_a_reset_frees_their_memory(scenario):

@@ -364,6 +364,9 @@ namespace septum::internal {
     blockIdx = {static_cast<unsigned>(first % gridDim.x), static_cast<unsigned>(first / gridDim.x % gridDim.y),
                 static_cast<unsigned>(first / gridDim.x / gridDim.y)};
     for (size_t block = first; block < last; ++block) {
+      if (grid.poisonedSharedBytes != 0) {
+        std::memset(dynamicSharedMemory(), poisonByte, grid.poisonedSharedBytes);
+      }
       grid.call->runBlock();
       if (onFibers()) {
         threadScheduler->finishBlock();

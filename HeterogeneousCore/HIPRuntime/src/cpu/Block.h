@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Kernel.h"
 
 namespace septum::internal {
@@ -23,6 +24,8 @@ namespace septum::internal {
     dim3 threads;
     /// Only in a cooperative launch.
     GridBarrier* barrier = nullptr;
+    /// How much dynamic shared memory to poison before each block.
+    size_t poisonedSharedBytes = 0;
   };
 
   /// Runs the blocks numbered from `first` to before `last` on the calling thread.

@@ -10,14 +10,16 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <optional>
 #include <string_view>
 
 namespace septum::internal {
   namespace {
     constinit thread_local int currentDevice = 0;
 
-    /// An environment variable's number; 0, with a message, if it is not one that `allowed` accepts.
-    int option(char const* variable, int fallback, bool (*allowed)(int), char const* expected) {
+    /// An environment variable's number; none, with a message, if it is not one that `allowed` accepts.
+    std::optional<int> option(char const* variable, int fallback, bool (*allowed)(int), char const* expected) {
       char const* const setting = std::getenv(variable);
       std::string_view const text = setting != nullptr ? setting : "";
       if (text.empty()) {
@@ -29,7 +31,12 @@ namespace septum::internal {
         return value;
       }
       std::fprintf(stderr, "%s is '%s', but must be %s\n", variable, setting, expected);
-      return 0;
+      return std::nullopt;
+    }
+
+    std::optional<int> checkingOption() {
+      static auto const value = option("SEPTUM_CPU_CHECK", 0, [](int n) { return n == 0 || n == 1; }, "0 or 1");
+      return value;
     }
 
     void nameProcessor(hipDeviceProp_t& device) {
@@ -87,9 +94,9 @@ namespace septum::internal {
 
     driver::Inventory takeInventory() {
       int const count =
-          option("SEPTUM_CPU_DEVICES", 1, [](int n) { return n >= 1 && n <= maxDevices; }, "from 1 to 16");
+          option("SEPTUM_CPU_DEVICES", 1, [](int n) { return n >= 1 && n <= maxDevices; }, "from 1 to 16").value_or(0);
       driver::Inventory inventory;
-      if (warpSize == 0 || count == 0) {
+      if (warpSize == 0 || count == 0 || !checkingOption()) {
         inventory.error = hipErrorNoDevice;
         return inventory;
       }
@@ -100,7 +107,10 @@ namespace septum::internal {
     }
   }  // namespace
 
-  int const warpSize = option("SEPTUM_CPU_WARP_SIZE", 32, [](int n) { return n == 32 || n == 64; }, "32 or 64");
+  int const warpSize =
+      option("SEPTUM_CPU_WARP_SIZE", 32, [](int n) { return n == 32 || n == 64; }, "32 or 64").value_or(0);
+
+  bool isChecking() { return checkingOption() == 1; }
 
   Device& Device::at(int index) {
     // Never destroyed: static destructors may still call HIP.
@@ -135,7 +145,23 @@ namespace septum::internal {
     }
   }
 
+  void Device::finishLatestFirst(bool onlyBlocking) {
+    std::map<std::uint64_t, Milestone, std::greater<>> ends;
+    forEachStream([&](Stream& stream) {
+      if (stream.blocking || !onlyBlocking) {
+        ends.emplace(stream.queue.lastTicket(), stream.queue.end());
+      }
+    });
+    ends.emplace(nullStream_.queue.lastTicket(), nullStream_.queue.end());
+    for (auto const& [ticket, end] : ends) {
+      end.wait();
+    }
+  }
+
   void Device::synchronize() {
+    if (isChecking()) {
+      finishLatestFirst(/*onlyBlocking=*/false);
+    }
     nullStream_.queue.end().wait();
     forEachStream([](Stream& stream) { stream.queue.end().wait(); });
   }

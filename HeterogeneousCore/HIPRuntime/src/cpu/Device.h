@@ -51,6 +51,8 @@ namespace septum::internal {
     Stream& createStream(unsigned flags);
     void destroyStream(Stream& stream);
     void synchronize();
+    /// The order of the checking mode, in which a stream that has not waited for an earlier one overtakes it.
+    void finishLatestFirst(bool onlyBlocking);
 
     /// Visits all that were ever created, without a lock: the list only grows.
     template <class Visit>

@@ -80,7 +80,12 @@ namespace septum::internal {
     class KernelRun final : public Operation {
     public:
       KernelRun(std::unique_ptr<KernelCall> call, LaunchShape const& shape, bool cooperative)
-          : call_(std::move(call)), grid_{call_.get(), shape.grid, shape.block}, cooperative_(cooperative) {
+          : call_(std::move(call)),
+            grid_{.call = call_.get(),
+                  .blocks = shape.grid,
+                  .threads = shape.block,
+                  .poisonedSharedBytes = isChecking() ? shape.sharedBytes : 0},
+            cooperative_(cooperative) {
         if (!cooperative && volume(shape.grid) > 1) {
           launcherArena_.emplace(tbb::task_arena::attach{});
         }

@@ -98,6 +98,9 @@ namespace septum::internal {
       SEPTUM_HIP_TRY(driver::inventory().error);
       SEPTUM_HIP_REQUIRE(size <= driver::inventory().devices[device].totalGlobalMem, hipErrorOutOfMemory);
       SEPTUM_HIP_REQUIRE(posix_memalign(&pointer, alignment, size) == 0, hipErrorOutOfMemory);
+      if (isChecking()) {
+        std::memset(pointer, poisonByte, size);
+      }
       Allocations::instance().replace(pointer, {addressOf(pointer), size, type, flags, device, false});
       return hipSuccess;
     }
@@ -235,7 +238,7 @@ namespace septum::internal::driver {
       return hipSuccess;
     }
     // As on a GPU, the caller may reuse pageable memory as soon as the call returns.
-    if (copy.kind == hipMemcpyHostToDevice && !stream->isClear()) {
+    if (copy.kind == hipMemcpyHostToDevice && (isChecking() || !stream->isClear())) {
       return submitStaged(copy, *stream);
     }
     stream->clear();

@@ -1,5 +1,6 @@
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Queue.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <system_error>
@@ -9,6 +10,7 @@
 namespace septum::internal {
   namespace {
     std::atomic<bool> exiting = false;
+    std::atomic<std::uint64_t> tickets = 0;
 
     /// Threads that drain queues. They are not TBB's: a stream must advance while all of those are busy or waiting,
     /// and its operations may block.
@@ -101,15 +103,31 @@ namespace septum::internal {
     };
   }  // namespace
 
-  void hurryBackground() { Background::instance().hurry(); }
+  void Milestone::hurry() const {
+    if (isChecking() && queue != nullptr) {
+      queue->release(count);
+    }
+    Background::instance().hurry();
+  }
 
   Milestone Queue::push(std::unique_ptr<Operation> operation) {
     std::unique_lock lock(mutex_);
     operations_.push_back(std::move(operation));
     std::uint64_t const count = pushed_.load(std::memory_order_relaxed) + 1;
     pushed_.store(count, std::memory_order_release);
-    offerToBackground(lock);
+    if (isChecking()) {
+      lastTicket_ = ++tickets;
+    } else {
+      released_ = count;
+      offerToBackground(lock);
+    }
     return {this, count};
+  }
+
+  void Queue::release(std::uint64_t count) {
+    std::unique_lock lock(mutex_);
+    released_ = std::max(released_, count);
+    offerToBackground(lock);
   }
 
   void Queue::finish(std::uint64_t count) {
@@ -126,7 +144,7 @@ namespace septum::internal {
 
   void Queue::drain() {
     std::unique_lock lock(mutex_);
-    while (!running_ && !operations_.empty() && !exiting) {
+    while (hasWorkForBackground() && !exiting) {
       runFirst(lock);
     }
     offered_ = false;
@@ -150,7 +168,7 @@ namespace septum::internal {
 
   // Whoever is running an operation offers the rest when it stops.
   void Queue::offerToBackground(std::unique_lock<std::mutex>& lock) {
-    if (!offered_ && !running_ && !operations_.empty()) {
+    if (!offered_ && hasWorkForBackground()) {
       offered_ = true;
       lock.unlock();
       Background::instance().offer(*this);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Work that runs in order. A thread that waits for it runs it, which is much quicker than waking another; what nobody
-// waits for is run by background threads.
+// waits for is run by background threads. In the checking mode those leave it alone until it is released.
 
 #include <atomic>
 #include <condition_variable>
@@ -10,6 +10,8 @@
 #include <memory>
 #include <mutex>
 #include <vector>
+
+#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
 
 namespace septum::internal {
   class Queue;
@@ -21,6 +23,8 @@ namespace septum::internal {
 
     bool reached() const;
     void wait() const;
+    /// For work whose end is awaited without a wait: lets a background thread run it, at once.
+    void hurry() const;
   };
 
   class Operation {
@@ -49,11 +53,15 @@ namespace septum::internal {
     Milestone end() { return {this, pushed_.load(std::memory_order_acquire)}; }
     bool hasFinished(std::uint64_t count) const { return finished_.load(std::memory_order_acquire) >= count; }
     void finish(std::uint64_t count);
+    void release(std::uint64_t count);
+    /// In the checking mode: greater for the queue that was given work later.
+    std::uint64_t lastTicket() const { return lastTicket_; }
 
     /// For background threads: runs operations until none is left or another thread is running one.
     void drain();
 
   private:
+    bool hasWorkForBackground() const { return !running_ && finished_.load(std::memory_order_relaxed) < released_; }
     void runFirst(std::unique_lock<std::mutex>& lock);
     void offerToBackground(std::unique_lock<std::mutex>& lock);
 
@@ -62,12 +70,11 @@ namespace septum::internal {
     std::deque<std::unique_ptr<Operation>> operations_;
     std::atomic<std::uint64_t> pushed_ = 0;
     std::atomic<std::uint64_t> finished_ = 0;
+    std::atomic<std::uint64_t> lastTicket_ = 0;
+    std::uint64_t released_ = 0;
     bool running_ = false;
     bool offered_ = false;
   };
-
-  /// Cuts short the nap of the background thread, for work whose end is awaited without a wait.
-  void hurryBackground();
 
   inline bool Milestone::reached() const { return queue == nullptr || queue->hasFinished(count); }
 

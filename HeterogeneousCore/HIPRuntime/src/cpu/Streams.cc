@@ -75,18 +75,18 @@ namespace {
     Streams* streams_ = nullptr;
   };
 
-  hipError_t readiness(bool ready) {
-    if (!ready) {
-      hurryBackground();
+  hipError_t readiness(Milestone milestone) {
+    if (milestone.reached()) {
+      return hipSuccess;
     }
-    return ready ? hipSuccess : hipErrorNotReady;
+    milestone.hurry();
+    return hipErrorNotReady;
   }
 
   template <class Function>
   hipError_t addHostCall(hipStream_t handle, Function function) {
     SEPTUM_HIP_FIND_STREAM(handle);
-    stream->submit(makeOperation(function));
-    hurryBackground();
+    stream->submit(makeOperation(function)).hurry();
     return hipSuccess;
   }
 
@@ -127,6 +127,9 @@ bool ihipStream_t::isClear() {
 }
 
 void ihipStream_t::clear() {
+  if (isChecking() && this == &device.nullStream()) {
+    device.finishLatestFirst(/*onlyBlocking=*/true);
+  }
   queue.end().wait();
   forEachImplicitWait(*this, [](Milestone earlier) { earlier.wait(); });
 }
@@ -168,7 +171,14 @@ namespace septum::internal::driver {
 
   hipError_t queryStream(hipStream_t handle) {
     SEPTUM_HIP_FIND_STREAM(handle);
-    return readiness(handle == nullptr ? stream->isClear() : stream->queue.end().reached());
+    hipError_t status = readiness(stream->queue.end());
+    if (handle == nullptr) {
+      forEachImplicitWait(*stream, [&](Milestone earlier) {
+        earlier.hurry();
+        status = hipErrorNotReady;
+      });
+    }
+    return status;
   }
 
   hipError_t synchronizeStream(hipStream_t handle) {
@@ -233,7 +243,7 @@ namespace septum::internal::driver {
 
   hipError_t queryEvent(hipEvent_t event) {
     SEPTUM_HIP_REQUIRE(event->alive, hipErrorInvalidHandle);
-    return readiness(event->latest().milestone.reached());
+    return readiness(event->latest().milestone);
   }
 
   hipError_t synchronizeEvent(hipEvent_t event) {
@@ -246,7 +256,8 @@ namespace septum::internal::driver {
     Recording const first = start->latest();
     Recording const second = stop->latest();
     SEPTUM_HIP_REQUIRE(first.time && second.time, hipErrorInvalidHandle);
-    SEPTUM_HIP_TRY(readiness(first.milestone.reached() && second.milestone.reached()));
+    SEPTUM_HIP_TRY(readiness(second.milestone));
+    SEPTUM_HIP_TRY(readiness(first.milestone));
     milliseconds = std::chrono::duration<float, std::milli>(*second.time - *first.time).count();
     return hipSuccess;
   }
