@@ -82,7 +82,11 @@ namespace septum::internal {
     auto error = std::make_shared<edm::Exception>(edm::errors::ProductNotFound);
     *error << "No " << typeName(*input->type.info) << " with the tag '" << input->tag.encode() << "' is in this "
            << nameOf(input->branch) << '.';
-    if (input->product)
+    if (!input->whyMissing.empty())
+      *error << '\n' << input->whyMissing;
+    else if (input->product && input->product->septumRecord.isColumn)
+      *error << "\nThe input file holds a null there. Use getHandle, and test whether it is valid.";
+    else if (input->product)
       *error << "\nModule '" << input->product->moduleLabel()
              << "' declares it, but has not put it: a filter kept it from running, or it ran and put nothing.";
     else if (input->catalog)

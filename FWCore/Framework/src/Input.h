@@ -52,6 +52,10 @@ namespace septum::internal {
     std::vector<edm::ProductDescription const*> const* catalog = nullptr;
     /// It resolves only if the module's input before it did not.
     bool isFallback = false;
+    /// The product, if it is a column that was read for this request alone.
+    void const* fetched = nullptr;
+    /// Why the source has no such column, if it was asked.
+    std::string whyMissing = {};
 
     edm::ProductLabels labels() const { return {tag.label().c_str(), tag.instance().c_str(), tag.process().c_str()}; }
     bool matches(edm::ProductDescription const& candidate, std::string const& currentProcess) const;

@@ -1,5 +1,6 @@
 #include "FWCore/Framework/src/ProductAccess.h"
 
+#include "FWCore/Framework/src/ColumnSource.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -35,6 +36,8 @@ namespace septum::internal {
     for (Input const& visible : ports_->module->inputs)
       if (visible.product && request->matches(*visible.product, ports_->module->description.processName()))
         request->product = visible.product;
+    if (!request->product && store_->origin.source)
+      store_->origin.source->fetchColumn(*request, *store_);
     store_->keepExtra(nullptr, request);
     return *request;
   }

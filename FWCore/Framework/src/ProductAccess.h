@@ -144,7 +144,8 @@ namespace septum::internal {
     [[noreturn]] void refuseInput(Token token) const;
 
     void const* productOf(Input const& input) const {
-      return input.product ? store_->cells[input.product->septumRecord.cell] : nullptr;
+      void const* const product = input.product ? store_->cells[input.product->septumRecord.cell] : nullptr;
+      return product ? product : input.fetched;
     }
 
     template <class T>

@@ -36,6 +36,8 @@ namespace septum::internal {
     std::string label = {}, instance = {}, process = {}, moduleType = {};
     /// How many inputs of the job's modules resolve to it, and how many of those are fallbacks.
     unsigned readers = 0, fallbackReaders = 0;
+    /// Whether it is made from the columns of an input file, whose name or prefix is then its instance.
+    bool isColumn = false;
   };
 
 }  // namespace septum::internal

@@ -12,6 +12,14 @@
 namespace septum::internal {
 
   class BatchState;
+  class ColumnSource;
+
+  /// Where a store's latest event lies in a ColumnSource's data. Only that source changes it.
+  struct Origin {
+    ColumnSource* source = nullptr;
+    void* chunk = nullptr;
+    unsigned row = 0;
+  };
 
   /// The batch that an event has just left.
   struct BatchPlace {
@@ -65,6 +73,7 @@ namespace septum::internal {
     std::uint64_t ordinal = 0;
     /// Valid in a batched module's event method.
     BatchPlace batch;
+    Origin origin;
     /// The lumi of an event; the run of a lumi.
     ProductStore* parent = nullptr;
     /// For an event, how each Path ended; EndPaths come last.

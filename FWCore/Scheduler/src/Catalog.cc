@@ -5,6 +5,7 @@
 #include <typeindex>
 
 #include "FWCore/Framework/interface/InputSource.h"
+#include "FWCore/Framework/src/ColumnSource.h"
 #include "FWCore/Scheduler/src/Failures.h"
 #include "FWCore/Scheduler/src/TriggerResultInserter.h"
 #include "FWCore/Utilities/src/Names.h"
@@ -29,22 +30,33 @@ namespace septum::internal {
       std::set<std::pair<std::type_index, std::string>> known;
       for (auto const& product : source.state.outputs)
         known.emplace(*product.septumRecord.type->info, product.productInstanceName());
+      auto* const columns = dynamic_cast<ColumnSource*>(&source.copyFor(0));
       for (auto const& module : modules)
-        for (Input const& input : module->state.inputs)
-          if (input.branch == edm::InEvent && input.tag.label() == source.label() &&
-              known.emplace(*input.type.info, input.tag.instance()).second)
-            onBehalfOf(*module, [&] {
+        for (Input& input : module->state.inputs) {
+          std::pair const wanted{std::type_index(*input.type.info), input.tag.instance()};
+          if (input.branch != edm::InEvent || input.tag.label() != source.label() || known.contains(wanted))
+            continue;
+          bool const hasFallback = &input != &module->state.inputs.back() && (&input + 1)->isFallback;
+          onBehalfOf(*module, [&] {
+            if (!columns) {
+              known.insert(wanted);
               static_cast<edm::InputSource&>(source.copyFor(0)).productWanted(*input.type.info, input.tag.instance());
-            });
+            } else if (!hasFallback) {
+              columns->columnWanted(input, module->state.description);
+            }
+          });
+        }
     }
   }  // namespace
 
   Catalog::Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases)
       : pathCount_(paths.all().size()) {
+    offerColumns(modules);
     askSource(modules);
     for (auto const& module : modules)
       for (auto& product : module->state.outputs)
         place(product);
+    placeColumns();
     for (auto const& alias : aliases)
       addAlias(alias);
 
@@ -63,13 +75,35 @@ namespace septum::internal {
     }
   }
 
+  void Catalog::offerColumns(Modules const& modules) {
+    auto* const source = dynamic_cast<ColumnSource*>(&modules.front()->copyFor(0));
+    if (!source || std::ranges::all_of(modules, [](auto const& m) { return m->state.productWatchers.empty(); }))
+      return;
+    for (auto& record : source->offerColumns())
+      columns_.emplace_back(std::move(record));
+    for (auto const& module : modules)
+      onBehalfOf(*module, [&] {
+        for (auto const& watcher : module->state.productWatchers)
+          std::ranges::for_each(columns_, watcher);
+      });
+  }
+
+  void Catalog::placeColumns() {
+    for (auto& column : columns_)
+      for (auto const* product : byLabel_[column.moduleLabel()])
+        if (product->productInstanceName() == column.productInstanceName() &&
+            product->unwrappedTypeID() == column.unwrappedTypeID() && product->septumRecord.isColumn)
+          column.septumRecord = product->septumRecord;
+  }
+
   void Catalog::connect(Module& module) {
     ModuleState& state = module.state;
     state.ports.outputCount = static_cast<unsigned>(state.outputs.size());
     onBehalfOf(module, [&] {
       for (auto const& watcher : state.productWatchers)
         for (auto const* product : all_)
-          watcher(*product);
+          if (!product->septumRecord.isColumn)
+            watcher(*product);
     });
     if (state.outputs.size() != state.ports.outputCount)
       throw edm::Exception(edm::errors::UnimplementedFeature)
@@ -150,7 +184,8 @@ namespace septum::internal {
       rival = input.product && rankOf(*product) == rankOf(*input.product) ? input.product : nullptr;
       input.product = product;
     }
-    if (rival)
+    // A column that is read in two forms gives the same View from both.
+    if (rival && !rival->septumRecord.isColumn)
       throw edm::Exception(edm::errors::Configuration)
           << describe(module.state.description) << " consumes " << typeName(*input.type.info) << " '"
           << input.tag.encode() << "', which could be the " << rival->className() << " or the "
@@ -180,7 +215,7 @@ namespace septum::internal {
         visible.erase(later.module);
 
     for (auto const* product : all_)
-      if (visible.contains(product->septumRecord.producer))
+      if (visible.contains(product->septumRecord.producer) && !product->septumRecord.isColumn)
         module.state.inputs.push_back({{product->septumRecord.type->info}, {}, product->branchType(), product});
   }
 

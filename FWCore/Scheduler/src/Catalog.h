@@ -28,13 +28,16 @@ namespace septum::internal {
     void place(edm::ProductDescription& product);
     void list(edm::ProductDescription const& product);
     void addAlias(edm::ParameterSet const& alias);
+    /// Shows the source's columns to the modules that watch products; only those that they consume get declared.
+    void offerColumns(Modules const& modules);
+    void placeColumns();
     void connect(Module& module);
     void resolve(Module& module, Input& input) const;
     void showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const;
 
     std::vector<edm::ProductDescription const*> all_;
     std::unordered_map<std::string, std::vector<edm::ProductDescription const*>> byLabel_;
-    std::deque<edm::ProductDescription> aliases_;
+    std::deque<edm::ProductDescription> aliases_, columns_;
     std::vector<ProductRecord const*> byBranch_[edm::NumBranchTypes];
     /// What the modules' Ports point into.
     std::vector<unsigned> inputCells_;
