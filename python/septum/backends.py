@@ -6,7 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
 LABELS = ("gpu-amd", "gpu-nvidia", "cpu")  # in order of preference
 NAMES = dict(zip(LABELS, ("rocm", "cuda", "cpu"), strict=True))
@@ -40,18 +40,31 @@ def choose(patterns: Sequence[str], build_path: Sequence[str] | None = None) -> 
     warnings: list[str] = []
     reasons: list[str] = []
     for label in _allowed(patterns):
-        if label == "cpu":
-            return Choice(label, [_cpu_name()], warnings)
-        if not has_driver(NAMES[label]):
-            reasons.append(f"{label}: this machine has no such GPU, or its driver is not loaded")
-            continue
         try:
-            return Choice(label, _probe(NAMES[label], build_path), warnings)
+            return Choice(label, devices(label, build_path), warnings)
         except UnavailableAccelerator as cause:
             reasons.append(f"{label}: {cause}")
-            warnings.append(f"not using {label}: {cause}")
+            if has_driver(NAMES[label]):
+                warnings.append(f"not using {label}: {cause}")
     reasons = reasons or [f"the known accelerators are {', '.join(LABELS)}"]
     raise UnavailableAccelerator("\n  ".join([f"no usable accelerator matches {list(patterns)}", *reasons]))
+
+
+def devices(label: str, build_path: Sequence[str]) -> list[str]:
+    """The names of that accelerator's devices. Raises UnavailableAccelerator, with the cause, if it cannot be used."""
+    if label == "cpu":
+        return [_cpu_name()]
+    if not has_driver(NAMES[label]):
+        raise UnavailableAccelerator("this machine has no such GPU, or its driver is not loaded")
+    return _probe(NAMES[label], build_path)
+
+
+def how_to_build(names: Iterable[str]) -> str:
+    from septum.workspace import IS_BUNDLE, IS_WHEEL
+
+    if IS_WHEEL:
+        return f"install Septum again with pip install -C backends={','.join(names)}"
+    return f"run ./septum build --backends {','.join(names)}{' and make the bundle again' if IS_BUNDLE else ''}"
 
 
 def _allowed(patterns: Sequence[str]) -> Sequence[str]:
@@ -76,7 +89,7 @@ def _probe(backend: str, build_path: Sequence[str]) -> list[str]:
     program = next(filter(os.path.exists, programs), None)
     if program is None:
         raise UnavailableAccelerator(
-            f"a GPU is present, but the {backend} back end is not built; run ./septum build --backends cpu,{backend}"
+            f"a GPU is present, but the {backend} back end is not built; {how_to_build(['cpu', backend])}"
         )
     import subprocess
 

@@ -20,10 +20,10 @@ from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.errors import SeptumError, say
 from septum.testing import catalogue
-from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, ROOT, Workspace
+from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
 _ENDINGS = (".tar.gz", ".tgz")
-_FROM_CHECKOUT = ("septum", "conftest.py", "pyproject.toml", "README.md", "LICENSE", "python", "config", "docs")
+FROM_CHECKOUT = ("septum", "conftest.py", "pyproject.toml", "README.md", "LICENSE", "python", "config", "docs")
 # The C library, Python, the GPU's driver and AMD's runtime, which must match its driver.
 _HOSTS_OWN = re.compile(r"(ld-linux.*|lib(c|m|mvec|dl|rt|util|pthread|python.*|cuda|amdhip64))\.so")
 _ROOT_CORE = "libCore.so"  # every library of ROOT needs it
@@ -34,6 +34,8 @@ def check_request(output: str) -> None:
     """Before a build that may take minutes."""
     if IS_BUNDLE:
         raise SeptumError("a bundle cannot make another: copy the archive instead")
+    if IS_WHEEL:
+        raise SeptumError("a bundle is made from a checkout, not from an installed wheel")
     if not os.path.basename(output).lstrip(".").endswith(_ENDINGS):
         raise SeptumError(f"'{output}' must be a name that ends in {' or '.join(_ENDINGS)}")
     if os.path.isdir(output) or not os.access(Path(output).parent, os.W_OK):
@@ -76,7 +78,7 @@ class _Bundle:
 
     def fill(self) -> None:
         self.top.mkdir()
-        for name in _FROM_CHECKOUT:
+        for name in FROM_CHECKOUT:
             self._copy(ROOT / name, name)
         self._copy(self.workspace.source / "test", "test")
         hidden: list[str] = []
@@ -128,7 +130,7 @@ class _Bundle:
         file = layer.top / file_of(product, variant)
         if not file.exists():
             raise SeptumError(f"{file} is not built: make the bundle without --no-build")
-        found = dict(re.findall(r"^\t(\S+) => (/.*) \(0x", _output("ldd", str(file)), re.MULTILINE))
+        found = loaded_libraries(file)
         if any(name.startswith(_ROOT_CORE) for name in found):
             self.left_out.add(product)
             return
@@ -166,6 +168,11 @@ class _Bundle:
             | ({"skip": "a bundle has no ROOT"} if {test.name, test.name.split("/test/")[0]} & absent else {})
             for test in catalogue.declared(self.workspace)
         ]
+
+
+def loaded_libraries(*files: Path) -> dict[str, str]:
+    """The path of each library that these need, directly or not, by its name."""
+    return dict(re.findall(r"^\t(\S+) => (/.*) \(0x", _output("ldd", *map(str, files)), re.MULTILINE))
 
 
 def _without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -8,7 +8,7 @@ import signal
 from septum import backends
 from septum._commands.common import positive
 from septum.errors import SeptumError, did_you_mean, say
-from septum.workspace import IS_BUNDLE, Workspace
+from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
 _COMMANDS = {
     "run": "build what jobs need, then run cmsRun with the arguments that follow",
@@ -18,9 +18,14 @@ _COMMANDS = {
     "exec": "run the command that follows with the built programs on PATH",
     "env": 'print the variables of that environment, for eval "$(septum env)"',
     "bundle": "pack the build for a host with no network and no compiler",
+    "wheel": "pack the build for pip",
+    "devices": "show compilers, back ends and devices, and why any is unusable",
 }
 # What follows these is another program's, whose options (-j, -h) may look like ours. It is left in `options.rest`.
 _PASSING_ON = ("run", "exec", "bench")
+# These take a configuration, which may be one of the ready jobs in config/.
+_TAKING_JOBS = ("run", "graph", "submit")
+_EPILOG = "`septum COMMAND --help` shows a command's options. The manual is in {}; start with tutorial.md."
 
 _UNAVAILABLE_ACCELERATOR = 8035 % 256  # as cmsRun reports it
 
@@ -35,7 +40,13 @@ def main(arguments: list[str]) -> int:
             from septum.bundle import check_host
 
             check_host()
-        status: int = options.command.run(Workspace.open(options.area), options)
+        if IS_WHEEL:
+            from septum.wheel.installed import check_environment
+
+            check_environment()
+        status: int = options.command.run(
+            Workspace.open(options.area, may_be_new=options.command_name == "new"), options
+        )
         return status
     except backends.UnavailableAccelerator as error:
         say(str(error))
@@ -48,6 +59,14 @@ def main(arguments: list[str]) -> int:
         return 128 + signal.SIGINT
 
 
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from septum.wheel.metadata import version
+
+        print(f"septum {version()}")
+        parser.exit()
+
+
 def _accelerator(text: str) -> str:
     label = {name: label for label, name in backends.NAMES.items()}.get(text, text)
     if label not in backends.LABELS:
@@ -57,7 +76,7 @@ def _accelerator(text: str) -> str:
 
 def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("options of every command").add_argument
-    add("--area", metavar="DIR", help="work on the packages in DIR or DIR/src")
+    add("--area", metavar="DIR", help="work on the packages in DIR or DIR/src (default: the area that you are in)")
     add("--accelerator", metavar="LABEL", type=_accelerator, help=f"use this one of {', '.join(backends.LABELS)}")
     add("-j", "--jobs", metavar="N", type=positive, help="build steps or tests at a time (default: the cores)")
     add("-k", "--keep-going", action="store_true", help="after an error, build whatever does not depend on it")
@@ -65,9 +84,15 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="septum", description="Builds and runs CMSSW-style jobs.", allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        prog="septum",
+        description="Builds and runs CMSSW-style jobs.",
+        epilog=_EPILOG.format(str(ROOT / "docs").replace("%", "%%")),
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show Septum's version and exit")
     _add_common_options(parser)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():
         # Without SUPPRESS, the defaults here would replace the options given before the command.
         own = commands.add_parser(
@@ -91,10 +116,22 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = _parser(name)
     if name and name not in _COMMANDS and (advice := did_you_mean(name, _COMMANDS)):
         parser.error(f"there is no command '{name}'{advice}")
+    if name in _TAKING_JOBS:
+        arguments = _with_ready_job(arguments)
     end = _end_of_own_arguments(arguments, position + 1) if name in _PASSING_ON else len(arguments)
     options = parser.parse_args(arguments[:end] or ["--help"])
     options.rest = arguments[end:]
+    options.command_name = name
     return options
+
+
+def _with_ready_job(arguments: list[str]) -> list[str]:
+    """config/NAME.py is the installation's from any folder, unless that has its own."""
+    job = next((word for word in arguments if word.endswith(".py")), "")
+    if os.path.dirname(os.path.normpath(job)) != "config" or os.path.lexists(job) or not (ROOT / job).is_file():
+        return arguments
+    position = arguments.index(job)
+    return [*arguments[:position], str(ROOT / job), *arguments[position + 1 :]]
 
 
 def _end_of_own_arguments(arguments: list[str], position: int) -> int:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from septum.errors import SeptumError
 
 ROOT = Path(__file__).absolute().parents[2]
-PREFIX = Path(sys.prefix)
+PREFIX = Path(sys.base_prefix)  # a virtual environment has no compiler or libraries of its own
 BUNDLE_MARKER = "bundle-python-version"
 IS_BUNDLE = (ROOT / BUNDLE_MARKER).exists()
-USES_SYSTEM = os.environ.get("SEPTUM_ENV") == "system" and not IS_BUNDLE
+WHEEL_MARKER = "wheel.json"
+IS_WHEEL = (ROOT / WHEEL_MARKER).exists()  # installed by pip; it builds areas, but never itself
+USES_SYSTEM = os.environ.get("SEPTUM_ENV") == "system" and not IS_BUNDLE and not IS_WHEEL
 
 HOST = "host"
 BACKENDS = ("cpu", "cuda", "rocm")
@@ -24,6 +26,8 @@ _MALLOC_CACHE = "glibc.malloc.tcache_count=1024"
 
 # Objects made with the system's libraries do not mix with the environment's.
 BUILD = "build/system" if USES_SYSTEM else "build"
+# An area reaches the installation through links in this folder, one for each package that it does not hide.
+INSTALLED = f"{BUILD}/installed"
 
 _PACKAGE_MARKS = (
     "BuildFile.xml",
@@ -39,7 +43,7 @@ _LIBRARIES_WITH_RIVALS = ("libFWCoreFramework.so", "libCore.so", "libstdc++.so.6
 
 
 class Workspace:
-    """The checkout, or a user's area on top of it."""
+    """The installation (a checkout, a wheel or a bundle), or a user's area on top of it."""
 
     def __init__(self, top: Path, installation: Workspace | None = None) -> None:
         if ":" in str(top):
@@ -50,17 +54,18 @@ class Workspace:
         self.build = top / BUILD
 
     @staticmethod
-    def open(area: str | None) -> Workspace:
+    def open(area: str | None, may_be_new: bool = False) -> Workspace:
+        """Without an `area`, the one that holds the current folder, if any does."""
         checkout = Workspace(ROOT)
-        if area is None:
+        if area is None and (area := area_around()) is None:
             return checkout
         top = Path(area).resolve()
-        if not area or not top.is_dir():
+        if not area or not (top.is_dir() or (may_be_new and not top.exists())):
             raise SeptumError(f"the area '{area}' is not a folder")
         if top == ROOT:
             return checkout
         workspace = Workspace(top, checkout)
-        if not any(workspace.package_names()):
+        if not may_be_new and not any(workspace.package_names()):
             raise SeptumError(
                 f"the area '{area}' has no package: expected Subsystem/Package/ in it or in its src/, "
                 "with a BuildFile.xml, plugins/ or python/"
@@ -96,7 +101,7 @@ class Workspace:
         variants = [backend, HOST] if backend else [HOST]
         programs = [f"{build}/{variant}/{kind}" for build in builds for variant in variants for kind in ("bin", "test")]
         search_paths = {
-            "PATH": [*programs, os.path.dirname(sys.executable)],
+            "PATH": [*programs, os.path.dirname(sys.executable), *([] if IS_BUNDLE else [f"{PREFIX}/bin"])],
             "PYTHONPATH": [*(f"{build}/python" for build in builds), str(ROOT / "python")],
             "CMSSW_SEARCH_PATH": [str(layer.source) for layer in self.layers],
             "LD_LIBRARY_PATH": self._library_path(),
@@ -141,13 +146,57 @@ class Workspace:
 
             return [own, *libpython_path()]
         rivals = (f"{folder}/{name}" for folder in _inherited("LD_LIBRARY_PATH") for name in _LIBRARIES_WITH_RIVALS)
-        if any(map(os.path.exists, rivals)):
-            folders += [own] if USES_SYSTEM else [own, f"{PREFIX}/lib"]
+        if any(map(os.path.exists, rivals)) or _needs_library_path():
+            folders += [own] if Path("/usr") == PREFIX else [own, f"{PREFIX}/lib"]
         return folders
 
     def environment(self, backend: str | None = None) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "SEPTUM_BACKEND")}
         return inherited | self.variables(backend)
+
+
+def area_around() -> str | None:
+    """The nearest folder, from the current one upwards, that has been built as an area or looks like one."""
+    try:
+        here = Path.cwd()
+    except OSError:  # it has been deleted
+        return None
+    for folder in () if IS_BUNDLE else (here, *here.parents):
+        if os.path.exists(folder / "python/septum/workspace.py"):
+            return None
+        sources = folder / "src" if os.path.isdir(folder / "src") else folder
+        if os.path.isdir(folder / INSTALLED) and any(Workspace(folder, Workspace(ROOT)).package_names()):
+            return str(folder)
+        # Only the way up is searched, since the folders above may be huge, and hold packages by chance.
+        below = here.relative_to(sources).parts if here.is_relative_to(sources) else ()
+        if (folder == here or below) and not _is_home(folder) and _has_package(sources, below[:1]):
+            is_src = folder.name == "src" and not _is_home(folder.parent)
+            return str(folder.parent if is_src else folder)
+    return None
+
+
+def _is_home(folder: Path) -> bool:
+    return str(folder) == os.path.realpath(os.path.expanduser("~"))
+
+
+def _has_package(sources: Path, subsystems: Sequence[str]) -> bool:
+    """Stricter than for a folder that the user has named: there must be capitals and a BuildFile."""
+    return any(
+        os.path.exists(f"{sources}/{subsystem}/{package}/{part}/BuildFile.xml")
+        for subsystem in subsystems or _folders(sources)
+        if subsystem[0].isupper()
+        for package in _folders(sources / subsystem)
+        if package[0].isupper()
+        for part in (".", "plugins", "bin", "test")
+    )
+
+
+def _needs_library_path() -> bool:
+    if not IS_WHEEL:
+        return False
+    from septum.wheel.installed import run_paths_miss_environment
+
+    return run_paths_miss_environment()
 
 
 def _folders(parent: Path) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
+CPU_JOBS = "cpu-jobs"  # the same, without the GPU back ends
 TEST_PLUGINS = "test-plugins"
 BENCHMARK_CLIENT = "FWCore/Benchmark/test"
 
@@ -13,5 +14,5 @@ def tests_of(package: str) -> str:
 
 
 def is_met(goal: str, built: Collection[str]) -> bool:
-    is_package = goal.count("/") == 1
-    return goal in built or EVERYTHING in built or (is_package and JOBS in built)
+    is_for_jobs = goal.count("/") == 1 or goal == CPU_JOBS
+    return goal in built or EVERYTHING in built or (is_for_jobs and JOBS in built)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from septum.build import goals, tools
 from septum.build.packages import DEVICE_SUFFIX, Product
-from septum.build.project import INSTALLED, INSTALLED_BUILD, RUNTIME, Project
+from septum.build.project import INSTALLED_BUILD, RUNTIME, Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.build.toolchain import Command, Compilation, DeviceToolchain, Link
 from septum.errors import SeptumError
-from septum.workspace import BUILD, HOST, ROOT
+from septum.workspace import BUILD, HOST, INSTALLED, ROOT
 
 _REFRESH = "edmPluginRefresh"
 _CXX_OPTIONS = ("-std=c++20", "-fPIC", "-pthread", "-Wall")
@@ -25,6 +25,8 @@ _LINK_OPTIONS = (
     "-Wl,--allow-shlib-undefined",  # a vendor's runtime may need a newer glibc than the environment's sysroot
     "-Wl,-z,noexecstack",
 )
+# Leads nowhere in a checkout. Once pip has put a product in lib/python3.x/site-packages/septum/_root/build/*/*, to lib.
+_INSTALLED_RUN_PATH = "$ORIGIN/../../../../_root/../../../.."
 # CMSSW's framework uses these, so its users' BuildFiles often leave them out.
 _IMPLIED_IN_CMSSW = ("root", "tbb", "fmt")
 _DEVICE_CODE_FOR_EDITORS = "-D__HIPCC__ -D__septum_global__= -D__septum_shared__= -include hip/hip_runtime.h".split()
@@ -92,7 +94,8 @@ class Plan:
         for product, variant in self.builds:
             is_test_plugin = product.is_test and product.kind == "plugin"
             goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
-            if goals.is_met(goal, wanted) or (is_test_plugin and goals.TEST_PLUGINS in wanted):
+            for_cpu_jobs = goals.CPU_JOBS in wanted and not product.is_test and variant in (HOST, "cpu")
+            if goals.is_met(goal, wanted) or for_cpu_jobs or (is_test_plugin and goals.TEST_PLUGINS in wanted):
                 result += [file_of(product, variant), fragment_of(product, variant), _archive_of(product, variant)]
         result = [target for target in result if target in self.steps]
         # SCons starts targets in this order, and a long compilation that starts last leaves the other cores idle.
@@ -100,6 +103,9 @@ class Plan:
             unit: self._size(unit) for target in result for unit in self.steps[target].inputs if unit in self._sources
         }
         return sorted(units, key=lambda unit: -units[unit]) + result
+
+    def architectures(self, backend: str) -> list[str]:
+        return self._device(backend).architectures
 
     def _size(self, unit: str) -> int:
         return sum(os.path.getsize(self.project.workspace.top / source) for source in self._sources[unit])
@@ -165,6 +171,7 @@ class Plan:
         needs = self.project.needs(product)
         roots = ["../..", f"../../{os.path.relpath(INSTALLED_BUILD, BUILD)}"] if self._is_area else ["../.."]
         run_path = [f"$ORIGIN/{root}/{each}/lib" for root in roots for each in dict.fromkeys((variant, HOST))]
+        run_path += [] if self._is_area else [_INSTALLED_RUN_PATH]
         scopes = [product.scope, *(package.root.scope for package in needs.packages if package.name in needs.linked)]
         # A plugin with an unresolved symbol fails here, where the cause is plain, and not when a job loads it.
         kind = ["-rdynamic"] if product.kind == "program" else ["-Wl,-z,defs"]

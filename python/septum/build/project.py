@@ -11,11 +11,9 @@ from septum.build.buildfile import Scope, Use
 from septum.build.packages import DEVICE_SUFFIX, Package, Product
 from septum.build.tree import Tree
 from septum.errors import SeptumError, did_you_mean
-from septum.workspace import BACKENDS, BUILD, HOST, Workspace
+from septum.workspace import BACKENDS, BUILD, HOST, INSTALLED, Workspace
 
 RUNTIME = "HeterogeneousCore/HIPRuntime"
-# An area reaches the installation through links in this folder, one for each package that it does not hide.
-INSTALLED = f"{BUILD}/installed"
 INSTALLED_BUILD = f"{INSTALLED}/.build"
 # In CMSSW these come with most physics packages, so users' BuildFiles often name only one of those.
 _BROUGHT_BY_ABSENT_PACKAGES = ("FWCore/Framework", "FWCore/RootIO")

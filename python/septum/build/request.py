@@ -6,7 +6,7 @@ from septum.build import goals
 from septum.build.settings import Settings
 from septum.build.stamp import Stamp, describe_sources, file_state
 from septum.errors import SeptumError
-from septum.workspace import IS_BUNDLE, Workspace
+from septum.workspace import IS_BUNDLE, IS_WHEEL, Workspace
 
 
 class Request:
@@ -30,8 +30,13 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
         return
     installation = workspace.layers[-1]
     settings = Settings.load(installation).changed(request.changes)
+    if IS_WHEEL:
+        from septum.wheel.installed import area_settings, refuse_changes
+
+        refuse_changes(request.changes)
+        settings = area_settings(settings) if workspace.installation else settings
     sources = settings.text()
-    for layer in reversed(workspace.layers):
+    for layer in reversed(workspace.layers[:-1] if IS_WHEEL else workspace.layers):
         wanted = request.wanted if layer is workspace else {goals.JOBS} | request.wanted & {goals.BENCHMARK_CLIENT}
         if layer.installation:  # the area's index depends on the installed test plugins
             sources += "".join(map(file_state, sorted(map(str, installation.build.glob("*/lib/plugins.index")))))

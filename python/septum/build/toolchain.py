@@ -59,6 +59,8 @@ class DeviceToolchain(Protocol):
     share of `--arch`, possibly none. It raises SeptumError if the compiler is missing.
     """
 
+    architectures: list[str]  # those asked for, or the default
+
     def preprocessor(self) -> list[str]:
         """The -isystem and -D flags of the tool `rocm`, for host and device sources alike."""
 

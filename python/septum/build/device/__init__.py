@@ -1,6 +1,7 @@
 """How .hip.cc files are compiled and linked on each back end."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from septum.build.toolchain import DeviceToolchain, HostToolchain
 from septum.errors import SeptumError, did_you_mean
@@ -15,12 +16,12 @@ _TOOLCHAINS: dict[str, Callable[[HostToolchain, str, Sequence[str]], DeviceToolc
 }
 
 
+def find_compiler(gpu_backend: str) -> Path | None:
+    return _cuda.find_nvcc() if gpu_backend == "cuda" else _rocm.find_hipcc() if gpu_backend == "rocm" else None
+
+
 def has_compiler(backend: str) -> bool:
-    if backend == "cuda":
-        return _cuda.find_nvcc() is not None
-    if backend == "rocm":
-        return _rocm.find_hipcc() is not None
-    return backend == "cpu"
+    return backend == "cpu" or find_compiler(backend) is not None
 
 
 def toolchain(backend: str, host: HostToolchain, runtime: str, architectures: Sequence[str]) -> DeviceToolchain:

@@ -14,9 +14,10 @@ class CpuToolchain:
     def __init__(self, host: HostToolchain, runtime: str, architectures: Sequence[str]) -> None:
         self._host = host
         self._runtime = runtime
+        self.architectures = ["x86-64"]
 
     def preprocessor(self) -> list[str]:
-        return runtime_flags("cpu", self._runtime, ["x86-64"])
+        return runtime_flags("cpu", self._runtime, self.architectures)
 
     def libraries(self) -> list[str]:
         return []

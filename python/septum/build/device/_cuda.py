@@ -65,9 +65,9 @@ class CudaToolchain(GpuToolchain):
         if not (self._root / "include/cuda_runtime.h").exists() and (self._root / _TARGET).is_dir():
             self._root /= _TARGET
         self._runtime = runtime
-        self._architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]
+        self.architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]
         self._nvcc = [str(nvcc), "-ccbin", host.cxx]
-        for name in self._architectures:
+        for name in self.architectures:
             if not re.fullmatch(r"sm_\d{2,3}[af]?", name):
                 raise SeptumError(f"'{name}' is not an NVIDIA architecture, such as {_DEFAULT_ARCHITECTURE}")
             virtual = name.replace("sm_", "compute_")  # Its PTX is kept too, so that later GPUs can run the code.
@@ -75,7 +75,7 @@ class CudaToolchain(GpuToolchain):
         self._library_folders = [self._root / name for name in ("lib64", "lib/x86_64-linux-gnu", "lib")]
 
     def preprocessor(self) -> list[str]:
-        flags = runtime_flags("cuda", self._runtime, self._architectures)
+        flags = runtime_flags("cuda", self._runtime, self.architectures)
         if self._root == Path("/usr"):  # After the compiler's own C library, which may not be the system's.
             return [*flags, "-idirafter", "/usr/include"]
         return [*flags, "-isystem", f"{self._root}/include", "-isystem", f"{self._root}/include/cccl"]

@@ -41,14 +41,14 @@ class RocmToolchain(GpuToolchain):
         self._hipcc = str(hipcc)
         self._root = hipcc.parent.parent
         self._runtime = runtime
-        self._architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]
-        for name in self._architectures:
+        self.architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]
+        for name in self.architectures:
             if not re.fullmatch(r"gfx[0-9a-f]+(-\d+)?(-generic)?(:[a-z]+[+-])*", name):
                 raise SeptumError(f"'{name}' is not an AMD architecture, such as {_DEFAULT_ARCHITECTURE}")
-        self._targets = [f"--offload-arch={name}" for name in self._architectures]
+        self._targets = [f"--offload-arch={name}" for name in self.architectures]
 
     def preprocessor(self) -> list[str]:
-        flags = [*runtime_flags("rocm", self._runtime, self._architectures), "-D__HIP_PLATFORM_AMD__"]
+        flags = [*runtime_flags("rocm", self._runtime, self.architectures), "-D__HIP_PLATFORM_AMD__"]
         # /usr/include must follow the compiler's own C library, which may not be the system's.
         return [*flags, "-idirafter" if self._root == Path("/usr") else "-isystem", f"{self._root}/include"]
 
