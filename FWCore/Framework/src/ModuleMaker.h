@@ -58,9 +58,19 @@ namespace septum::internal {
   template <class T>
   inline constexpr ModuleMaker moduleMaker = describeModule<T>();
 
+  /// A base class's `septumAmend` adds parameters of its own to those that the module describes.
   template <class T>
   constexpr PluginEntry moduleEntry() {
-    return {&moduleMaker<T>, describerOf<T>(), T::septumKind};
+    Describer describe = describerOf<T>();
+    if constexpr (requires(edm::ConfigurationDescriptions& all) {
+                    T::fillDescriptions(all);
+                    T::septumAmend(all);
+                  })
+      describe = [](edm::ConfigurationDescriptions& all) {
+        T::fillDescriptions(all);
+        T::septumAmend(all);
+      };
+    return {&moduleMaker<T>, describe, T::septumKind};
   }
 
 }  // namespace septum::internal
