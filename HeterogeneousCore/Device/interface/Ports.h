@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "FWCore/Table/src/TableLayout.h"
+#include "HeterogeneousCore/Device/src/DeviceModule.h"
+
+// What a device module reads and puts. Each is a member of the module: both the declaration and the handle.
+namespace septum::device {
+
+  /// A table of the event, whether a host module or a device module has put it.
+  template <TableRow Row>
+  class Input {
+  public:
+    Input(internal::offload::DeviceModule* module, edm::InputTag const& tag)
+        : septumPort(module->septumInput(internal::wantedType<internal::offload::OnDevice<Row>>,
+                                         internal::wantedType<Table<Row>>,
+                                         internal::tableLayoutOf<Row>,
+                                         tag)) {}
+    /// The tag is the module's parameter of this name.
+    Input(internal::offload::DeviceModule* module, std::string const& parameter)
+        : Input(module, module->septumParameters().getParameter<edm::InputTag>(parameter)) {}
+
+    internal::offload::Port septumPort;
+  };
+
+  /// A table that device modules read where it is, and host modules as a `Table<Row>`.
+  template <TableRow Row>
+  class Output {
+  public:
+    explicit Output(internal::offload::DeviceModule* module, std::string const& instance = {})
+        : septumPort(module->septumOutput(internal::productTypeOf<internal::offload::OnDevice<Row>>,
+                                          internal::productTypeOf<Table<Row>>,
+                                          internal::tableLayoutOf<Row>,
+                                          instance)) {}
+
+    internal::offload::Port septumPort;
+  };
+
+  /// What can be copied to a device as it is.
+  template <class T>
+  concept PlainData = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
+
+  /// EventSetup data, a `Table` or a plain struct, which is uploaded once for each device and interval.
+  template <class T, class Record>
+  class Constants {
+    static_assert(internal::IsTable<T> || PlainData<T>, "Constants must be a septum::Table or trivially copyable");
+
+  public:
+    explicit Constants(internal::offload::DeviceModule* module, edm::ESInputTag const& tag = {})
+        : septumToken(module->esConsumes<T, Record>(tag)) {}
+
+    edm::ESGetToken<T, Record> septumToken;
+  };
+
+}  // namespace septum::device

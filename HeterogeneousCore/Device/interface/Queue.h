@@ -1,0 +1,169 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+#include <vector>
+
+#include "FWCore/Framework/interface/EventSetup.h"
+#include "HeterogeneousCore/Device/interface/Ports.h"
+#include "HeterogeneousCore/Device/interface/View.h"
+
+namespace septum::internal::offload {
+  class Call;
+
+  /// A table's columns on the device.
+  struct UntypedView {
+    void* const* columns;
+    Shape shape;
+  };
+}  // namespace septum::internal::offload
+
+namespace septum::device {
+
+  /// The threads of a launch. With no blocks, nothing is launched.
+  struct Grid {
+    dim3 blocks = 1;
+    dim3 threads = 1;
+    std::size_t sharedBytes = 0;
+
+    /// What suits the back end for a kernel that loops over `septum::elements(count)`. It may have fewer threads.
+    static Grid over(std::size_t count);
+    static Grid over(Rows const& rows) { return over(rows.capacity()); }
+  };
+
+  /// One call of a device module, for one event or a batch. What it queues runs in order, after whatever made its
+  /// inputs; none of its methods waits. Views and pointers are the device's, for the kernels of this call only.
+  class Queue {
+  public:
+    explicit Queue(internal::offload::Call& call) : call_(call) {}
+    Queue(Queue const&) = delete;
+    Queue& operator=(Queue const&) = delete;
+
+    unsigned events() const;
+    edm::Event event(unsigned index) const;
+    edm::EventSetup const& setup() const;
+
+    template <TableRow Row>
+    View<Row const> read(Input<Row> const& input) {
+      return typed<Row const>(readTable(input.septumPort));
+    }
+
+    /// A `TableView<Row const>` of a table, or else a `T const*`.
+    template <class T, class Record>
+    auto read(Constants<T, Record> const& constants) {
+      T const& data = setup().getData(constants.septumToken);
+      auto const& request = *constants.septumToken.septumRequest;
+      if constexpr (internal::IsTable<T>) {
+        using Row = typename T::SeptumTableRow;
+        return typed<Row const>(readConstantTable(request, &data, internal::tableLayoutOf<Row>)).septumTable;
+      } else {
+        return static_cast<T const*>(readConstantBytes(request, &data, sizeof(T)));
+      }
+    }
+
+    /// The output, for a kernel to fill. Any view will do as `rows`: each event then has as many as it has there.
+    template <TableRow Row>
+    View<Row> put(Output<Row> const& output, Rows const& rows) {
+      return typed<Row>(putTable(output.septumPort, rows.septumShape));
+    }
+
+    /// Puts the rows of `table` for which `keep[row]` is true, in their order.
+    template <TableRow Row>
+    View<Row> putSelected(Output<Row> const& output, std::type_identity_t<View<Row const>> table, bool const* keep) {
+      return typed<Row>(putSelection(output.septumPort, untyped(table), keep));
+    }
+
+    /// Puts the first `counts[event]` rows of each event of `table`, or all if it has fewer.
+    template <TableRow Row>
+    View<Row> putFirst(Output<Row> const& output, std::type_identity_t<View<Row const>> table, unsigned const* counts) {
+      return typed<Row>(putHeads(output.septumPort, untyped(table), counts));
+    }
+
+    /// The same number of rows for each event.
+    Rows rowsPerEvent(std::size_t count);
+
+    /// As many for each event as `countOf(edm::Event const&)` says.
+    template <class Function>
+      requires std::is_invocable_v<Function&, edm::Event const&>
+    Rows rowsPerEvent(Function countOf) {
+      std::vector<std::size_t> counts(events());
+      for (unsigned index = 0; index < counts.size(); ++index)
+        counts[index] = countOf(event(index));
+      return rowsCounted(counts);
+    }
+
+    /// A table for this call's kernels alone, uninitialised.
+    template <TableRow Row>
+    View<Row> scratch(Rows const& rows) {
+      return typed<Row>(scratchTable(internal::tableLayoutOf<Row>, rows.septumShape));
+    }
+
+    /// An array for this call's kernels alone, uninitialised.
+    template <PlainData T>
+    T* scratch(std::size_t count) {
+      return static_cast<T*>(allocate(count, sizeof(T), false));
+    }
+
+    /// The same, with every byte 0.
+    template <PlainData T>
+    T* zeros(std::size_t count) {
+      return static_cast<T*>(allocate(count, sizeof(T), true));
+    }
+
+    /// A copy of host values, which may change as soon as this returns.
+    template <PlainData T>
+    T const* upload(T const* values, std::size_t count) {
+      return static_cast<T const*>(uploadBytes(values, count, sizeof(T)));
+    }
+
+    /// An array of `valueOf(edm::Event const&)` for each event: its number, its random engine, a host product.
+    template <class Function, PlainData T = std::decay_t<std::invoke_result_t<Function&, edm::Event const&>>>
+    T const* perEvent(Function valueOf) {
+      std::vector<char> bytes(events() * sizeof(T));
+      for (unsigned index = 0, count = events(); index < count; ++index) {
+        T const value = valueOf(event(index));
+        std::memcpy(&bytes[index * sizeof(T)], &value, sizeof(T));
+      }
+      return static_cast<T const*>(uploadBytes(bytes.data(), events(), sizeof(T)));
+    }
+
+    template <class... Parameters>
+    void launch(void (*kernel)(Parameters...), Grid const& grid, std::type_identity_t<Parameters>... arguments) {
+      void* addresses[] = {static_cast<void*>(&arguments)..., nullptr};
+      launchUntyped(reinterpret_cast<void const*>(kernel), grid, addresses);
+    }
+
+    /// For `<<<>>>`, and libraries that take a stream. Other events use it too: never wait for it, or keep it.
+    operator hipStream_t();
+
+  private:
+    using UntypedView = internal::offload::UntypedView;
+    using Shape = internal::offload::Shape;
+    using Port = internal::offload::Port;
+
+    template <class Row>
+    static View<Row> typed(UntypedView const& view) {
+      return {Rows(view.shape), internal::TableAccess::view<Row>(view.columns, 0, view.shape.capacity)};
+    }
+    template <class Row>
+    static UntypedView untyped(View<Row> const& view) {
+      return {internal::TableAccess::rowsOfView(view.septumTable).columns, view.septumShape};
+    }
+
+    UntypedView readTable(Port port);
+    UntypedView readConstantTable(internal::ConditionRequest const&, void const* table, internal::TableLayout const&);
+    void const* readConstantBytes(internal::ConditionRequest const&, void const* data, std::size_t bytes);
+    UntypedView putTable(Port port, Shape const& shape);
+    UntypedView putSelection(Port port, UntypedView const& from, bool const* keep);
+    UntypedView putHeads(Port port, UntypedView const& from, unsigned const* counts);
+    Rows rowsCounted(std::vector<std::size_t> const& counts);
+    UntypedView scratchTable(internal::TableLayout const& layout, Shape const& shape);
+    void* allocate(std::size_t count, std::size_t elementSize, bool isZeroed);
+    void const* uploadBytes(void const* values, std::size_t count, std::size_t elementSize);
+    void launchUntyped(void const* kernel, Grid const& grid, void** arguments);
+
+    internal::offload::Call& call_;
+  };
+
+}  // namespace septum::device

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <hip/hip_runtime.h>
+
+#include "FWCore/Table/interface/Table.h"
+#include "HeterogeneousCore/Device/src/Shape.h"
+
+namespace septum::device {
+
+  /// How a table's rows are divided among the events of a call: those of event 0 come first, then those of event 1.
+  /// A kernel may have decided the numbers, so the host knows only a bound.
+  class Rows {
+  public:
+    explicit Rows(internal::offload::Shape const& shape) : septumShape(shape) {}
+
+    __host__ __device__ unsigned events() const { return septumShape.events; }
+    /// At least `size()`.
+    __host__ __device__ unsigned capacity() const { return septumShape.capacity; }
+
+    /// The rows of all events.
+    __device__ unsigned size() const { return septumShape.isExact ? capacity() : offset(events()); }
+    __device__ unsigned size(unsigned event) const { return offset(event + 1) - offset(event); }
+
+    /// The first row of an event. `offset(events())` is `size()`.
+    __device__ unsigned offset(unsigned event) const {
+      return septumShape.offsets ? septumShape.offsets[event] : event * septumShape.stride;
+    }
+
+    /// The event that a row belongs to.
+    __device__ unsigned eventOf(unsigned row) const {
+      if (!septumShape.offsets)
+        return row / septumShape.stride;
+      return internal::offload::countBelow(septumShape.offsets + 1, events(), row + 1);
+    }
+
+    internal::offload::Shape septumShape;
+  };
+
+  /// A table on the device, for all events of a call. Kernels take it by value. `View<Row const>` cannot write.
+  template <TableRow Row>
+  class View : public Rows {
+  public:
+    View(Rows const& rows, TableView<Row> const& table) : Rows(rows), septumTable(table) {}
+
+    template <class Mutable>
+      requires std::is_same_v<Mutable const, Row>
+    __host__ __device__ View(View<Mutable> const& other) : Rows(other), septumTable(other.septumTable) {}
+
+    __device__ auto operator[](std::size_t row) const { return septumTable[row]; }
+    /// A device pointer for each column, under its name.
+    __host__ __device__ auto columns() const { return septumTable.columns(); }
+
+    /// The rows of one event, as host modules see them.
+    __device__ TableView<Row> event(unsigned index) const { return septumTable.slice(offset(index), size(index)); }
+    __device__ TableView<Row> all() const { return septumTable.slice(0, size()); }
+
+    /// Its size is the capacity.
+    TableView<Row> septumTable;
+  };
+
+}  // namespace septum::device

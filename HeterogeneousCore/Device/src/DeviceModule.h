@@ -1,0 +1,121 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include "FWCore/Framework/interface/WaitingTaskHolder.h"
+#include "FWCore/Framework/src/Families.h"
+#include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "FWCore/Table/src/TableLayout.h"
+
+namespace septum::internal {
+  class Batch;
+}
+
+namespace septum::device {
+  class Queue;
+  struct Grid;
+  template <TableRow Row>
+  class Input;
+  template <TableRow Row>
+  class Output;
+  template <class T, class Record>
+  class Constants;
+}  // namespace septum::device
+
+namespace septum::internal::offload {
+
+  struct DeviceTable;
+  struct Wiring;
+
+  /// One event's rows of a table on a device.
+  struct Slice {
+    DeviceTable const* table;
+    unsigned event;
+  };
+
+  /// The product that device modules pass each other.
+  template <class Row>
+  struct OnDevice : Slice {
+    using SeptumTransient = void;
+  };
+
+  /// A module's input or output.
+  struct Port {
+    Wiring const* module;
+    unsigned index;
+  };
+
+  /// What the scheduler calls. One event is treated as a batch of one.
+  class DeviceModule : public GlobalFamily<edm::EDConsumerBase> {
+  public:
+    enum class Role { Producer, Filter, Analyzer };
+
+    ~DeviceModule() override;
+
+    template <class T>
+    static std::unique_ptr<edm::EDConsumerBase> septumMake(edm::ParameterSet const& parameters, ModuleState&) {
+      Construction const scope(parameters);
+      if constexpr (std::is_constructible_v<T, edm::ParameterSet const&>)
+        return std::make_unique<T>(parameters);
+      else
+        return std::make_unique<T>();
+    }
+    static void septumHook(DeviceModule& module, HookCall const& call);
+    static void septumPlanned(edm::EDConsumerBase& module);
+    static void septumAcquire(edm::EDConsumerBase&, edm::Event const&, edm::EventSetup const&, edm::WaitingTaskHolder);
+    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&);
+    static bool septumIsBusy(edm::EDConsumerBase& module, edm::Event const& event);
+    static void septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder);
+
+    // For constructors only.
+    edm::ParameterSet const& septumParameters() const;
+    Port septumInput(WantedType onDevice, WantedType onHost, TableLayout const& layout, edm::InputTag const& tag);
+    Port septumOutput(ProductType const& onDevice, ProductType const& onHost, TableLayout const&, std::string const&);
+
+    virtual void septumRun(device::Queue& queue, bool* accepted) const = 0;
+
+  protected:
+    using Queue = device::Queue;
+    using Grid = device::Grid;
+    template <TableRow Row>
+    using Input = device::Input<Row>;
+    template <TableRow Row>
+    using Output = device::Output<Row>;
+    template <class T, class Record>
+    using Constants = device::Constants<T, Record>;
+
+    explicit DeviceModule(Role role);
+
+    void septumReadBatchParameters();
+    static void septumDescribeBatchParameters(edm::ConfigurationDescriptions& descriptions);
+    static void septumLaunchBatch(edm::EDConsumerBase& module, Batch& batch, edm::WaitingTaskHolder holder);
+
+  private:
+    /// Shows the module that this thread constructs its parameters, so that it needs no constructor.
+    struct Construction {
+      explicit Construction(edm::ParameterSet const& parameters);
+      Construction(Construction const&) = delete;
+      Construction& operator=(Construction const&) = delete;
+      ~Construction();
+    };
+
+    std::unique_ptr<Wiring> wiring_;
+  };
+
+  template <class Base>
+  class Batched : public Base {
+  public:
+    Batched() { this->septumReadBatchParameters(); }
+
+    static void septumAmend(edm::ConfigurationDescriptions& descriptions) {
+      Base::septumDescribeBatchParameters(descriptions);
+    }
+    static void septumLaunch(edm::EDConsumerBase& module, Batch& batch, edm::WaitingTaskHolder holder) {
+      Base::septumLaunchBatch(module, batch, std::move(holder));
+    }
+  };
+
+}  // namespace septum::internal::offload
