@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(os.environ.get("SEPTUM_BACKEND", "cpu") != "cpu"
 
 
 def test_they_pass_with_warps_of_64(tmp_path):
-    tests = catalogue.select(Workspace.open(None), ["HeterogeneousTest/"])
+    tests = [test for test in catalogue.load(Workspace.open(None)) if test.name.startswith("HeterogeneousTest/")]
     programs = [test.name.split("/")[-1] for test in tests if test.kind == "program" and "cpu" in test.variants]
     assert len(programs) >= 4
     for program in programs:

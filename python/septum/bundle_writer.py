@@ -19,7 +19,7 @@ from septum.build.project import Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.errors import SeptumError, say
-from septum.testing import catalogue
+from septum.testing import catalogue, ctest
 from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
 _ENDINGS = (".tar.gz", ".tgz")
@@ -91,6 +91,7 @@ class _Bundle:
         for variant, parts in self._index.items():
             self._write(f"build/{variant}/lib/{generated.INDEX}", "".join(parts))
         self._write(f"build/{catalogue.BUNDLED}", json.dumps(self._tests(), indent=1))
+        self._write(f"build/{ctest.FILE}", ctest.text_for_bundle())
         self._write(BUNDLE_MARKER, sysconfig.get_python_version() + "\n")
         for folder in ("python", "build/python"):
             compileall.compile_dir(self.top / folder, quiet=2, stripdir=str(self.top))

@@ -18,6 +18,7 @@ from septum.build.request import Request
 from septum.build.settings import FILE, Settings, has_compiler
 from septum.build.stamp import Stamp, write_if_changed
 from septum.errors import SeptumError, say
+from septum.testing import ctest
 from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, Workspace
 
 
@@ -37,6 +38,8 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
             (workspace.top / product).unlink(missing_ok=True)
         products = generated.write_headers(plan.project)
         generated.write_compilation_database(plan)
+        products.append(workspace.build / ctest.FILE)
+        write_if_changed(products[-1], ctest.text_for(workspace))
         for name, text in plan.unity_files.items():
             write_if_changed(workspace.top / name, text)
         try:

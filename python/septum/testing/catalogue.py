@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from septum.build import goals
-from septum.errors import SeptumError, did_you_mean
+from septum.errors import SeptumError
 from septum.workspace import BACKENDS, HOST, IS_BUNDLE, Workspace
 
 BUNDLED = "tests.json"  # a bundle cannot read BuildFiles, since it lacks the tools that they ask for
@@ -19,47 +19,54 @@ class Test:
     variants: Sequence[str] = (HOST,)
     command: str = ""
     skip: str = ""  # the reason, if it cannot run
+    uses_device: bool = False  # it takes a slot, and runs once for each architecture
+    catch2: int = 0  # the version, for a program that uses it
+    cases: Sequence[str] = ()  # if only some are to run
 
 
-def select(workspace: Workspace, filters: Sequence[str]) -> list[Test]:
+def load(workspace: Workspace) -> list[Test]:
     if IS_BUNDLE:
         tests = [Test(**entry) for entry in json.loads((workspace.build / BUNDLED).read_bytes())]
     else:
         tests = list(declared(workspace))
     if not tests:
         raise SeptumError(f"there are no tests in {workspace.source}")
-    selected = set()
-    for text in filters:
-        if not (names := {test.name for test in tests if text.removeprefix("./").lower() in test.name.lower()}):
-            parts = {part for test in tests for part in test.name.split("/")}
-            raise SeptumError(f"no test matches '{text}'{did_you_mean(text, parts)}")
-        selected |= names
-    return [test for test in tests if test.name in selected or not filters]
+    return tests
 
 
 def declared(workspace: Workspace) -> Iterator[Test]:
+    from septum.build import tools
     from septum.build.project import Project
 
     project = Project(workspace)
     for package in project.own:
         own_tests = goals.tests_of(package.name)
+        all_needs = [project.needs(product) for product in package.products]
         for_jobs = [own_tests, goals.JOBS, goals.TEST_PLUGINS]
-        if any(used.name == "FWCore/Benchmark" for each in package.products for used in project.needs(each).packages):
+        if any(used.name == "FWCore/Benchmark" for needs in all_needs for used in needs.packages):
             for_jobs.append(goals.BENCHMARK_CLIENT)
-        for product in package.products:
+        # A job can load any plugin. Only the host framework's own are known to stay away from devices.
+        jobs_use_device = not package.name.startswith("FWCore/") or any(tools.ROCM in each.tools for each in all_needs)
+        for product, needs in zip(package.products, all_needs, strict=True):
             if product.is_test and product.kind in ("program", "command") and not product.scope.switch("NO_TESTRUN"):
-                variants = project.needs(product).variants(BACKENDS)
                 # A program may load plugins, as those that test one module do.
-                loads_plugins = any(used.name == "FWCore/PluginManager" for used in project.needs(product).packages)
-                wanted = for_jobs if product.kind == "command" or loads_plugins else [own_tests]
-                yield Test(f"{own_tests}/{product.name}", product.kind, wanted, variants, product.command)
+                runs_jobs = product.kind == "command" or any(u.name == "FWCore/PluginManager" for u in needs.packages)
+                yield Test(
+                    f"{own_tests}/{product.name}",
+                    product.kind,
+                    for_jobs if runs_jobs else [own_tests],
+                    needs.variants(BACKENDS),
+                    product.command,
+                    uses_device=tools.ROCM in needs.tools or (runs_jobs and jobs_use_device),
+                    catch2=tools.catch2_version() or 0 if product.sources and tools.CATCH2 in needs.tools else 0,
+                )
         if not package.root.is_disabled:
-            yield from _pytest_files(workspace, own_tests, for_jobs)
-    yield from _pytest_files(workspace, "test", (goals.EVERYTHING,))
+            yield from _pytest_files(workspace, own_tests, for_jobs, jobs_use_device)
+    yield from _pytest_files(workspace, "test", (goals.EVERYTHING,), True)
 
 
-def _pytest_files(workspace: Workspace, folder: str, wanted: Sequence[str]) -> Iterator[Test]:
+def _pytest_files(workspace: Workspace, folder: str, wanted: Sequence[str], uses_device: bool) -> Iterator[Test]:
     for file in sorted((workspace.source / folder).glob("test_*.py")):
         # CMSSW's users also give such names to configurations, which hold no test.
         if b"def test" in file.read_bytes():
-            yield Test(f"{folder}/{file.name}", "pytest", wanted)
+            yield Test(f"{folder}/{file.name}", "pytest", wanted, uses_device=uses_device)

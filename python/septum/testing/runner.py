@@ -1,181 +1,88 @@
-"""Runs tests side by side, each in a process group and a folder of its own, and sums up."""
+"""Runs tests side by side, each in a slot of a device, and sums up."""
 
-import contextlib
-import importlib.util
-import os
-import re
-import signal
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, field
-from pathlib import Path
-from xml.etree import ElementTree
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 
-from septum.backends import Choice
 from septum.testing.catalogue import Test
-from septum.workspace import HOST, Workspace
-
-_SKIP_STATUS = 77  # as in Automake and CTest
-_CATCH2_ALL_SKIPPED = 4
-_CATCH2_SKIP = re.compile(r"SKIPPED:\n(?:explicitly with messages?:\n)?\s*(.*)|SKIPPED on Catch2 2: (.*)")
+from septum.testing.devices import Device, by_target
+from septum.testing.execution import Executor
+from septum.testing.outcome import FAILED, PASSED, SKIPPED, Outcome
 
 
 @dataclass
-class Outcome:
-    passed: int = 0
-    failed: list[str] = field(default_factory=list)  # a line for each
-    skipped: list[str] = field(default_factory=list)  # the reason for each
-    output: str = ""
-    seconds: float = 0
-
-    def counts(self) -> str:
-        skips = f", {len(self.skipped)} skipped" if self.skipped else ""
-        return f"{self.passed} passed, {len(self.failed)} failed{skips}"
+class Run:
+    test: Test
+    target: str | None  # None if it needs no device
+    name: str
+    device: Device | None = None
 
 
-def run(
-    workspace: Workspace, tests: Sequence[Test], choice: Choice, jobs: int | None, timeout: int, verbose: bool
-) -> int:
-    print(f"Testing on the {choice.name} back end: {'; '.join(choice.devices)}", flush=True)
-    runner = _Runner(workspace, choice.name, timeout)
-    total = Outcome()
-    with ThreadPoolExecutor(jobs or max(2, len(os.sched_getaffinity(0)))) as pool:
-        # The tests across packages come last in the catalogue and take longest.
-        pending = {pool.submit(runner.run, test): test for test in reversed(tests)}
-        try:
-            for future in as_completed(pending):
-                test, outcome = pending[future], future.result()
-                _report(test, outcome, verbose)
-                total.passed += outcome.passed
-                total.failed += [f"{test.name}: {line}" for line in outcome.failed]
-                total.skipped += outcome.skipped
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            runner.stop()
-    for line in sorted(total.failed):
+def plan(tests: Sequence[Test], targets: Sequence[str]) -> list[Run]:
+    """A test that uses a device runs once for each architecture."""
+    return [
+        Run(test, target, f"{test.name}@{target}" if target and len(targets) > 1 else test.name)
+        for test in tests
+        for target in (targets if test.uses_device else [None])
+    ]
+
+
+def run_all(
+    runs: Sequence[Run], devices: Sequence[Device], executor: Executor, parallel: int, verbose: bool
+) -> list[tuple[str, Outcome]]:
+    for target, family in by_target(devices).items():
+        names = [f"{each.name} ({each})" if len(devices) > 1 or target != "cpu" else each.name for each in family]
+        print(f"Testing on the {family[0].backend} back end: {'; '.join(names)}", flush=True)
+    results = []
+    for run, outcome in _execute(runs, devices, executor, parallel):
+        _report(run, outcome, verbose, shows_device=len(devices) > 1)
+        results.append((run.name, outcome))
+    return results
+
+
+def print_summary(results: Sequence[tuple[str, Outcome]]) -> None:
+    failures = [f"{name}: {case.name or case.reason}" for name, outcome in results for case in outcome.having(FAILED)]
+    for line in sorted(failures):
         print(f"failed: {line}")
-    print(total.counts())
-    return 1 if total.failed else 0
+    print(Outcome([case for _, outcome in results for case in outcome.cases]).counts(), flush=True)
 
 
-def _report(test: Test, outcome: Outcome, verbose: bool) -> None:
-    verdict = "FAIL" if outcome.failed else "pass" if outcome.passed else "skip"
-    counts = f"{outcome.counts()}, " if test.kind == "pytest" else ""
-    print(f"{verdict}  {test.name} ({counts}{outcome.seconds:.1f} s)")
-    for reason in dict.fromkeys(outcome.skipped):
+def _execute(
+    runs: Sequence[Run], devices: Sequence[Device], executor: Executor, parallel: int
+) -> Iterator[tuple[Run, Outcome]]:
+    waiting = list(runs)
+    running: dict[Future[Outcome], Run] = {}
+    with ThreadPoolExecutor(parallel) as pool:
+        try:
+            while waiting or running:
+                # A test that waits for a slot holds back neither other architectures' tests nor the host's.
+                for run in list(waiting):
+                    if len(running) < parallel and _assign(run, devices, list(running.values())):
+                        waiting.remove(run)
+                        running[pool.submit(executor.run, run.test, run.device)] = run
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+        finally:
+            while not all(future.done() for future in running):  # one may be just starting
+                executor.stop()
+                wait(running, timeout=0.1)
+
+
+def _assign(run: Run, devices: Sequence[Device], running: Sequence[Run]) -> bool:
+    """Gives it the least busy device of its architecture, if one has a free slot."""
+    load = {each: sum(other.device == each for other in running) for each in devices if each.target == run.target}
+    run.device = min((each for each in load if load[each] < each.slots), key=load.__getitem__, default=None)
+    return run.target is None or run.device is not None
+
+
+def _report(run: Run, outcome: Outcome, verbose: bool, shows_device: bool) -> None:
+    word = {PASSED: "pass", FAILED: "FAIL", SKIPPED: "skip"}[outcome.verdict]
+    counts = f"{outcome.counts()}, " if any(case.name for case in outcome.cases) else ""
+    place = f" on {run.device}" if run.device and shows_device else ""
+    print(f"{word}  {run.name} ({counts}{outcome.seconds:.1f} s{place})")
+    for reason in dict.fromkeys(case.reason for case in outcome.having(SKIPPED)):
         print(f"      skipped: {reason}")
-    if outcome.output and (outcome.failed or verbose):
+    if outcome.output and (outcome.verdict == FAILED or verbose):
         print(outcome.output.rstrip())
     sys.stdout.flush()
-
-
-class _Runner:
-    def __init__(self, workspace: Workspace, backend: str, timeout: int) -> None:
-        self._workspace = workspace
-        self._backend = backend
-        self._timeout = timeout
-        self._groups: set[int] = set()
-
-    def stop(self) -> None:
-        for group in list(self._groups):
-            _kill(group)
-
-    def run(self, test: Test) -> Outcome:
-        if test.skip:
-            return Outcome(skipped=[test.skip])
-        if HOST not in test.variants and self._backend not in test.variants:
-            return Outcome(skipped=[f"it is not for the {self._backend} back end"])
-        if test.kind == "pytest" and importlib.util.find_spec("pytest") is None:
-            return Outcome(skipped=["pytest is not installed"])
-        start = time.monotonic()
-        with tempfile.TemporaryDirectory(prefix="septum-test-", ignore_cleanup_errors=True) as name:
-            scratch = Path(name)
-            status, output = self._execute(test, scratch)
-            outcome = _pytest_outcome(scratch / "report.xml") if test.kind == "pytest" else _outcome(status, output)
-        expected = (0, 1, 5) if test.kind == "pytest" and (outcome.failed or outcome.skipped) else (0,)
-        if status is None:
-            outcome.failed.append(f"no result within {self._timeout} s")
-        elif status not in expected and not outcome.failed and (outcome.passed or not outcome.skipped):
-            outcome.failed.append(signal.strsignal(-status) or "signal" if status < 0 else f"exit status {status}")
-        outcome.output, outcome.seconds = output, time.monotonic() - start
-        return outcome
-
-    def _command(self, test: Test, scratch: Path) -> list[str]:
-        if test.kind == "command":
-            return ["bash", "-c", test.command]
-        if test.kind == "program":
-            variant = HOST if HOST in test.variants else self._backend
-            return [str(self._workspace.build / variant / "test" / os.path.basename(test.name))]
-        options = ["-q", "-p", "septum.testing.fixtures", "-p", "no:cacheprovider", f"--junitxml={scratch}/report.xml"]
-        return [sys.executable, "-P", "-m", "pytest", *options, f"--basetemp={scratch}/pytest", test.name]
-
-    def _execute(self, test: Test, scratch: Path) -> tuple[int | None, str]:
-        """The exit status, or None after a time-out, and the output."""
-        # Commands write ${LOCALTOP}/src/... without quotes, so they get a path without spaces.
-        (scratch / "src").symlink_to(self._workspace.source)
-        (scratch / "work").mkdir()
-        folder = f"{scratch}/src/{os.path.dirname(test.name)}"
-        environment = self._workspace.environment(self._backend)
-        environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
-        if test.kind == "command":
-            environment |= {"LOCALTOP": str(scratch), "CMSSW_BASE": str(scratch), "SCRAM_TEST_PATH": folder}
-            environment["PATH"] += f":{folder}"
-        cwd = self._workspace.source if test.kind == "pytest" else scratch / "work"
-        status: int | None
-        # A file, not a pipe: a process that the test leaves behind would keep a pipe open.
-        with (scratch / "output").open("wb") as log:
-            try:
-                process = subprocess.Popen(
-                    self._command(test, scratch),
-                    cwd=cwd,
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    start_new_session=True,
-                )
-            except OSError as error:
-                return 127, f"{error}\nIs it built, for the {self._backend} back end?"
-            self._groups.add(process.pid)
-            try:
-                status = process.wait(self._timeout)
-            except subprocess.TimeoutExpired:
-                status = None
-            _kill(process.pid)
-            process.wait()
-            self._groups.discard(process.pid)
-        return status, (scratch / "output").read_text("utf-8", "replace")
-
-
-def _kill(group: int) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(group, signal.SIGKILL)
-
-
-def _outcome(status: int | None, output: str) -> Outcome:
-    skips = [match[1] or match[2] or "no reason given" for match in _CATCH2_SKIP.finditer(output)]
-    if status == _SKIP_STATUS and "Begin Fatal Exception" not in output:  # a job's code 8013 reads 77 too
-        return Outcome(skipped=output.strip().splitlines()[-1:] or ["no reason given"])
-    if status == _CATCH2_ALL_SKIPPED and " failed" not in output:
-        return Outcome(skipped=skips)
-    return Outcome(passed=1, skipped=skips) if status == 0 else Outcome()
-
-
-def _pytest_outcome(report: Path) -> Outcome:
-    outcome = Outcome()
-    try:
-        cases = ElementTree.parse(report).iter("testcase")
-    except (OSError, ElementTree.ParseError):
-        return outcome
-    for case in cases:
-        if case.find("failure") is not None or case.find("error") is not None:
-            outcome.failed.append(case.get("name", ""))
-        elif (skip := case.find("skipped")) is not None:
-            outcome.skipped.append(skip.get("message", ""))
-        else:
-            outcome.passed += 1
-    return outcome

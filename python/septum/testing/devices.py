@@ -1,0 +1,155 @@
+"""The devices on which tests can run, and how a test is confined to one."""
+
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from septum import backends
+from septum.errors import SeptumError, did_you_mean, say
+
+CPU = "cpu"
+TARGETS_VARIABLE = "AMDGPU_TEST_TARGETS"
+_LABELS = {name: label for label, name in backends.NAMES.items()}  # in order of preference
+# The first of these that is set restricts the runtime. HIP honours CUDA's too.
+_VISIBILITY = {"rocm": ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"), "cuda": ("CUDA_VISIBLE_DEVICES",)}
+_LISTED_GPU = re.compile(r"^ *(\d+) +(\S+) +(.*?)( \(unsupported\))?$", re.MULTILINE)
+_MOST_CPU_DEVICES = 16
+_PROBE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Device:
+    target: str  # an architecture, such as gfx90a or sm_90, or cpu; to CTest, a type of resource
+    id: str
+    slots: int = 1
+    name: str = ""
+
+    @property
+    def backend(self) -> str:
+        return backend_of(self.target) or CPU
+
+    def __str__(self) -> str:
+        return f"{self.target}:{self.id}"
+
+
+def backend_of(target: str) -> str | None:
+    if re.fullmatch(r"gfx[0-9a-f]+", target):
+        return "rocm"
+    return "cuda" if re.fullmatch(r"sm_\d+", target) else CPU if target == CPU else None
+
+
+def default_parallelism() -> int:
+    return max(2, len(os.sched_getaffinity(0)))
+
+
+def cpu_devices(slots_if_alone: int) -> list[Device]:
+    """Several stand in for as many GPUs, so they have a slot each."""
+    text = os.environ.get("SEPTUM_CPU_DEVICES") or "1"
+    if not (text.isascii() and text.isdecimal() and 1 <= int(text) <= _MOST_CPU_DEVICES):
+        raise SeptumError(f"SEPTUM_CPU_DEVICES is '{text}', but must be from 1 to {_MOST_CPU_DEVICES}")
+    count = int(text)
+    return [Device(CPU, str(n), slots_if_alone if count == 1 else 1, backends.cpu_name()) for n in range(count)]
+
+
+def gpus(build_path: Sequence[str]) -> list[Device]:
+    """Those that the built code suits. Any other gets a warning."""
+    return [device for backend in _VISIBILITY if _is_allowed(backend) for device in _gpus_of(backend, build_path)]
+
+
+def _is_allowed(backend: str) -> bool:
+    return (os.environ.get("SEPTUM_ACCELERATOR") or _LABELS[backend]) == _LABELS[backend]
+
+
+def _gpus_of(backend: str, build_path: Sequence[str]) -> list[Device]:
+    programs = (f"{folder}/{backend}/bin/rocmComputeCapabilities" for folder in build_path)
+    listing, problem = "", f"the {backend} back end is not built; run septum build --backends cpu,{backend}"
+    if program := next(filter(os.path.exists, programs), None):
+        try:
+            probe = subprocess.run([program], capture_output=True, text=True, errors="replace", timeout=_PROBE_SECONDS)
+            listing, problem = probe.stdout, probe.stderr.strip()
+        except (OSError, subprocess.TimeoutExpired) as failure:
+            problem = str(failure)
+    if not listing and backends.has_driver(backend):
+        say(f"warning: not using {_LABELS[backend]}: {problem}")
+    found = []
+    for index, target, name, is_unsupported in _LISTED_GPU.findall(listing):
+        if is_unsupported:
+            say(f"warning: not using {target}:{index} ({name}): add {target} to septum build --arch")
+        else:
+            found.append(Device(target, index, 1, name))
+    return found
+
+
+def parse_targets(text: str | None) -> list[str]:
+    """From the option if it is given, else from the variable. Features, as in gfx90a:xnack-, do not count."""
+    words = re.split(r"[\s,;]+", os.environ.get(TARGETS_VARIABLE, "") if text is None else text)
+    targets = [word.partition(":")[0].lower() for word in words if word]
+    return list(dict.fromkeys(CPU if target in ("x86-64", "x86_64") else target for target in targets))
+
+
+def find(build_path: Sequence[str], targets: Sequence[str], cpu_slots: int) -> list[Device]:
+    """This machine's GPUs. The CPU counts if there is none, or if it is asked for."""
+    found = [] if list(targets) == [CPU] else gpus(build_path)
+    if CPU in targets or not found:
+        found += cpu_devices(cpu_slots)
+    return _keep(found, targets, "this machine has")
+
+
+def check(listed: Sequence[Device], build_path: Sequence[str], targets: Sequence[str], file: str) -> list[Device]:
+    """The wanted ones of a file's devices. Its GPUs must be this machine's; the CPU presents any number of devices."""
+    wanted = _keep(listed, targets, f"{file} lists")
+    present = {str(gpu): gpu for gpu in gpus(build_path)} if any(each.target != CPU for each in wanted) else {}
+    if absent := [str(each) for each in wanted if each.target != CPU and str(each) not in present]:
+        raise SeptumError(
+            f"{file} lists {', '.join(absent)}, but the usable GPUs here are: {', '.join(present) or 'none'}. "
+            "Write it again with generate_resource_spec, or choose with --targets"
+        )
+    return [
+        replace(each, name=backends.cpu_name() if each.target == CPU else present[str(each)].name) for each in wanted
+    ]
+
+
+def _keep(devices: Sequence[Device], targets: Sequence[str], owner: str) -> list[Device]:
+    allowed = [device for device in devices if _is_allowed(device.backend)]
+    if not allowed:
+        raise backends.UnavailableAccelerator(f"{owner} no usable device for {os.environ['SEPTUM_ACCELERATOR']}")
+    known = list(dict.fromkeys(device.target for device in allowed))
+    for target in targets:
+        if target not in known:
+            raise SeptumError(
+                f"--targets or {TARGETS_VARIABLE} names '{target}', but {owner} only {', '.join(known)}"
+                f"{did_you_mean(target, known)}"
+            )
+    return [device for device in allowed if device.target in targets or not targets]
+
+
+def by_target(devices: Sequence[Device]) -> dict[str, list[Device]]:
+    families: dict[str, list[Device]] = {}
+    for device in devices:
+        families.setdefault(device.target, []).append(device)
+    return families
+
+
+def confine(environment: dict[str, str], device: Device | None) -> dict[str, str]:
+    """The variables with which a test, and each job that it starts, sees this device alone; for None, the CPU."""
+    inherited = ("CTEST_RESOURCE_GROUP", "SEPTUM_CPU_DEVICES", "SEPTUM_TEST_DEVICE", TARGETS_VARIABLE)
+    result = {name: value for name, value in environment.items() if not name.startswith(inherited)}
+    backend = device.backend if device else CPU
+    preferred = list(_LABELS)[: list(_LABELS).index(backend)]
+    # Only where it is needed, since it overrides the accelerators that a test's configuration asks for.
+    if "SEPTUM_ACCELERATOR" in result or any(map(backends.has_driver, preferred)):
+        result["SEPTUM_ACCELERATOR"] = _LABELS[backend]
+    if device is None:
+        return result
+    if variables := _VISIBILITY.get(backend):
+        # Ids count the visible devices, and a batch system may have hidden some already.
+        visible = next((environment[name].split(",") for name in variables if environment.get(name)), None)
+        result[variables[0]] = visible[int(device.id)].strip() if visible else device.id
+    return result | {
+        "SEPTUM_TEST_DEVICE": str(device),
+        "CTEST_RESOURCE_GROUP_COUNT": "1",
+        "CTEST_RESOURCE_GROUP_0": device.target,
+        f"CTEST_RESOURCE_GROUP_0_{device.target.upper()}": f"id:{device.id},slots:1",
+    }

@@ -1,0 +1,247 @@
+"""`septum test` and ctest on a user's packages: filters, devices and reports."""
+
+import json
+import os
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from septum.errors import SeptumError
+from septum.testing import catalogue, ctest, filters, resource_spec
+from septum.testing.fixtures import run_checked, write_files
+from septum.workspace import BUILD, IS_BUNDLE, ROOT
+
+pytestmark = pytest.mark.skipif(IS_BUNDLE, reason="a bundle cannot build")
+needs_ctest = pytest.mark.skipif(not shutil.which("ctest"), reason="ctest is not installed")
+
+# It fails if its device is in use, and ends only once $DEVICES devices have had a test at the same time.
+OCCUPY = """#!/bin/bash
+mkdir "$BOARD/busy-$SEPTUM_TEST_DEVICE" || exit 1
+echo "$1 $SEPTUM_TEST_DEVICE $SEPTUM_BACKEND ${HIP_VISIBLE_DEVICES:-none} ${CUDA_VISIBLE_DEVICES:-none}" >>"$BOARD/log"
+for attempt in {1..1200}; do
+  sleep 0.05
+  (($(cut -d' ' -f2 "$BOARD/log" | sort -u | wc -l) < DEVICES)) || exec rmdir "$BOARD/busy-$SEPTUM_TEST_DEVICE"
+done
+exit 1
+"""
+AREA = {
+    "A/Slots/test/BuildFile.xml": "".join(f'<test name="t{n}" command="occupy.sh t{n}"/>' for n in range(5)),
+    "A/Slots/test/occupy.sh": OCCUPY,
+    "A/Cases/test/BuildFile.xml": """
+        <bin file="sparse.cc"><use name="catch2"/></bin>
+        <test name="skips" command="echo no network; exit 77"/>
+        <test name="noisy" command="printf '\\033[1m&lt;a&gt; \\377'; exit 3"/>""",
+    "A/Cases/test/sparse.cc": r"""
+        #include <catch2/catch_test_macros.hpp>
+        TEST_CASE("coo2csr") { CHECK(true); }
+        TEST_CASE("csrmv - float") { CHECK(true); }
+        TEST_CASE("csrmv - double") { CHECK(false); }
+        TEST_CASE("-csrmv, with \"odd\" [text] \\ <&>") { CHECK(true); }
+        TEST_CASE("ellmv") { SKIP("not today"); }""",
+    "A/Cases/test/test_jobs.py": """
+        def test_csrmv_job(): pass
+        def test_csrmv_double_job(): assert False
+        class TestOthers:
+            def test_coo2csr(self): pass""",
+}
+CLEAN = dict.fromkeys(("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "SEPTUM_ACCELERATOR"), "")
+ON_CPU = CLEAN | {"SEPTUM_ACCELERATOR": "cpu"}
+
+
+@pytest.fixture(scope="module")
+def area(tmp_path_factory):
+    folder = write_files(tmp_path_factory.mktemp("runner") / 'the ]=] ${área} "x"', AREA)
+    run_checked([ROOT / "septum", "--area", folder, "build", "--tests"], folder, None, 0)
+    return folder
+
+
+@pytest.fixture
+def septum(launcher, area, tmp_path):
+    def run(*words, env=ON_CPU, devices=1, expect=0):
+        (tmp_path / "log").unlink(missing_ok=True)
+        variables = env | {"BOARD": str(tmp_path), "DEVICES": str(devices)}
+        if words[0] == "ctest":
+            return run_checked(words, area / BUILD, variables, expect)
+        return launcher("--area", area, "--no-build", *words, env=variables, expect=expect)
+
+    return run
+
+
+@pytest.fixture
+def gpus(area):
+    """Programs that list made-up GPUs, of three families, in place of the back ends' own."""
+    listings = {
+        "rocm": "   0 gfx90a MI250\n   1 gfx1030 W6800\n   2 gfx90a MI250\n   3 gfx803 R9 (unsupported)",
+        "cuda": "   0 sm_90 NVIDIA H100",
+    }
+    files = {f"{name}/bin/rocmComputeCapabilities": f"#!/bin/sh\necho '{text}'\n" for name, text in listings.items()}
+    write_files(area / BUILD, files)
+    yield
+    for name in files:
+        (area / BUILD / name).unlink()
+
+
+def log(tmp_path):
+    return [line.split() for line in (tmp_path / "log").read_text().splitlines()]
+
+
+def spec(**types):
+    return json.dumps({"version": {"major": 1, "minor": 0}, "local": [types]})
+
+
+@pytest.mark.parametrize("runner", ["septum", pytest.param("ctest", marks=needs_ctest)])
+def test_tests_run_side_by_side_on_devices_of_their_own(septum, tmp_path, runner):
+    file = tmp_path / "résources 1.json"
+    septum("exec", "generate_resource_spec", file, env=ON_CPU | {"SEPTUM_CPU_DEVICES": "3"})
+    assert json.loads(file.read_text()) == json.loads(spec(cpu=[{"id": str(n), "slots": 1} for n in range(3)]))
+    command = ["test", "A/Slots"] if runner == "septum" else ["ctest", "-R", "A/Slots"]
+    output = septum(*command, "--resource-spec-file", file, "--parallel", 8, devices=3).stdout
+    assert "5 passed, 0 failed" in output or "0 tests failed out of 5" in output
+    assert sorted(line[0] for line in log(tmp_path)) == ["t0", "t1", "t2", "t3", "t4"]
+    assert {line[1] for line in log(tmp_path)} == {"cpu:0", "cpu:1", "cpu:2"}
+
+
+def test_every_family_of_gpu_gets_every_test(septum, gpus, tmp_path):
+    result = septum("test", "Slots/test/t0:Slots/test/t1", "--parallel", 8, env=CLEAN, devices=4)
+    assert "not using gfx803:3" in result.stderr and "pass  A/Slots/test/t1@gfx1030" in result.stdout
+    assert result.stdout.endswith("\n6 passed, 0 failed\n")
+    assert {" ".join(line[1:]) for line in log(tmp_path)} == {
+        "gfx90a:0 rocm 0 none",
+        "gfx90a:2 rocm 2 none",
+        "gfx1030:1 rocm 1 none",
+        "sm_90:0 cuda none 0",
+    }
+    written = json.loads(septum("exec", "generate_resource_spec", "--slots", 2, env=CLEAN).stdout)["local"][0]
+    assert list(written) == ["gfx90a", "gfx1030", "sm_90"] and written["gfx1030"] == [{"id": "1", "slots": 2}]
+
+
+def test_targets_keep_to_one_family(septum, gpus, tmp_path):
+    septum("test", "t0", env=CLEAN | {"AMDGPU_TEST_TARGETS": "gfx1030:xnack-", "HIP_VISIBLE_DEVICES": "4,5,6,7"})
+    assert log(tmp_path) == [["t0", "gfx1030:1", "rocm", "5", "none"]]
+    septum("test", "t0", "--targets", "cpu", env=CLEAN | {"AMDGPU_TEST_TARGETS": "gfx1030"})
+    assert log(tmp_path) == [["t0", "cpu:0", "cpu", "none", "none"]]
+    assert "did you mean 'gfx90a'" in septum("test", "--targets", "gfx90", env=CLEAN, expect=1).stderr
+    (tmp_path / "stale.json").write_text(spec(gfx90a=[{"id": "1"}]))
+    assert "lists gfx90a:1, but" in septum("test", "--resource-spec-file", "stale.json", env=CLEAN, expect=1).stderr
+
+
+@needs_ctest
+def test_ctest_takes_its_families_from_the_file(septum, gpus, tmp_path):
+    (tmp_path / "two.json").write_text(spec(gfx90a=[{"id": "2"}], sm_90=[{"id": "0"}]))
+    septum("ctest", "-R", "t0", "--resource-spec-file", tmp_path / "two.json", "-j", 2, env=CLEAN, devices=2)
+    assert sorted(log(tmp_path)) == [["t0", "gfx90a:2", "rocm", "2", "none"], ["t0", "sm_90:0", "cuda", "none", "0"]]
+    assert "names 'gfx1'" in septum("ctest", env=CLEAN | {"AMDGPU_TEST_TARGETS": "gfx1"}, expect=8).stderr
+
+
+@needs_ctest
+def test_ctest_sees_failures_and_skips_without_a_file(septum):
+    output = septum("ctest", "-R", "skips|noisy", expect=8).stdout
+    assert "skips@cpu (Skipped)" in output and "noisy@cpu (Failed)" in output
+
+
+def test_filters_reach_single_cases(septum):
+    wanted = "*coo2csr*:*csrmv*-*double*"
+    assert septum("test", "--list", wanted).stdout.splitlines() == [
+        'A/Cases/test/sparse/-csrmv, with "odd" [text] \\ <&>',
+        "A/Cases/test/sparse/coo2csr",
+        "A/Cases/test/sparse/csrmv - float",
+        "A/Cases/test/test_jobs.py/test_csrmv_job",
+        "A/Cases/test/test_jobs.py/TestOthers::test_coo2csr",
+    ]
+    assert septum("test", wanted).stdout.endswith("\n5 passed, 0 failed\n")
+    assert "did you mean 'coo2csr'" in septum("test", "*coo2crs*", expect=1).stderr
+
+
+def test_junit_names_each_case(septum, tmp_path):
+    output = septum("test", "sparse:skips:noisy", "--output-junit", "out.xml", expect=1).stdout
+    assert output.endswith("failed: A/Cases/test/sparse: csrmv - double\n3 passed, 2 failed, 2 skipped\n")
+    root = ElementTree.parse(tmp_path / "out.xml").getroot()
+    assert [root.get(name) for name in ("tests", "failures", "skipped")] == ["7", "2", "2"]
+    details = {case.get("name"): [(each.tag, each.get("message")) for each in case] for case in root.iter("testcase")}
+    assert details["coo2csr"] == [] and details["ellmv"] == [("skipped", "not today")]
+    assert details["A/Cases/test/noisy"] == [("failure", "exit status 3")]
+    assert "<a>" in root.find("testsuite/system-out").text
+    assert "cannot write" in septum("test", "--output-junit", "absent/out.xml", expect=1).stderr
+    assert os.listdir(tmp_path) == ["out.xml"]
+
+
+CASES = {
+    "A/B/test/sort": ["keys", "pairs - double", "edm::Ref"],
+    "A/B/test/example-sort": [],
+    "C/D/test/scan": ["keys"],
+}
+
+
+def select(*texts):
+    """What is chosen, and the tests whose cases had to be listed."""
+    listed = []
+
+    def find_cases(tests):
+        listed.extend(test.name for test in tests)
+        return {test.name: CASES[test.name] for test in tests}
+
+    chosen = filters.select([catalogue.Test(name, "program", ()) for name in CASES], texts, find_cases)
+    return ["|".join([os.path.basename(test.name), *test.cases]) for test in chosen], listed
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["./a/b"], ["sort", "example-sort"]),
+        (["example-sort"], ["example-sort"]),
+        (["keys"], ["sort|keys", "scan"]),
+        (["s*"], ["sort", "scan"]),
+        (["A/*-*double*:example*"], ["sort|keys|edm::Ref"]),
+        (["-sort"], ["scan"]),
+        ([r"pairs \- d?uble:edm::Ref"], ["sort|pairs - double|edm::Ref"]),
+        (["sort::keys", "scan"], ["sort|keys", "scan"]),
+    ],
+)
+def test_patterns(texts, expected):
+    assert select(*texts)[0] == expected
+
+
+def test_a_pattern_that_names_a_test_builds_no_other():
+    assert select("C/D")[1] == []
+    assert select("scan/k*")[1] == ["C/D/test/scan"]
+
+
+@pytest.mark.parametrize("texts", [["ort*"], ["scan", "nothing"], ["scan-keys"]])
+def test_a_filter_that_selects_nothing_fails(texts):
+    with pytest.raises(SeptumError, match=f"no test matches '{texts[-1]}'".replace("*", r"\*")):
+        select(*texts)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_resource_file_reads_as_cmake_documents_it(tmp_path, encoding):
+    text = spec(cpu=[{"id": "0"}, {"id": "card_1", "slots": 4}, {"id": "2", "slots": 0}], crypto_chips=[{"id": "a"}])
+    (tmp_path / "r.json").write_text(text.replace(",", ",\r\n"), encoding)
+    found = resource_spec.read(str(tmp_path / "r.json"))
+    assert [(str(device), device.slots) for device in found] == [("cpu:0", 1), ("cpu:card_1", 4)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "line 1"),
+        ("[" * 100_000, "not a resource specification"),
+        (" " * 2**21, "larger than"),
+        ('{"version": {"major": 2, "minor": 0}}', '"version"'),
+        ('{"version": {"major": 1, "minor": 0}, "local": []}', "array of one"),
+        (spec(cpu={"id": "0"}), "array of objects"),
+        (spec(cpu=[{"id": 0}]), "must be a string"),
+        (spec(cpu=[{"id": "0", "slots": -1}]), "whole number"),
+        (spec(cpu=[{"id": "0"}, {"id": "0"}]), "twice"),
+        (spec(gpus=[{"id": "0"}]), "no device"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_resource_file_is_refused(tmp_path, text, cause):
+    (tmp_path / "r.json").write_text(text)
+    with pytest.raises(SeptumError, match=cause):
+        resource_spec.read(str(tmp_path / "r.json"))
+
+
+def test_cmake_arguments_stay_text():
+    assert ctest.quoted("a]=]b]==") == "[===[a]=]b]==]===]"
