@@ -44,16 +44,20 @@ def default_parallelism() -> int:
     return max(2, len(os.sched_getaffinity(0)))
 
 
-def cpu_devices(slots_if_alone: int) -> list[Device]:
+def _cpu_name() -> str:
+    return backends.devices(CPU, ())[0]
+
+
+def _cpu_devices(slots_if_alone: int) -> list[Device]:
     """Several stand in for as many GPUs, so they have a slot each."""
     text = os.environ.get("SEPTUM_CPU_DEVICES") or "1"
     if not (text.isascii() and text.isdecimal() and 1 <= int(text) <= _MOST_CPU_DEVICES):
         raise SeptumError(f"SEPTUM_CPU_DEVICES is '{text}', but must be from 1 to {_MOST_CPU_DEVICES}")
     count = int(text)
-    return [Device(CPU, str(n), slots_if_alone if count == 1 else 1, backends.cpu_name()) for n in range(count)]
+    return [Device(CPU, str(n), slots_if_alone if count == 1 else 1, _cpu_name()) for n in range(count)]
 
 
-def gpus(build_path: Sequence[str]) -> list[Device]:
+def _gpus(build_path: Sequence[str]) -> list[Device]:
     """Those that the built code suits. Any other gets a warning."""
     return [device for backend in _VISIBILITY if _is_allowed(backend) for device in _gpus_of(backend, build_path)]
 
@@ -64,7 +68,7 @@ def _is_allowed(backend: str) -> bool:
 
 def _gpus_of(backend: str, build_path: Sequence[str]) -> list[Device]:
     programs = (f"{folder}/{backend}/bin/rocmComputeCapabilities" for folder in build_path)
-    listing, problem = "", f"the {backend} back end is not built; run septum build --backends cpu,{backend}"
+    listing, problem = "", f"the {backend} back end is not built; {backends.how_to_build([CPU, backend])}"
     if program := next(filter(os.path.exists, programs), None):
         try:
             probe = subprocess.run([program], capture_output=True, text=True, errors="replace", timeout=_PROBE_SECONDS)
@@ -91,24 +95,22 @@ def parse_targets(text: str | None) -> list[str]:
 
 def find(build_path: Sequence[str], targets: Sequence[str], cpu_slots: int) -> list[Device]:
     """This machine's GPUs. The CPU counts if there is none, or if it is asked for."""
-    found = [] if list(targets) == [CPU] else gpus(build_path)
+    found = [] if list(targets) == [CPU] else _gpus(build_path)
     if CPU in targets or not found:
-        found += cpu_devices(cpu_slots)
+        found += _cpu_devices(cpu_slots)
     return _keep(found, targets, "this machine has")
 
 
 def check(listed: Sequence[Device], build_path: Sequence[str], targets: Sequence[str], file: str) -> list[Device]:
     """The wanted ones of a file's devices. Its GPUs must be this machine's; the CPU presents any number of devices."""
     wanted = _keep(listed, targets, f"{file} lists")
-    present = {str(gpu): gpu for gpu in gpus(build_path)} if any(each.target != CPU for each in wanted) else {}
+    present = {str(gpu): gpu for gpu in _gpus(build_path)} if any(each.target != CPU for each in wanted) else {}
     if absent := [str(each) for each in wanted if each.target != CPU and str(each) not in present]:
         raise SeptumError(
             f"{file} lists {', '.join(absent)}, but the usable GPUs here are: {', '.join(present) or 'none'}. "
             "Write it again with generate_resource_spec, or choose with --targets"
         )
-    return [
-        replace(each, name=backends.cpu_name() if each.target == CPU else present[str(each)].name) for each in wanted
-    ]
+    return [replace(each, name=_cpu_name() if each.target == CPU else present[str(each)].name) for each in wanted]
 
 
 def _keep(devices: Sequence[Device], targets: Sequence[str], owner: str) -> list[Device]:
