@@ -16,5 +16,6 @@ namespace septum {
 
 #ifndef SEPTUM_BACKEND_CPU
   bool internal::isChecking() { return false; }
+  void internal::promiseToWait(bool /*promised*/) {}
 #endif
 }  // namespace septum

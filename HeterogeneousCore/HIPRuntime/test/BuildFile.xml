@@ -5,6 +5,7 @@
 <!-- Optimized, since the compiler's freedom around barriers and shared memory is part of what it tests. -->
 <bin name="testHIPLanguage" file="testLanguage.hip.cc testPrograms.hip.cc">
   <use name="catch2"/>
+  <use name="FWCore/Random" source_only="true"/>
   <flags CXXFLAGS="-O2"/>
 </bin>
 <library name="HeterogeneousCoreHIPRuntimeTestPlugins" file="GridThreads.hip.cc">

@@ -2,6 +2,7 @@
 
 #include <hip/hip_cooperative_groups.h>
 
+#include "FWCore/Random/interface/RandomEngine.h"
 #include "HeterogeneousCore/HIPRuntime/test/Support.h"
 
 using namespace hiptest;
@@ -149,6 +150,32 @@ TEST_CASE("lanes that diverged come together again, in or after a helper functio
   CHECK(out.read() == Ints{lanes + 8, lanes / 2 * (lanes / 2 - 1) / 2, lanes - 1, lanes - 8, lanes + 6});
 }
 #endif
+
+namespace programs {
+  __host__ __device__ void draw(septum::RandomEngine random, double* numbers) {
+    numbers[0] = random();
+    numbers[1] = random.flat();
+    numbers[2] = random.flatFloat();
+    numbers[3] = random.gauss(10, 2);
+  }
+
+  __global__ void drawInEachThread(septum::RandomEngine random, double* numbers) {
+    draw(random.substream(threadIdx.x), numbers + size_t{4} * threadIdx.x);
+  }
+}  // namespace programs
+
+TEST_CASE("a kernel draws the random numbers that the host does") {
+  septum::RandomEngine const random(42, 7);
+  Buffer<double> const numbers(size_t{4} * 100);
+  programs::drawInEachThread<<<1, 100>>>(random, numbers);
+  auto const drawn = numbers.read();
+  for (size_t thread = 0; thread < 100; ++thread) {
+    std::vector<double> expected(4);
+    programs::draw(random.substream(thread), expected.data());
+    CHECK(std::equal(&expected[0], &expected[3], &drawn[4 * thread]));
+    CHECK(std::abs(drawn[4 * thread + 3] - expected[3]) < 1e-12);
+  }
+}
 
 #if HIP_VERSION >= 60400000
 namespace programs {

@@ -187,6 +187,7 @@ namespace septum::internal::driver {
 
   hipError_t synchronizeDevice() {
     Device::current().synchronize();
+    SEPTUM_HIP_TRY(faultStatus());
     return inventory().error;
   }
 

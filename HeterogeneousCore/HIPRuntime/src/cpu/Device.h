@@ -77,6 +77,8 @@ namespace septum::internal {
   Stream* findStream(hipStream_t handle);
 
   void releaseMemoryOf(int device);
+
+  inline hipError_t faultStatus() { return hasFaulted() ? hipErrorLaunchFailure : hipSuccess; }
 }  // namespace septum::internal
 
 // Declares `stream`, or leaves the calling function.

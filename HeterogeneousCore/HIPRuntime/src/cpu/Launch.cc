@@ -147,6 +147,7 @@ namespace septum::internal {
 
     hipError_t submit(std::unique_ptr<KernelCall> call, LaunchShape const& shape, bool cooperative) {
       SEPTUM_HIP_FIND_STREAM(shape.stream);
+      SEPTUM_HIP_TRY(faultStatus());
       stream->submit(std::make_unique<KernelRun>(std::move(call), shape, cooperative));
       return hipSuccess;
     }

@@ -10,6 +10,8 @@
 namespace septum::internal {
   namespace {
     std::atomic<bool> exiting = false;
+    std::atomic<bool> faulted = false;
+    constinit thread_local bool waitIsPromised = false;
     std::atomic<std::uint64_t> tickets = 0;
 
     /// Threads that drain queues. They are not TBB's: a stream must advance while all of those are busy or waiting,
@@ -103,8 +105,12 @@ namespace septum::internal {
     };
   }  // namespace
 
+  void promiseToWait(bool promised) { waitIsPromised = promised; }
+  void faultDevice() { faulted = true; }
+  bool hasFaulted() { return faulted.load(std::memory_order_relaxed); }
+
   void Milestone::hurry() const {
-    if (isChecking() && queue != nullptr) {
+    if (queue != nullptr) {
       queue->release(count);
     }
     Background::instance().hurry();
@@ -117,7 +123,7 @@ namespace septum::internal {
     pushed_.store(count, std::memory_order_release);
     if (isChecking()) {
       lastTicket_ = ++tickets;
-    } else {
+    } else if (!waitIsPromised) {
       released_ = count;
       offerToBackground(lock);
     }
@@ -158,7 +164,9 @@ namespace septum::internal {
     for (auto const& prerequisite : operation->prerequisites) {
       prerequisite.wait();
     }
-    operation->run();
+    if (!hasFaulted()) {
+      operation->run();
+    }
     operation.reset();
     lock.lock();
     running_ = false;

@@ -76,6 +76,8 @@ namespace septum::internal {
     bool offered_ = false;
   };
 
+  bool hasFaulted();
+
   inline bool Milestone::reached() const { return queue == nullptr || queue->hasFinished(count); }
 
   inline void Milestone::wait() const {

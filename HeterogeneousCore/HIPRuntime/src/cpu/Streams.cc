@@ -77,7 +77,7 @@ namespace {
 
   hipError_t readiness(Milestone milestone) {
     if (milestone.reached()) {
-      return hipSuccess;
+      return faultStatus();
     }
     milestone.hurry();
     return hipErrorNotReady;
@@ -188,7 +188,7 @@ namespace septum::internal::driver {
     } else {
       stream->queue.end().wait();
     }
-    return hipSuccess;
+    return faultStatus();
   }
 
   hipError_t waitForEvent(hipStream_t handle, hipEvent_t event) {
@@ -238,7 +238,7 @@ namespace septum::internal::driver {
       milestone = stream->submit(makeOperation(stamp));
     }
     event->set({milestone, std::move(time)});
-    return hipSuccess;
+    return faultStatus();
   }
 
   hipError_t queryEvent(hipEvent_t event) {
@@ -249,7 +249,7 @@ namespace septum::internal::driver {
   hipError_t synchronizeEvent(hipEvent_t event) {
     SEPTUM_HIP_REQUIRE(event->alive, hipErrorInvalidHandle);
     event->latest().milestone.wait();
-    return hipSuccess;
+    return faultStatus();
   }
 
   hipError_t elapsedTime(hipEvent_t start, hipEvent_t stop, float& milliseconds) {
