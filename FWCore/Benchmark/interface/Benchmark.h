@@ -30,12 +30,28 @@ namespace septum {
     /// that nobody has asked for by then are refused.
     virtual std::string text(std::string const& name, std::string const& fallback) = 0;
     virtual double number(std::string const& name, double fallback) = 0;
+    virtual long integer(std::string const& name, long fallback, long lowest, long highest) = 0;
+    /// The first of `allowed` is the default.
+    virtual std::string choice(std::string const& name, std::vector<std::string> const& allowed) = 0;
+
+    /// Calls `function(float{})` for `-r s`, the default, and `function(double{})` for `-r d`.
+    template <class Function>
+    void withPrecision(Function function) {
+      choice("r", {"s", "d"}) == "s" ? function(float{}) : function(double{});
+    }
+
+    /// Refuses sizes that this machine cannot hold, before the system ends the process for them.
+    virtual void requireMemory(double bytes) = 0;
+    /// Says what is measured, such as the device or a size, above the figures.
+    virtual void describe(std::string const& name, std::string const& value) = 0;
 
     /// Warms `call` up, times it `-i` times, and reports and returns the median in seconds, if `isCorrect` then holds.
+    /// `call` must wait for its device work. `prepare` runs before each call, outside the timing.
     virtual double measure(std::string const& name,
                            Work work,
                            std::function<void()> const& call,
-                           std::function<bool()> const& isCorrect) = 0;
+                           std::function<bool()> const& isCorrect,
+                           std::function<void()> const& prepare = {}) = 0;
     /// Reports as `figure` how many more instructions the second command takes than the first, divided by `units`.
     virtual void countInstructions(Figure figure,
                                    std::vector<std::string> const& fewer,

@@ -1,4 +1,5 @@
 <bin name="septumBench" file="septumBench.cc Client.cc Process.cc">
+  <use name="FWCore/CallLog"/>
   <use name="json"/>
   <flags NO_TESTRUN="1"/>
 </bin>

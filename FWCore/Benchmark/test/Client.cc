@@ -1,5 +1,7 @@
 #include "FWCore/Benchmark/test/Client.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -9,6 +11,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "FWCore/CallLog/src/Layers.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -16,7 +19,7 @@ namespace septum::internal {
   namespace {
     using Figure = Benchmark::Figure;
 
-    std::string flagOf(std::string const& name) { return (name.size() == 1 ? "-" : "--") + name; }
+    constexpr long mostCalls = 100'000'000;
 
     std::string withUnit(double value, std::string const& unit) {
       std::ostringstream text;
@@ -57,35 +60,65 @@ namespace septum::internal {
     double value = 0;
     auto const [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
     if (error != std::errc() || end != given.data() + given.size() || !std::isfinite(value))
-      throw std::invalid_argument(flagOf(name) + " takes a number, not '" + given + "'.");
+      throw std::invalid_argument(benchFlag(name) + " takes a number, not '" + given + "'.");
     return value;
   }
+
+  long Client::integer(std::string const& name, long fallback, long lowest, long highest) {
+    double const value = number(name, 0);
+    if (!options_.contains(name))
+      return fallback;
+    bool const fitsLong = std::abs(value) < 0x1p63 && value == std::floor(value);
+    if (!fitsLong || static_cast<long>(value) < lowest || static_cast<long>(value) > highest)
+      throw std::invalid_argument(benchFlag(name) + " takes a whole number from " + std::to_string(lowest) + " to " +
+                                  std::to_string(highest) + ", not '" + options_.at(name) + "'.");
+    return static_cast<long>(value);
+  }
+
+  std::string Client::choice(std::string const& name, std::vector<std::string> const& allowed) {
+    std::string given = text(name, allowed.at(0));
+    if (std::ranges::find(allowed, given) == allowed.end())
+      throw std::invalid_argument(benchFlag(name) + " takes one of " + join(allowed) + ", not '" + given + "'." +
+                                  (given.size() > 1 ? didYouMean(given, allowed) : ""));
+    return given;
+  }
+
+  void Client::requireMemory(double bytes) {
+    double const present = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    if (bytes > present)
+      throw std::invalid_argument("These sizes need " + withUnit(bytes / 1e9, "GB") +
+                                  " of memory, and this machine has " + withUnit(present / 1e9, "GB") + ".");
+  }
+
+  void Client::describe(std::string const& name, std::string const& value) { descriptions_.emplace_back(name, value); }
 
   void Client::refuseUnknownOptions() const {
     std::vector<std::string> flags;
     for (auto const& name : known_)
-      flags.push_back(flagOf(name));
+      flags.push_back(benchFlag(name));
     for (auto const& [name, value] : options_)
       if (!known_.contains(name))
-        throw std::invalid_argument("This benchmark has no option " + flagOf(name) + "; it has " + join(flags) + "." +
-                                    didYouMean(flagOf(name), flags));
+        throw std::invalid_argument("This benchmark has no option " + benchFlag(name) + "; it has " + join(flags) +
+                                    "." + didYouMean(benchFlag(name), flags));
   }
 
   double Client::measure(std::string const& name,
                          Work work,
                          std::function<void()> const& call,
-                         std::function<bool()> const& isCorrect) {
+                         std::function<bool()> const& isCorrect,
+                         std::function<void()> const& prepare) {
     refuseUnknownOptions();
-    double const iterations = number("i", 10);
-    if (iterations < 1 || iterations > 1e8)
-      throw std::invalid_argument("-i takes a number from 1 to 100000000.");
-    call();
-    std::vector<double> times(static_cast<std::size_t>(iterations));
-    for (double& seconds : times) {
+    std::vector<double> times(integer("i", 10, 1, mostCalls));
+    auto const timeOneCall = [&] {
+      if (prepare)
+        prepare();
       auto const start = std::chrono::steady_clock::now();
       call();
-      seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
+      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    for (long left = integer("warm-up", 1, 0, mostCalls); left > 0; --left)
+      timeOneCall();
+    std::ranges::generate(times, timeOneCall);
     if (!isCorrect())
       throw std::runtime_error("'" + name + "' gave a wrong result.");
     std::ranges::sort(times);
@@ -113,6 +146,10 @@ namespace septum::internal {
   }
 
   void Client::printTable(std::ostream& out) const {
+    for (auto const& [name, value] : descriptions_)
+      out << name << ": " << value << '\n';
+    if (!descriptions_.empty())
+      out << '\n';
     std::size_t width = 0;
     for (Figure const& figure : figures_)
       width = std::max(width, figure.name.size());
@@ -141,7 +178,11 @@ namespace septum::internal {
                          {"atLeast", orNull(figure.atLeast)},
                          {"met", orNull(meetsTarget(figure))},
                          {"note", figure.note}});
-    out << nlohmann::ordered_json{{"benchmark", benchmark}, {"figures", figures}}.dump(2) << '\n';
+    auto described = nlohmann::ordered_json::object();
+    for (auto const& [name, value] : descriptions_)
+      described[name] = value;
+    nlohmann::ordered_json const all{{"benchmark", benchmark}, {"description", described}, {"figures", figures}};
+    out << all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
   }
 
 }  // namespace septum::internal

@@ -19,10 +19,15 @@ namespace septum::internal {
 
     std::string text(std::string const& name, std::string const& fallback) override;
     double number(std::string const& name, double fallback) override;
+    long integer(std::string const& name, long fallback, long lowest, long highest) override;
+    std::string choice(std::string const& name, std::vector<std::string> const& allowed) override;
+    void requireMemory(double bytes) override;
+    void describe(std::string const& name, std::string const& value) override;
     double measure(std::string const& name,
                    Work work,
                    std::function<void()> const& call,
-                   std::function<bool()> const& isCorrect) override;
+                   std::function<bool()> const& isCorrect,
+                   std::function<void()> const& prepare) override;
     void countInstructions(Figure figure, Words const& fewer, Words const& more, double units) override;
     void report(Figure figure) override;
 
@@ -33,7 +38,8 @@ namespace septum::internal {
     void refuseUnknownOptions() const;
 
     std::map<std::string, std::string> options_;
-    std::set<std::string> known_ = {"i"};
+    std::set<std::string> known_ = {"i", "warm-up"};
+    std::vector<std::pair<std::string, std::string>> descriptions_;
     std::vector<Figure> figures_;
   };
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -7,7 +6,7 @@
 namespace {
 
   void sum(septum::Benchmark& bench) {
-    std::vector<double> const ones(static_cast<std::size_t>(std::clamp(bench.number("n", 1e6), 0.0, 1e9)), 1.0);
+    std::vector<double> const ones(bench.integer("n", 1'000'000, 0, 100'000'000), 1.0);
     auto const count = static_cast<double>(ones.size());
     double const expected = bench.number("expect", count);
     double total = 0;

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "FWCore/Benchmark/test/Client.h"
+#include "FWCore/CallLog/src/Layers.h"
 #include "FWCore/Utilities/interface/Exception.h"
 
 namespace {
@@ -35,15 +36,18 @@ namespace {
     return options;
   }
 
-  void printHelp() {
-    std::cout << "Usage: septum bench -f NAME [-i ITERATIONS] [--json] [the benchmark's own options]\n\nBenchmarks:\n";
-    for (auto const& name : pluginNames(benchmarkCategory))
-      std::cout << "  " << std::left << std::setw(16) << name << ' ' << entryOf(name).summary << '\n';
+  void printHelp(std::vector<std::string> const& names) {
+    std::cout << "Usage: septum bench -f NAME [-i CALLS] [--warm-up CALLS] [--json] [the benchmark's own options]\n\n"
+                 "Benchmarks:\n";
+    for (auto const& name : names) {
+      char const* const summary = entryOf(name).summary;  // first, since it may throw
+      std::cout << "  " << std::left << std::setw(16) << name << ' ' << summary << '\n';
+    }
   }
 
   void run(Options options) {
     if (options.contains("help") || options.empty())
-      return printHelp();
+      return printHelp(options.contains("f") ? Words{options["f"]} : pluginNames(benchmarkCategory));
     bool const wantsJson = options.erase("json") > 0;
     auto const chosen = options.extract("f");
     if (!chosen)
@@ -60,6 +64,7 @@ namespace {
 
 int main(int argc, char** argv) {
   try {
+    stopBenchLinesIfReplaying(argc, argv);
     run(parse({argv + 1, argv + argc}));
     return 0;
   } catch (cms::Exception const& error) {

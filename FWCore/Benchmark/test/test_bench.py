@@ -16,6 +16,10 @@ def test_help_lists_what_is_registered(bench):
     assert {"framework", "sum"} <= set(listed)
 
 
+def test_help_with_a_name_describes_that_benchmark_alone(bench):
+    assert bench("-f", "sum", "-h").stdout.split("Benchmarks:\n")[1].count("\n") == 1
+
+
 def test_rates_follow_from_the_median_time_and_the_work(bench):
     figures = json.loads(bench("-f", "sum", "-n", "1000", "-i=3", "--json").stdout)["figures"]
     values = {figure["unit"]: figure["value"] for figure in figures}
@@ -35,7 +39,10 @@ def test_the_table_has_a_line_for_each_figure(bench):
         (["-f", "framwork"], "Did you mean 'framework'?"),
         (["-f", "sum", "--expcet", "1"], "Did you mean '--expect'?"),
         (["-f", "sum", "-n", "many"], "-n takes a number, not 'many'"),
-        (["-f", "sum", "-i", "0"], "-i takes a number from 1"),
+        (["-f", "sum", "-i", "0"], "-i takes a whole number from 1"),
+        (["-f", "sum", "-n", "2.5"], "-n takes a whole number from 0 to 100000000, not '2.5'"),
+        (["-f", "sum", "-n", "1e300"], "-n takes a whole number"),
+        (["-f", "sum", "--warm-up", "-1"], "--warm-up takes a whole number from 0"),
         (["-f", "sum", "-n"], "-n needs a value"),
         (["sum"], "'sum' is not an option"),
         (["-n", "1"], "Name a benchmark with -f"),
