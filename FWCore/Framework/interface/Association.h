@@ -45,6 +45,7 @@ namespace edm {
   private:
     refprod_type target_;
     ValueMap<index> positions_;
+    SEPTUM_DETAIL_MEMBERS("target, positions", target_, positions_);
   };
 
 }  // namespace edm

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "FWCore/Framework/interface/Members.h"
+
 namespace edm {
 
   /// A count for a run or lumi, which adds up when parts of that run or lumi are joined.
@@ -13,6 +15,7 @@ namespace edm {
     void swap(MergeableCounter& other) noexcept { std::swap(value, other.value); }
 
     int value = 0;
+    SEPTUM_MEMBERS(value);
   };
 
 }  // namespace edm

@@ -5,7 +5,7 @@
 
 namespace edm {
 
-  /// Tells a product from the others of its event.
+  /// Tells a product from the others of its event, in every job that has it. The two numbers mean nothing apart.
   class ProductID {
   public:
     constexpr ProductID() = default;

@@ -34,7 +34,7 @@ namespace edm {
     /// The plugin's name.
     std::string const& moduleName() const { return septumRecord.moduleType; }
     BranchType branchType() const { return septum::internal::branchOf(septumRecord.transition); }
-    ProductID productID() const { return {1, septumRecord.cell}; }
+    ProductID productID() const { return septumRecord.id; }
     TypeID unwrappedTypeID() const { return TypeID(*septumRecord.type->info); }
     std::string className() const { return unwrappedTypeID().className(); }
     std::string fullClassName() const { return className(); }

@@ -24,7 +24,7 @@ namespace edm {
 
     Collection const* get() const {
       if (cell_ && !*cell_)
-        septum::internal::throwInvalidReference("the product that is referred to has not been put");
+        septum::internal::throwUnavailable();
       return cell_ ? static_cast<Collection const*>(*cell_) : product_;
     }
     Collection const* product() const { return get(); }
@@ -42,6 +42,15 @@ namespace edm {
     bool operator==(RefProd const& other) const { return id_ == other.id_; }
 
   private:
+    friend struct septum::internal::ShapeAccess;
+    using SeptumStoredAs = RefProd;
+    using SeptumTarget = Collection;
+    static constexpr bool septumIsWhole = true;
+    septum::internal::StoredReference septumLoad() const { return {id_, isNull() ? -1 : 0}; }
+    void septumPoint(septum::internal::StoredReference to, void const* const* cell, void const*) {
+      *this = to.key < 0 ? RefProd() : RefProd(to.id, *cell);
+    }
+
     ProductID id_;
     Collection const* product_ = nullptr;
     void const* const* cell_ = nullptr;
@@ -65,6 +74,14 @@ namespace edm {
     bool isAvailable() const { return product_.isAvailable(); }
 
   private:
+    friend struct septum::internal::ShapeAccess;
+    using SeptumStoredAs = Ref;
+    using SeptumTarget = Collection;
+    static constexpr bool septumIsWhole = true;
+    void septumPoint(septum::internal::StoredReference to, void const* const* cell, void const*) {
+      *this = to.key < 0 ? Ref() : Ref(RefProd<Collection>(to.id, *cell), static_cast<std::size_t>(to.key));
+    }
+
     RefProd<Collection> product_;
   };
 
@@ -88,11 +105,33 @@ namespace edm {
     template <class Other, class U>
       requires std::derived_from<U, T> || std::derived_from<T, U> || std::same_as<T, U>
     explicit(!std::is_convertible_v<U const*, T const*>) Ptr(septum::internal::ElementReference<Other, U> const& other)
-        : Ptr(other.id(), converted(static_cast<Other const&>(other).get()), other.key()) {}
+        : Ptr(other.id(), elementOf(static_cast<Other const&>(other)), other.key()) {}
 
-    T const* get() const { return element_; }
+    T const* get() const {
+      if (!element_ && this->isNonnull())
+        septum::internal::throwUnavailable();
+      return element_;
+    }
+    bool isAvailable() const { return element_ != nullptr; }
 
   private:
+    friend struct septum::internal::ShapeAccess;
+    using SeptumStoredAs = Ptr;
+    using SeptumTarget = T;
+    static constexpr bool septumIsWhole = false;
+    void septumPoint(septum::internal::StoredReference to, void const* const*, void const* element) {
+      *this = to.key < 0 ? Ptr() : Ptr(to.id, static_cast<T const*>(element), static_cast<std::size_t>(to.key));
+    }
+
+    template <class Other>
+    static T const* elementOf(Other const& other) {
+      // A Ref to a product that is still to be put must not turn into a Ptr that never leads anywhere.
+      if constexpr (requires { typename Other::product_type; })
+        return converted(other.get());
+      else
+        return other.isAvailable() ? converted(other.get()) : nullptr;
+    }
+
     template <class Collection>
     static Ptr into(ProductID id, Collection const& collection, std::size_t key) {
       if constexpr (septum::internal::isView<Collection>)
@@ -129,21 +168,36 @@ namespace edm {
                     "castTo is not supported for a Ref: cast to a Ptr.");
       return Target(*this);
     }
+
+  private:
+    friend struct septum::internal::ShapeAccess;
+    using SeptumStoredAs = RefToBase;
   };
 
   template <class T>
   class PtrVector : public septum::internal::ReferenceVector<Ptr<T>> {
   public:
     using septum::internal::ReferenceVector<Ptr<T>>::ReferenceVector;
+
+  private:
+    friend struct septum::internal::ShapeAccess;
+    PtrVector* septumSelf() { return this; }
   };
 
   template <class T>
-  class RefToBaseVector : public septum::internal::ReferenceVector<RefToBase<T>> {};
+  class RefToBaseVector : public septum::internal::ReferenceVector<RefToBase<T>> {
+    friend struct septum::internal::ShapeAccess;
+    RefToBaseVector* septumSelf() { return this; }
+  };
 
   template <class Collection, class T = typename Collection::value_type>
   class RefVector : public septum::internal::ReferenceVector<Ref<Collection, T>> {
   public:
     using septum::internal::ReferenceVector<Ref<Collection, T>>::ReferenceVector;
+
+  private:
+    friend struct septum::internal::ShapeAccess;
+    RefVector* septumSelf() { return this; }
   };
 
   template <class Collection, class T>

@@ -14,9 +14,11 @@ namespace edm {
     struct Entry {
       ProductID id;
       std::vector<T> values;
+      SEPTUM_DETAIL_MEMBERS("id, values", id, values);
     };
 
   public:
+    using SeptumHolds = T;
     using value_type = T;
     using reference_type = typename std::vector<T>::reference;
     using const_reference_type = typename std::vector<T>::const_reference;
@@ -90,6 +92,7 @@ namespace edm {
     }
 
     std::vector<Entry> entries_;
+    SEPTUM_DETAIL_MEMBERS("", entries_);
   };
 
 }  // namespace edm

@@ -48,7 +48,7 @@ namespace septum::internal {
     auto& outputs = state_->outputs;
     auto const isSame = [&](edm::ProductDescription const& other) {
       return other.productInstanceName() == instance && *other.septumRecord.type->info == *type.info &&
-             other.branchType() == branchOf(transition);
+             other.branchType() == branchOf(transition) && other.septumRecord.age == 0;
     };
     if (repeats("produces")) {
       requireSame(outputs_ < outputs.size() && isSame(outputs[outputs_]));
@@ -66,6 +66,13 @@ namespace septum::internal {
     outputs.emplace_back(ProductRecord{
         {&type, transition}, module.id(), module.moduleLabel(), instance, module.processName(), module.moduleName()});
     return TokenIndex(outputs.size() - 1);
+  }
+
+  TokenIndex Declarer::earlierOutput(ProductRecord record) {
+    repeats("produces");
+    record.producer = state_->description.id();
+    state_->outputs.emplace_back(std::move(record));
+    return TokenIndex(state_->outputs.size() - 1);
   }
 
   ConditionRequest const& Declarer::condition(ConditionRequest request) {

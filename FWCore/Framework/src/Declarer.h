@@ -20,6 +20,8 @@ namespace septum::internal {
 
     TokenIndex input(WantedType type, edm::InputTag const& tag, edm::BranchType branch);
     TokenIndex output(ProductType const& type, std::string const& instance, edm::Transition transition);
+    /// For a source: a product that an earlier process made, under the names and id that it had there.
+    TokenIndex earlierOutput(ProductRecord record);
     ConditionRequest const& condition(ConditionRequest request);
     void watchProducts(std::function<void(edm::ProductDescription const&)> watcher);
 
@@ -50,6 +52,7 @@ namespace septum::internal {
   struct PendingOutput {
     template <class T>
     edm::EDPutTokenT<T> produces() const {
+      announceType<T>();
       return edm::EDPutTokenT<T>(declarer.output(productTypeOf<T>, instance, transition));
     }
 

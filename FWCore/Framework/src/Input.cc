@@ -7,14 +7,6 @@
 namespace septum::internal {
 
   namespace {
-    /// Converts between pointer types that are known only at run time, as a `catch` clause would.
-    bool convertPointer(std::type_info const& from, std::type_info const& to, void const*& pointer) {
-      void* address = const_cast<void*>(pointer);
-      bool const converts = to.__do_catch(&from, &address, 1);
-      pointer = address;
-      return converts;
-    }
-
     std::string tagOf(edm::ProductDescription const& product) {
       return edm::InputTag(product.moduleLabel(), product.productInstanceName()).encode();
     }
@@ -49,6 +41,13 @@ namespace septum::internal {
         error << "\nThe job has " << (all.empty() ? "no products" : join(all, ", ", listed)) << '.';
     }
   }  // namespace
+
+  bool convertPointer(std::type_info const& from, std::type_info const& to, void const*& pointer) {
+    void* address = const_cast<void*>(pointer);
+    bool const converts = to.__do_catch(&from, &address, 1);
+    pointer = address;
+    return converts;
+  }
 
   bool WantedType::accepts(ProductType const& type) const {
     if (!viewOf)

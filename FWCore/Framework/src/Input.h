@@ -27,12 +27,14 @@ namespace septum::internal {
     std::type_info const* info;
     /// For `View<T>`, the type of `T const*`; otherwise null.
     std::type_info const* viewOf = nullptr;
+    /// Null unless the type describes itself.
+    ProductType const* described = nullptr;
 
     bool accepts(ProductType const& type) const;
   };
 
   template <class T>
-  inline constexpr WantedType wantedType{&typeid(T)};
+  inline constexpr WantedType wantedType{&typeid(T), nullptr, announceType<T>()};
   template <class T>
   inline constexpr WantedType wantedType<edm::View<T>>{&typeid(edm::View<T>), &typeid(T const*)};
 
@@ -56,12 +58,17 @@ namespace septum::internal {
     void const* fetched = nullptr;
     /// Why the source has no such column, if it was asked.
     std::string whyMissing = {};
+    /// The same request, answered by an earlier process, for the events that lack `product`.
+    std::shared_ptr<Input> earlier = nullptr;
 
     edm::ProductLabels labels() const { return {tag.label().c_str(), tag.instance().c_str(), tag.process().c_str()}; }
     bool matches(edm::ProductDescription const& candidate, std::string const& currentProcess) const;
     /// The product's elements, as the type that the view holds.
     std::vector<Element> elementsOf(void const* collection) const;
   };
+
+  /// Converts between pointer types that are known only at run time, as a `catch` clause would.
+  bool convertPointer(std::type_info const& from, std::type_info const& to, void const*& pointer);
 
   /// Why a handle is empty; `input` is null if it was never filled.
   std::shared_ptr<cms::Exception> whyNotFound(Input const* input);

@@ -31,6 +31,9 @@ namespace septum::internal {
     /// module ran, the second holds that event until the work has ended.
     bool (*isBusy)(edm::EDConsumerBase&, edm::Event const&) = nullptr;
     void (*drain)(edm::EDConsumerBase&, edm::Event const&, edm::WaitingTaskHolder) = nullptr;
+    /// `septumEventEnded`: for every event, whether or not the module ran, once nothing more will run or hold it.
+    /// Calls come from many threads at once, and a failure ends the job.
+    void (*eventEnded)(edm::EDConsumerBase&, ProductStore const&) = nullptr;
   };
 
   template <class T>
@@ -52,6 +55,8 @@ namespace septum::internal {
       maker.isBusy = &T::septumIsBusy;
       maker.drain = &T::septumDrain;
     }
+    if constexpr (requires { T::septumEventEnded; })
+      maker.eventEnded = &T::septumEventEnded;
     return maker;
   }
 

@@ -13,9 +13,12 @@
 
 namespace edm {
   class ActivityRegistry;
-}
+  class ParameterSet;
+}  // namespace edm
 
 namespace septum::internal {
+
+  class InputHistory;
 
   using Cache = std::shared_ptr<void const>;
 
@@ -47,6 +50,11 @@ namespace septum::internal {
     bool acceptsDeclarations = true;
     /// Null for a module that is made by hand.
     edm::ActivityRegistry* registry = nullptr;
+    /// The whole job's configuration, and its source's state. Both are for use in `ModuleMaker::planned` only.
+    edm::ParameterSet const* jobConfiguration = nullptr;
+    ModuleState const* source = nullptr;
+    /// For a source that reads files: what they say of the processes that made them.
+    std::shared_ptr<InputHistory const> inputHistory;
 
     // A module may set these until `ModuleMaker::planned` returns.
     /// The most events in a batch; 0 if it takes them one by one.

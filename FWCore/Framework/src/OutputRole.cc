@@ -1,41 +1,35 @@
 #include "FWCore/Framework/src/OutputRole.h"
 
-#include <sstream>
+#include <set>
 
+#include "FWCore/Framework/interface/TriggerResults.h"
+#include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
+#include "FWCore/ParameterSet/src/Parameter.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
 
   namespace {
-    /// One entry of `outputCommands`.
-    class KeepRule {
-    public:
-      explicit KeepRule(std::string const& text) {
-        std::istringstream words(text);
-        std::string verb, pattern, rest;
-        words >> verb >> pattern >> rest;
-        keeps = verb == "keep";
-        parts_ = split(pattern == "*" ? "*_*_*_*" : pattern, '_');
-        if ((!keeps && verb != "drop") || parts_.size() != 4 || !rest.empty())
-          throw edm::Exception(edm::errors::Configuration)
-              << "outputCommands has '" << text << "'. Write 'keep' or 'drop', and then '*' or "
-              << "'type_label_instance_process', whose parts may hold * and ?.";
-      }
+    /// Other tools read these parameters; here they are only kept from being reported as unread.
+    void markAsRead(edm::ParameterSet const& parameters) {
+      for (auto const& parameter : ParameterAccess::all(parameters))
+        parameter->wasRead = true;
+    }
 
-      bool matches(edm::ProductDescription const& product) const {
-        return matchesWildcard(parts_[0], product.friendlyClassName()) &&
-               matchesWildcard(parts_[1], product.moduleLabel()) &&
-               matchesWildcard(parts_[2], product.productInstanceName()) &&
-               matchesWildcard(parts_[3], product.processName());
-      }
-
-      bool keeps;
-
-    private:
-      std::vector<std::string> parts_;
-    };
+    /// The processes on whose Paths it selects, as in `path:PROCESS`.
+    std::set<std::string> selectingProcesses(edm::ParameterSet const& parameters) {
+      std::set<std::string> processes;
+      auto const selection = parameters.getUntrackedParameterSet("SelectEvents", {});
+      if (selection.exists("SelectEvents"))
+        for (std::string clause : selection.getParameter<std::vector<std::string>>("SelectEvents")) {
+          std::erase(clause, ' ');
+          if (auto const parts = split(clause, ':'); parts.size() > 1)
+            processes.insert(parts[1]);
+        }
+      return processes;
+    }
   }  // namespace
 
   void OutputParameters::fillDescription(edm::ParameterSetDescription& description,
@@ -44,16 +38,20 @@ namespace septum::internal {
     edm::ParameterSetDescription selection;
     selection.addOptional<std::vector<std::string>>("SelectEvents");
     description.addUntracked("SelectEvents", selection);
+    edm::ParameterSetDescription dataset;
+    dataset.setAllowAnything();
+    description.addOptionalUntracked("dataset", dataset)->setComment("Labels for other tools.");
   }
 
   void OutputRole::septumSelectProducts(edm::ParameterSet const& parameters) {
     auto const commands = parameters.getUntrackedParameter<std::vector<std::string>>("outputCommands", {"keep *"});
-    callWhenNewProductsRegistered([this, rules = std::vector<KeepRule>(commands.begin(), commands.end())](
-                                      edm::ProductDescription const& product) {
-      bool keep = false;
-      for (auto const& rule : rules)
-        keep = rule.matches(product) ? rule.keeps : keep;
-      if (!keep)
+    markAsRead(parameters.getUntrackedParameterSet("dataset", {}));
+    for (auto const& process : selectingProcesses(parameters))
+      if (process != processName())
+        consumes<edm::TriggerResults>(edm::InputTag("TriggerResults", "", process));
+    callWhenNewProductsRegistered([this, rules = KeepRules(commands, "outputCommands")](auto const& product) {
+      if (product.septumRecord.type->isTransient || !rules.keeps(product) ||
+          !septumTakes(product, rules.keepsByName(product)))
         return;
       edm::InputTag const tag(product.moduleLabel(), product.productInstanceName(), product.processName());
       auto const token = septumDeclarer.input({product.septumRecord.type->info}, tag, product.branchType());

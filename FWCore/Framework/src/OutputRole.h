@@ -17,7 +17,7 @@ namespace septum::internal {
   public:
     explicit OutputParameters(edm::ParameterSet const&) {}
 
-    /// Adds `outputCommands` and `SelectEvents`.
+    /// Adds `outputCommands`, `SelectEvents` and `dataset`.
     static void fillDescription(edm::ParameterSetDescription& description,
                                 std::vector<std::string> const& outputCommands = {"keep *"});
   };
@@ -37,6 +37,8 @@ namespace septum::internal {
     void septumSelectProducts(edm::ParameterSet const& parameters);
 
   private:
+    /// Whether it takes a product that `outputCommands` keeps, by name or by a wildcard.
+    virtual bool septumTakes(edm::ProductDescription const&, bool /*isKeptByName*/) { return true; }
     virtual void write(edm::EventForOutput const&) = 0;
     virtual void writeLuminosityBlock(edm::LuminosityBlockForOutput const&) = 0;
     virtual void writeRun(edm::RunForOutput const&) = 0;

@@ -34,7 +34,9 @@ namespace septum::internal {
           << ">(tag) in its constructor.";
     auto const request = std::make_shared<Input>(Input{type, tag, store_->branch, nullptr, ports_->module->catalog});
     for (Input const& visible : ports_->module->inputs)
-      if (visible.product && request->matches(*visible.product, ports_->module->description.processName()))
+      if (visible.product && request->matches(*visible.product, ports_->module->description.processName()) &&
+          (!productOf(*request) ||
+           (productOf(visible) && visible.product->septumRecord.age < request->product->septumRecord.age)))
         request->product = visible.product;
     if (!request->product && store_->origin.source)
       store_->origin.source->fetchColumn(*request, *store_);

@@ -71,7 +71,7 @@ namespace septum::internal {
     void labelsForToken(edm::EDGetToken token, edm::ProductLabels& labels) const { labels = inputOf(token).labels(); }
 
     /// Whether the token's product is there, whatever its type.
-    bool contains(edm::EDGetToken token) const { return productOf(inputOf(token)) != nullptr; }
+    bool contains(edm::EDGetToken token) const { return septumFind(token) != nullptr; }
 
     template <class T>
     edm::OrphanHandle<T> put(std::unique_ptr<T> product, std::string const& instance = {}) {
@@ -126,6 +126,19 @@ namespace septum::internal {
       return edm::RefProd<T>(output.productID(), store_->cells[output.septumRecord.cell]);
     }
 
+    /// The token's product, whatever its type; null if it is not there.
+    void const* septumFind(edm::EDGetToken token) const { return productOf(latestOf(inputOf(token))); }
+
+    /// Puts the module's output number `index`, whatever its type. `make(place)` constructs it at `place`, or with
+    /// `new` if that is null, and returns its address.
+    template <class Make>
+    void* septumPut(unsigned index, Make&& make) {
+      ProductPlace const& output = vacantOutput(index);
+      void* const product = make(output.type->inlineSize > 0 ? store_->addressOf(output) : nullptr);
+      store_->cells[output.cell] = product;
+      return product;
+    }
+
     ProductStore const& septumStore() const { return *store_; }
 
   protected:
@@ -148,8 +161,17 @@ namespace septum::internal {
       return product ? product : input.fetched;
     }
 
+    /// The request as the latest process that has the product answers it.
+    Input const& latestOf(Input const& input) const {
+      for (Input const* answer = &input; answer; answer = answer->earlier.get())
+        if (productOf(*answer))
+          return *answer;
+      return input;
+    }
+
     template <class T>
-    edm::Handle<T> handleTo(Input const& input) const {
+    edm::Handle<T> handleTo(Input const& request) const {
+      Input const& input = latestOf(request);
       void const* product = productOf(input);
       if constexpr (isView<T>) {
         if (product) {
@@ -186,7 +208,7 @@ namespace septum::internal {
       store_->cells[output.cell] = product;
       if constexpr (requires { product->post_insert(); })
         product->post_insert();
-      return {product, {1, output.cell}};
+      return {product, output.id};
     }
 
     edm::Transition transition_;

@@ -19,7 +19,7 @@ namespace septum::internal {
     return names[static_cast<unsigned>(transition)];
   }
 
-  /// Where a product goes. The cell and offset are filled in when the job is planned.
+  /// Where a product goes. The cell, offset and id are filled in when the job is planned.
   struct ProductPlace {
     ProductType const* type = nullptr;
     edm::Transition transition = edm::Transition::Event;
@@ -27,7 +27,11 @@ namespace septum::internal {
     unsigned cell = 0;
     /// Where it is constructed in a store, if it fits there.
     unsigned offset = 0;
+    /// Made from its names, so that it means the same in every job and file.
+    edm::ProductID id = {};
   };
+
+  struct StoredProduct;
 
   /// A declared product.
   struct ProductRecord : ProductPlace {
@@ -38,6 +42,10 @@ namespace septum::internal {
     unsigned readers = 0, fallbackReaders = 0;
     /// Whether it is made from the columns of an input file, whose name or prefix is then its instance.
     bool isColumn = false;
+    /// 0 if this process makes it, 1 if the one before did, and so on.
+    unsigned age = 0;
+    /// How the input files hold it, if an earlier process made it.
+    StoredProduct const* stored = nullptr;
   };
 
 }  // namespace septum::internal

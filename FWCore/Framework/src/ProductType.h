@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <type_traits>
 #include <typeinfo>
 #include <vector>
 
 #include "FWCore/Framework/interface/ProductID.h"
+#include "FWCore/Framework/src/Shape.h"
 
 namespace septum::internal {
 
@@ -27,6 +29,10 @@ namespace septum::internal {
     /// Both null unless it is a collection. The type is that of a pointer to a constant element.
     std::type_info const* elementInfo = nullptr;
     void (*listElements)(void const* product, edm::ProductID id, std::vector<Element>& elements) = nullptr;
+    /// Null unless the type describes itself. A dictionary may still do so.
+    Shape const* shape = nullptr;
+    /// Such a product is never stored, and never missed: its type has `using SeptumTransient = void`.
+    bool isTransient = false;
   };
 
   inline constexpr std::size_t storeAlignment = 16;
@@ -69,10 +75,36 @@ namespace septum::internal {
       else
         type.elementInfo = &typeid(typename T::value_type const*);
     }
+    if constexpr (requires { typename T::SeptumTransient; })
+      type.isTransient = true;
+    else if constexpr (isSelfDescribing<T>())
+      type.shape = &shapeOf<T>;
     return type;
   }
 
   template <class T>
   inline constexpr ProductType productTypeOf = describeProductType<T>();
+
+  /// Lets `findKnownType` find a type that has a shape, from when its library is loaded.
+  struct KnownType {
+    explicit KnownType(ProductType const& type);
+  };
+
+  template <class T>
+  inline KnownType const knownType{productTypeOf<T>};
+
+  /// Null unless `T` describes itself. Any library that uses this makes the type known.
+  template <class T>
+  constexpr ProductType const* announceType() {
+    if constexpr (isSelfDescribing<T>() && !requires { typename T::SeptumTransient; }) {
+      [[maybe_unused]] KnownType const* const instantiated = &knownType<T>;
+      return &productTypeOf<T>;
+    } else {
+      return nullptr;
+    }
+  }
+
+  /// By `typeName`; null if no loaded library has announced it.
+  ProductType const* findKnownType(std::string const& name);
 
 }  // namespace septum::internal

@@ -4,11 +4,12 @@
 #include <iterator>
 #include <vector>
 
-#include "FWCore/Framework/interface/ProductID.h"
+#include "FWCore/Framework/src/Shape.h"
 
 namespace septum::internal {
 
   [[noreturn]] void throwInvalidReference(char const* reason);
+  [[noreturn]] void throwUnavailable();
   [[noreturn]] void throwKeyOutOfRange(std::size_t key, std::size_t size);
 
   template <class Collection>
@@ -34,7 +35,6 @@ namespace septum::internal {
     bool isNonnull() const { return key_ != noKey; }
     bool isNull() const { return key_ == noKey; }
     bool operator!() const { return isNull(); }
-    bool isAvailable() const { return isNonnull(); }
     bool isTransient() const { return isNonnull() && !id_.isValid(); }
 
     T const* operator->() const {
@@ -56,6 +56,8 @@ namespace septum::internal {
 
     ElementReference() = default;
     ElementReference(edm::ProductID id, key_type key) : id_(id), key_(key) {}
+
+    StoredReference septumLoad() const { return {id_, static_cast<long long>(key_)}; }
 
   private:
     edm::ProductID id_;
@@ -100,6 +102,8 @@ namespace septum::internal {
   private:
     edm::ProductID id_;
     std::vector<Reference> references_;
+
+    SEPTUM_DETAIL_MEMBERS("product, ", id_, references_);
   };
 
 }  // namespace septum::internal

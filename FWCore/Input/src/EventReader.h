@@ -9,8 +9,8 @@
 
 #include "FWCore/Input/src/EventNumbering.h"
 #include "FWCore/Input/src/EventSelection.h"
-#include "FWCore/Input/src/FileClaim.h"
 #include "FWCore/Input/src/InputFile.h"
+#include "FWCore/Utilities/src/FileClaim.h"
 
 namespace septum::internal {
 

@@ -10,6 +10,7 @@
 
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/FileClaim.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -62,15 +63,6 @@ namespace septum::internal {
                              : "The nearest are: " + join(nearest);
     }
   }  // namespace
-
-  std::string withoutFileScheme(std::string const& fileName) {
-    for (std::string_view const scheme : {"file://", "file:"}) {
-      if (fileName.starts_with(scheme)) {
-        return fileName.substr(scheme.size());
-      }
-    }
-    return fileName;
-  }
 
   std::string localPath(std::string const& fileName) {
     auto path = withoutFileScheme(fileName);

@@ -9,8 +9,6 @@
 
 namespace septum::internal {
 
-  std::string withoutFileScheme(std::string const& fileName);
-
   /// The path that an entry of `fileNames` stands for. Throws FileOpenError if it names no local file.
   std::string localPath(std::string const& fileName);
 

@@ -6,9 +6,9 @@
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/RootIO/src/RootSession.h"
-#include "FWCore/RootIO/src/StagedFile.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/src/StagedFile.h"
 
 using septum::internal::RootMessages;
 

@@ -25,11 +25,22 @@ namespace septum::internal {
       }
     }
 
+    /// A column belongs to no process, so that a reference into it also holds in a skim.
+    edm::ProductID idOf(edm::ProductDescription const& product) {
+      ProductRecord const& record = product.septumRecord;
+      std::uint64_t hash = 14695981039346656037U + product.branchType();  // FNV-1a
+      for (unsigned char const letter :
+           join({record.type->info->name(), record.label, record.instance, record.isColumn ? "" : record.process}, ":"))
+        hash = (hash ^ letter) * 1099511628211U;
+      return {static_cast<unsigned>(hash), static_cast<unsigned>(hash >> 32) | 1U};
+    }
+
     void askSource(Modules const& modules) {
       Module& source = *modules.front();
       std::set<std::pair<std::type_index, std::string>> known;
       for (auto const& product : source.state.outputs)
-        known.emplace(*product.septumRecord.type->info, product.productInstanceName());
+        if (product.moduleLabel() == source.label())
+          known.emplace(*product.septumRecord.type->info, product.productInstanceName());
       auto* const columns = dynamic_cast<ColumnSource*>(&source.copyFor(0));
       for (auto const& module : modules)
         for (Input& input : module->state.inputs) {
@@ -115,7 +126,7 @@ namespace septum::internal {
     for (Input& input : state.inputs) {
       resolve(module, input);
       if (input.isFallback && (&input - 1)->product)
-        input.product = nullptr;
+        input = {input.type, input.tag, input.branch, nullptr, &all_, true};
       inputCells_.push_back(input.product ? input.product->septumRecord.cell : 0);
     }
   }
@@ -124,6 +135,7 @@ namespace septum::internal {
     ProductRecord& record = product.septumRecord;
     std::size_t& used = storageSize_[product.branchType()];
     record.cell = static_cast<unsigned>(outputPlaces_.size() + 1);
+    record.id = record.id.isValid() ? record.id : idOf(product);
     record.offset = static_cast<unsigned>(used);
     used += (record.type->inlineSize + storeAlignment - 1) / storeAlignment * storeAlignment;
     outputPlaces_.push_back(record);
@@ -139,7 +151,8 @@ namespace septum::internal {
   void Catalog::addAlias(edm::ParameterSet const& alias) {
     auto const label = alias.getParameter<std::string>("@module_label");
     for (auto const& original : alias.getParameterNamesForType<std::vector<edm::ParameterSet>>()) {
-      auto const candidates = byLabel_[original];
+      auto candidates = byLabel_[original];
+      std::erase_if(candidates, [](auto const* product) { return product->septumRecord.age > 0; });
       for (auto const& rule : alias.getParameterSetVector(original)) {
         auto const textOf = [&](char const* name) {
           return rule.exists(name) ? rule.getParameter<std::string>(name) : "*";
@@ -166,7 +179,7 @@ namespace septum::internal {
     }
   }
 
-  void Catalog::resolve(Module& module, Input& input) const {
+  void Catalog::resolve(Module& module, Input& input, unsigned leastAge) const {
     input.catalog = &all_;
     auto const candidates = byLabel_.find(input.tag.label());
     if (candidates == byLabel_.end())
@@ -175,11 +188,12 @@ namespace septum::internal {
     // The latest process wins; for a View, so does a collection of exactly its type.
     auto const rankOf = [&](edm::ProductDescription const& product) {
       bool const isExact = !input.type.viewOf || *product.septumRecord.type->elementInfo == *input.type.viewOf;
-      return 2 * (product.processName() == process) + isExact;
+      return isExact - 2 * static_cast<int>(product.septumRecord.age);
     };
     edm::ProductDescription const* rival = nullptr;
     for (auto const* product : candidates->second) {
-      if (!input.matches(*product, process) || (input.product && rankOf(*product) < rankOf(*input.product)))
+      if (product->septumRecord.age < leastAge || !input.matches(*product, process) ||
+          (input.product && rankOf(*product) < rankOf(*input.product)))
         continue;
       rival = input.product && rankOf(*product) == rankOf(*input.product) ? input.product : nullptr;
       input.product = product;
@@ -190,6 +204,12 @@ namespace septum::internal {
           << describe(module.state.description) << " consumes " << typeName(*input.type.info) << " '"
           << input.tag.encode() << "', which could be the " << rival->className() << " or the "
           << input.product->className() << " of that name.";
+    if (!input.product || candidates->second.size() == 1)
+      return;
+    Input earlier{input.type, input.tag, input.branch};
+    resolve(module, earlier, input.product->septumRecord.age + 1);
+    if (earlier.product)
+      input.earlier = std::make_shared<Input>(std::move(earlier));
   }
 
   void Catalog::showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const {
@@ -224,9 +244,9 @@ namespace septum::internal {
     std::vector<std::pair<unsigned, unsigned>> counts(outputPlaces_.size() + 1);
     for (auto const& module : modules)
       for (Input const& input : module->state.inputs)
-        if (input.product && !module->isDropped()) {
-          ++counts[input.product->septumRecord.cell].first;
-          counts[input.product->septumRecord.cell].second += input.isFallback;
+        for (auto const* each = &input; each && each->product && !module->isDropped(); each = each->earlier.get()) {
+          ++counts[each->product->septumRecord.cell].first;
+          counts[each->product->septumRecord.cell].second += input.isFallback;
         }
     auto const note = [&](auto& products) {
       for (auto& product : products) {

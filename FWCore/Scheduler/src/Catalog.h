@@ -32,7 +32,7 @@ namespace septum::internal {
     void offerColumns(Modules const& modules);
     void placeColumns();
     void connect(Module& module);
-    void resolve(Module& module, Input& input) const;
+    void resolve(Module& module, Input& input, unsigned leastAge = 0) const;
     void showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const;
 
     std::vector<edm::ProductDescription const*> all_;

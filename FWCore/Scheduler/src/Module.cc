@@ -106,6 +106,9 @@ namespace septum::internal {
     }
     if (is("OutputModule"))
       writesLeft = options.maxEventsOf(label());
+    // Its count of events needs them one at a time.
+    if (writesLeft >= 0)
+      state.concurrencyLimit = 1;
   }
 
   Module::~Module() { drop(); }
@@ -213,9 +216,8 @@ namespace septum::internal {
     if (isValidated_)
       return;
     for (auto const& name : unreadParameters(parameters))
-      if (!is("OutputModule") || !name.starts_with("dataset"))
-        edm::LogWarning("UnreadParameter")
-            << describe(state.description) << " never read its parameter '" << name << "'. Is it misspelt?";
+      edm::LogWarning("UnreadParameter") << describe(state.description) << " never read its parameter '" << name
+                                         << "'. Is it misspelt?";
   }
 
 }  // namespace septum::internal

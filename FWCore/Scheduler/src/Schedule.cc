@@ -76,8 +76,11 @@ namespace septum::internal {
     dropUnconsumed();
     checkOrder(modules, paths);
     catalog.countReaders(modules);
-    for (auto const& module : modules)
+    for (auto const& module : modules) {
+      module->state.jobConfiguration = &job;
+      module->state.source = &source().state;
       module->finishPlanning();
+    }
     // With one thread, no two calls overlap anyway.
     if (options.threads > 1)
       shareResources();

@@ -34,7 +34,8 @@ namespace septum {
 
   namespace internal {
     struct TableAccess;
-  }
+    struct TableLayout;
+  }  // namespace internal
 
   /// A struct that SEPTUM_TABLE has declared.
   template <class Row>
@@ -128,6 +129,8 @@ namespace septum {
 
   public:
     using SeptumTableRow = Row;
+    using SeptumTable = Table;
+    static internal::TableLayout const& septumLayout();
 
     Table() = default;
     /// All values are 0.
@@ -228,3 +231,5 @@ namespace septum {
   };
 
 }  // namespace septum
+
+#include "FWCore/Table/src/TableLayout.h"  // defines septumLayout

@@ -105,3 +105,8 @@ namespace septum::internal {
   concept IsTable = std::is_same_v<T, Table<typename T::SeptumTableRow>>;
 
 }  // namespace septum::internal
+
+template <septum::TableRow Row>
+septum::internal::TableLayout const& septum::Table<Row>::septumLayout() {
+  return internal::tableLayoutOf<Row>;
+}

@@ -1,4 +1,4 @@
-#include "FWCore/RootIO/src/StagedFile.h"
+#include "FWCore/Utilities/src/StagedFile.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include <random>
 #include <system_error>
 
-#include "FWCore/Input/src/InputFile.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 
 namespace septum::internal {
 
@@ -77,6 +77,7 @@ namespace septum::internal {
       throw error(edm::errors::FileWriteError, std::generic_category().message(failure));
     }
     sync(directory_);  // not every file system can, and the file is whole either way
+    noteFileWritten(name_);
   }
 
   edm::Exception StagedFile::error(edm::errors::Code code, std::string const& cause) const {

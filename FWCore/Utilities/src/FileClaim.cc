@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/FileClaim.h"
+#include "FWCore/Utilities/src/FileClaim.h"
 
 #include <sys/stat.h>
 
@@ -13,6 +13,15 @@ namespace septum::internal {
     std::mutex claimsMutex;
     std::multiset<FileClaim::Key> claims;
   }  // namespace
+
+  std::string withoutFileScheme(std::string const& fileName) {
+    for (std::string_view const scheme : {"file://", "file:"}) {
+      if (fileName.starts_with(scheme)) {
+        return fileName.substr(scheme.size());
+      }
+    }
+    return fileName;
+  }
 
   FileClaim::FileClaim(std::string const& path, Use use) {
     struct stat status{};

@@ -7,6 +7,9 @@
 
 namespace septum::internal {
 
+  /// Takes `file:` or `file://` off the front.
+  std::string withoutFileScheme(std::string const& fileName);
+
   /// Records, while it lives, that the job reads or will replace a file, so that no job replaces its own input.
   class FileClaim {
   public:

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "FWCore/Input/src/FileClaim.h"
 #include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/FileClaim.h"
 
 namespace septum::internal {
 
@@ -20,6 +20,7 @@ namespace septum::internal {
     std::string const& directory() const { return directory_; }
     /// Where in `directory()` to write. It holds no character that a library might interpret.
     std::string const& temporaryName() const { return temporaryName_; }
+    std::string temporaryPath() const { return directory_ + '/' + temporaryName_; }
 
     /// Syncs the closed file and gives it its final name. Throws FileWriteError.
     void commit();
@@ -27,8 +28,6 @@ namespace septum::internal {
     edm::Exception error(edm::errors::Code code, std::string const& cause) const;
 
   private:
-    std::string temporaryPath() const { return directory_ + '/' + temporaryName_; }
-
     std::string name_;
     FileClaim claim_;
     std::string finalPath_;  // empty if the output is to be discarded

@@ -1,0 +1,46 @@
+#include "FWCore/Framework/src/KeepRules.h"
+
+#include <sstream>
+
+#include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  KeepRules::KeepRules(std::vector<std::string> const& commands, char const* parameter) {
+    for (auto const& command : commands) {
+      std::istringstream words(command);
+      std::string verb, pattern, rest;
+      words >> verb >> pattern >> rest;
+      auto const parts = split(pattern == "*" ? "*_*_*_*" : pattern, '_');
+      if ((verb != "keep" && verb != "drop") || parts.size() < 4 || !rest.empty())
+        throw edm::Exception(edm::errors::Configuration)
+            << parameter << " has '" << command << "'. Write 'keep' or 'drop', and then '*' or "
+            << "'type_label_instance_process', whose parts may hold * and ?.";
+      // Only the name of a file's column can hold underscores.
+      auto const instance = join({parts.begin() + 2, parts.end() - 1}, "_");
+      rules_.push_back({verb == "keep", parts[0], parts[1], instance, parts.back()});
+    }
+  }
+
+  KeepRules::Rule const* KeepRules::decidingRule(edm::ProductDescription const& product) const {
+    for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule)
+      if (matchesWildcard(rule->label, product.moduleLabel()) &&
+          matchesWildcard(rule->instance, product.productInstanceName()) &&
+          matchesWildcard(rule->process, product.processName()) &&
+          (rule->type == "*" || matchesWildcard(rule->type, product.friendlyClassName())))
+        return &*rule;
+    return nullptr;
+  }
+
+  bool KeepRules::keeps(edm::ProductDescription const& product) const {
+    Rule const* const rule = decidingRule(product);
+    return rule && rule->keeps;
+  }
+
+  bool KeepRules::keepsByName(edm::ProductDescription const& product) const {
+    Rule const* const rule = decidingRule(product);
+    return rule && rule->keeps && (rule->label == product.moduleLabel() || rule->type == product.friendlyClassName());
+  }
+
+}  // namespace septum::internal

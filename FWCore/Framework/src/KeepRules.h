@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "FWCore/Framework/interface/Provenance.h"
+
+namespace septum::internal {
+
+  /// `outputCommands` or `inputCommands`: the last that matches a product decides, and none drops it.
+  class KeepRules {
+  public:
+    /// Throws a Configuration error that names `parameter`.
+    KeepRules(std::vector<std::string> const& commands, char const* parameter);
+
+    bool keeps(edm::ProductDescription const& product) const;
+    /// Whether the rule that keeps it spells out its label or its type.
+    bool keepsByName(edm::ProductDescription const& product) const;
+
+  private:
+    struct Rule {
+      bool keeps;
+      std::string type, label, instance, process;
+    };
+
+    Rule const* decidingRule(edm::ProductDescription const& product) const;
+
+    std::vector<Rule> rules_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,304 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
+#include "FWCore/Framework/interface/ProductID.h"
+
+// How a type is laid out, as plain data, so that files can store it with no code of its own.
+namespace septum::internal {
+
+  struct Shape;
+  struct TableLayout;
+
+  struct Member {
+    /// Empty for a base class, or a member that stands for the whole.
+    std::string_view name;
+    std::ptrdiff_t offset;
+    Shape const* shape;
+  };
+
+  /// A Ref, Ptr or RefProd, as it is stored. The key of a null one is negative.
+  struct StoredReference {
+    edm::ProductID id;
+    long long key;
+  };
+
+  struct Shape {
+    /// A `Class` is whatever is none of the others: it needs a dictionary.
+    enum class Kind : char { Class, Bool, Signed, Unsigned, Floating, Text, List, Record, Table, Reference };
+    struct Range {
+      void const* data;
+      std::size_t size;
+    };
+    using Visitor = void (*)(void* context, void* element);
+
+    Kind kind;
+    std::type_info const* info;
+    std::size_t size;
+    /// Makes a default value at `place`, or on the heap if that is null. Null if the type has none.
+    void* (*make)(void* place) = nullptr;
+    /// `mergeProduct`, if the type has it.
+    bool (*merge)(void* into, void const* other) = nullptr;
+
+    // A List has `range` if its elements lie end to end, and otherwise `each`.
+    Shape const* element = nullptr;
+    Range (*range)(void const* list) = nullptr;
+    void (*each)(void const* list, Visitor visit, void* context) = nullptr;
+    /// Gives it `size` default elements if it can, and returns those that it then has. Null for a view.
+    Range (*reset)(void* list, std::size_t size) = nullptr;
+    /// Replaces its elements with `size` new ones, which `fill` is given before they go in.
+    void (*refill)(void* list, std::size_t size, Visitor fill, void* context) = nullptr;
+
+    void (*members)(std::vector<Member>& members) = nullptr;
+
+    TableLayout const& (*table)() = nullptr;
+
+    /// The type of a pointer to what a Reference leads to: an element, or with `isWhole` a product.
+    std::type_info const* referent = nullptr;
+    bool isWhole = false;
+    StoredReference (*load)(void const* reference) = nullptr;
+    /// `cell` is the target product's place in its store. A Ptr takes `element` instead.
+    void (*point)(void* reference, StoredReference to, void const* const* cell, void const* element) = nullptr;
+  };
+
+  template <class T>
+  constexpr Shape describeShape();
+
+  template <class T>
+  inline constexpr Shape shapeOf = describeShape<T>();
+
+  /// Reaches what SEPTUM_MEMBERS and the reference classes declare, though it be private.
+  struct ShapeAccess {
+    /// False for a class that only inherits a declaration: its own members would be lost.
+    template <class T>
+    static constexpr bool declaresMembers() {
+      if constexpr (requires(T& value) { value.septumSelf(); })
+        return std::is_same_v<decltype(std::declval<T&>().septumSelf()), T*> && std::is_default_constructible_v<T>;
+      else
+        return false;
+    }
+
+    template <class T>
+    static void listMembers(std::vector<Member>& members) {
+      T* const sample = new T();
+      sample->septumListMembers(members);
+      delete sample;
+    }
+
+    template <class T>
+    static constexpr bool isReference() {
+      if constexpr (requires { typename T::SeptumStoredAs; })
+        return std::is_same_v<typename T::SeptumStoredAs, T>;
+      else
+        return false;
+    }
+
+    template <class T>
+    static constexpr void describeReference(Shape& shape) {
+      shape.referent = &typeid(typename T::SeptumTarget const*);
+      shape.isWhole = T::septumIsWhole;
+      shape.load = [](void const* reference) { return static_cast<T const*>(reference)->septumLoad(); };
+      shape.point = [](void* reference, StoredReference to, void const* const* cell, void const* element) {
+        static_cast<T*>(reference)->septumPoint(to, cell, element);
+      };
+    }
+  };
+
+  /// Takes the next of the comma-separated `names`.
+  std::string_view nextMemberName(std::string_view& names);
+
+  template <class... M>
+  void addMembers(std::vector<Member>& members, void const* whole, std::string_view names, M&... values) {
+    auto const offsetOf = [whole](void const* value) {
+      return static_cast<char const*>(value) - static_cast<char const*>(whole);
+    };
+    (members.push_back({nextMemberName(names), offsetOf(__builtin_addressof(values)), &shapeOf<std::remove_cv_t<M>>}),
+     ...);
+  }
+
+  /// By name, which needs none of their headers. A user's class that only looks like a container may hold more.
+  template <class T>
+  constexpr bool isNamed(std::string_view beginning) {
+    std::string_view const signature = __PRETTY_FUNCTION__;
+    return signature.substr(signature.find("T = ") + 4).starts_with(beginning);
+  }
+
+  template <class T>
+  concept Growable = requires(T& list) {
+    list.get_allocator();
+    list.size();
+  } && !requires { typename T::traits_type; };
+
+  template <class T>
+  constexpr bool isContainer() {
+    if constexpr (requires { typename T::value_type; })
+      return isNamed<T>("std::array<") || isNamed<T>("std::span<") || isNamed<T>("std::optional<") ||
+             isNamed<T>("ROOT::VecOps::RVec<") || (isNamed<T>("std::") && Growable<T>);
+    else
+      return false;
+  }
+
+  template <class T>
+  inline constexpr bool isPair = false;
+  template <class First, class Second>
+  inline constexpr bool isPair<std::pair<First, Second>> = true;
+
+  template <class T>
+  constexpr Shape::Kind kindOf() {
+    using Kind = Shape::Kind;
+    if constexpr (std::is_enum_v<T>)
+      return kindOf<std::underlying_type_t<T>>();
+    else if constexpr (std::is_same_v<T, bool>)
+      return Kind::Bool;
+    else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>)
+      return Kind::Floating;
+    else if constexpr (std::is_integral_v<T> || std::is_same_v<T, edm::ProductID>)
+      return sizeof(T) > 8 ? Kind::Class : std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned;
+    else if constexpr (std::is_same_v<T, std::string>)
+      return Kind::Text;
+    else if constexpr (std::is_bounded_array_v<T> || isContainer<T>())
+      return Kind::List;
+    else if constexpr (requires { requires std::is_same_v<typename T::SeptumTable, T>; })
+      return Kind::Table;
+    else if constexpr (ShapeAccess::isReference<T>())
+      return Kind::Reference;
+    else if constexpr (isPair<T>)
+      return Kind::Record;
+    else
+      return ShapeAccess::declaresMembers<T>() ? Kind::Record : Kind::Class;
+  }
+
+  template <class T>
+  struct Buildable {
+    using type = std::remove_cv_t<T>;
+  };
+  template <class Key, class Value>
+  struct Buildable<std::pair<Key const, Value>> {
+    using type = std::pair<Key, Value>;
+  };
+
+  template <class List>
+  struct ElementOf : Buildable<typename List::value_type> {};
+  template <class T, std::size_t size>
+  struct ElementOf<T[size]> : Buildable<T> {};
+
+  /// Whether `shapeOf<T>` is sure to compile. It is not for a class that nobody has declared for storage, whose
+  /// constructor may be one that cannot be instantiated.
+  template <class T>
+  constexpr bool isSelfDescribing() {
+    if constexpr (kindOf<T>() == Shape::Kind::Class)
+      return false;
+    else if constexpr (kindOf<T>() == Shape::Kind::List)
+      return isSelfDescribing<typename ElementOf<T>::type>();
+    else if constexpr (requires { typename T::SeptumHolds; })
+      return isSelfDescribing<typename T::SeptumHolds>();
+    else if constexpr (isPair<T>)
+      return isSelfDescribing<std::remove_cv_t<typename T::first_type>>() &&
+             isSelfDescribing<std::remove_cv_t<typename T::second_type>>();
+    else
+      return true;
+  }
+
+  template <class T>
+  struct ListFunctions {
+    using Element = typename ElementOf<T>::type;
+    static constexpr bool isOptional = isNamed<T>("std::optional<");
+
+    static Shape::Range range(void const* address) {
+      T const& list = *static_cast<T const*>(address);
+      if constexpr (std::is_array_v<T>)
+        return {address, std::extent_v<T>};
+      else if constexpr (isOptional)
+        return {list ? __builtin_addressof(*list) : nullptr, list.has_value()};
+      else
+        return {list.data(), list.size()};
+    }
+
+    static Shape::Range reset(void* address, [[maybe_unused]] std::size_t size) {
+      [[maybe_unused]] T& list = *static_cast<T*>(address);
+      if constexpr (isOptional)
+        size > 0 ? void(list.emplace()) : list.reset();
+      else if constexpr (requires { list.reserve(size); })
+        list = T(size);  // unlike resize, this never asks the elements to be movable
+      return range(address);
+    }
+
+    static void each(void const* list, Shape::Visitor visit, void* context) {
+      for (typename T::value_type const& element : *static_cast<T const*>(list))
+        visit(context, const_cast<void*>(static_cast<void const*>(__builtin_addressof(element))));
+    }
+
+    static void refill(void* address, std::size_t size, Shape::Visitor fill, void* context) {
+      T& list = *static_cast<T*>(address);
+      for (list.clear(); size > 0; --size) {
+        if constexpr (requires { list.emplace_front(); }) {
+          fill(context, __builtin_addressof(list.emplace_back()));
+        } else {
+          Element element{};
+          fill(context, __builtin_addressof(element));
+          list.insert(list.end(), std::move(element));
+        }
+      }
+    }
+
+    static constexpr void describe(Shape& shape) {
+      shape.element = &shapeOf<Element>;
+      constexpr bool canFill = std::is_default_constructible_v<Element> && !isNamed<T>("std::span<");
+      if constexpr (std::is_array_v<T> || isOptional || requires(T& list) { *list.data(); }) {
+        shape.range = &range;
+        if constexpr (canFill)
+          shape.reset = &reset;
+      } else {
+        shape.each = &each;
+        if constexpr (canFill)
+          shape.refill = &refill;
+      }
+    }
+  };
+
+  template <class T>
+  void listMembersOfPair(std::vector<Member>& members) {
+    T sample{};
+    addMembers(members, &sample, "first, second", sample.first, sample.second);
+  }
+
+  template <class T>
+  constexpr Shape describeShape() {
+    constexpr Shape::Kind kind = kindOf<T>();
+    Shape shape{kind, &typeid(T), sizeof(T)};
+    if constexpr (std::is_default_constructible_v<T> && !std::is_array_v<T>)
+      shape.make = [](void* place) -> void* { return place ? ::new (place) T() : new T(); };
+    if constexpr (requires(T& into, T const& other) { bool{into.mergeProduct(other)}; })
+      shape.merge = [](void* into, void const* other) -> bool {
+        return static_cast<T*>(into)->mergeProduct(*static_cast<T const*>(other));
+      };
+    if constexpr (kind == Shape::Kind::List)
+      ListFunctions<T>::describe(shape);
+    else if constexpr (kind == Shape::Kind::Table)
+      shape.table = &T::septumLayout;
+    else if constexpr (kind == Shape::Kind::Reference)
+      ShapeAccess::describeReference<T>(shape);
+    else if constexpr (kind == Shape::Kind::Record && !isPair<T>)
+      shape.members = &ShapeAccess::listMembers<T>;
+    else if constexpr (kind == Shape::Kind::Record && std::is_default_constructible_v<T>)
+      shape.members = &listMembersOfPair<T>;
+    return shape;
+  }
+
+}  // namespace septum::internal
+
+/// SEPTUM_MEMBERS, with the names that files use.
+#define SEPTUM_DETAIL_MEMBERS(names, ...)                                 \
+  auto septumSelf() -> decltype(this) { return this; }                    \
+  template <class SeptumList>                                             \
+  void septumListMembers(SeptumList& septumList) {                        \
+    ::septum::internal::addMembers(septumList, this, names, __VA_ARGS__); \
+  }                                                                       \
+  friend struct ::septum::internal::ShapeAccess
