@@ -1,4 +1,4 @@
-# Sourced by .ci/run and .ci/lint, in the top folder.
+# Sourced by the scripts here, in the top folder.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/septum
 
@@ -24,6 +24,46 @@ stage() {
   "$@" || failed+=("$name")
   echo "== $name: $((SECONDS - start)) s"
 }
+
+# The same for a stage that yields to all others. Its output is shown in one piece by join_background.
+background=()
+in_background() {
+  set -m # gives it a process group, by which to stop it
+  (
+    renice -n 19 -p $BASHPID >/dev/null
+    failed=()
+    stage "$@"
+    ((${#failed[@]} == 0))
+  ) </dev/null >"$scratch/stage-${#background[@]}" 2>&1 &
+  set +m
+  background+=("$! $1")
+}
+
+join_background() {
+  local number
+  for number in "${!background[@]}"; do
+    wait "${background[number]%% *}" || failed+=("${background[number]#* }")
+    cat "$scratch/stage-$number"
+  done
+  background=()
+}
+
+# A build folder must not go on remembering CI's options.
+keep_as_it_is() {
+  kept=$1
+  [[ ! -e $kept ]] || cp "$kept" "$scratch/kept"
+}
+
+clean_up() {
+  local entry
+  for entry in "${background[@]}"; do
+    kill -- "-${entry%% *}" 2>/dev/null || true
+  done
+  if [[ -e $scratch/kept ]]; then cp "$scratch/kept" "$kept"; else rm -f "${kept:-}"; fi
+  rm -rf "$scratch"
+}
+scratch=$(mktemp -d)
+trap clean_up EXIT
 
 finish() {
   ((${#failed[@]} == 0)) || { printf 'failed: %s\n' "${failed[@]}"; exit 1; }

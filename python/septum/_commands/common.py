@@ -9,13 +9,22 @@ from typing import NoReturn
 from septum import backends
 from septum.build.request import Request, ensure_built
 from septum.errors import say
-from septum.workspace import Workspace
+from septum.workspace import BACKENDS, Workspace
+
+_RUNNING_HERE = ("run", "test", "bench", "graph")  # the other commands may build for another machine
 
 
 def prepare(workspace: Workspace, options: argparse.Namespace, wanted: set[str]) -> None:
     """Builds the `wanted` goals, unless told not to."""
     if not options.no_build:
-        ensure_built(workspace, Request(wanted, options.jobs, options.keep_going))
+        cpu_suffices = options.command_name in _RUNNING_HERE and _has_only_cpu()
+        ensure_built(workspace, Request(wanted, options.jobs, options.keep_going, cpu_suffices=cpu_suffices))
+
+
+def _has_only_cpu() -> bool:
+    if forced := os.environ.get("SEPTUM_ACCELERATOR"):
+        return forced == "cpu"
+    return not any(map(backends.has_driver, BACKENDS[1:]))
 
 
 def choose_backend(workspace: Workspace) -> backends.Choice:

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 
 from septum.backends import has_driver
-from septum.build import generated
+from septum.build import editor, generated
 from septum.build.plan import Plan
 from septum.build.project import Project
 from septum.build.request import Request
@@ -37,7 +37,7 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
         for product in damaged:  # SCons looks only at whether a target exists
             (workspace.top / product).unlink(missing_ok=True)
         products = generated.write_headers(plan.project)
-        generated.write_compilation_database(plan)
+        editor.write_compilation_database(plan)
         products.append(workspace.build / ctest.FILE)
         write_if_changed(products[-1], ctest.text_for(workspace))
         for name, text in plan.unity_files.items():

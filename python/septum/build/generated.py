@@ -1,7 +1,6 @@
 """The files that need no compiler: forwarding headers, the Python tree, scripts and the plugin indexes."""
 
 import compileall
-import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -165,13 +164,3 @@ def remove_obsolete(plan: Plan, keep: list[Path]) -> None:
             for file in (workspace.build / variant / folder).glob("*"):
                 if file not in wanted and not file.is_dir():
                     file.unlink()
-
-
-def write_compilation_database(plan: Plan) -> None:
-    """For editors and clang-tidy: one host command for each source."""
-    workspace = plan.project.workspace
-    entries = [
-        {"directory": str(workspace.top), "file": source, "arguments": command[len(plan.host.ccache) :]}
-        for source, command in plan.editor_commands.items()
-    ]
-    write_if_changed(workspace.build / "compile_commands.json", json.dumps(entries, indent=1))

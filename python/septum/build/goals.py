@@ -4,9 +4,17 @@ from collections.abc import Collection
 
 EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
-CPU_JOBS = "cpu-jobs"  # the same, without the GPU back ends
 TEST_PLUGINS = "test-plugins"
 BENCHMARK_CLIENT = "FWCore/Benchmark/test"
+_ON_CPU = "cpu:"  # before a goal, leaves out the GPU back ends
+
+
+def on_cpu(wanted: Collection[str]) -> set[str]:
+    return {_ON_CPU + goal for goal in wanted}
+
+
+def on_any_backend(wanted: Collection[str]) -> set[str]:
+    return {goal.removeprefix(_ON_CPU) for goal in wanted}
 
 
 def tests_of(package: str) -> str:
@@ -14,5 +22,7 @@ def tests_of(package: str) -> str:
 
 
 def is_met(goal: str, built: Collection[str]) -> bool:
-    is_for_jobs = goal.count("/") == 1 or goal == CPU_JOBS
-    return goal in built or EVERYTHING in built or (is_for_jobs and JOBS in built)
+    if goal.startswith(_ON_CPU):
+        return is_met(goal.removeprefix(_ON_CPU), on_any_backend(built))
+    is_package = goal.count("/") == 1
+    return goal in built or EVERYTHING in built or (is_package and JOBS in built)

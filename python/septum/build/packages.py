@@ -52,6 +52,7 @@ class Package:
         self.warnings: list[str] = []
         self._top = top
         self._has_tool = has_tool
+        self.absent_tools: set[str] = set()  # that its conditions ask for
         self.aliases = self._read_aliases()
         self.root = self._read("BuildFile.xml") or BuildFile()
         self.library = self._library()
@@ -66,10 +67,15 @@ class Package:
         names = sorted(glob.glob(pattern, root_dir=self._top / self.path / folder))
         return [os.path.normpath(os.path.join(self.path, folder, name)) for name in names]
 
+    def _look_for(self, tool: str) -> bool:
+        if not (is_present := self._has_tool(tool)):
+            self.absent_tools.add(tool)
+        return is_present
+
     def _read(self, name: str) -> BuildFile | None:
         for path in (f"{self.path}/{name}", f"{self.path}/{name.removesuffix('.xml')}"):  # the second is the old name
             if (self._top / path).is_file():
-                result = buildfile.read(self._top / path, path, self._has_tool)
+                result = buildfile.read(self._top / path, path, self._look_for)
                 self.warnings += result.warnings
                 return result
         return None

@@ -29,7 +29,6 @@ _LINK_OPTIONS = (
 _INSTALLED_RUN_PATH = "$ORIGIN/../../../../_root/../../../.."
 # CMSSW's framework uses these, so its users' BuildFiles often leave them out.
 _IMPLIED_IN_CMSSW = ("root", "tbb", "fmt")
-_DEVICE_CODE_FOR_EDITORS = "-D__HIPCC__ -D__septum_global__= -D__septum_shared__= -include hip/hip_runtime.h".split()
 CATCH2_MAIN = f"{tools.CATCH2_HEADERS}/main.cc"
 
 
@@ -94,8 +93,8 @@ class Plan:
         for product, variant in self.builds:
             is_test_plugin = product.is_test and product.kind == "plugin"
             goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
-            for_cpu_jobs = goals.CPU_JOBS in wanted and not product.is_test and variant in (HOST, "cpu")
-            if goals.is_met(goal, wanted) or for_cpu_jobs or (is_test_plugin and goals.TEST_PLUGINS in wanted):
+            here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
+            if goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here):
                 result += [file_of(product, variant), fragment_of(product, variant), _archive_of(product, variant)]
         result = [target for target in result if target in self.steps]
         # SCons starts targets in this order, and a long compilation that starts last leaves the other cores idle.
@@ -231,9 +230,8 @@ class Plan:
         else:
             commands = [self.host.compile(unit)]
         if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):
-            implicit = _DEVICE_CODE_FOR_EDITORS if source.endswith(DEVICE_SUFFIX) else []
             for file in sources:
-                self.editor_commands.setdefault(file, [*self.host.compile(replace(unit, source=file)), *implicit])
+                self.editor_commands.setdefault(file, self.host.compile(replace(unit, source=file)))
         title += "" if variant == HOST else f" for {variant}"
         return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))
 

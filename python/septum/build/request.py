@@ -16,11 +16,13 @@ class Request:
         jobs: int | None = None,
         keep_going: bool = False,
         changes: Mapping[str, list[str]] | None = None,
+        cpu_suffices: bool = False,
     ) -> None:
         self.wanted = wanted
         self.jobs = jobs
         self.keep_going = keep_going
         self.changes = changes or {}  # to the remembered settings
+        self.cpu_suffices = cpu_suffices  # after an edit in an area, nobody need wait for a GPU's compiler
 
 
 def ensure_built(workspace: Workspace, request: Request) -> None:
@@ -38,6 +40,8 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
     sources = settings.text()
     for layer in reversed(workspace.layers[:-1] if IS_WHEEL else workspace.layers):
         wanted = request.wanted if layer is workspace else {goals.JOBS} | request.wanted & {goals.BENCHMARK_CLIENT}
+        if layer.installation and request.cpu_suffices:
+            wanted = goals.on_cpu(wanted)
         if layer.installation:  # the area's index depends on the installed test plugins
             sources += "".join(map(file_state, sorted(map(str, installation.build.glob("*/lib/plugins.index")))))
         sources = describe_sources(layer, sources)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from septum.build import goals
 from septum.errors import SeptumError
@@ -30,7 +30,8 @@ def load(workspace: Workspace) -> list[Test]:
     else:
         tests = list(declared(workspace))
     if not tests:
-        raise SeptumError(f"there are no tests in {workspace.source}")
+        hint = ": Septum's own are run from a checkout, and yours inside their area or with --area"
+        raise SeptumError(f"there are no tests in {workspace.source}{'' if workspace.installation else hint}")
     return tests
 
 
@@ -60,8 +61,11 @@ def declared(workspace: Workspace) -> Iterator[Test]:
                     uses_device=tools.ROCM in needs.tools or (runs_jobs and jobs_use_device),
                     catch2=tools.catch2_version() or 0 if product.sources and tools.CATCH2 in needs.tools else 0,
                 )
+        files = _pytest_files(workspace, own_tests, for_jobs, jobs_use_device)
         if not package.root.is_disabled:
-            yield from _pytest_files(workspace, own_tests, for_jobs, jobs_use_device)
+            yield from files
+        elif absent := ", ".join(sorted(package.absent_tools)):
+            yield from (replace(test, skip=f"its package needs {absent}, which is not installed") for test in files)
     yield from _pytest_files(workspace, "test", (goals.EVERYTHING,), True)
 
 
