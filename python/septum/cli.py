@@ -13,6 +13,7 @@ from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 _COMMANDS = {
     "run": "build what jobs need, then run cmsRun with the arguments that follow",
     "test": "build and run the tests",
+    "new": "write a package with a module, a job and a test",
     "build": "build; --backends, --arch, --cxxflags, --sanitize and --tune are remembered",
     "bench": "run a benchmark; `bench -h` lists them",
     "exec": "run the command that follows with the built programs on PATH",

@@ -1,0 +1,2 @@
+<use name="FWCore/Framework"/>
+<use name="FWCore/MessageLogger"/>

@@ -1,0 +1,85 @@
+"""`septum new`. The tutorial's test builds the device modules, and the wheel's a device library."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from septum.errors import SeptumError
+from septum.scaffold import KINDS, write_package
+from septum.testing.fixtures import run_checked, write_files
+from septum.workspace import Workspace
+
+
+def new(area, kind="producer", package="Demo/Pkg", device=False, batched=False):
+    return write_package(Workspace.open(str(area), may_be_new=True), kind, package, device, batched)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("device, batched", [(False, False), (True, False), (False, True), (True, True)])
+def test_every_kind_has_its_parts(tmp_path, kind, device, batched):
+    files = {
+        str(file.relative_to(tmp_path / "Demo/Pkg")): file for file in new(tmp_path, kind, "Demo/Pkg", device, batched)
+    }
+    assert {"plugins/BuildFile.xml", "plugins/DemoPkg.cc", "test/run_cfg.py", "test/test_DemoPkg.py"} <= files.keys()
+    assert any(name.endswith(".hip.cc") for name in files) == (device or batched)
+    assert ("interface/DemoPkgAlgo.h" in files) == ("BuildFile.xml" in files) == (kind == "library")
+    assert ("device::Batched" in files["plugins/DemoPkg.cc"].read_text()) == batched
+    assert not any(re.search(r"^%|\$", file.read_text(), re.MULTILINE) for file in files.values())
+    assert os.listdir(tmp_path / "Demo") == ["Pkg"]
+
+
+def test_the_host_kinds_build_and_pass_as_written(launcher, tmp_path):
+    area = tmp_path / "thé area"
+    assert "septum --area 'thé area' run 'thé area/Demo/A/test/run_cfg.py'" in (
+        launcher("--area", area, "new", "analyzer", "Demo/A").stderr
+    )
+    launcher("new", "filter", "Demo/F", "--area", area)
+    launcher("new", "library", "Demo/L", "--area", area)  # it holds the producer
+    result = launcher("--area", area, "test")
+    assert result.stdout.endswith("3 passed, 0 failed\n") and "warning" not in result.stderr
+
+
+def test_nothing_is_overwritten(tmp_path):
+    write_files(tmp_path, {"Demo/Pkg/notes.txt": "mine", "Demo/File": "mine"})
+    for package in ("Demo/Pkg", "Demo/File"):
+        with pytest.raises(SeptumError, match="exists already"):
+            new(tmp_path, package=package)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["Demo", "File", "Pkg", "notes.txt"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Pkg", "demo/Pkg", "A/B/C", "../Pkg", "/A/B", "A/My_Pkg", "A/Pé", "A/B\n", "A/" + "B" * 51]
+)
+def test_a_name_that_cannot_name_a_class_is_refused(tmp_path, name):
+    with pytest.raises(SeptumError, match="cannot name a package"):
+        new(tmp_path / "area", package=name)
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("name", ["FWCore/Framework", "Empty/Source", "DemoP/Kg"])
+def test_a_name_that_is_in_use_is_refused(tmp_path, name):
+    new(tmp_path, package="Demo/PKg")
+    with pytest.raises(SeptumError, match="choose another"):
+        new(tmp_path, package=name)
+
+
+@pytest.mark.skipif(shutil.which("clangd") is None, reason="clangd is not installed")
+def test_clangd_reads_both_parts_and_finds_a_mistake(launcher, tmp_path):
+    launcher("new", "producer", "Demo/Pkg", "--batched")
+    kernel = tmp_path / "Demo/Pkg/plugins/DemoPkgAlgo.hip.cc"
+    mistake = (
+        "__global__ void k(int* p) { atomicAdd(p, threadIdx.x); }\nvoid f(int* p) { k<<<1, 2>>>(p); k<<<1, 2>>>(); }\n"
+    )
+    kernel.write_text(kernel.read_text() + mistake)
+    write_files(tmp_path, {"Demo/Empty/python/nothing.py": ""})
+    launcher("build", "Demo/Empty")  # writes the commands, and compiles nothing
+
+    def errors(file):
+        log = run_checked(["clangd", f"--check={file}", "--check-lines=1"], tmp_path, None, None).stderr
+        assert "Loaded compilation database" in log and "All checks completed" in log
+        return re.findall(r"^E\[.*?\] \[(\w+)\]", log, re.MULTILINE)
+
+    assert errors(kernel.with_name("DemoPkg.cc")) == []
+    assert errors(kernel) == ["typecheck_call_too_few_args_one"]
