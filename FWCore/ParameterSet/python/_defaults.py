@@ -19,6 +19,7 @@ def _options() -> Any:
         numberOfStreams=untracked.uint32(0),
         numberOfConcurrentRuns=untracked.uint32(1),
         numberOfConcurrentLuminosityBlocks=untracked.uint32(0),
+        numberOfEventsInFlight=untracked.uint32(0),
         sizeOfStackForThreadsInKB=optional.untracked.uint32,
         accelerators=untracked.vstring("*"),
         wantSummary=untracked.bool(False),

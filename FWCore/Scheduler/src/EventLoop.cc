@@ -10,10 +10,11 @@ namespace septum::internal {
         feed_(runtime),
         scopes_(runtime),
         watchdog_(runtime.schedule.modules, feed_, runtime.options.watchdogSeconds) {
-    for (unsigned index = 0; index < runtime.options.streams; ++index) {
-      streams_.push_back(std::make_unique<Stream>(index, runtime, feed_, scopes_, [this] { noteRest(); }));
-      watchdog_.watch(streams_.back()->slot());
-    }
+    if (!runtime.schedule.planFor(Phase::Event).batched.empty())
+      dispatcher_ = std::make_unique<Dispatcher>(runtime, feed_);
+    for (unsigned index = 0; index < runtime.options.streams; ++index)
+      streams_.push_back(
+          std::make_unique<Stream>(index, runtime, feed_, scopes_, dispatcher_.get(), [this] { noteRest(); }));
     for (auto const& module : runtime.schedule.modules)
       runtime.outputsBelowLimit += module->writesLeft > 0;
     bool const hasFullOutput =
@@ -23,14 +24,33 @@ namespace septum::internal {
   }
 
   void EventLoop::run(bool pauseAfterEvent) {
+    using namespace std::chrono_literals;
+    if (dispatcher_)
+      dispatcher_->allowOnlyOneEvent(pauseAfterEvent);
     running_ = streams_.size();
     for (auto const& stream : streams_)
       stream->resume(pauseAfterEvent);
-    std::unique_lock lock(mutex_);
-    while (!allAtRest_.wait_for(lock, std::chrono::seconds(1), [this] { return running_ == 0; }))
-      watchdog_.check();
-    lock.unlock();
+    auto nextCheck = Dispatcher::Clock::now() + 1s;
+    while (!restsBy(dispatcher_ ? std::min(nextCheck, dispatcher_->attendDeadlines()) : nextCheck))
+      if (auto const now = Dispatcher::Clock::now(); now >= nextCheck) {
+        watchdog_.check(slots());
+        nextCheck = now + 1s;
+      }
     runtime_.pool.quiesce();
+  }
+
+  bool EventLoop::restsBy(Dispatcher::Clock::time_point time) {
+    std::unique_lock lock(mutex_);
+    return allAtRest_.wait_until(lock, time, [this] { return running_ == 0; });
+  }
+
+  std::vector<Slot const*> EventLoop::slots() const {
+    std::vector<Slot const*> all;
+    for (auto const& stream : streams_)
+      all.push_back(&stream->slot());
+    if (dispatcher_)
+      std::ranges::copy(dispatcher_->slots(), std::back_inserter(all));
+    return all;
   }
 
   void EventLoop::noteRest() {
@@ -41,8 +61,8 @@ namespace septum::internal {
 
   Tally EventLoop::tally() const {
     Tally total(runtime_.schedule.modules.size(), runtime_.schedule.paths);
-    for (auto const& stream : streams_)
-      total += stream->slot().tally.value();
+    for (Slot const* slot : slots())
+      total += slot->tally.value();
     return total;
   }
 

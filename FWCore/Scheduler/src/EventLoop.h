@@ -18,16 +18,20 @@ namespace septum::internal {
     /// Sets the streams going, and watches over them until all have come to rest.
     void run(bool pauseAfterEvent);
     /// The event after which the first stream has paused.
-    ProductStore& pausedEvent() const { return streams_.front()->event(); }
+    ProductStore& pausedEvent() const { return streams_.front()->pausedEvent(); }
     /// Only with `wantSummary`.
     Tally tally() const;
 
   private:
+    bool restsBy(Dispatcher::Clock::time_point time);
     void noteRest();
+    std::vector<Slot const*> slots() const;
 
     Runtime& runtime_;
     Feed feed_;
     Scopes scopes_;
+    /// Only with batched modules.
+    std::unique_ptr<Dispatcher> dispatcher_;
     std::vector<std::unique_ptr<Stream>> streams_;
     Watchdog watchdog_;
 

@@ -38,6 +38,7 @@ namespace septum::internal {
     threads = countOf(options_, "numberOfThreads", static_cast<unsigned>(tbb::info::default_concurrency()), 4096);
     streams = countOf(options_, "numberOfStreams", threads, 65536);
     lumis = std::min(streams, countOf(options_, "numberOfConcurrentLuminosityBlocks", 2, ~0U));
+    eventsInFlight = countOf(options_, "numberOfEventsInFlight", 0, 1U << 24);
     stackBytes = std::size_t{1024} * countOf(options_, "sizeOfStackForThreadsInKB", 10 * 1024, 16 * 1024 * 1024);
     wantSummary = options_.getUntrackedParameter<bool>("wantSummary", false);
     watchdogSeconds = options_.getUntrackedParameter<unsigned>("watchdogSeconds", 0);

@@ -24,6 +24,8 @@ namespace septum::internal {
 
     std::string processName;
     unsigned threads, streams, lumis;
+    /// With batched modules; 0 leaves it to the dispatcher.
+    unsigned eventsInFlight;
     std::size_t stackBytes;
     bool wantSummary;
     unsigned watchdogSeconds;

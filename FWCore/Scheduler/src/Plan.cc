@@ -35,6 +35,12 @@ namespace septum::internal {
         begin(plan.root = addNode());
         for (unsigned const node : roots)
           add(Op::Demand, node);
+        for (Node const& node : plan.nodes)
+          if (Module const* const module = node.module;
+              plan.phase == Phase::Event && module && module->state.leavesWork && !module->isDropped()) {
+            add(Op::Drain, module->id());
+            add(Op::Drained, module->id());
+          }
         add(Op::Finish);
         for (Step const& step : plan.steps)
           if (!plan.nodes[step.node].first)
@@ -71,7 +77,11 @@ namespace septum::internal {
           else
             add(Op::Await, producer, skipNodeOf(producer));
         }
-        if (module.maker.acquire) {
+        if (module.isBatched()) {
+          add(Op::Gather, static_cast<unsigned>(plan.batched.size()));
+          add(Op::Settle);
+          plan.batched.push_back(module.id());
+        } else if (module.maker.acquire) {
           add(Op::Acquire);
           add(Op::Settle);
         }

@@ -18,6 +18,8 @@ namespace septum::internal {
     Take,
     /// Calls `acquire`, and waits for its holders.
     Acquire,
+    /// Waits for a batch of the plan's batched module number `target`.
+    Gather,
     /// Calls the module's event method. Ends the node.
     Call,
     /// Calls the module's methods for a run or lumi. Ends the node.
@@ -34,6 +36,10 @@ namespace septum::internal {
     Select,
     /// All paths of the module `target` have ended: ends that node too, if it was never started.
     Skip,
+    /// Waits for the work that the module `target` has left behind, or else passes over the next step.
+    Drain,
+    /// Deals with the outcome of that work.
+    Drained,
     /// Ends the node.
     Finish,
   };
@@ -72,6 +78,8 @@ namespace septum::internal {
     /// The nodes of the paths follow one another from here.
     unsigned firstPath = 0;
     std::vector<Selection> selections;
+    /// The modules that work on batches.
+    std::vector<unsigned> batched;
 
     bool isEmpty() const { return nodes[root].first->op == Op::Finish; }
   };

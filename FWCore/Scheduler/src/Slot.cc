@@ -38,8 +38,9 @@ namespace septum::internal {
         work_(thrown_.size()),
         inbox_(states_.size() + 1) {
     for (auto const& module : runtime.schedule.modules)
-      if (module->maker.acquire)
+      if (module->maker.acquire && !module->isBatched())
         work_[module->id()] = std::make_unique<Work>(Waiter{this, module->id()});
+    leftWork_ = std::make_unique<Work>(Waiter{this, runtime.schedule.planFor(Phase::Event).root});
     if (runtime.options.wantSummary)
       tally.emplace(runtime.schedule.modules.size(), runtime.schedule.paths);
   }
@@ -95,10 +96,24 @@ namespace septum::internal {
       runtime_.pool.submit(*this);
   }
 
+  void Slot::keep() {
+    if (inbox_.post(driverNode_))
+      collectMail();
+  }
+
+  void Slot::collectMail() {
+    inbox_.collect([this](unsigned node) {
+      if (node == driverNode_) {
+        isDriverParked_ = false;
+      } else {
+        --outsideWaits_;
+        receive(node);
+      }
+    });
+  }
+
   void Slot::receive(unsigned node) {
-    if (node == driverNode_) {
-      isDriverParked_ = false;
-    } else if (--states_[node].pending == 0 && states_[node].status == Status::Waiting) {
+    if (--states_[node].pending == 0 && states_[node].status == Status::Waiting) {
       states_[node].status = Status::Active;
       ready_[readyCount_++] = node;
     }
@@ -112,13 +127,13 @@ namespace septum::internal {
   void Slot::run() {
     for (;;) {
       if (inbox_.hasMail())
-        inbox_.collect([this](unsigned node) { receive(node); });
+        collectMail();
       if (readyCount_ > 0 && !execute())
         return;
-      // Every node that was started is awaited by another, so the root is the last to end.
-      bool const isIdle = touchedCount_ == 0 || states_[plan_->root].status == Status::Done;
-      if (isIdle && !isDriverParked_) {
+      if (outsideWaits_ == 0 && !isDriverParked_) {
         Driver::Next const next = driver_.advance();
+        if (next == Driver::Next::HandedOver)
+          return;
         isDriverParked_ = next == Driver::Next::Sleep;
         if (next == Driver::Next::Yield)
           return runtime_.pool.submit(*this);
@@ -215,10 +230,15 @@ namespace septum::internal {
     switch (step->op) {
       case Op::Take:
         if (!nodes[node].module->resources[step->detail]->take({this, node})) {
-          state->pending = 1;
-          goto wait;
+          parkForOutside(node, step);
+          goto nextNode;
         }
         break;
+      case Op::Gather:
+        if (hasFailures_ && !mayCall(node, *step))
+          goto finish;
+        gathering_.push_back(step);
+        goto wait;
       case Op::Acquire:
       case Op::Call:
       case Op::Transit:
@@ -262,6 +282,13 @@ namespace septum::internal {
       case Op::Skip:
         abandon(step->target);
         goto finish;
+      case Op::Drain:
+        if (!drain(node, step, scope))
+          goto nextNode;
+        break;
+      case Op::Drained:
+        settleDrain(step->target);
+        break;
       default:
         goto finish;
     }

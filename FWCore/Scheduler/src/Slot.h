@@ -29,9 +29,11 @@ namespace septum::internal {
         Yield,
         /// The driver is to be asked again at once.
         Again,
+        /// The slot has been given to another thread, and must not be touched.
+        HandedOver,
       };
 
-      /// Called whenever the slot is idle.
+      /// Called whenever the plan has ended, or waits for nothing but batches.
       virtual Next advance() = 0;
 
     protected:
@@ -54,7 +56,23 @@ namespace septum::internal {
     /// The calling thread owns the slot. Returns when it no longer does.
     void run();
 
+    // For a slot that goes from stream to stream. Its owner is whoever has it, and needs no post to become that.
+    void keep();
+    /// Like `run`. True if it got as far as it can at once; otherwise the driver is called when it has.
+    bool runInPlace() {
+      if (!execute())
+        return false;
+      if (outsideWaits_ == 0) [[likely]]
+        return true;
+      run();
+      return false;
+    }
+    /// The `Gather` step to deal with next; null if the event has ended. An event is in one batch at a time.
+    Step const* awaitedBatch() const { return gathering_.empty() ? nullptr : gathering_.back(); }
+    inline void leaveBatch(edm::StreamID stream, std::exception_ptr const& failure);
+
     // For any thread.
+    void setActivity(unsigned module, Activity now) { states_[module].activity.store(now, std::memory_order_relaxed); }
     void post(unsigned node);
     Activity activityOf(unsigned module) const { return states_[module].activity.load(std::memory_order_relaxed); }
     /// May mix two occasions if the slot is just moving on.
@@ -87,11 +105,16 @@ namespace septum::internal {
 
     /// Runs nodes until none is ready. False if the thread has lost the slot meanwhile.
     bool execute();
+    void collectMail();
     void receive(unsigned node);
     void release(unsigned firstWaiter);
     void endPath(unsigned path, Outcome outcome, unsigned position);
     void abandon(unsigned node);
 
+    void parkForOutside(unsigned node, Step const* next);
+    /// False if the node has to wait.
+    bool drain(unsigned node, Step const*& step, CallScope& scope);
+    void settleDrain(unsigned module);
     bool mayCall(unsigned node, Step const& step);
     After callCarefully(unsigned node, Step const& step, CallScope& scope);
     bool call(unsigned node, Op op, CallScope& scope);
@@ -118,6 +141,9 @@ namespace septum::internal {
     /// The nodes that can go on, and those that are to be reset. No node is in either twice.
     std::vector<unsigned> ready_, touched_;
     unsigned readyCount_ = 0, touchedCount_ = 0;
+    /// How many nodes wait for a post.
+    unsigned outsideWaits_ = 0;
+    std::vector<Step const*> gathering_;
 
     /// Keeps calls off the fast path: because they are observed or timed, or follow a failure.
     bool isCareful_ = false;
@@ -131,6 +157,7 @@ namespace septum::internal {
     /// By module: what it threw, and its outside work if it has any.
     std::vector<std::exception_ptr> thrown_;
     std::vector<std::unique_ptr<Work>> work_;
+    std::unique_ptr<Work> leftWork_;
     std::uint64_t random_ = 0;
 
     struct {
@@ -139,6 +166,25 @@ namespace septum::internal {
     } observed_ = {};
     Inbox inbox_;
   };
+
+  void Slot::leaveBatch(edm::StreamID stream, std::exception_ptr const& failure) {
+    Step const* const gather = gathering_.back();
+    gathering_.pop_back();
+    occasion_.stream = stream;
+    copies_ = runtime_.schedule.copiesFor(stream);
+    NodeState& state = states_[gather->node];
+    state.status = Status::Active;
+    // The `Settle` in between is only for failures.
+    state.next = gather + 2;
+    ready_[readyCount_++] = gather->node;
+    // A failed job ends promptly, however many events are in flight.
+    if (runtime_.failures.any()) [[unlikely]] {
+      isCareful_ = hasFailures_ = isAborted_ = true;
+    } else if (failure) [[unlikely]] {
+      thrown_[gather->node] = failure;
+      --state.next;
+    }
+  }
 
   /// Tells the slot when a module's outside work is done.
   class Slot::Work final : public Completion {

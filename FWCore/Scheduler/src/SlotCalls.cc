@@ -24,6 +24,44 @@ namespace septum::internal {
             &runtime_.process};
   }
 
+  void Slot::parkForOutside(unsigned node, Step const* next) {
+    NodeState& state = states_[node];
+    state.next = next;
+    state.pending = 1;
+    state.status = Status::Waiting;
+    ++outsideWaits_;
+  }
+
+  bool Slot::drain(unsigned node, Step const*& step, CallScope& scope) {
+    unsigned const id = step->target;
+    Node const& left = plan_->nodes[id];
+    edm::Event const event(*store_, left.ports);
+    bool const hasRun = states_[id].status == Status::Done && states_[id].outcome != Outcome::NotRun;
+    if (!hasRun || !left.module->maker.isBusy(*copies_[id], event)) {
+      ++step;
+      return true;
+    }
+    scope.enter(&left.module->state.description);
+    setActivity(id, Activity::AwaitingWork);
+    leftWork_->hold();
+    try {
+      left.module->maker.drain(*copies_[id], event, edm::WaitingTaskHolder(*leftWork_));
+    } catch (...) {
+      leftWork_->fail(std::current_exception());
+    }
+    scope.enter(nullptr);
+    if (leftWork_->releaseQuietly())
+      return true;
+    parkForOutside(node, step + 1);
+    return false;
+  }
+
+  void Slot::settleDrain(unsigned module) {
+    setActivity(module, Activity::None);
+    if (std::exception_ptr const thrown = leftWork_->takeFailure())
+      fail(module, thrown);
+  }
+
   bool Slot::mayCall(unsigned node, Step const& step) {
     Module& module = *plan_->nodes[node].module;
     Outcome& outcome = states_[node].outcome;
@@ -43,7 +81,7 @@ namespace septum::internal {
       if (allowed && --module.writesLeft == 0 && --runtime_.outputsBelowLimit == 0)
         runtime_.stopRequested = true;
     }
-    if (!allowed && step.op != Op::Acquire)
+    if (!allowed && step.op != Op::Acquire && step.op != Op::Gather)
       module.giveResources();
     return allowed;
   }
@@ -71,24 +109,18 @@ namespace septum::internal {
   }
 
   Slot::After Slot::callCarefully(unsigned node, Step const& step, CallScope& scope) {
-    NodeState& state = states_[node];
-    auto const park = [&] {
-      state.next = &step + 1;
-      state.pending = 1;
-      state.status = Status::Waiting;
-    };
     if (!isWorthSharing(plan_->nodes[node])) {
       if (call(node, step.op, scope))
         return After::GoOn;
-      park();
+      parkForOutside(node, &step + 1);
       return After::Wait;
     }
     // The slot goes to whichever thread is idle, and this one reports back like any other.
-    park();
+    parkForOutside(node, &step + 1);
     runtime_.pool.submit(*this);
     if (!call(node, step.op, scope) || !inbox_.post(node))
       return After::SlotIsGone;
-    inbox_.collect([this](unsigned posted) { receive(posted); });
+    collectMail();
     return After::Wait;
   }
 

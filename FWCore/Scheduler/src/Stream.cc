@@ -1,49 +1,49 @@
 #include "FWCore/Scheduler/src/Stream.h"
 
-#include <algorithm>
-
-#include "FWCore/MessageLogger/src/Logging.h"
-#include "FWCore/Scheduler/src/Progress.h"
-
 namespace septum::internal {
 
-  Stream::Stream(unsigned index, Runtime& runtime, Feed& feed, Scopes& scopes, std::function<void()> onRest)
+  Stream::Stream(unsigned index,
+                 Runtime& runtime,
+                 Feed& feed,
+                 Scopes& scopes,
+                 Dispatcher* dispatcher,
+                 std::function<void()> onRest)
       : id_(index),
         runtime_(runtime),
         feed_(feed),
         scopes_(scopes),
         onRest_(std::move(onRest)),
-        event_(runtime.schedule.catalog.makeStore(edm::InEvent)),
-        sourcePorts_(runtime.schedule.source().state.ports),
         passed_(feed.lastBoundary()),
-        isWatched_(!runtime.registry.preEventSignal_.empty() || !runtime.registry.postEventSignal_.empty()),
-        reportInterval_(reportInterval(progressCategory)),
-        slot_(runtime, *this) {
-    event_->index = index;
+        event_(runtime, *this) {
+    event_.store->index = index;
+    if (dispatcher)
+      carrier_.emplace(id_, event_.slot.driver(), runtime, feed, *dispatcher);
   }
 
   void Stream::resume(bool pauseAfterEvent) {
     pausesAfterEvent_ = pauseAfterEvent;
-    slot_.driver().wake();
+    event_.slot.driver().wake();
   }
 
   Stream::Next Stream::advance() {
     if (std::exchange(isInTransition_, false))
-      slot_.clear();
+      event_.slot.clear();
     switch (stage_) {
       case Stage::EventDone:
-        endEvent();
+        event_.end();
+        stage_ = Stage::ClearEvent;
         if (pausesAfterEvent_)
           return rest();
         [[fallthrough]];
       case Stage::ClearEvent:
-        clearEvent();
+        event_.clear();
+        stage_ = Stage::Fetch;
         // A stream that never has to wait would otherwise keep its thread for the whole job.
         if (++eventsInTurn_ % eventsPerTurn == 0 && runtime_.pool.hasSlotsWaiting())
           return Next::Yield;
         [[fallthrough]];
       case Stage::Fetch:
-        return fetch();
+        return carrier_ ? carry() : fetch();
       case Stage::Enter:
         return enter();
       case Stage::GlobalBeginDone:
@@ -71,54 +71,42 @@ namespace septum::internal {
   Stream::Next Stream::fetch() {
     // With one thread, nobody else can be at the gate.
     bool const isContested = runtime_.options.threads > 1;
-    if (isContested && !feed_.gate.take(slot_.driver()))
+    if (isContested && !feed_.gate.take(event_.slot.driver()))
       return Next::Sleep;
-    std::uint64_t const ordinal = passed_->next ? 0 : feed_.read(*event_);
-    bool const hasBoundary = ordinal == 0 && passed_->next;
-    if (hasBoundary)
-      passed_ = passed_->next;
+    bool const hasEvent = !passed_->next && feed_.read(*event_.store) > 0;
+    bool const hasBoundary = !hasEvent && passed_->next;
     if (isContested)
       feed_.gate.give();
 
-    if (ordinal > 0)
-      return startEvent(ordinal);
-    if (!hasBoundary)
-      return rest();
-    stage_ = passed_->isBegin ? Stage::Enter : Stage::StreamEnd;
-    return Next::Again;
-  }
-
-  Stream::Next Stream::startEvent(std::uint64_t ordinal) {
-    if (reportInterval_ > 0 && (ordinal - 1) % reportInterval_ == 0)
-      logProgress(ordinal, event_->identity.id(), id_);
-    slot_.start(Phase::Event, *event_, id_);
-    if (isWatched_) [[unlikely]]
-      runtime_.failures.attempt("Telling the services of an event",
-                                [&] { runtime_.registry.preEventSignal_.emit(slot_.streamContext()); });
+    if (!hasEvent)
+      return hasBoundary ? reachBoundary() : rest();
+    event_.begin(id_);
     stage_ = Stage::EventDone;
     return Next::Plan;
   }
 
-  void Stream::endEvent() {
-    if (isWatched_) [[unlikely]]
-      runtime_.failures.attempt("Telling the services of an event",
-                                [&] { runtime_.registry.postEventSignal_.emit(slot_.streamContext()); });
-    if (slot_.tally) [[unlikely]] {
-      auto const paths = std::span(event_->paths).first(runtime_.schedule.paths.triggerNames().size());
-      bool const passed = paths.empty() || std::ranges::any_of(paths, &edm::HLTPathStatus::accept);
-      ++slot_.tally->events[passed ? Outcome::Passed : Outcome::Rejected];
+  Stream::Next Stream::carry() {
+    switch (carrier_->advance(*passed_, pausesAfterEvent_)) {
+      case Carrier::Next::Again:
+        return runtime_.pool.hasSlotsWaiting() && runtime_.options.streams > runtime_.options.threads ? Next::Yield
+                                                                                                      : Next::Again;
+      case Carrier::Next::Sleep:
+        return Next::Sleep;
+      case Carrier::Next::PassBoundary:
+        return reachBoundary();
+      default:
+        return rest();
     }
-    stage_ = Stage::ClearEvent;
   }
 
-  void Stream::clearEvent() {
-    slot_.clear();
-    event_->eraseOutputs(sourcePorts_);
-    stage_ = Stage::Fetch;
+  Stream::Next Stream::reachBoundary() {
+    passed_ = passed_->next;
+    stage_ = passed_->isBegin ? Stage::Enter : Stage::StreamEnd;
+    return Next::Again;
   }
 
   Stream::Next Stream::enter() {
-    switch (scopes_.enter(*passed_->scope, slot_.driver())) {
+    switch (scopes_.enter(*passed_->scope, event_.slot.driver())) {
       case Scopes::Entry::Parked:
         return Next::Sleep;
       case Scopes::Entry::IsOpen:
@@ -136,7 +124,7 @@ namespace septum::internal {
     stage_ = after;
     if (runtime_.schedule.planFor(phase).isEmpty())
       return Next::Again;
-    slot_.start(phase, *scope.store, id_);
+    event_.slot.start(phase, *scope.store, id_);
     isInTransition_ = true;
     return Next::Plan;
   }

@@ -4,12 +4,13 @@
 
 namespace septum::internal {
 
-  void Watchdog::check() {
+  void Watchdog::check(std::vector<Slot const*> const& slots) {
     if (patience_ == 0)
       return;
-    for (auto& [slot, timer] : slots_)
-      if (Occasion const occasion = slot->observedOccasion(); isOverdue(timer, occasion.serial))
-        report(*slot, occasion, timer.seconds);
+    timers_.resize(slots.size());
+    for (std::size_t i = 0; i < slots.size(); ++i)
+      if (Occasion const occasion = slots[i]->observedOccasion(); isOverdue(timers_[i], occasion.serial))
+        report(*slots[i], occasion, timers_[i].seconds);
     if (std::uint64_t const ordinal = feed_.ordinalBeingRead(); isOverdue(reading_, ordinal) && ordinal > 0)
       edm::LogSystem("Watchdog") << "Reading record " << ordinal << " has not ended after " << reading_.seconds
                                  << " s: " << describe(modules_.front()->state.description) << " is still running.";

@@ -15,9 +15,8 @@ namespace septum::internal {
     Watchdog(Modules const& modules, Feed const& feed, unsigned patienceSeconds)
         : modules_(modules), feed_(feed), patience_(patienceSeconds) {}
 
-    void watch(Slot const& slot) { slots_.emplace_back(&slot, Timer()); }
-    /// To be called once a second.
-    void check();
+    /// To be called once a second. The list of slots may grow at its end.
+    void check(std::vector<Slot const*> const& slots);
 
   private:
     /// For how long a serial number has been the same.
@@ -32,7 +31,7 @@ namespace septum::internal {
     Modules const& modules_;
     Feed const& feed_;
     unsigned patience_;
-    std::vector<std::pair<Slot const*, Timer>> slots_;
+    std::vector<Timer> timers_;
     Timer reading_;
   };
 

@@ -13,8 +13,9 @@ namespace septum::test {
     return path == Clause::everyPath ? "p*" : "p" + std::to_string(path);
   }
   inline std::string typeOf(Kind kind, Role role) {
-    constexpr char const* kinds[] = {"Global", "Stream",         "One",           "OneWatchingLumis", "Limited",
-                                     "Legacy", "GlobalExternal", "StreamExternal"};
+    constexpr char const* kinds[] = {"Global",           "Stream",         "One",
+                                     "OneWatchingLumis", "Limited",        "Legacy",
+                                     "GlobalExternal",   "StreamExternal", "Batched"};
     return std::string(kinds[int(kind)]) + std::array{"Producer", "Filter", "Analyzer", "Output"}[int(role)];
   }
 
@@ -38,6 +39,9 @@ namespace septum::test {
                                 std::array{"EDProducer", "EDFilter", "EDAnalyzer", "OutputModule"}[int(module.role)]);
     parameters.addParameter("index", index);
     parameters.addUntrackedParameter("concurrencyLimit", module.limit);
+    parameters.addUntrackedParameter("batchSize", module.batchSize);
+    parameters.addUntrackedParameter("batchSeconds", module.batchSeconds);
+    parameters.addUntrackedParameter("leavesWork", module.leavesWork);
     std::vector<std::string> resources, commands = {"drop *", "keep *_source_*_*"};
     for (unsigned const resource : module.resources)
       resources.push_back(std::to_string(resource));
@@ -91,6 +95,7 @@ namespace septum::test {
     options.addUntrackedParameter("numberOfThreads", job.threads);
     options.addUntrackedParameter("numberOfStreams", job.streams);
     options.addUntrackedParameter("numberOfConcurrentLuminosityBlocks", job.lumis);
+    options.addUntrackedParameter("numberOfEventsInFlight", job.eventsInFlight);
     options.addUntrackedParameter("TryToContinue", std::vector<std::string>{categories[int(Throws::TryToContinue)]});
     options.addUntrackedParameter("IgnoreCompletely", std::vector<std::string>{categories[int(Throws::Ignored)]});
     options.addUntrackedParameter("modulesToCallForTryToContinue", despiteFailures);
@@ -116,7 +121,8 @@ namespace septum::test {
   inline std::string describe(JobModel const& job) {
     std::ostringstream text;
     text << "seed " << job.seed << ": " << job.threads << " threads, " << job.streams << " streams, " << job.lumis
-         << " lumis at a time, sharing " << job.sharing << (job.isWatched ? ", watched" : "");
+         << " lumis and " << job.eventsInFlight << " events at a time, sharing " << job.sharing
+         << (job.isWatched ? ", watched" : "");
     for (unsigned index = 0; index < job.modules.size(); ++index) {
       ModuleModel const& module = job.modules[index];
       text << "\n  " << labelOf(index) << " = " << typeOf(module.kind, module.role);
@@ -127,6 +133,9 @@ namespace septum::test {
         text << " select:" << clause;
       for (unsigned const resource : module.resources)
         text << " resource:" << resource;
+      if (module.kind == Kind::Batched)
+        text << " batch:" << module.batchSize << " within:" << module.batchSeconds
+             << " leaves work:" << module.leavesWork;
       if (module.throws != Throws::Never)
         text << " throws:" << categories[int(module.throws)];
       if (module.fatalPhase != internal::Phase::Event)

@@ -56,7 +56,9 @@ namespace septum::test {
     struct InEvent {
       unsigned acquires = 0, calls = 0;
       Value value = 0;
-      bool hasWorked = false;
+      bool hasWorked = false, hasLeftWork = false;
+      /// While the event is between `acquire` and its event method.
+      unsigned stream = 0;
     };
     /// The begin or the end of a call.
     struct Entry {
@@ -84,6 +86,12 @@ namespace septum::test {
     ~Product() { record->liveProducts.add(-1); }
 
     Value value;
+  };
+
+  /// It counts as a product, and knows which event is at each position.
+  struct ModelBatch : internal::BatchState {
+    Product life{0};
+    std::vector<Value> events;
   };
 
   /// A thread outside the framework's pool.
@@ -126,7 +134,7 @@ namespace septum::test {
       for (auto const& tag : inputs_)
         collector.consumes<Product>(tag);
       if (model_.kind != Kind::Legacy)
-        collector.consumes<Product>(source_);
+        sourceToken_ = collector.consumes<Product>(source_);
       if (model_.readsDecisions)
         collector.consumes<edm::TriggerResults>(decisions_);
     }
@@ -140,26 +148,38 @@ namespace septum::test {
         throw cms::Exception(categories[int(Throws::Fatal)]);
     }
 
-    void acquire(edm::Event const& event, edm::WaitingTaskHolder holder) const {
+    void acquire(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
       Visit const visit(*this, {Phase::Event, event.streamID(), event.id()});
-      Value const number = event.id().event(), choice = mix(job_.seed + index_, number);
-      Record::InEvent& seen = record->events[number][index_];
-      ++seen.acquires;
-      seen.value = digest(event);
-      bool const fails = job_.throwsEarly(index_, number), throwsHere = fails && choice % 3 == 0;
-      record->outsideWork.add();
-      auto work = [&seen, holder,
-                   failure = fails && !throwsHere ? std::make_exception_ptr(error()) : nullptr]() mutable {
-        seen.hasWorked = true;
-        record->outsideWork.add(-1);
-        holder.doneWaiting(std::move(failure));
-      };
-      if (choice % 2 == 0)
-        work();
-      else
-        Outside::post(std::move(work));
-      if (throwsHere)
-        throw error();
+      Value const number = event.id().event();
+      startWork({&prepare(event)}, mix(job_.seed + index_, number), job_.throwsEarly(index_, number), holder);
+    }
+
+    void launch(internal::Batch& batch, edm::WaitingTaskHolder const& holder) const {
+      if (batch.size() == 0 || batch.size() > model_.batchSize)
+        fail(labelOf(index_) + " gets a batch of " + std::to_string(batch.size()));
+      edm::EventID const first = batch.event(0).id();
+      Visit const visit(*this, {Phase::Event, internal::currentCall->occasion->stream, first});
+      auto state = std::make_unique<ModelBatch>();
+      std::vector<Record::InEvent*> seen;
+      for (std::size_t position = 0; position < batch.size(); ++position) {
+        edm::Event const event = batch.event(position);
+        if (event.luminosityBlock() != first.luminosityBlock())
+          fail(labelOf(index_) + " gets a batch of two lumis");
+        state->events.push_back(event.id().event());
+        seen.push_back(&prepare(event));
+      }
+      batch.state = std::move(state);
+      startWork(seen, mix(job_.seed + index_, first.event()), job_.failsEveryBatch(index_), holder);
+    }
+
+    bool isBusy(edm::Event const& event) const { return record->events[event.id().event()][index_].hasLeftWork; }
+
+    void drain(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
+      Outside::post([holder, event, this] {
+        if (!event.contains(sourceToken_))
+          fail("an event is cleared before the work that " + labelOf(index_) + " has left");
+        record->events[event.id().event()][index_].hasLeftWork = false;
+      });
     }
 
     bool process(edm::Event const& event, edm::Event* writable) const {
@@ -170,6 +190,13 @@ namespace septum::test {
       Value const before = std::exchange(seen.value, digest(event));
       if (model_.isExternal() && (!seen.hasWorked || before != seen.value))
         fail(labelOf(index_) + " is called before its outside work is done, or with other inputs than in acquire");
+      if (auto const [batch, position] = event.septumStore().batch; model_.batchSize > 0) {
+        if (static_cast<ModelBatch const*>(batch)->events.at(position) != number)
+          fail(labelOf(index_) + " is given another event's place in a batch");
+      } else if (model_.isExternal() && seen.stream != event.streamID()) {
+        fail(labelOf(index_) + " sees an event change its stream after acquire");
+      }
+      seen.hasLeftWork = model_.leavesWork && seen.value % 2 == 0;
       if (writable)
         writable->emplace(output, seen.value);
       // Gives other threads the chance to do what they must not.
@@ -206,6 +233,36 @@ namespace septum::test {
       Call call_;
     };
 
+    Record::InEvent& prepare(edm::Event const& event) const {
+      Record::InEvent& seen = record->events[event.id().event()][index_];
+      ++seen.acquires;
+      seen.value = digest(event);
+      seen.stream = event.streamID();
+      return seen;
+    }
+
+    /// `choice` says where the work is done, and where a failure is thrown.
+    void startWork(std::vector<Record::InEvent*> const& events,
+                   Value choice,
+                   bool fails,
+                   edm::WaitingTaskHolder const& given) const {
+      bool const throwsHere = fails && choice % 3 == 0;
+      record->outsideWork.add();
+      auto work = [events, holder = given,
+                   failure = fails && !throwsHere ? std::make_exception_ptr(error()) : nullptr]() mutable {
+        for (Record::InEvent* seen : events)
+          seen->hasWorked = true;
+        record->outsideWork.add(-1);
+        holder.doneWaiting(std::move(failure));
+      };
+      if (choice % 2 == 0)
+        work();
+      else
+        Outside::post(std::move(work));
+      if (throwsHere)
+        throw error();
+    }
+
     void forEachOccupancy(void (*action)(Occupancy&, unsigned, char const*)) const {
       action(record->modules[index_], model_.limit, "a module");
       if (model_.kind == Kind::Stream || model_.kind == Kind::StreamExternal)
@@ -238,6 +295,7 @@ namespace septum::test {
     ModuleModel const& model_;
     std::vector<edm::InputTag> inputs_;
     edm::InputTag source_{"source", "", "TEST"}, decisions_{"TriggerResults", "", "TEST"};
+    edm::EDGetTokenT<Product> sourceToken_;
     mutable Occupancy thisCopy_;
   };
 

@@ -5,6 +5,7 @@
 #include "FWCore/Framework/interface/LegacyModules.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/OutputModule.h"
+#include "FWCore/Framework/src/Batch.h"
 #include "FWCore/Utilities/src/CallContext.h"
 
 namespace septum::test {
@@ -35,6 +36,8 @@ namespace septum::test {
     explicit Probe(Parameters parameters)
       requires std::derived_from<Base, Output>
         : Output(parameters), Base(parameters), script_(parameters, this->consumesCollector()) {}
+
+    Script const& script() const { return script_; }
 
   private:
     void declare(Parameters parameters) {
@@ -95,6 +98,27 @@ namespace septum::test {
 
     Script script_;
     Stream stream_ = Stream::invalidStreamID();
+  };
+
+  /// Adds the calls that device modules get.
+  template <class Base, class Script>
+  class BatchedProbe : public Probe<Base, Script> {
+  public:
+    explicit BatchedProbe(edm::ParameterSet const& parameters) : Probe<Base, Script>(parameters) {
+      this->septumState().batchSize = parameters.getUntrackedParameter<unsigned>("batchSize");
+      this->septumState().batchSeconds = parameters.getUntrackedParameter<double>("batchSeconds", 1e3);
+      this->septumState().leavesWork = parameters.getUntrackedParameter<bool>("leavesWork", false);
+    }
+
+    static void septumLaunch(edm::EDConsumerBase& module, internal::Batch& batch, edm::WaitingTaskHolder holder) {
+      static_cast<BatchedProbe&>(module).script().launch(batch, std::move(holder));
+    }
+    static bool septumIsBusy(edm::EDConsumerBase& module, edm::Event const& event) {
+      return static_cast<BatchedProbe&>(module).script().isBusy(event);
+    }
+    static void septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder) {
+      static_cast<BatchedProbe&>(module).script().drain(event, std::move(holder));
+    }
   };
 
   /// With the abilities that make a `global` or `limited` module take part in every transition.

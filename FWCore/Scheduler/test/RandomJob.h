@@ -19,7 +19,7 @@ namespace septum::test {
     return spread ^ (spread >> 32);
   }
 
-  enum class Kind { Global, Stream, One, OneWatchingLumis, Limited, Legacy, GlobalExternal, StreamExternal };
+  enum class Kind { Global, Stream, One, OneWatchingLumis, Limited, Legacy, GlobalExternal, StreamExternal, Batched };
   enum class Role { Producer, Filter, Analyzer, Output };
   /// What the job's options make of an exception; `categories` has its category.
   enum class Throws { Never, Fatal, TryToContinue, Ignored };
@@ -45,6 +45,11 @@ namespace septum::test {
     std::vector<unsigned> resources;
     /// Calls at a time; 0 for any number.
     unsigned limit = 0;
+    /// Of a batched module; with a size of 0, it takes its events one by one.
+    unsigned batchSize = 0;
+    double batchSeconds = 0;
+    /// Whether its event method may start work that the event's end has to wait for.
+    bool leavesWork = false;
     Throws throws = Throws::Never;
     bool runsDespiteFailures = false;
     /// Its first call in this phase, other than Event, is fatal.
@@ -69,11 +74,17 @@ namespace septum::test {
     bool verdictOf(Value product) const { return product % 3 != 0; }
     bool throwsAt(unsigned module, Value event) const {
       Throws const throws = modules[module].throws;
-      return throws != Throws::Never && mix(mix(seed, module), event) % (throws == Throws::Fatal ? 8 : 3) == 0;
+      return failsEveryBatch(module) ||
+             (throws != Throws::Never && mix(mix(seed, module), event) % (throws == Throws::Fatal ? 8 : 3) == 0);
     }
     /// With ExternalWork: whether that exception comes before the event method.
     bool throwsEarly(unsigned module, Value event) const {
-      return modules[module].isExternal() && throwsAt(module, event) && mix(event, module) % 4 != 0;
+      return failsEveryBatch(module) || (modules[module].isExternal() && modules[module].batchSize == 0 &&
+                                         throwsAt(module, event) && mix(event, module) % 4 != 0);
+    }
+    /// A batch fails as a whole, so only this keeps the outcome independent of which events are in it.
+    bool failsEveryBatch(unsigned module) const {
+      return modules[module].batchSize > 0 && modules[module].throws != Throws::Never && mix(seed, module) % 3 == 0;
     }
 
     Value seed;
@@ -88,7 +99,8 @@ namespace septum::test {
     /// Whether the order of its modules was left to chance, so that it may be impossible.
     bool isWild;
 
-    unsigned threads, streams, lumis;
+    bool hasBatches;
+    unsigned threads, streams, lumis, eventsInFlight;
     char const* sharing;
     /// A service that watches takes the event loop off its fast path.
     bool isWatched;
@@ -100,6 +112,8 @@ namespace septum::test {
 
     JobModel generate() {
       job_.isWild = chance(30);
+      job_.hasBatches = chance(40);
+      job_.eventsInFlight = chance(75) ? 0 : 1 + below(12);
       job_.threads = 1 + below(8);
       job_.streams = chance(50) ? job_.threads : 1 + below(6);
       job_.lumis = 1 + below(3);
@@ -139,7 +153,13 @@ namespace septum::test {
     /// A late module stands on EndPaths only, so it can wait for the Paths' decisions.
     void makeModule(unsigned index, bool isLate) {
       ModuleModel& module = job_.modules[index];
-      module.kind = Kind(below(8));
+      module.kind = job_.hasBatches && chance(40) ? Kind::Batched : Kind(below(8));
+      if (module.kind == Kind::Batched) {
+        module.batchSize = std::array{0U, 1U, 2U, 3U, 4U, 4U, 16U, 1000U}[below(8)];
+        // A job would hang if it ever relied on the longest.
+        module.batchSeconds = std::array{0.0, 1e-4, 1e3, 1e3}[below(4)];
+        module.leavesWork = chance(40);
+      }
       // These two take lumis one at a time, which most jobs should not.
       if ((module.kind == Kind::Legacy || module.kind == Kind::OneWatchingLumis) && chance(60))
         module.kind = Kind::One;
@@ -148,6 +168,8 @@ namespace septum::test {
       if (isLate && chance(40)) {
         module.role = Role::Output;
         module.kind = Kind::One;
+        module.batchSize = 0;
+        module.leavesWork = false;
         for (unsigned left = job_.triggerPaths > 0 ? below(3) : 0; left > 0; --left)
           module.selection.push_back({chance(30), chance(15) ? Clause::everyPath : below(job_.triggerPaths)});
       }
@@ -200,7 +222,7 @@ namespace septum::test {
         if (lumis == 0)
           job_.items.emplace_back(run, 0, 0);
         for (unsigned const last = lumi + lumis; lumi < last;) {
-          unsigned const events = chance(5) ? below(40) : below(5);
+          unsigned const events = chance(job_.hasBatches ? 25 : 5) ? below(40) : below(5);
           if (++lumi; events == 0)
             job_.items.emplace_back(run, lumi, 0);
           for (unsigned left = events; left > 0; --left)

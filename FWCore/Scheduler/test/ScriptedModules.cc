@@ -72,15 +72,20 @@ namespace {
 
     void transit(Occasion const& occasion) const { perform(nameOf(occasion.phase), occasion.id); }
 
-    void acquire(edm::Event const& event, edm::WaitingTaskHolder holder) const {
-      std::thread([this, holder, id = event.id()]() mutable {
-        try {
-          perform("outside", id);
-        } catch (...) {
-          holder.doneWaiting(std::current_exception());
-        }
-      }).detach();
+    void acquire(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
+      workOutside("outside", event.id(), holder);
       perform("acquire", event.id());
+    }
+
+    /// Prints the first event, and the size.
+    void launch(septum::internal::Batch& batch, edm::WaitingTaskHolder const& holder) const {
+      workOutside("outside", batch.event(0).id(), holder);
+      perform("launch", batch.event(0).id(), nullptr, nullptr, static_cast<int>(batch.size()));
+    }
+
+    bool isBusy(edm::Event const&) const { return true; }
+    void drain(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
+      workOutside("drain", event.id(), holder);
     }
 
     /// Puts one more than the sum of its inputs; a missing one counts as 0.
@@ -98,6 +103,16 @@ namespace {
     edm::EDPutTokenT<int> output;
 
   private:
+    void workOutside(char const* phase, edm::EventID const& id, edm::WaitingTaskHolder const& given) const {
+      std::thread([this, holder = given, phase, id]() mutable {
+        try {
+          perform(phase, id);
+        } catch (...) {
+          holder.doneWaiting(std::current_exception());
+        }
+      }).detach();
+    }
+
     void perform(std::string const& phase,
                  edm::EventID const& id,
                  edm::Event const* event = nullptr,
@@ -205,6 +220,7 @@ namespace {
   using ScriptedLimited = Probe<Watching<edm::limited::EDProducer>, Script>;
   using ScriptedLegacy = Probe<edm::EDAnalyzer, Script>;
   using ScriptedExternal = Probe<edm::stream::EDProducer<edm::ExternalWork>, Script>;
+  using ScriptedBatched = BatchedProbe<edm::global::EDProducer<>, Script>;
   using ScriptedOutput = Probe<edm::one::OutputModule<>, Script>;
 
 }  // namespace
@@ -216,4 +232,5 @@ DEFINE_FWK_MODULE(ScriptedOne);
 DEFINE_FWK_MODULE(ScriptedLimited);
 DEFINE_FWK_MODULE(ScriptedLegacy);
 DEFINE_FWK_MODULE(ScriptedExternal);
+DEFINE_FWK_MODULE(ScriptedBatched);
 DEFINE_FWK_MODULE(ScriptedOutput);

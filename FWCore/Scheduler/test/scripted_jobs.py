@@ -15,7 +15,7 @@ def scripted(kind, **parameters):
     component = {"Source": cms.Source, "Stream": cms.EDFilter, "One": cms.EDAnalyzer, "Legacy": cms.EDAnalyzer,
                  "Output": cms.OutputModule}.get(kind, cms.EDProducer)
     types = dict(at=u.string, actions=u.vstring, events=u.vuint32, parties=u.uint32, modulo=u.uint32, prints=u.bool,
-                 inputs=u.vstring)
+                 inputs=u.vstring, batchSize=u.uint32, batchSeconds=u.double, leavesWork=u.bool)
     if kind == "Limited":
         parameters.setdefault("concurrencyLimit", u.uint32(2))
     return component("Scripted" + kind, **{name: types.get(name, lambda v: v)(v) for name, v in parameters.items()})

@@ -21,11 +21,11 @@ namespace septum::test {
     DEFINE_FWK_INPUT_SOURCE(ModelSource);
     DEFINE_FWK_SERVICE(PathWatcher);
 
-    template <class Base>
+    template <class Base, template <class, class> class Module = Probe>
     void add(Kind kind, Role role) {
       static std::string const name = typeOf(kind, role);
       static internal::PluginRegistration const registration(internal::moduleCategory, name.c_str(),
-                                                             internal::moduleEntry<Probe<Base, ModelScript>>());
+                                                             internal::moduleEntry<Module<Base, ModelScript>>());
     }
 
     template <template <class...> class Global,
@@ -44,6 +44,7 @@ namespace septum::test {
       if constexpr (std::derived_from<Legacy, edm::ProducerBase>) {
         add<Watching<Global, edm::ExternalWork>>(Kind::GlobalExternal, role);
         add<Stream<edm::ExternalWork>>(Kind::StreamExternal, role);
+        add<Watching<Global, edm::ExternalWork>, BatchedProbe>(Kind::Batched, role);
       }
     }
 
@@ -71,6 +72,8 @@ namespace septum::test {
           if (!agrees(seen.calls, wanted.wasCalled) || !agrees(seen.acquires, wanted.wasAcquired))
             failAt(labelOf(module) + " has " + std::to_string(seen.acquires) + " calls of acquire and " +
                    std::to_string(seen.calls) + " of its event method");
+          if (seen.hasLeftWork)
+            failAt("it ends before the work that " + labelOf(module) + " has left");
           if (seen.calls + seen.acquires > 0 && seen.value != wanted.value)
             failAt(labelOf(module) + " reads other products or decisions than it should");
         }
@@ -148,7 +151,7 @@ namespace septum::test {
       if (result == refused)
         return result;
       if (record->liveProducts.get() != 0 || record->outsideWork.get() != 0)
-        fail("products or outside work outlive the job");
+        fail("products, batches or outside work outlive the job");
       bool const hasFatalEvent = checkEvents(layout, result == stopped);
       if ((checkTransitions(layout, result == stopped) || hasFatalEvent) != (result == stopped))
         fail(result == stopped ? "the job fails without a cause" : "a fatal exception is lost");

@@ -148,12 +148,16 @@ def test_the_watchdog_names_the_module_and_event_that_never_end(started):
     cases = [
         ("Global", "event", "event: 3", "is still running"),
         ("External", "outside", "event: 3", "outside work"),
+        ("Batched", "launch", "event: 3", "is still running"),
+        ("Batched", "outside", "event: 3", "outside work"),
+        ("Batched", "drain", "event: 3", "outside work"),
         ("Source", "event", "record 3", "is still running"),
         ("One", "global end lumi", "global end lumi", "is still running"),
     ]
     config = """
         process.options.watchdogSeconds = 1
-        stuck = scripted({0!r}, at={1!r}, actions=["hang"], events=[0, 3])
+        stuck = scripted({0!r}, at={1!r}, actions=["hang"], events=[0, 3],
+                         batchSize=2, leavesWork=True)
         if {0!r} == "Source":
             process.source = stuck
         else:

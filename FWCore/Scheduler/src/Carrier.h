@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "FWCore/Scheduler/src/Dispatcher.h"
+
+namespace septum::internal {
+
+  /// What a stream does between boundaries in a job with batched modules: it takes turns from the dispatcher, and
+  /// carries their events one after another.
+  class Carrier {
+  public:
+    enum class Next { Again, Sleep, PassBoundary, Rest };
+
+    Carrier(edm::StreamID id, Waiter stream, Runtime& runtime, Feed& feed, Dispatcher& dispatcher);
+
+    /// With `pauseAfterEvent`, it rests when an event has ended, and keeps that event's products.
+    Next advance(Boundary const& passed, bool pauseAfterEvent);
+    ProductStore& pausedEvent() const { return *turn_.events[turn_.done]->event.store; }
+
+  private:
+    enum class Stage { Idle, AwaitingEvent, Paused };
+    /// Events that have ended, and that their batch has yet to hear of.
+    struct Ended {
+      LaunchedBatch* batch = nullptr;
+      std::size_t count = 0;
+    };
+
+    void read();
+    Next carry(bool pauseAfterEvent);
+    /// False if the stream will be woken when the event is back.
+    [[gnu::always_inline]] inline bool run(Passenger& passenger);
+    [[gnu::always_inline]] inline void release(Passenger& passenger);
+    bool isOverdue(std::size_t done) const;
+    double elapsedSeconds() const;
+    void endTurn();
+
+    edm::StreamID id_;
+    Waiter stream_;
+    Runtime& runtime_;
+    Feed& feed_;
+    Dispatcher& dispatcher_;
+    Stage stage_ = Stage::Idle;
+    Turn turn_;
+    Dispatcher::Clock::time_point started_;
+    /// By lane. Counted here first, so that no event needs an atomic operation.
+    std::vector<Ended> ended_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "FWCore/MessageLogger/src/Logging.h"
+#include "FWCore/Scheduler/src/Progress.h"
+#include "FWCore/Scheduler/src/Slot.h"
+
+namespace septum::internal {
+
+  /// A slot with a store for events, and what is done around each. Inline, because every event pays for these calls.
+  class EventSlot {
+  public:
+    EventSlot(Runtime& runtime, Slot::Driver& driver)
+        : store(runtime.schedule.catalog.makeStore(edm::InEvent)),
+          runtime_(runtime),
+          sourcePorts_(runtime.schedule.source().state.ports),
+          reportInterval_(reportInterval(progressCategory)),
+          isWatched_(!runtime.registry.preEventSignal_.empty() || !runtime.registry.postEventSignal_.empty()),
+          slot(runtime, driver) {}
+
+    /// Once the source has filled the store.
+    [[gnu::always_inline]] void begin(edm::StreamID stream) {
+      if (reportInterval_ > 0 && (store->ordinal - 1) % reportInterval_ == 0)
+        logProgress(store->ordinal, store->identity.id(), stream);
+      slot.start(Phase::Event, *store, stream);
+      if (isWatched_) [[unlikely]]
+        tell(runtime_.registry.preEventSignal_);
+    }
+
+    [[gnu::always_inline]] void end() {
+      if (isWatched_) [[unlikely]]
+        tell(runtime_.registry.postEventSignal_);
+      if (slot.tally) [[unlikely]] {
+        auto const paths = std::span(store->paths).first(runtime_.schedule.paths.triggerNames().size());
+        bool const passed = paths.empty() || std::ranges::any_of(paths, &edm::HLTPathStatus::accept);
+        ++slot.tally->events[passed ? Outcome::Passed : Outcome::Rejected];
+      }
+    }
+
+    [[gnu::always_inline]] void clear() {
+      slot.clear();
+      discard();
+    }
+    /// For an event that has not begun.
+    [[gnu::always_inline]] void discard() { store->eraseOutputs(sourcePorts_); }
+
+    std::unique_ptr<ProductStore> const store;
+
+  private:
+    template <class Signal>
+    void tell(Signal const& signal) {
+      runtime_.failures.attempt("Telling the services of an event", [&] { signal.emit(slot.streamContext()); });
+    }
+
+    Runtime& runtime_;
+    Ports sourcePorts_;
+    std::uint64_t reportInterval_;
+    bool isWatched_;
+
+  public:
+    Slot slot;
+  };
+
+}  // namespace septum::internal

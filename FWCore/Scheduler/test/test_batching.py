@@ -1,0 +1,94 @@
+"""How batches are formed. Unless a test says otherwise, their deadline is too far off to help."""
+
+import re
+
+import pytest
+from scripted_jobs import calls, event_ids, failure_report, job
+
+
+def sizes(stdout, label):
+    return [call.value for call in calls(stdout, label, "launch")]
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+def test_a_batch_starts_when_it_is_full_or_its_lumi_ends(cmsrun, threads):
+    config = """
+        process.maxEvents.input = 25
+        process.source.numberEventsInLuminosityBlock = u.uint32(10)
+        process.batched = scripted("Batched", batchSize=4)
+        process.path = cms.Path(process.batched)
+    """
+    stdout = cmsrun(job(config), options=["-n", threads]).stdout
+    launches = sorted((call.id.split(":")[1], call.value) for call in calls(stdout, "batched", "launch"))
+    assert launches == [("1", 2), ("1", 4), ("1", 4), ("2", 2), ("2", 4), ("2", 4), ("3", 1), ("3", 4)]
+    assert len(set(event_ids(stdout, "batched"))) == 25
+
+
+def test_events_behind_a_filter_still_fill_their_batches(cmsrun):
+    config = """
+        process.maxEvents.input = 1000
+        process.first = scripted("Batched", batchSize=8, prints=False)
+        process.rare = scripted("Stream", modulo=50, inputs=["first"], prints=False)
+        process.second = scripted("Batched", batchSize=8, inputs=["first"])
+        process.path = cms.Path(process.first + process.rare + process.second)
+    """
+    assert sizes(cmsrun(job(config), options=["-n", 3]).stdout, "second") == [8, 8, 4]
+
+
+def test_a_batch_starts_at_its_deadline_while_the_source_is_busy(cmsrun):
+    config = """
+        process.maxEvents.input = 2
+        process.source = scripted("Source", actions=["meet"], events=[2])
+        process.batched = scripted("Batched", batchSize=100, batchSeconds=0.05, at="launch", actions=["meet"], events=[1])
+        process.path = cms.Path(process.batched)
+    """
+    assert sizes(cmsrun(job(config), options=["-n", 2]).stdout, "batched") == [1, 1]
+
+
+def test_a_batch_starts_when_no_further_event_may_be_in_flight(cmsrun):
+    config = """
+        process.maxEvents.input = 7
+        process.options.numberOfEventsInFlight = 3
+        process.batched = scripted("Batched", batchSize=100)
+        process.path = cms.Path(process.batched)
+    """
+    assert sizes(cmsrun(job(config)).stdout, "batched") == [3, 3, 1]
+
+
+def test_the_events_of_one_batch_are_shared_among_the_streams(cmsrun):
+    config = """
+        process.batched = scripted("Batched", batchSize=4)
+        process.heavy = scripted("Stream", inputs=["batched"], actions=["meet"], parties=4)
+        process.path = cms.Path(process.batched + process.heavy)
+    """
+    stdout = cmsrun(job(config), options=["-n", 4]).stdout
+    assert sizes(stdout, "batched") == [4]
+    assert len(calls(stdout, "heavy", "did meet")) == 4
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+@pytest.mark.parametrize("phase", ["launch", "outside", "event", "drain"])
+def test_an_exception_in_a_batch_stops_the_job_and_is_reported_once(cmsrun, phase, threads):
+    config = f"""
+        process.maxEvents.input = -1
+        process.thrower = scripted("Batched", batchSize=50, leavesWork=True, at={phase!r}, actions=["Boom"], prints=False)
+        process.path = cms.Path(process.thrower)
+    """
+    stderr = cmsrun(job(config), options=["-n", threads], expect=8001).stderr
+    report = failure_report(stderr)
+    assert "ScriptedBatched/'thrower'" in report and "path 'path'" in report and "Event run: 1" in report
+    assert ("a batch of 50 events" in report) == (phase in ("launch", "outside"))
+    assert stderr.count("Thrown by thrower") <= threads
+
+
+def test_the_summary_counts_every_event_of_a_batch(cmsrun):
+    config = """
+        process.maxEvents.input = 30
+        process.options.wantSummary = True
+        process.third = scripted("Stream", modulo=3)
+        process.batched = scripted("Batched", batchSize=4)
+        process.path = cms.Path(process.third + process.batched)
+    """
+    stderr = cmsrun(job(config), options=["-n", 2]).stderr
+    assert "Events total = 30 passed = 10 failed = 20" in stderr
+    assert re.search(r"TrigReport +10 +10 +10 +0 +0 +batched", stderr)
