@@ -134,15 +134,22 @@ namespace septum::internal {
 
   void Dispatcher::gather(unsigned index, Passengers& arrivals, bool stayTogether) {
     Lane& lane = lanes_[index];
-    cut(index, arrivals, stayTogether);
+    // Enough for a batch of their own overtake the lane, while they are in this processor's cache. But not for ever,
+    // since an output has to keep all that comes ahead of its turn.
+    constexpr unsigned mostOvertakings = 16;
+    bool const overtake = stayTogether || arrivals.size() >= lane.batchSize;
+    if (overtake && (lane.waiting.empty() || ++lane.timesOvertaken <= mostOvertakings))
+      cut(index, arrivals, stayTogether);
     if (arrivals.empty())
       return;
     bool const startsAnew = lane.waiting.empty() || lane.waiting.size() + arrivals.size() >= lane.batchSize;
     lane.waiting.insert(lane.waiting.end(), arrivals.begin(), arrivals.end());
     arrivals.clear();
     cut(index, lane.waiting, false);
-    if (startsAnew)
+    if (startsAnew) {
       lane.deadline = Clock::now() + lane.patience;
+      lane.timesOvertaken = 0;
+    }
   }
 
   void Dispatcher::cut(unsigned index, Passengers& events, bool all) {

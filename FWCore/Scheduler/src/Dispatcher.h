@@ -61,6 +61,7 @@ namespace septum::internal {
       Clock::duration patience;
       Passengers waiting = {};
       Clock::time_point deadline = {};
+      unsigned timesOvertaken = 0;
       /// How many events that leave its batches make a turn.
       std::size_t eventsPerTurn = 1;
     };

@@ -58,7 +58,8 @@ namespace septum::internal {
 
   void Slot::settleDrain(unsigned module) {
     setActivity(module, Activity::None);
-    if (std::exception_ptr const thrown = leftWork_->takeFailure())
+    // Once a device has failed, so does the work of every event in flight: the first report is enough.
+    if (std::exception_ptr const thrown = leftWork_->takeFailure(); thrown && !runtime_.failures.any())
       fail(module, thrown);
   }
 

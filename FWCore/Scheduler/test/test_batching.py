@@ -35,6 +35,16 @@ def test_events_behind_a_filter_still_fill_their_batches(cmsrun):
     assert sizes(cmsrun(job(config), options=["-n", 3]).stdout, "second") == [8, 8, 4]
 
 
+def test_no_event_is_overtaken_without_end(cmsrun):
+    config = """
+        process.maxEvents.input = 1000
+        process.batched = scripted("Batched", batchSize=4)
+        process.path = cms.Path(process.batched)
+    """
+    numbers = [int(name.split(":")[2]) for name in event_ids(cmsrun(job(config)).stdout, "batched")]
+    assert len(numbers) == 1000 and all(place - number < 100 for place, number in enumerate(numbers))
+
+
 def test_a_batch_starts_at_its_deadline_while_the_source_is_busy(cmsrun):
     config = """
         process.maxEvents.input = 2

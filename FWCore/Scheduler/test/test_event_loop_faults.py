@@ -157,7 +157,7 @@ def test_the_watchdog_names_the_module_and_event_that_never_end(started):
     config = """
         process.options.watchdogSeconds = 1
         stuck = scripted({0!r}, at={1!r}, actions=["hang"], events=[0, 3],
-                         batchSize=2, leavesWork=True)
+                         batchSize=1, leavesWork=True)
         if {0!r} == "Source":
             process.source = stuck
         else:
