@@ -34,6 +34,9 @@ namespace septum::internal {
     /// `septumEventEnded`: for every event, whether or not the module ran, once nothing more will run or hold it.
     /// Calls come from many threads at once, and a failure ends the job.
     void (*eventEnded)(edm::EDConsumerBase&, ProductStore const&) = nullptr;
+    /// `septumIsFull`: whether too many events have ended ahead of an earlier one. It must be quick. A job with batched
+    /// modules then stops reading, and never calls this module's `drain`: the earlier event may need the stream.
+    bool (*isFull)(edm::EDConsumerBase&) = nullptr;
   };
 
   template <class T>
@@ -57,6 +60,8 @@ namespace septum::internal {
     }
     if constexpr (requires { T::septumEventEnded; })
       maker.eventEnded = &T::septumEventEnded;
+    if constexpr (requires { T::septumIsFull; })
+      maker.isFull = &T::septumIsFull;
     return maker;
   }
 

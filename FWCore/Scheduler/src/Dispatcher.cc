@@ -69,7 +69,12 @@ namespace septum::internal {
 
   bool Dispatcher::mayRead() const {
     std::size_t const inFlight = passengers_.size() - free_.size();
-    return !isBeingRead_ && !isLumiRead_ && launches_ < launchLimit_ && inFlight < (isOneByOne_ ? 1 : capacity_);
+    if (isBeingRead_ || isLumiRead_ || launches_ >= launchLimit_ || inFlight >= (isOneByOne_ ? 1 : capacity_))
+      return false;
+    return inFlight == 0 ||
+           std::ranges::none_of(runtime_.schedule.planFor(Phase::Event).watchingEnds, [](Module const* output) {
+             return output->maker.isFull && output->maker.isFull(output->copyFor(0));
+           });
   }
 
   void Dispatcher::giveReady(Turn& turn) {

@@ -20,6 +20,7 @@ namespace septum::internal {
           sourcePorts_(runtime.schedule.source().state.ports),
           reportInterval_(reportInterval(progressCategory)),
           isWatched_(!runtime.registry.preEventSignal_.empty() || !runtime.registry.postEventSignal_.empty()),
+          isEndWatched_(isWatched_ || !runtime.schedule.planFor(Phase::Event).watchingEnds.empty()),
           slot(runtime, driver) {}
 
     /// Once the source has filled the store.
@@ -32,8 +33,11 @@ namespace septum::internal {
     }
 
     [[gnu::always_inline]] void end() {
-      if (isWatched_) [[unlikely]]
-        tell(runtime_.registry.postEventSignal_);
+      if (isEndWatched_) [[unlikely]] {
+        slot.announceEnd();
+        if (isWatched_)
+          tell(runtime_.registry.postEventSignal_);
+      }
       if (slot.tally) [[unlikely]] {
         auto const paths = std::span(store->paths).first(runtime_.schedule.paths.triggerNames().size());
         bool const passed = paths.empty() || std::ranges::any_of(paths, &edm::HLTPathStatus::accept);
@@ -59,7 +63,7 @@ namespace septum::internal {
     Runtime& runtime_;
     Ports sourcePorts_;
     std::uint64_t reportInterval_;
-    bool isWatched_;
+    bool isWatched_, isEndWatched_;
 
   public:
     Slot slot;

@@ -31,16 +31,14 @@ namespace septum::internal {
           add(Op::Take, 0, i);
       }
 
-      Plan finish(std::vector<unsigned> const& roots) {
+      Plan finish(std::vector<unsigned> const& roots, std::vector<unsigned> const& drained = {}) {
         begin(plan.root = addNode());
         for (unsigned const node : roots)
           add(Op::Demand, node);
-        for (Node const& node : plan.nodes)
-          if (Module const* const module = node.module;
-              plan.phase == Phase::Event && module && module->state.leavesWork && !module->isDropped()) {
-            add(Op::Drain, module->id());
-            add(Op::Drained, module->id());
-          }
+        for (unsigned const module : drained) {
+          add(Op::Drain, module);
+          add(Op::Drained, module);
+        }
         add(Op::Finish);
         for (Step const& step : plan.steps)
           if (!plan.nodes[step.node].first)
@@ -166,7 +164,16 @@ namespace septum::internal {
         roots.push_back(module->id());
     }
     writer.writeSkipNodes();
-    return writer.finish(roots);
+    std::vector<unsigned> drained;
+    for (auto const& module : modules) {
+      if (module->isDropped())
+        continue;
+      if (module->state.leavesWork && !(module->maker.isFull && !writer.plan.batched.empty()))
+        drained.push_back(module->id());
+      if (module->maker.eventEnded)
+        writer.plan.watchingEnds.push_back(module.get());
+    }
+    return writer.finish(roots, drained);
   }
 
   Plan planTransition(Phase phase, Modules const& modules) {

@@ -80,6 +80,8 @@ namespace septum::internal {
     std::vector<Selection> selections;
     /// The modules that work on batches.
     std::vector<unsigned> batched;
+    /// Those that are told of every event's end.
+    std::vector<Module*> watchingEnds;
 
     bool isEmpty() const { return nodes[root].first->op == Op::Finish; }
   };

@@ -48,6 +48,8 @@ namespace septum::internal {
 
     // For the driver.
     void start(Phase phase, ProductStore& store, edm::StreamID stream);
+    /// Tells the modules that want to know that the event has ended.
+    void announceEnd();
     /// Resets what the last plan used. For an event, that includes its modules' products.
     void clear();
     Waiter driver() { return {this, driverNode_}; }

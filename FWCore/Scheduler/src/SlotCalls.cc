@@ -24,6 +24,19 @@ namespace septum::internal {
             &runtime_.process};
   }
 
+  void Slot::announceEnd() {
+    for (Module const* const module : plan_->watchingEnds) {
+      CallScope const scope(&module->state.description, occasion_);
+      try {
+        module->maker.eventEnded(*copies_[module->id()], *store_);
+      } catch (...) {
+        runtime_.failures.record(
+            std::current_exception(),
+            {"Calling method for module " + describe(module->state.description), "Processing " + describe(occasion_)});
+      }
+    }
+  }
+
   void Slot::parkForOutside(unsigned node, Step const* next) {
     NodeState& state = states_[node];
     state.next = next;

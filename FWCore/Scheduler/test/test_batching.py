@@ -49,7 +49,8 @@ def test_a_batch_starts_at_its_deadline_while_the_source_is_busy(cmsrun):
     config = """
         process.maxEvents.input = 2
         process.source = scripted("Source", actions=["meet"], events=[2])
-        process.batched = scripted("Batched", batchSize=100, batchSeconds=0.05, at="launch", actions=["meet"], events=[1])
+        process.batched = scripted("Batched", batchSize=100, batchSeconds=0.05,
+                                   at="launch", actions=["meet"], events=[1])
         process.path = cms.Path(process.batched)
     """
     assert sizes(cmsrun(job(config), options=["-n", 2]).stdout, "batched") == [1, 1]
@@ -81,7 +82,8 @@ def test_the_events_of_one_batch_are_shared_among_the_streams(cmsrun):
 def test_an_exception_in_a_batch_stops_the_job_and_is_reported_once(cmsrun, phase, threads):
     config = f"""
         process.maxEvents.input = -1
-        process.thrower = scripted("Batched", batchSize=50, leavesWork=True, at={phase!r}, actions=["Boom"], prints=False)
+        process.thrower = scripted("Batched", batchSize=50, leavesWork=True,
+                                   at={phase!r}, actions=["Boom"], prints=False)
         process.path = cms.Path(process.thrower)
     """
     stderr = cmsrun(job(config), options=["-n", threads], expect=8001).stderr
