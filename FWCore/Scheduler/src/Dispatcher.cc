@@ -42,7 +42,9 @@ namespace septum::internal {
     if (isOver_)
       return Order::Rest;
     cutOverdue();
-    bool const isAtStandstill = !hasWork() && turns_ == 0 && launches_ == 0;
+    // Asked once, since an output's answer may change at any time.
+    bool const canRead = mayRead();
+    bool const isAtStandstill = !canRead && due_.empty() && ready_.empty() && turns_ == 0 && launches_ == 0;
     if (isAtStandstill && !cutLongestLane()) {
       // No event is in flight, so none was missing but for the end of the lumi.
       isLumiRead_ = false;
@@ -61,7 +63,7 @@ namespace septum::internal {
       giveReady(turn);
       return Order::Carry;
     }
-    if (!mayRead())
+    if (!canRead)
       return Order::Wait;
     giveEmpty(turn);
     return Order::Read;

@@ -52,10 +52,9 @@ namespace septum::internal {
     store_ = &store;
     copies_ = runtime_.schedule.copiesFor(stream);
     edm::EventID const& id = store.identity.id();
-    std::uint64_t const serial = ++plansStarted_;
-    occasion_ = {phase, isGlobal(phase) ? edm::StreamID::invalidStreamID() : stream, id, serial};
+    occasion_ = {phase, isGlobal(phase) ? edm::StreamID::invalidStreamID() : stream, id};
     constexpr auto relaxed = std::memory_order_relaxed;
-    observed_.serial.store(serial, relaxed);
+    observed_.serial.store(++plansStarted_, relaxed);
     observed_.phase.store(phase, relaxed);
     observed_.runAndLumi.store(edm::LuminosityBlockID(id.run(), id.luminosityBlock()).value(), relaxed);
     observed_.event.store(id.event(), relaxed);
@@ -88,7 +87,7 @@ namespace septum::internal {
   Occasion Slot::observedOccasion() const {
     std::uint64_t const runAndLumi = observed_.runAndLumi;
     edm::EventID const id(static_cast<unsigned>(runAndLumi >> 32), static_cast<unsigned>(runAndLumi), observed_.event);
-    return {observed_.phase, edm::StreamID::invalidStreamID(), id, observed_.serial};
+    return {observed_.phase, edm::StreamID::invalidStreamID(), id};
   }
 
   void Slot::post(unsigned node) {

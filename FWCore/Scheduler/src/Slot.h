@@ -79,6 +79,8 @@ namespace septum::internal {
     Activity activityOf(unsigned module) const { return states_[module].activity.load(std::memory_order_relaxed); }
     /// May mix two occasions if the slot is just moving on.
     Occasion observedOccasion() const;
+    /// Counts the plans that it has started, so it also tells apart events with equal ids.
+    std::uint64_t observedSerial() const { return observed_.serial; }
 
     /// Only with `wantSummary`.
     std::optional<Tally> tally;

@@ -105,7 +105,7 @@ namespace septum::internal {
       case Sharing::Always:
         return true;
       case Sharing::AtRandom:
-        random_ = random_ * 6364136223846793005ULL + occasion_.serial;
+        random_ = random_ * 6364136223846793005ULL + plansStarted_;
         return (random_ >> 40) % 2 == 1;
       default:
         return (node.care().load(std::memory_order_relaxed) & Node::isLong) != 0;

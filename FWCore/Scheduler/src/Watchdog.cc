@@ -9,8 +9,8 @@ namespace septum::internal {
       return;
     timers_.resize(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i)
-      if (Occasion const occasion = slots[i]->observedOccasion(); isOverdue(timers_[i], occasion.serial))
-        report(*slots[i], occasion, timers_[i].seconds);
+      if (isOverdue(timers_[i], slots[i]->observedSerial()))
+        report(*slots[i], timers_[i].seconds);
     if (std::uint64_t const ordinal = feed_.ordinalBeingRead(); isOverdue(reading_, ordinal) && ordinal > 0)
       edm::LogSystem("Watchdog") << "Reading record " << ordinal << " has not ended after " << reading_.seconds
                                  << " s: " << describe(modules_.front()->state.description) << " is still running.";
@@ -21,7 +21,8 @@ namespace septum::internal {
     return timer.seconds > 0 && timer.seconds % patience_ == 0;
   }
 
-  void Watchdog::report(Slot const& stuck, Occasion const& occasion, unsigned seconds) const {
+  void Watchdog::report(Slot const& stuck, unsigned seconds) const {
+    Occasion const occasion = stuck.observedOccasion();
     for (auto const& module : modules_) {
       Slot::Activity const activity = stuck.activityOf(module->id());
       if (activity != Slot::Activity::None)

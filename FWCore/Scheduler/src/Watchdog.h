@@ -26,7 +26,7 @@ namespace septum::internal {
     };
 
     bool isOverdue(Timer& timer, std::uint64_t serial) const;
-    void report(Slot const& stuck, Occasion const& occasion, unsigned seconds) const;
+    void report(Slot const& stuck, unsigned seconds) const;
 
     Modules const& modules_;
     Feed const& feed_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 
@@ -34,8 +32,6 @@ namespace septum::internal {
     Phase phase = Phase::Construction;
     edm::StreamID stream = edm::StreamID::invalidStreamID();
     edm::EventID id = {};
-    /// Counts what one slot has processed, so it also tells apart events with equal ids.
-    std::uint64_t serial = 0;
   };
 
   /// What the calling thread is doing for the job.
