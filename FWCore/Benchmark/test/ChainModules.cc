@@ -6,6 +6,7 @@
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/global/EDAnalyzer.h"
+#include "FWCore/Framework/interface/global/EDProducer.h"
 #include "FWCore/Framework/interface/stream/EDProducer.h"
 
 namespace bench {
@@ -18,6 +19,25 @@ namespace bench {
 
   private:
     void produce(edm::Event& event, edm::EventSetup const&) override { event.emplace(output_, startOf(event)); }
+
+    edm::EDPutTokenT<int> output_ = produces();
+  };
+
+  /// Its batches do nothing, so that they cost what the scheduler spends on them.
+  class BatchedStart : public edm::global::EDProducer<> {
+  public:
+    explicit BatchedStart(edm::ParameterSet const&) {
+      septumState().batchSize = 256;
+      septumState().batchSeconds = 1;
+    }
+    static void septumLaunch(edm::EDConsumerBase&, septum::internal::Batch&, edm::WaitingTaskHolder holder) {
+      holder.doneWaiting(nullptr);
+    }
+
+  private:
+    void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
+      event.emplace(output_, startOf(event));
+    }
 
     edm::EDPutTokenT<int> output_ = produces();
   };
@@ -93,6 +113,7 @@ namespace bench {
 }  // namespace bench
 
 DEFINE_FWK_MODULE(bench::Start);
+DEFINE_FWK_MODULE(bench::BatchedStart);
 DEFINE_FWK_MODULE(bench::AddOne);
 DEFINE_FWK_MODULE(bench::AddOneOnHeap);
 DEFINE_FWK_MODULE(bench::AddOneSlowly);

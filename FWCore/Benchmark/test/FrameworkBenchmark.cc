@@ -61,6 +61,10 @@ namespace {
     report("Instructions a module call, on demand", "", 200, [&] { return fit("task").call; });
     report("The same with put(token, make_unique)", "", 400, [&] { return fit("heap").call; });
     report("Fixed instructions an event", "", 600, [&] { return onPath.fixed; });
+    reportIf(bench, canCount, countingNeeds, {"Further instructions an event, if one module is batched"}, [] {
+      return instructionsPerEvent({.shape = "batched", .modules = 2, .events = 50'000}) -
+             instructionsPerEvent({.modules = 2, .events = 50'000});
+    });
     report("1,000 modules behind filters that reject 99%, against the calls made", "x", 1.5, [&] {
       constexpr double calls = 10 * (1 + 0.01 * 99);
       return instructionsPerEvent({.shape = "filtered", .modules = 100, .chains = 10, .events = 20'000}) /

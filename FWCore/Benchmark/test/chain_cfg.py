@@ -31,7 +31,7 @@ def link(source):
 # `modules` counts all of a chain: its start, its links, its check and any filter.
 length = number["modules"] - (3 if shape == "filtered" else 2)
 for chain in range(number["chains"]):
-    producers = [add(f"c{chain}m0", cms.EDProducer("bench::Start"))]
+    producers = [add(f"c{chain}m0", cms.EDProducer("bench::BatchedStart" if shape == "batched" else "bench::Start"))]
     producers += [add(f"c{chain}m{index + 1}", link(f"c{chain}m{index}")) for index in range(length)]
     last = cms.InputTag(f"c{chain}m{length}")
     check = add(f"c{chain}check", cms.EDAnalyzer("bench::Check", src=last, added=cms.int32(length)))
