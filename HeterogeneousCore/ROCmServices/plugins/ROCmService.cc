@@ -10,6 +10,7 @@
 #include "HeterogeneousCore/ROCmServices/interface/ROCmInterface.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 #include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
+#include "HeterogeneousCore/ROCmUtilities/src/DeviceSettings.h"
 #include "HeterogeneousCore/ROCmUtilities/src/Survey.h"
 
 namespace septum::internal {
@@ -70,9 +71,15 @@ namespace septum::internal {
           prepareDevices(parameters.getUntrackedParameter<edm::ParameterSet>("limits"),
                          parameters.getUntrackedParameter<bool>("verbose"));
         }
+        auto const allocator = parameters.getUntrackedParameter<edm::ParameterSet>("allocator");
+        deviceSettings() = {.deviceBytes = allocator.getUntrackedParameter<unsigned>("deviceMiB") * mebibyte,
+                            .pinnedBytes = allocator.getUntrackedParameter<unsigned>("pinnedMiB") * mebibyte,
+                            .isSynchronous = parameters.getUntrackedParameter<bool>("synchronous"),
+                            .logsStatistics = parameters.getUntrackedParameter<bool>("statistics")};
       }
 
       ~DeviceService() override {
+        deviceSettings() = {};
         finishCompletions();
         for (int device = numberOfDevices() - 1; device >= 0; --device) {
           // A fault that a module has reported is seen again here, and must not change how the job ends.
@@ -90,10 +97,19 @@ namespace septum::internal {
         for (auto const& limit : limits) {
           limitValues.addUntracked<int>(limit.name, leaveAlone)->setComment("In bytes; -1 leaves the limit alone.");
         }
+        edm::ParameterSetDescription allocator;
+        allocator.addUntracked<unsigned>("deviceMiB", 0)->setComment("The most to hold of each device; 0 for no cap.");
+        allocator.addUntracked<unsigned>("pinnedMiB", 0)->setComment("The most pinned memory to hold; 0 for no cap.");
         edm::ParameterSetDescription description;
         description.addUntracked<bool>("enabled", true);
         description.addUntracked<bool>("verbose", false)->setComment("Also log each device's free memory and limits.");
         description.addUntracked<edm::ParameterSetDescription>("limits", limitValues);
+        description.addUntracked<edm::ParameterSetDescription>("allocator", allocator);
+        description.addUntracked<bool>("synchronous", false)
+            ->setComment(
+                "Run device modules one at a time and wait for each kernel, so that a fault names its module.");
+        description.addUntracked<bool>("statistics", false)
+            ->setComment("At the end, log the memory, copies and waits of device modules.");
         descriptions.add("ROCmService", description);
       }
 

@@ -1,0 +1,8 @@
+<use name="rocm"/>
+<use name="FWCore/Framework"/>
+<use name="FWCore/Table"/>
+<use name="HeterogeneousCore/ROCmUtilities"/>
+<flags SEPTUM_UNITY="1"/>
+<export>
+  <lib name="1"/>
+</export>

@@ -1,0 +1,129 @@
+#include "HeterogeneousCore/Device/src/Call.h"
+
+#include <algorithm>
+
+#include "HeterogeneousCore/Device/interface/Queue.h"
+#include "HeterogeneousCore/Device/src/Download.h"
+#include "HeterogeneousCore/Device/src/Timeline.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+
+namespace septum::internal::offload {
+
+  Call::Call(DeviceModule const& module, Wiring& wiring, Batch const& batch)
+      : module_(module), wiring_(wiring), batch_(batch), inputs_(wiring, batch) {}
+
+  std::unique_ptr<Work> Call::makeWork() {
+    auto work = std::make_unique<Work>(*wiring_.devices, chooseLane());
+    work->outputs.resize(wiring_.outputs.size());
+    work_ = work.get();
+    return work;
+  }
+
+  Lane& Call::chooseLane() const {
+    Devices& devices = *wiring_.devices;
+    if (devices.isHost()) {
+      // So that a thread gets back the memory that is in its cache.
+      static std::atomic<unsigned> threads = 0;
+      thread_local unsigned const thread = threads++;
+      return devices.lane(0, thread);
+    }
+    DeviceTable const* const input = inputs_.firstOnDevice();
+    // The events of a finished batch need not queue up behind each other.
+    if (input && (input->shape.events == batch_.size() || !input->work->hasFinished()))
+      return input->work->lane;
+    ProductStore const& first = batch_.event(0).septumStore();
+    bool const isBatched = wiring_.state.batchSize > 0;
+    std::uint64_t const turn = isBatched ? wiring_.batches.fetch_add(1, std::memory_order_relaxed) : first.ordinal;
+    return devices.lane(input ? input->work->lane.device : turn % devices.count(),
+                        isBatched ? turn / devices.count() : first.index);
+  }
+
+  void Call::run(edm::WaitingTaskHolder holder) {
+    Devices& devices = work_->devices;
+    std::unique_lock lock(devices.oneCallAtATime, std::defer_lock);
+    if (devices.settings.isSynchronous)
+      lock.lock();
+    bool hostWaits = false;
+    try {
+      DeviceScope const scope(work_->lane.device);
+      hostWaits = queueAll();
+    } catch (...) {
+      std::rethrow_exception(abandon());
+    }
+    inputs_.shareUploads();
+    if (hostWaits)
+      devices.hold(work_->lane, work_->ticket(), std::move(holder));
+  }
+
+  // Says whether the host must wait for the work.
+  bool Call::queueAll() {
+    Work& work = *work_;
+    Lane& lane = work.lane;
+    bool const isHost = work.devices.isHost();
+    auto const events = static_cast<unsigned>(batch_.size());
+    lane.count(calls);
+    // Also now, since a kernel may fault before this call returns.
+    if (!isHost)
+      lane.noteWork(wiring_.state.description, lane.nextTicket());
+
+    Timeline timeline(wiring_.state, work, events);
+    timeline.endStage(inputs_.bring(work) && !isHost ? "upload" : nullptr);
+
+    bool const isFilter = wiring_.role == DeviceModule::Role::Filter;
+    auto* const accepted =
+        isFilter ? static_cast<bool*>(work.allocate(events, isHost ? Life::Events : Life::Call)) : nullptr;
+    device::Queue queue(*this);
+    module_.septumRun(queue, accepted);
+    if (hasLentStream_)
+      hipCheck(hipGetLastError(), "the module has launched something with <<<>>>");
+    if (isHost)
+      work.wait();
+    timeline.endStage("kernels");
+
+    // Work that is left is found again through its products, so without any it is waited for here.
+    bool const hostWaits =
+        !wiring_.state.leavesWork || std::ranges::count(work.outputs, nullptr) == std::ssize(work.outputs);
+    Ticket const ticket = hostWaits ? download(accepted) : lane.nextTicket();
+    if (hostWaits && !isHost)
+      timeline.endStage("download");
+    if (!isHost)
+      lane.noteWork(wiring_.state.description, ticket);
+    if (work.devices.settings.isSynchronous)
+      work.wait();
+    work.close(ticket);
+    timeline.report();
+    return hostWaits;
+  }
+
+  Ticket Call::download(bool const* accepted) {
+    Download download(*work_);
+    for (std::size_t port = 0; port < wiring_.outputs.size(); ++port) {
+      DeviceTable* const table = work_->outputs[port];
+      if (table && wiring_.outputs[port].isPutOnHost) {
+        if (work_->devices.isHost())
+          table->hostColumns = table->columns;
+        else
+          download.add(*table);
+      }
+    }
+    if (accepted)
+      work_->accepted = static_cast<bool const*>(download.add(accepted, batch_.size()));
+    return download.finish();
+  }
+
+  // What has been queued may use the events' products, so it must end before they do. Failures are rare enough to
+  // block.
+  std::exception_ptr Call::abandon() {
+    static_cast<void>(hipStreamSynchronize(work_->lane.stream));
+    work_->close(0);
+    std::string culprit;
+    if (work_->devices.waitsAtOnce())
+      culprit = (awaitedLaunch_ != 0 ? "launch " + std::to_string(awaitedLaunch_) + " of " : "") + "module '" +
+                wiring_.state.description.moduleLabel() + "'";
+    // On the host, other modules' kernels may have been running too.
+    if (!culprit.empty() && !work_->devices.settings.isSynchronous)
+      culprit += ", or in one that ran beside it";
+    return work_->devices.explain(work_->lane, std::current_exception(), culprit);
+  }
+
+}  // namespace septum::internal::offload

@@ -1,0 +1,99 @@
+#include "HeterogeneousCore/Device/src/Devices.h"
+
+#include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/Names.h"
+#include "HeterogeneousCore/Device/src/ConstantsCache.h"
+#include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
+#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+#include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
+
+namespace septum::internal::offload {
+
+  std::shared_ptr<Devices> Devices::share() {
+    static std::mutex mutex;
+    static std::weak_ptr<Devices> current;
+    std::lock_guard const lock(mutex);
+    auto devices = current.lock();
+    if (!devices)
+      current = devices = std::make_shared<Devices>();
+    return devices;
+  }
+
+  Devices::Devices()
+      : constants_(std::make_unique<ConstantsCache>()),
+        watcher_([this](Lane& lane, std::exception_ptr error) { return explain(lane, std::move(error)); }) {
+    int devices = 0;
+    hipCheck(hipGetDeviceCount(&devices));
+    isHost_ = backendName() == "cpu" && devices == 1 && !isChecking();
+
+    constexpr std::size_t ticketsInCacheLine = 64 / sizeof(Ticket);
+    void* marks = nullptr;
+    hipCheck(hipHostMalloc(&marks, sizeof(Ticket) * ticketsInCacheLine * lanesOfDevice * devices, pinnedFlags));
+    marks_.reset(static_cast<Ticket*>(marks));
+    for (int device = 0; device < devices; ++device) {
+      DeviceScope const scope(device);
+      for (unsigned index = 0; index < lanesOfDevice; ++index)
+        lanes_.emplace_back(device, index, &marks_[lanes_.size() * ticketsInCacheLine]);
+      memories_.emplace_back(device, settings.deviceBytes);
+    }
+    pinned_.emplace(Allocator::pinned, settings.pinnedBytes);
+  }
+
+  Devices::~Devices() {
+    // A job that has failed may leave work behind, which must not outlive the memory.
+    for (Lane& lane : lanes_)
+      static_cast<void>(hipStreamSynchronize(lane.stream));
+    finishCompletions();
+    if (settings.logsStatistics)
+      logStatistics();
+  }
+
+  void Devices::hold(Lane& lane, Ticket ticket, edm::WaitingTaskHolder holder) {
+    if (!lane.hasFinished(ticket))
+      watcher_.add(lane, ticket, std::move(holder));
+  }
+
+  std::exception_ptr Devices::explain(Lane& lane, std::exception_ptr error, std::string const& culprit) {
+    hipError_t const state = hipStreamQuery(lane.stream);
+    static_cast<void>(hipGetLastError());
+    if (state == hipSuccess || state == hipErrorNotReady)
+      return error;
+    // A fault fails all work that follows it. Whoever is heard first must tell of the cause.
+    std::lock_guard const lock(faultMutex_);
+    if (fault_.empty())
+      fault_ = describeFault(lane.device, state, culprit);
+    return std::make_exception_ptr(cms::Exception("DeviceFault", fault_));
+  }
+
+  std::string Devices::describeFault(int device, hipError_t error, std::string const& culprit) {
+    std::string const text = "Device " + std::to_string(device) + " has failed with " + hipGetErrorName(error) + " (" +
+                             hipGetErrorString(error) + ")";
+    if (!culprit.empty())
+      return text + " in " + culprit + '.';
+    std::set<std::string> labels;
+    for (unsigned index = 0; index < lanesOfDevice; ++index)
+      lane(device, index).addModulesInFlight(labels);
+    return text + ". Modules with work in flight: " + join({labels.begin(), labels.end()}) +
+           ".\nTo learn which it was, run again with\n"
+           "process.ROCmService = cms.Service(\"ROCmService\", synchronous=cms.untracked.bool(True))";
+  }
+
+  void Devices::logStatistics() {
+    constexpr char const* names[countedKinds] = {"calls", "uploads", "gathers", "downloads", "waits"};
+    std::string text = "Device statistics";
+    for (unsigned device = 0; device < count(); ++device) {
+      std::vector<std::string> counts;
+      for (unsigned kind = 0; kind < countedKinds; ++kind) {
+        std::uint64_t sum = 0;
+        for (unsigned index = 0; index < lanesOfDevice; ++index)
+          sum += lane(device, index).counted(static_cast<Counted>(kind));
+        counts.push_back(std::to_string(sum) + ' ' + names[kind]);
+      }
+      text += "\n  device " + std::to_string(device) + ": " + join(counts) + "\n  " + memories_[device].statistics();
+    }
+    edm::LogPrint("DeviceStatistics") << text << "\n  " << pinned_->statistics();
+  }
+
+}  // namespace septum::internal::offload

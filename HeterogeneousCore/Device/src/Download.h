@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "HeterogeneousCore/Device/src/Work.h"
+
+namespace septum::internal::offload {
+
+  /// Takes a call's results to pinned memory. Kernels write it, unless there is much of a known size: so lengths that
+  /// only the device knows need no wait of their own, and a small result shares one launch with its mark.
+  class Download {
+  public:
+    explicit Download(Work& work) : work_(work) {}
+
+    /// Sets the table's host columns, and makes its shape exact. Neither may be read until the work has ended.
+    void add(DeviceTable& table);
+    void const* add(void const* from, std::size_t bytes);
+
+    /// Queues what is left, and a mark, whose ticket it returns.
+    Ticket finish();
+
+  private:
+    void addDelivery(Delivery const& delivery, std::size_t mostBytes);
+
+    Work& work_;
+    Deliveries deliveries_{};
+    std::size_t mostBytes_ = 0;
+  };
+
+}  // namespace septum::internal::offload

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "HeterogeneousCore/Device/src/Upload.h"
+#include "HeterogeneousCore/Device/src/Wiring.h"
+
+namespace septum::internal::offload {
+
+  /// Takes a module's inputs from wherever its events have them to the device of its call.
+  class Inputs {
+  public:
+    /// Throws if an event lacks one.
+    Inputs(Wiring const& wiring, Batch const& batch);
+
+    /// An input that is on a device already; null if there is none.
+    DeviceTable const* firstOnDevice() const;
+
+    /// False if there was nothing to upload.
+    bool bring(Work& work);
+    DeviceTable const& operator[](unsigned port) const { return *inputs_[port].table; }
+
+    /// Lets other modules use what was uploaded. The work must be closed.
+    void shareUploads();
+
+  private:
+    struct Found {
+      /// Empty if it is on the host.
+      std::vector<Slice> slices;
+      /// Otherwise its place in `uploads_`.
+      std::size_t upload = 0;
+      DeviceTable const* table = nullptr;
+    };
+
+    void const* productOf(Wiring::InputPort const& port, std::size_t event) const;
+    [[noreturn]] void refuse(Wiring::InputPort const& port, std::size_t event) const;
+    std::vector<Slice> slicesOf(Wiring::InputPort const& port) const;
+    std::vector<HostRows> hostRowsOf(Wiring::InputPort const& port, std::vector<Slice> const& slices) const;
+
+    Wiring const& wiring_;
+    Batch const& batch_;
+    std::vector<Found> inputs_;
+    std::vector<Upload> uploads_;
+  };
+
+}  // namespace septum::internal::offload

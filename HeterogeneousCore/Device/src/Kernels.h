@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <hip/hip_runtime.h>
+
+#include "HeterogeneousCore/Device/src/Shape.h"
+
+// The kernels that move tables about. Lists are passed by value, so that they need no copy of their own; what does not
+// fit takes further launches.
+namespace septum::internal::offload {
+
+  inline constexpr unsigned listLength = 12;
+
+  /// Counts the marks that a stream has been given.
+  using Ticket = std::uint64_t;
+
+  /// Device memory for pinned memory. Both are aligned and padded to 16 bytes.
+  struct Delivery {
+    void* to;
+    void const* from;
+    /// If `count` is not null, this many for each of `*count` elements.
+    std::size_t bytes;
+    unsigned const* count = nullptr;
+  };
+
+  struct Deliveries {
+    Delivery items[listLength];
+    unsigned size = 0;
+  };
+
+  /// For much data.
+  void deliver(hipStream_t stream, Deliveries const& deliveries);
+  /// For little data. Then it writes `ticket` to pinned memory, where the host sees it with no call of the driver.
+  void deliverAndMark(hipStream_t stream, Deliveries const& deliveries, Ticket* finished, Ticket ticket);
+
+  /// The columns of a table from number `first` on.
+  struct ColumnCopies {
+    void* to[listLength];
+    void const* from[listLength];
+    unsigned char elementSize[listLength];
+    unsigned first = 0, size = 0;
+  };
+
+  /// One event's rows in some table.
+  struct Piece {
+    void* const* columns;
+    /// The event's offset and the next one; null if the two numbers that follow are known.
+    unsigned const* offsets;
+    unsigned first, count;
+  };
+
+  // These write `offsets`, unless that is null. `bound` is the shape that the result has at most.
+
+  void gatherPieces(hipStream_t, Piece const* pieces, Shape const& bound, ColumnCopies const&, unsigned* offsets);
+  void copyHeads(hipStream_t, unsigned const* counts, Shape const& bound, ColumnCopies const&, unsigned* offsets);
+
+  /// How many numbers `copySelected` needs as `workspace`.
+  std::size_t selectionWorkspace(Shape const& bound);
+  void copySelected(
+      hipStream_t, bool const* keep, Shape const& bound, ColumnCopies const&, unsigned* offsets, unsigned* workspace);
+
+}  // namespace septum::internal::offload

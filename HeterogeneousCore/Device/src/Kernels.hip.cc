@@ -1,0 +1,254 @@
+#include "HeterogeneousCore/Device/src/Kernels.h"
+
+#include <algorithm>
+
+#include "HeterogeneousCore/Device/interface/View.h"
+#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+
+namespace septum::internal::offload {
+  namespace {
+
+    constexpr unsigned mostThreads = 256;
+
+    /// How finely work is divided.
+    struct Division {
+      unsigned threads, blocks, rowsInBlock;
+    };
+
+    /// The CPU is fastest with plain loops. The checking mode divides even small tables, so as to test the division.
+    Division division() {
+#ifdef SEPTUM_BACKEND_CPU
+      return isChecking() ? Division{4, 5, 16} : Division{1, 1, 1};
+#else
+      return {mostThreads, 1024, 2048};
+#endif
+    }
+
+    unsigned blocksFor(unsigned rows) {
+      return std::clamp((rows + division().rowsInBlock - 1) / division().rowsInBlock, 1U, division().blocks);
+    }
+
+    // Not <<<>>>, whose error takes a second call to learn.
+    template <class... Parameters>
+    void start(void (*kernel)(Parameters...),
+               dim3 blocks,
+               hipStream_t stream,
+               std::type_identity_t<Parameters>... arguments) {
+      void* addresses[] = {static_cast<void*>(&arguments)...};
+      hipCheck(
+          hipLaunchKernel(reinterpret_cast<void const*>(kernel), blocks, division().threads, addresses, 0, stream));
+    }
+
+    __device__ void meet() {
+      if (blockDim.x > 1)
+        __syncthreads();
+    }
+
+    struct Sums {
+      unsigned before, total;
+    };
+
+    /// The sums of `value` over the block's earlier threads, and over all.
+    __device__ Sums sumOverBlock(unsigned value) {
+      __shared__ unsigned sums[mostThreads];
+      sums[threadIdx.x] = value;
+      meet();
+      for (unsigned distance = 1; distance < blockDim.x; distance *= 2) {
+        unsigned const earlier = threadIdx.x >= distance ? sums[threadIdx.x - distance] : 0;
+        meet();
+        sums[threadIdx.x] += earlier;
+        meet();
+      }
+      Sums const result{sums[threadIdx.x] - value, sums[blockDim.x - 1]};
+      meet();
+      return result;
+    }
+
+    struct Range {
+      unsigned first, end;
+
+      __device__ Range part(unsigned index, unsigned parts) const {
+        std::size_t const share = (std::size_t{end} - first + parts - 1) / parts;
+        auto const cut = [&](std::size_t place) { return place < end ? static_cast<unsigned>(place) : end; };
+        return {cut(first + index * share), cut(first + (index + 1) * share)};
+      }
+    };
+
+    /// The block copies to each of these rows the row `sourceOf(row)`.
+    template <class SourceOf>
+    __device__ void copyRows(void* to, void const* from, unsigned elementSize, Range rows, SourceOf sourceOf) {
+      auto const copyAs = [&](auto element) {
+        using Element = decltype(element);
+        unsigned const step = blockDim.x;
+        for (unsigned row = rows.first + threadIdx.x; row < rows.end; row += step)
+          static_cast<Element*>(to)[row] = static_cast<Element const*>(from)[sourceOf(row)];
+      };
+      if (elementSize == 8)
+        copyAs(std::uint64_t{});
+      else if (elementSize == 4)
+        copyAs(std::uint32_t{});
+      else if (elementSize == 2)
+        copyAs(std::uint16_t{});
+      else
+        copyAs(std::uint8_t{});
+    }
+
+    __global__ void deliverKernel(Deliveries deliveries, Ticket* finished, Ticket ticket) {
+      for (unsigned item = 0; item < deliveries.size; ++item) {
+        Delivery const delivery = deliveries.items[item];
+        std::size_t const words = (delivery.bytes * (delivery.count ? *delivery.count : 1) + 15) / 16;
+        for (std::size_t word = blockIdx.x * blockDim.x + threadIdx.x; word < words; word += gridDim.x * blockDim.x)
+          static_cast<uint4*>(delivery.to)[word] = static_cast<uint4 const*>(delivery.from)[word];
+      }
+      // The data must reach the host before the ticket does.
+      __threadfence_system();
+      meet();
+      if (!finished || threadIdx.x != 0)
+        return;
+#ifdef SEPTUM_BACKEND_CPU
+      __atomic_store_n(finished, ticket, __ATOMIC_RELEASE);
+#else
+      *static_cast<Ticket volatile*>(finished) = ticket;
+#endif
+    }
+
+    struct Pieces {
+      Piece const* pieces;
+
+      __device__ Range rowsOf(unsigned event) const {
+        Piece const piece = pieces[event];
+        return piece.offsets ? Range{piece.offsets[0], piece.offsets[1]}
+                             : Range{piece.first, piece.first + piece.count};
+      }
+      __device__ void const* column(unsigned event, ColumnCopies const& copies, unsigned index) const {
+        return pieces[event].columns[copies.first + index];
+      }
+    };
+
+    struct Heads {
+      device::Rows rows;
+      unsigned const* counts;
+
+      __device__ Range rowsOf(unsigned event) const {
+        unsigned const first = rows.offset(event), size = rows.size(event);
+        return {first, first + (counts[event] < size ? counts[event] : size)};
+      }
+      __device__ void const* column(unsigned /*event*/, ColumnCopies const& copies, unsigned index) const {
+        return copies.from[index];
+      }
+    };
+
+    /// Blocks share out the events along x, and each event's rows along y. Each adds up what precedes its events for
+    /// itself, which is quicker than a launch for that.
+    template <class Source>
+    __global__ void concatenateKernel(Source source, unsigned events, ColumnCopies copies, unsigned* offsets) {
+      Range const own = Range{0, events}.part(blockIdx.x, gridDim.x);
+      unsigned earlier = 0;
+      for (unsigned event = threadIdx.x; event < own.first; event += blockDim.x) {
+        Range const rows = source.rowsOf(event);
+        earlier += rows.end - rows.first;
+      }
+      unsigned next = sumOverBlock(earlier).total;
+      bool const writesOffsets = offsets && blockIdx.y == 0 && threadIdx.x == 0;
+      if (writesOffsets && blockIdx.x == 0)
+        offsets[0] = 0;
+      for (unsigned event = own.first; event < own.end; ++event) {
+        Range const from = source.rowsOf(event);
+        Range const to{next, next + (from.end - from.first)};
+        for (unsigned index = 0; index < copies.size; ++index)
+          copyRows(copies.to[index], source.column(event, copies, index), copies.elementSize[index],
+                   to.part(blockIdx.y, gridDim.y), [=](unsigned row) { return row - to.first + from.first; });
+        next = to.end;
+        if (writesOffsets)
+          offsets[event + 1] = next;
+      }
+    }
+
+    template <class Source>
+    void concatenate(
+        hipStream_t stream, Source source, Shape const& bound, ColumnCopies const& copies, unsigned* offsets) {
+      dim3 const blocks(std::min(bound.events, division().blocks), blocksFor(bound.capacity / bound.events));
+      start(concatenateKernel<Source>, blocks, stream, source, bound.events, copies, offsets);
+    }
+
+    __device__ Range tileOf(device::Rows const& rows) { return Range{0, rows.size()}.part(blockIdx.x, gridDim.x); }
+
+    __device__ unsigned countKept(bool const* keep, Range rows) {
+      unsigned kept = 0;
+      for (unsigned row = rows.first; row < rows.end; ++row)
+        kept += keep[row] ? 1 : 0;
+      return kept;
+    }
+
+    __global__ void countKernel(bool const* keep, device::Rows rows, unsigned* keptInTile) {
+      unsigned const kept = sumOverBlock(countKept(keep, tileOf(rows).part(threadIdx.x, blockDim.x))).total;
+      if (threadIdx.x == 0)
+        keptInTile[blockIdx.x] = kept;
+    }
+
+    /// Each block takes a tile of rows, whatever events they belong to. `picked` gets the source of each row.
+    __global__ void selectKernel(bool const* keep,
+                                 device::Rows rows,
+                                 unsigned const* keptInTile,
+                                 unsigned* picked,
+                                 ColumnCopies copies,
+                                 unsigned* offsets) {
+      unsigned earlier = 0;
+      for (unsigned tile = threadIdx.x; tile < blockIdx.x; tile += blockDim.x)
+        earlier += keptInTile[tile];
+      unsigned const first = sumOverBlock(earlier).total;
+
+      Range const tile = tileOf(rows), own = tile.part(threadIdx.x, blockDim.x);
+      Sums const kept = sumOverBlock(countKept(keep, own));
+      for (unsigned row = own.first, next = first + kept.before; row < own.end; ++row)
+        if (keep[row])
+          picked[next++] = row;
+      meet();
+
+      for (unsigned index = 0; index < copies.size; ++index)
+        copyRows(copies.to[index], copies.from[index], copies.elementSize[index], {first, first + kept.total},
+                 [=](unsigned row) { return picked[row]; });
+
+      // The last tile also has the events that begin where the rows end.
+      bool const isLast = blockIdx.x + 1 == gridDim.x;
+      for (unsigned event = threadIdx.x; event <= rows.events(); event += blockDim.x)
+        if (unsigned const begin = rows.offset(event); begin >= tile.first && (begin < tile.end || isLast))
+          offsets[event] = first + countBelow(picked + first, kept.total, begin);
+    }
+
+  }  // namespace
+
+  void deliver(hipStream_t stream, Deliveries const& deliveries) {
+    start(deliverKernel, std::min(division().blocks, 32U), stream, deliveries, nullptr, 0);
+  }
+
+  void deliverAndMark(hipStream_t stream, Deliveries const& deliveries, Ticket* finished, Ticket ticket) {
+    start(deliverKernel, 1, stream, deliveries, finished, ticket);
+  }
+
+  void gatherPieces(
+      hipStream_t stream, Piece const* pieces, Shape const& bound, ColumnCopies const& copies, unsigned* offsets) {
+    concatenate(stream, Pieces{pieces}, bound, copies, offsets);
+  }
+
+  void copyHeads(
+      hipStream_t stream, unsigned const* counts, Shape const& bound, ColumnCopies const& copies, unsigned* offsets) {
+    concatenate(stream, Heads{device::Rows(bound), counts}, bound, copies, offsets);
+  }
+
+  std::size_t selectionWorkspace(Shape const& bound) { return std::size_t{blocksFor(bound.capacity)} + bound.capacity; }
+
+  void copySelected(hipStream_t stream,
+                    bool const* keep,
+                    Shape const& bound,
+                    ColumnCopies const& copies,
+                    unsigned* offsets,
+                    unsigned* workspace) {
+    unsigned const tiles = blocksFor(bound.capacity);
+    if (tiles > 1 && copies.first == 0)
+      start(countKernel, tiles, stream, keep, device::Rows(bound), workspace);
+    start(selectKernel, tiles, stream, keep, device::Rows(bound), workspace, workspace + tiles, copies, offsets);
+  }
+
+}  // namespace septum::internal::offload

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "FWCore/Utilities/interface/ModuleDescription.h"
+#include "HeterogeneousCore/Device/src/Kernels.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
+
+namespace septum::internal::offload {
+
+  inline constexpr unsigned lanesOfDevice = 32;
+
+  /// Makes a device the thread's current one for a scope.
+  class DeviceScope {
+  public:
+    explicit DeviceScope(int device);
+    DeviceScope(DeviceScope const&) = delete;
+    DeviceScope& operator=(DeviceScope const&) = delete;
+    ~DeviceScope();
+
+  private:
+    int device_, outer_ = 0;
+  };
+
+  /// What the statistics count.
+  enum Counted : unsigned { calls, uploads, gathers, downloads, waits, countedKinds };
+
+  /// A stream that any thread may queue work on, and whose progress can be read with no call of the driver: a mark is
+  /// a kernel that writes its ticket to pinned memory. Ticket 0 stands for work that is known to have ended.
+  class Lane {
+  public:
+    /// The device must be current, here and in whatever queues work.
+    Lane(int device, unsigned index, Ticket* finished);
+    Lane(Lane const&) = delete;
+    Lane& operator=(Lane const&) = delete;
+    ~Lane();
+
+    /// That of the next mark, which will follow whatever the caller has queued.
+    Ticket nextTicket() const { return issued_.load() + 1; }
+    bool hasFinished(Ticket ticket) const {
+      return std::atomic_ref(*finished_).load(std::memory_order_acquire) >= ticket;
+    }
+
+    Ticket mark(Deliveries const& deliveries = {});
+    void markUpTo(Ticket ticket);
+
+    /// Orders what is queued here from now on after what the other has been given, unless its ticket is finished.
+    void follow(Lane& other, Ticket ticket);
+
+    /// Remembers for a fault's report that the module has work here, up to the ticket.
+    void noteWork(edm::ModuleDescription const& module, Ticket ticket);
+    void addModulesInFlight(std::set<std::string>& labels);
+
+    void count(Counted what) { counts_[what].fetch_add(1, std::memory_order_relaxed); }
+    std::uint64_t counted(Counted what) const { return counts_[what].load(std::memory_order_relaxed); }
+
+    int const device;
+    unsigned const index;
+    septum::Stream const stream;
+
+  private:
+    Ticket* finished_;
+    hipEvent_t event_ = nullptr;
+    alignas(64) std::atomic<Ticket> issued_ = 0;
+    /// Keeps marks in the order of their tickets, and the event for one follower at a time.
+    std::mutex mutex_;
+    std::map<edm::ModuleDescription const*, Ticket> lastWork_;
+    std::atomic<std::uint64_t> counts_[countedKinds] = {};
+  };
+
+}  // namespace septum::internal::offload

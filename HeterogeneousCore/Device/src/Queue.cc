@@ -1,0 +1,167 @@
+#include "HeterogeneousCore/Device/interface/Queue.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "HeterogeneousCore/Device/src/Call.h"
+#include "HeterogeneousCore/Device/src/ConstantsCache.h"
+#include "HeterogeneousCore/Device/src/Regroup.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+
+namespace septum::device {
+
+  namespace offload = internal::offload;
+  using offload::DeviceTable, offload::Life, offload::Work;
+
+  namespace {
+    offload::UntypedView viewOf(DeviceTable const& table) { return {table.columns.data(), table.knownShape()}; }
+
+    unsigned indexOf(offload::Port port, offload::Wiring const& wiring) {
+      if (port.module != &wiring)
+        throw cms::Exception("BadToken") << "The Input or Output belongs to another module.";
+      return port.index;
+    }
+
+    /// Puts the table that `make` returns, given its layout.
+    template <class Make>
+    offload::UntypedView putMade(offload::Port port, offload::Wiring const& wiring, Work& work, Make make) {
+      unsigned const index = indexOf(port, wiring);
+      internal::TableLayout const& layout = *wiring.outputs[index].layout;
+      if (work.outputs[index])
+        throw edm::Exception(edm::errors::InsertFailure) << "An Output<" << layout.name << "> is put twice.";
+      work.outputs[index] = &make(layout);
+      return viewOf(*work.outputs[index]);
+    }
+
+    /// Saturates, so that the allocator refuses it.
+    std::size_t bytesOf(std::size_t count, std::size_t elementSize) {
+      std::size_t bytes = 0;
+      return __builtin_mul_overflow(count, elementSize, &bytes) ? std::numeric_limits<std::size_t>::max() : bytes;
+    }
+
+    std::string describeDimensions(dim3 size) {
+      return std::to_string(size.x) + " x " + std::to_string(size.y) + " x " + std::to_string(size.z);
+    }
+  }  // namespace
+
+  Grid Grid::over(std::size_t count) {
+#ifdef SEPTUM_BACKEND_CPU
+    // A thread with many elements is a plain loop, which the compiler can vectorize.
+    constexpr std::size_t threads = 1, elementsInBlock = 4096;
+#else
+    constexpr std::size_t threads = 256, elementsInBlock = threads;
+#endif
+    constexpr std::size_t mostBlocks = 4096;
+    std::size_t const blocks = count == 0 ? 0 : std::min((count - 1) / elementsInBlock + 1, mostBlocks);
+    return {.blocks = static_cast<unsigned>(blocks), .threads = threads};
+  }
+
+  unsigned Queue::events() const { return static_cast<unsigned>(call_.batch_.size()); }
+
+  edm::Event Queue::event(unsigned index) const {
+    if (index >= events())
+      throw edm::Exception(edm::errors::LogicError)
+          << "Event " << index << " is wanted of a call with " << events() << '.';
+    return call_.batch_.event(index);
+  }
+
+  edm::EventSetup const& Queue::setup() const { return call_.batch_.setup(); }
+
+  Queue::UntypedView Queue::readTable(Port port) { return viewOf(call_.inputs_[indexOf(port, call_.wiring_)]); }
+
+  Queue::UntypedView Queue::readConstantTable(internal::ConditionRequest const& request,
+                                              void const* table,
+                                              internal::TableLayout const& layout) {
+    internal::UntypedRows const rows = layout.rows(table);
+    Work& work = *call_.work_;
+    if (work.devices.isHost())
+      return {rows.columns, Work::evenShape(1, rows.size)};
+    auto const upload = [&](Work& uploader) {
+      offload::Upload source{&layout, {{rows.columns, 0, rows.size}}};
+      offload::upload(uploader, {&source, 1});
+      return source.table;
+    };
+    return viewOf(*static_cast<DeviceTable const*>(work.devices.constants().read(work, request, upload)));
+  }
+
+  void const* Queue::readConstantBytes(internal::ConditionRequest const& request, void const* data, std::size_t bytes) {
+    Work& work = *call_.work_;
+    auto const upload = [&](Work& uploader) { return offload::uploadBytes(uploader, data, bytes, Life::Events); };
+    return work.devices.isHost() ? data : work.devices.constants().read(work, request, upload);
+  }
+
+  Queue::UntypedView Queue::putTable(Port port, Shape const& shape) {
+    Work& work = *call_.work_;
+    return putMade(port, call_.wiring_, work,
+                   [&](auto const& layout) -> auto& { return work.allocateTable(layout, shape, Life::Events); });
+  }
+
+  Queue::UntypedView Queue::putSelection(Port port, UntypedView const& from, bool const* keep) {
+    Work& work = *call_.work_;
+    return putMade(port, call_.wiring_, work,
+                   [&](auto const& layout) -> auto& { return selectRows(work, layout, from, keep); });
+  }
+
+  Queue::UntypedView Queue::putHeads(Port port, UntypedView const& from, unsigned const* counts) {
+    Work& work = *call_.work_;
+    return putMade(port, call_.wiring_, work,
+                   [&](auto const& layout) -> auto& { return takeHeads(work, layout, from, counts); });
+  }
+
+  Rows Queue::rowsPerEvent(std::size_t count) { return Rows(Work::evenShape(events(), count)); }
+
+  Rows Queue::rowsCounted(std::vector<std::size_t> const& counts) {
+    Work& work = *call_.work_;
+    Shape shape = work.shapeOf(events(), [&](unsigned event) { return counts[event]; });
+    if (shape.limits)
+      shape.offsets = static_cast<unsigned const*>(
+          offload::uploadBytes(work, shape.limits, (events() + 1) * sizeof(unsigned), Life::Events));
+    return Rows(shape);
+  }
+
+  Queue::UntypedView Queue::scratchTable(internal::TableLayout const& layout, Shape const& shape) {
+    return viewOf(call_.work_->allocateTable(layout, shape, Life::Call));
+  }
+
+  void* Queue::allocate(std::size_t count, std::size_t elementSize, bool isZeroed) {
+    Work& work = *call_.work_;
+    std::size_t const bytes = bytesOf(count, elementSize);
+    void* const data = work.allocate(bytes, Life::Call);
+    if (isZeroed && work.devices.isHost())
+      std::memset(data, 0, bytes);
+    else if (isZeroed && bytes != 0)
+      hipCheck(hipMemsetAsync(data, 0, bytes, work.lane.stream));
+    return data;
+  }
+
+  void const* Queue::uploadBytes(void const* values, std::size_t count, std::size_t elementSize) {
+    return offload::uploadBytes(*call_.work_, values, bytesOf(count, elementSize), Life::Call);
+  }
+
+  void Queue::launchUntyped(void const* kernel, Grid const& grid, void** arguments) {
+    Work& work = *call_.work_;
+    unsigned const number = ++call_.launches_;
+    if (grid.blocks.x == 0 || grid.blocks.y == 0 || grid.blocks.z == 0)
+      return;
+    hipError_t const result =
+        hipLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.sharedBytes, work.lane.stream);
+    if (result != hipSuccess)
+      throw cms::Exception("LaunchFailure")
+          << "Launch " << number << " of this call is refused with " << hipGetErrorName(result) << ". It has "
+          << describeDimensions(grid.blocks) << " blocks of " << describeDimensions(grid.threads) << " threads, and "
+          << grid.sharedBytes << " bytes of dynamic shared memory.";
+    if (work.devices.waitsAtOnce()) {
+      call_.awaitedLaunch_ = number;
+      work.wait();
+      call_.awaitedLaunch_ = 0;
+    }
+  }
+
+  Queue::operator hipStream_t() {
+    // What the thread's last error says at the end of the call is then the module's own.
+    if (!std::exchange(call_.hasLentStream_, true))
+      static_cast<void>(hipGetLastError());
+    return call_.work_->lane.stream;
+  }
+
+}  // namespace septum::device

@@ -1,0 +1,157 @@
+#include "HeterogeneousCore/Device/src/Upload.h"
+
+#include <cstring>
+
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+
+namespace septum::internal::offload {
+
+  namespace {
+    /// Calls `visit(start, bytes)` for each stretch of a column that is adjacent in memory.
+    template <class Visit>
+    void forEachStretch(Upload const& source, std::size_t column, Visit visit) {
+      std::size_t const elementSize = source.layout->columns[column].elementSize;
+      char const *start = nullptr, *end = nullptr;
+      for (HostRows const& rows : source.events) {
+        char const* const next = static_cast<char const*>(rows.columns[column]) + rows.first * elementSize;
+        if (next != end && rows.count != 0) {
+          if (start)
+            visit(start, static_cast<std::size_t>(end - start));
+          start = end = next;
+        }
+        end += rows.count * elementSize;
+      }
+      if (start)
+        visit(start, static_cast<std::size_t>(end - start));
+    }
+
+    void joinOnHost(Work& work, Upload const& source) {
+      DeviceTable& table = *source.table;
+      table.shape.offsets = table.shape.limits;
+      table.columns.resize(source.layout->columnCount);
+      for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        std::size_t const total = source.layout->columns[column].elementSize * table.shape.capacity;
+        char* next = nullptr;
+        forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
+          if (bytes == total) {
+            table.columns[column] = const_cast<char*>(start);
+            return;
+          }
+          if (!next) {
+            table.columns[column] = next = static_cast<char*>(work.allocate(total, Life::Call));
+            work.lane.count(gathers);
+          }
+          std::memcpy(std::exchange(next, next + bytes), start, bytes);
+        });
+      }
+    }
+
+    /// Fills a block of device memory from its start to its end, through pinned memory.
+    class Sender {
+    public:
+      Sender(Work& work, std::size_t bytes, Life life)
+          : block(static_cast<char*>(work.allocate(bytes, life))), work_(work), size_(bytes) {}
+
+      /// Where to write what is to arrive at `to`.
+      char* stage(char const* to, std::size_t bytes) {
+        if (!staging_)
+          staging_ = static_cast<char*>(work_.allocate(size_, Life::Call, Memory::pinnedHost));
+        std::size_t const place = to - block;
+        if (first_ == end_)
+          first_ = place;
+        end_ = place + bytes;
+        return staging_ + place;
+      }
+
+      /// The source must stay as it is until the work has ended.
+      void send(char* to, char const* from, std::size_t bytes) {
+        if (bytes >= worthACopy && sendIfPinned(to, from, bytes))
+          flush();
+        else
+          std::memcpy(stage(to, bytes), from, bytes);
+      }
+
+      void flush() {
+        if (first_ != end_)
+          hipCheck(copy(block + first_, staging_ + first_, end_ - first_));
+        first_ = end_;
+      }
+
+      char* const block;
+
+    private:
+      /// From this size on, a call of the driver costs less than a memcpy.
+      static constexpr std::size_t worthACopy = 256 << 10;
+
+      hipError_t copy(char* to, char const* from, std::size_t bytes) {
+        work_.lane.count(uploads);
+        return hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, work_.lane.stream);
+      }
+
+      // The copy is refused if the stretch goes on into another allocation.
+      bool sendIfPinned(char* to, char const* from, std::size_t bytes) {
+        void* mapped = nullptr;
+        if (hipHostGetDevicePointer(&mapped, const_cast<char*>(from), 0) == hipSuccess &&
+            copy(to, from, bytes) == hipSuccess)
+          return true;
+        static_cast<void>(hipGetLastError());
+        return false;
+      }
+
+      Work& work_;
+      std::size_t size_;
+      char* staging_ = nullptr;
+      /// What is staged and not yet sent.
+      std::size_t first_ = 0, end_ = 0;
+    };
+
+    std::size_t offsetBytes(Shape const& shape) { return shape.limits ? (shape.events + 1) * sizeof(unsigned) : 0; }
+  }  // namespace
+
+  void upload(Work& work, std::span<Upload> tables) {
+    std::size_t total = 0;
+    for (Upload& source : tables) {
+      auto const countOf = [&](unsigned event) { return source.events[event].count; };
+      source.table = &work.addTable(*source.layout, work.shapeOf(static_cast<unsigned>(source.events.size()), countOf));
+      if (work.devices.isHost())
+        joinOnHost(work, source);
+      else
+        total += padded(offsetBytes(source.table->shape)) + source.table->bytes();
+    }
+    if (work.devices.isHost() || tables.empty())
+      return;
+
+    Sender sender(work, total, Life::Events);
+    char* next = sender.block;
+    for (Upload const& source : tables) {
+      DeviceTable& table = *source.table;
+      if (std::size_t const bytes = offsetBytes(table.shape)) {
+        std::memcpy(sender.stage(next, bytes), table.shape.limits, bytes);
+        table.shape.offsets = reinterpret_cast<unsigned const*>(std::exchange(next, next + padded(bytes)));
+      }
+      table.columns = table.columnsAt(std::exchange(next, next + table.bytes()));
+      for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        auto* to = static_cast<char*>(table.columns[column]);
+        forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
+          sender.send(std::exchange(to, to + bytes), start, bytes);
+        });
+      }
+    }
+    sender.flush();
+  }
+
+  void* uploadFilled(Work& work, std::size_t bytes, Life life, std::function<void(char*, char*)> const& fill) {
+    Sender sender(work, bytes, life);
+    fill(work.devices.isHost() ? sender.block : sender.stage(sender.block, bytes), sender.block);
+    sender.flush();
+    return sender.block;
+  }
+
+  void* uploadBytes(Work& work, void const* data, std::size_t bytes, Life life) {
+    return uploadFilled(work, bytes, life, [&](char* host, char*) {
+      if (bytes != 0)
+        std::memcpy(host, data, bytes);
+    });
+  }
+
+}  // namespace septum::internal::offload

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "HeterogeneousCore/Device/src/Work.h"
+
+namespace septum::internal::offload {
+
+  /// One event's rows, in memory that the host can read.
+  struct HostRows {
+    void* const* columns;
+    std::size_t first, count;
+  };
+
+  struct Upload {
+    TableLayout const* layout;
+    std::vector<HostRows> events;
+    /// The result.
+    DeviceTable* table = nullptr;
+  };
+
+  /// Joins each table's events, and takes all the tables to the device in one copy. If the device is the host, a
+  /// column whose events are adjacent is used where it lies.
+  void upload(Work& work, std::span<Upload> tables);
+
+  /// `fill` is handed room on the host for the bytes, and their address on the device, which is also the result.
+  void* uploadFilled(Work& work,
+                     std::size_t bytes,
+                     Life life,
+                     std::function<void(char* host, char* device)> const& fill);
+  void* uploadBytes(Work& work, void const* data, std::size_t bytes, Life life);
+
+}  // namespace septum::internal::offload

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "HeterogeneousCore/Device/src/DeviceModule.h"
+#include "HeterogeneousCore/Device/src/Devices.h"
+
+namespace septum::internal::offload {
+
+  /// What a device module has declared, and what the plan makes of it. Each port is two declarations in a row: the
+  /// product on the device, and then the table on the host.
+  struct Wiring {
+    struct InputPort {
+      TableLayout const* layout;
+      unsigned declaration;
+
+      /// Of the declaration that has resolved.
+      unsigned cell = 0;
+      bool isOnDevice = false;
+      /// Whether other device modules read the same host table.
+      bool sharesUpload = false;
+    };
+
+    struct OutputPort {
+      TableLayout const* layout;
+      unsigned declaration;
+
+      bool isPutOnDevice = false, isPutOnHost = false;
+    };
+
+    DeviceModule::Role role;
+    ModuleState const& state;
+    std::vector<InputPort> inputs = {};
+    std::vector<OutputPort> outputs = {};
+    std::shared_ptr<Devices> devices = {};
+    /// Counts the batches, which take turns on the devices and lanes.
+    alignas(64) std::atomic<std::uint64_t> batches = 0;
+  };
+
+  /// A module's products go into the store from its calls, as `put` would place them.
+  inline ProductStore& storeOf(edm::Event const& event) { return const_cast<ProductStore&>(event.septumStore()); }
+
+}  // namespace septum::internal::offload

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <forward_list>
+#include <memory>
+#include <vector>
+
+#include "FWCore/Framework/src/Batch.h"
+#include "FWCore/Table/src/TableLayout.h"
+#include "HeterogeneousCore/Device/src/DeviceModule.h"
+#include "HeterogeneousCore/Device/src/Devices.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
+
+namespace septum::internal::offload {
+
+  class Work;
+
+  /// What columns and offsets are aligned and padded to.
+  constexpr std::size_t padded(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
+
+  /// The rows of a call's events, on the device of the work that made them. Once that call has returned it is constant.
+  struct DeviceTable {
+    /// The room for its columns.
+    std::size_t bytes() const;
+    /// The columns, if they lie one after another from here on.
+    std::vector<void*> columnsAt(void* start) const;
+    /// For a later call, which may know more of the lengths than the one that made it.
+    Shape knownShape() const;
+
+    TableLayout const* layout;
+    Work const* work;
+    Shape shape;
+    std::vector<void*> columns = {};
+    /// If it has been downloaded.
+    std::vector<void*> hostColumns = {};
+    /// If it is an upload that other modules use too.
+    std::vector<Slice> shares = {};
+  };
+
+  /// For how long memory is needed: by the call's own kernels, or until its events have ended.
+  enum class Life { Call, Events };
+
+  /// What one call has queued on a lane, and the memory of it. It must live until the work of all who read it has
+  /// ended.
+  class Work final : public BatchState {
+  public:
+    Work(Devices& allDevices, Lane& ownLane) : devices(allDevices), lane(ownLane) {}
+    Work(Work const&) = delete;
+    Work& operator=(Work const&) = delete;
+    ~Work() override;
+
+    void* allocate(std::size_t bytes, Life life, Memory where = Memory::device);
+
+    /// A table that has no columns yet.
+    DeviceTable& addTable(TableLayout const& layout, Shape const& shape);
+    DeviceTable& allocateTable(TableLayout const& layout, Shape const& shape, Life life, Memory where = Memory::device);
+
+    /// Room for the offsets of a shape.
+    unsigned* allocateOffsets(unsigned events, Memory where = Memory::device);
+
+    /// An exact shape with `countOf(event)` rows for each event. If it has limits, its offsets are still to be set.
+    template <class CountOf>
+    Shape shapeOf(unsigned events, CountOf countOf) {
+      std::size_t const stride = countOf(0U);
+      unsigned alike = 1;
+      while (alike < events && countOf(alike) == stride)
+        ++alike;
+      if (alike == events)
+        return evenShape(events, stride);
+      unsigned* const limits = limits_.emplace_front(events + 1).data();
+      for (unsigned event = 0; event < events; ++event) {
+        std::size_t const count = countOf(event);
+        if (count > mostRows - limits[event])
+          refuseRows();
+        limits[event + 1] = limits[event] + static_cast<unsigned>(count);
+      }
+      return {.limits = limits, .events = events, .capacity = limits[events]};
+    }
+    static Shape evenShape(unsigned events, std::size_t stride);
+
+    /// More work, on another lane, which lives as long as this.
+    Work& addHelper(Lane& otherLane);
+
+    /// Says that all has been queued, and ends with `lastTicket`.
+    void close(Ticket lastTicket);
+    /// Likewise, with a mark of its own.
+    void markAndClose();
+    /// Blocks the thread until what has been queued has ended.
+    void wait() const;
+
+    Ticket ticket() const { return ticket_; }
+    bool hasFinished() const { return lane.hasFinished(ticket_); }
+
+    Devices& devices;
+    Lane& lane;
+    /// By port; null for what was not put.
+    std::vector<DeviceTable*> outputs;
+    /// A filter's verdicts, on the host.
+    bool const* accepted = nullptr;
+
+  private:
+    struct Owned {
+      Allocator* allocator;
+      Allocator::Block block;
+      Life life;
+    };
+
+    /// Kernels may add their strides to a row's number without overflow.
+    static constexpr std::size_t mostRows = (std::size_t{1} << 31) - 1;
+    [[noreturn]] static void refuseRows();
+
+    Ticket ticket_ = 0;
+    bool isClosed_ = false;
+    std::vector<Owned> blocks_;
+    std::forward_list<DeviceTable> tables_;
+    std::forward_list<std::vector<unsigned>> limits_;
+    std::vector<std::unique_ptr<Work>> helpers_;
+  };
+
+}  // namespace septum::internal::offload
