@@ -5,9 +5,20 @@
 #include "HeterogeneousCore/Device/interface/Queue.h"
 #include "HeterogeneousCore/Device/src/Download.h"
 #include "HeterogeneousCore/Device/src/Timeline.h"
+#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
+
+  namespace {
+    /// Keeps the CPU back end from handing work to another thread, when this one is about to wait for it.
+    struct OwnThreadScope {
+      explicit OwnThreadScope(bool isWanted) { promiseToWait(isWanted); }
+      OwnThreadScope(OwnThreadScope const&) = delete;
+      OwnThreadScope& operator=(OwnThreadScope const&) = delete;
+      ~OwnThreadScope() { promiseToWait(false); }
+    };
+  }  // namespace
 
   Call::Call(DeviceModule const& module, Wiring& wiring, Batch const& batch)
       : module_(module), wiring_(wiring), batch_(batch), inputs_(wiring, batch) {}
@@ -31,7 +42,8 @@ namespace septum::internal::offload {
     // The events of a finished batch need not queue up behind each other.
     if (input && (input->shape.events == batch_.size() || !input->work->hasFinished()))
       return input->work->lane;
-    ProductStore const& first = batch_.event(0).septumStore();
+    edm::Event const event = batch_.event(0);
+    ProductStore const& first = event.septumStore();
     bool const isBatched = wiring_.state.batchSize > 0;
     std::uint64_t const turn = isBatched ? wiring_.batches.fetch_add(1, std::memory_order_relaxed) : first.ordinal;
     return devices.lane(input ? input->work->lane.device : turn % devices.count(),
@@ -43,6 +55,7 @@ namespace septum::internal::offload {
     std::unique_lock lock(devices.oneCallAtATime, std::defer_lock);
     if (devices.settings.isSynchronous)
       lock.lock();
+    OwnThreadScope const ownThread(devices.isHost());
     bool hostWaits = false;
     try {
       DeviceScope const scope(work_->lane.device);

@@ -1,0 +1,4 @@
+<library name="HeterogeneousCoreDeviceTestPlugins" file="HostModules.cc DeviceModules.hip.cc">
+  <flags CXXFLAGS="-O0"/>
+  <flags EDM_PLUGIN="1"/>
+</library>

@@ -1,0 +1,133 @@
+import os
+import random
+
+import pytest
+from device_jobs import ACTIONS, CHECKED, LUMI, PLAIN, SEVERAL, SEVERAL_CHECKED, Chain
+
+FULL_BATCHES = "process.{}.batchDeadlineMs = cms.untracked.double(100000)"
+
+
+def needs_the_cpu(cmsrun):
+    if "Using the cpu back end" not in cmsrun(Chain([1], events=0).config()).stderr:
+        pytest.skip("only the CPU back end does this")
+
+
+def random_chain(seed):
+    choose = random.Random(seed)
+    sizes = choose.choice([[0], [7], [0, 1, 0, 0, 2], [choose.randrange(60) for _ in range(11)], [0, 3, 5, 2, 700]])
+    chain = Chain(sizes, events=choose.choice([1, 5, 90]), threads=choose.choice([1, 4]), streams=choose.choice([0, 6]))
+    tables = ["items"]
+    for index in range(choose.randrange(4, 10)):
+        action = choose.choice([*ACTIONS, "select", "heads", "merge", "judge", "odd", "analyze", "print"])
+        source, second = choose.choice(tables[-2:]), choose.choice(tables)
+        chain.step(f"m{index}", action, source, choose.choice([None, 1, 2, 7, 16, 16, 256]), second)
+        tables += [f"m{index}"] * (action in ACTIONS)
+    return chain.show(tables[-1]).show(choose.choice(tables))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEPTUM_RANDOM_DEVICE_JOBS", "24"))))
+def test_any_mix_of_modules_batches_and_devices_gives_the_same_results(cmsrun, seed):
+    random_chain(seed).check(cmsrun, [PLAIN, CHECKED, SEVERAL, SEVERAL_CHECKED][seed % 4])
+
+
+@pytest.mark.parametrize("batch", [None, 8])
+def test_a_chain_makes_one_copy_each_way_and_waits_once(cmsrun, batch):
+    chain = Chain([3, 9, 0], events=32).step("a", "copy", "items", batch).step("b", "select", "a", batch)
+    chain.step("c", "heads", "b", batch).show("c").show("c")
+    if batch:
+        chain.also(FULL_BATCHES.format("a"))
+    counts = chain.check(cmsrun, CHECKED)["device 0"]
+    rounds = 32 // (batch or 1)
+    # An event without rows has nothing to upload.
+    assert counts.pop("uploads") == (rounds if batch else 21)
+    assert counts.pop("waits") <= rounds
+    assert counts == {"calls": 3 * rounds, "gathers": 0, "downloads": rounds}
+
+
+@pytest.mark.parametrize("batch", [None, 8])
+def test_readers_of_one_host_table_share_its_upload(cmsrun, batch):
+    chain = Chain([4, 2], events=32, threads=1).step("a", "copy", "items", batch).step("b", "select", "items", batch)
+    if batch:
+        chain.also(FULL_BATCHES.format("a"))
+    assert chain.show("a").show("b").check(cmsrun, CHECKED)["device 0"]["uploads"] == 32 // (batch or 1)
+
+
+@pytest.mark.parametrize("between", ["odd", "judge"])
+def test_a_batch_stays_on_the_device_across_a_filter(cmsrun, between):
+    chain = Chain([5, 8, 2], events=32).step("a", "select", "items", 8).step("f", between, "a", 8)
+    counts = chain.step("b", "copy", "a", 8).show("b").also(FULL_BATCHES.format("a")).check(cmsrun, CHECKED)["device 0"]
+    # A gather uploads its list of events, and a device filter downloads its verdicts.
+    assert counts["gathers"] > 0
+    assert counts["uploads"] == 4 + counts["gathers"]
+    assert counts["downloads"] == counts["calls"] - 4
+
+
+def test_the_cpu_makes_no_copies_and_never_waits(cmsrun):
+    needs_the_cpu(cmsrun)
+    chain = Chain([3, 9]).step("a", "calibrate", "items").step("b", "select", "a").step("c", "map", "b").show("c")
+    statistics = chain.check(cmsrun, PLAIN)
+    assert statistics["device 0"] == {"calls": 300, "uploads": 0, "gathers": 0, "downloads": 0, "waits": 0}
+    assert statistics["pinned memory"]["bytes"] == 0
+
+
+@pytest.mark.parametrize("batches", [(None, None, None), (4, 7, 5), (4, 7, None)])
+def test_events_are_spread_over_devices_and_their_products_meet(cmsrun, batches):
+    needs_the_cpu(cmsrun)
+    chain = Chain([6, 0, 11]).step("back", "reverse", "items")
+    chain.step("a", "select", "items", batches[0]).step("b", "map", "back", batches[1])
+    statistics = chain.step("c", "merge", "a", batches[2], "b").show("c").check(cmsrun, SEVERAL_CHECKED)
+    assert all(statistics[f"device {device}"]["calls"] > 10 for device in range(3))
+
+
+@pytest.mark.parametrize("batch", [None, 3])
+def test_large_tables_are_right_and_pinned_columns_are_sent_from_where_they_lie(cmsrun, batch):
+    chain = (
+        Chain([40000], events=3).step("a", "copy", "items", batch).step("b", "select", "a", batch).show("a").show("b")
+    )
+    chain.also("process.items.pinned = cms.untracked.bool(True)")
+    # The columns before the pinned one, that one, and those after it.
+    assert chain.check(cmsrun, SEVERAL if batch else PLAIN | {"SEPTUM_CPU_DEVICES": "2"})["device 0"]["uploads"] >= 3
+
+
+def test_memory_is_reused(cmsrun):
+    statistics = Chain([10], events=60, threads=1).step("a", "map", "items").show("a").check(cmsrun, CHECKED)
+    for name in ("device 0's memory", "pinned memory"):
+        assert statistics[name]["allocations"] <= 3
+        assert statistics[name]["allocations"] + statistics[name]["reuses"] == 180
+
+
+@pytest.mark.parametrize("env", [PLAIN, CHECKED])
+def test_services_can_watch_device_work(cmsrun, env):
+    chain = Chain([4], events=LUMI).step("a", "copy", "items", 16).step("b", "copy", "a", 16).step("c", "reverse", "b")
+    lines = cmsrun(chain.also('process.add_(cms.Service("devtest::PrintDeviceWork"))').config(), env=env).stdout
+    events, streams = {}, {"a": set(), "b": set()}
+    for label, what, count, device, stream, begin, end in map(str.split, lines.splitlines()):
+        events[label, what] = events.get((label, what), 0) + int(count)
+        streams[label].add((device, stream))
+        assert 0 < float(begin) <= float(end)
+    assert events.pop(("a", "kernels")) == events.pop(("b", "kernels")) == LUMI
+    assert events == {("a", "upload"): LUMI, ("b", "download"): LUMI} or (env is PLAIN and not events)
+    assert streams["a"] == streams["b"]
+
+
+@pytest.mark.parametrize(
+    ("batch", "setting", "message"),
+    [
+        (0, "", "batchSize is 0, but must be from 1"),
+        (65537, "", "batchSize is 65537"),
+        (2, "process.a.batchDeadlineMs = cms.untracked.double(-1)", "batchDeadlineMs is -1"),
+        (2, "process.a.batchDeadline = cms.untracked.double(1)", "batchDeadlineMs"),
+        (None, "process.a.batchSize = cms.untracked.uint32(8)", "batchSize"),
+        (2, "process.a.src = 'itmes'", "No septum::Table<devtest::Item> with the tag 'itmes'"),
+        (None, "process.a.action = 'putTwice'", "An Output<Item> is put twice"),
+        (2, "process.a.action = 'hugeBlock'", "1 x 1 x 1 blocks of 5000 x 1 x 1 threads"),
+        (2, "process.a.action = 'hugeChevrons'", "launched something with <<<>>>"),
+        (2, "process.a.action = 'hugeTable'", "at most 2147483647 rows"),
+        (None, "process.a.action = 'wrongEvent'", "Event 1 is wanted of a call with 1"),
+    ],
+)
+def test_mistakes_are_named(cmsrun, batch, setting, message):
+    result = cmsrun(Chain([3]).step("a", "copy", "items", batch).also(setting).config(), env=CHECKED, expect=None)
+    assert result.returncode > 0
+    assert message in result.stderr
+    assert "'a'" in result.stderr
