@@ -1,4 +1,5 @@
 <iftool name="rocm">
+  <use name="FWCore/CallLog"/>
   <use name="HeterogeneousTest/ROCmAdditionCheck"/>
   <use name="HeterogeneousTest/ROCmDevice"/>
   <library file="*.cc *.hip.cc" name="HeterogeneousTestROCmDevicePlugins">

@@ -2,6 +2,7 @@
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 #include "HeterogeneousTest/ROCmDevice/interface/DeviceAddition.h"
+#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
 
 namespace HeterogeneousTestROCmDevicePlugins {
 
@@ -16,6 +17,8 @@ namespace HeterogeneousTestROCmDevicePlugins {
                              float const* __restrict__ in2,
                              float* __restrict__ out,
                              std::size_t size) {
+    septum::internal::logAddition("HeterogeneousTestROCmDevicePlugins::wrapper_add_vectors_f", "wrapper", in1, in2, out,
+                                  size);
     kernel_add_vectors_f<<<32, 32>>>(in1, in2, out, size);
     hipCheck(hipGetLastError());
   }

@@ -2,6 +2,7 @@
 
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 namespace cms::rocmtest {
@@ -25,10 +26,12 @@ namespace cms::rocmtest {
   }  // namespace
 
   void opaque_add_vectors_f(float const* in1, float const* in2, float* out, std::size_t size) {
+    septum::internal::logAddition(__func__, "opaque", in1, in2, out, size);
     roundTrip(wrapper_add_vectors_f, in1, in2, out, size);
   }
 
   void opaque_add_vectors_d(double const* in1, double const* in2, double* out, std::size_t size) {
+    septum::internal::logAddition(__func__, "opaque", in1, in2, out, size);
     roundTrip(wrapper_add_vectors_d, in1, in2, out, size);
   }
 

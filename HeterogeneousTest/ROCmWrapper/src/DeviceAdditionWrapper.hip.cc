@@ -1,6 +1,7 @@
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
 #include "HeterogeneousTest/ROCmKernel/interface/DeviceAdditionKernel.h"
 
 namespace cms::rocmtest {
@@ -9,6 +10,7 @@ namespace cms::rocmtest {
                              float const* __restrict__ in2,
                              float* __restrict__ out,
                              std::size_t size) {
+    septum::internal::logAddition(__func__, "wrapper", in1, in2, out, size);
     kernel_add_vectors_f<<<32, 32>>>(in1, in2, out, size);
     hipCheck(hipGetLastError());
   }
@@ -17,6 +19,7 @@ namespace cms::rocmtest {
                              double const* __restrict__ in2,
                              double* __restrict__ out,
                              std::size_t size) {
+    septum::internal::logAddition(__func__, "wrapper", in1, in2, out, size);
     kernel_add_vectors_d<<<32, 32>>>(in1, in2, out, size);
     hipCheck(hipGetLastError());
   }
