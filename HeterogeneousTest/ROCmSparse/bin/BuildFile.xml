@@ -1,0 +1,3 @@
+<iftool name="rocm">
+  <bin file="exampleCsrmv.cc" name="example-csrmv"/>
+</iftool>
