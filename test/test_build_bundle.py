@@ -43,6 +43,7 @@ def test_a_bundle_runs_by_itself(launcher, tmp_path):
     job = bundle("run", "job.py")
     assert "lacks pyarrow" in job.stderr and "Begin processing" in job.stderr
     assert bundle("test").stdout.endswith("1 passed, 0 failed\n")
+    assert "median time" in bundle("bench", "-f", "csrsort", "-m", "10").stdout
     assert "cannot build" in bundle("build", "--backends", "cpu", status=1).stderr
 
     libraries = bundle("exec", "ldd", *host.glob("packed/build/host/lib/*.so"), *host.glob("packed/build/c*/lib/*.so"))

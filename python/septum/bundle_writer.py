@@ -119,13 +119,20 @@ class _Bundle:
         self._copy(layer.top / package.path, package.name)
         for script in generated.scripts(layer.top / package.path):
             self._copy(script, f"build/{HOST}/bin/{script.name}")
-        products = [product for product in package.products if layer is self.workspace or not product.is_test]
+        products = [product for product in package.products if layer is self.workspace or self._serves(plan, product)]
         for product, variant in plan.builds:
             if product in products:
                 self._add_product(layer, product, variant)
         kept = [product for product in products if product not in self.left_out]
         for variant, parts in self._index.items():
             parts.append(generated.index_entry(plan, package, kept, variant))
+
+    def _serves(self, plan: Plan, product: Product) -> bool:
+        """Whether an area's bundle needs this installed product. The area's index names the test plugins it hides."""
+        if not plan.project.serves_benchmarks(product):
+            return not product.is_test
+        index = (self.workspace.build / HOST / "lib" / generated.INDEX).read_bytes()
+        return product.kind != "plugin" or os.fsencode(f"\npackage\t{product.package.name}/test\n") not in index
 
     def _add_product(self, layer: Workspace, product: Product, variant: str) -> None:
         file = layer.top / file_of(product, variant)

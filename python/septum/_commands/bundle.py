@@ -12,6 +12,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
     check_request(options.output)
-    prepare(workspace, options, {goals.EVERYTHING})
+    prepare(workspace, options, {goals.EVERYTHING, goals.BENCHMARKS})
     write_bundle(workspace, options.output)
     return 0

@@ -94,7 +94,8 @@ class Plan:
             is_test_plugin = product.is_test and product.kind == "plugin"
             goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
             here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
-            if goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here):
+            is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
+            if goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark:
                 result += [file_of(product, variant), fragment_of(product, variant), _archive_of(product, variant)]
         result = [target for target in result if target in self.steps]
         # SCons starts targets in this order, and a long compilation that starts last leaves the other cores idle.

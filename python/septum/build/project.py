@@ -14,6 +14,7 @@ from septum.errors import SeptumError, did_you_mean
 from septum.workspace import BACKENDS, BUILD, HOST, INSTALLED, Workspace
 
 RUNTIME = "HeterogeneousCore/HIPRuntime"
+_BENCHMARK = "FWCore/Benchmark"
 INSTALLED_BUILD = f"{INSTALLED}/.build"
 # In CMSSW these come with most physics packages, so users' BuildFiles often name only one of those.
 _BROUGHT_BY_ABSENT_PACKAGES = ("FWCore/Framework", "FWCore/RootIO")
@@ -58,6 +59,12 @@ class Project:
         if product not in self._needs:
             self._needs[product] = self._collect(product)
         return self._needs[product]
+
+    def serves_benchmarks(self, product: Product) -> bool:
+        """Whether it is among the tests' products that are shipped, since `bench` and a replayed log need them."""
+        if not product.is_test or (product.kind != "plugin" and product.package.name != _BENCHMARK):
+            return False
+        return any(used.name == _BENCHMARK for each in product.package.products for used in self.needs(each).packages)
 
     def installed_dependants(self, name: str) -> list[str]:
         installed = (package for package in self.packages.values() if package not in self.own)

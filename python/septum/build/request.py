@@ -39,7 +39,8 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
         settings = area_settings(settings) if workspace.installation else settings
     sources = settings.text()
     for layer in reversed(workspace.layers[:-1] if IS_WHEEL else workspace.layers):
-        wanted = request.wanted if layer is workspace else {goals.JOBS} | request.wanted & {goals.BENCHMARK_CLIENT}
+        for_benchmarks = request.wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS}
+        wanted = request.wanted if layer is workspace else {goals.JOBS} | for_benchmarks
         if layer.installation and request.cpu_suffices:
             wanted = goals.on_cpu(wanted)
         if layer.installation:  # the area's index depends on the installed test plugins

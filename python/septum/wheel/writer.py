@@ -21,7 +21,7 @@ from septum.errors import SeptumError
 from septum.wheel import metadata
 from septum.workspace import HOST, PREFIX, ROOT, WHEEL_MARKER, Workspace
 
-GOALS = {goals.JOBS, goals.BENCHMARK_CLIENT}  # the second runs an area's benchmarks
+GOALS = {goals.JOBS, goals.BENCHMARKS}
 
 _TOP = "septum/_root"
 _TO_BUILD_AREAS = ("SConstruct", "environment.yml")
@@ -65,7 +65,8 @@ class _Contents:
         self.files: dict[str, Path | str] = {"septum/__init__.py": Path(__file__).with_name("front.py")}
         self._checkout = checkout
         self._plan = Plan(Project(checkout), Settings.load(checkout))
-        self._kept = [each for each in self._plan.project.products if not each.is_test or _keeps_tests(each.package)]
+        project = self._plan.project
+        self._kept = [each for each in project.products if not each.is_test or project.serves_benchmarks(each)]
         self._check_built()
         for name in (*FROM_CHECKOUT, *_TO_BUILD_AREAS):
             self._copy(ROOT / name, name)
@@ -93,7 +94,8 @@ class _Contents:
         for part in sorted((ROOT / package.path).glob("[!.]*")):
             if part.name != "test":
                 self._copy(part, f"{package.name}/{part.name}")
-        for test in (ROOT / package.path / "test").glob("[!.]*") if _keeps_tests(package) else ():
+        keeps_tests = any(product.is_test and product in self._kept for product in package.products)
+        for test in (ROOT / package.path / "test").glob("[!.]*") if keeps_tests else ():
             if not test.match("test_*.py") and test.name != "__pycache__":
                 self._copy(test, f"{package.name}/test/{test.name}")
 
@@ -139,7 +141,3 @@ class _Contents:
             f"{about}/WHEEL": f"Wheel-Version: 1.0\nGenerator: septum\nRoot-Is-Purelib: false\nTag: {metadata.TAG}\n",
             f"{about}/entry_points.txt": f"[console_scripts]\n{scripts}",
         }
-
-
-def _keeps_tests(package: Package) -> bool:
-    return goals.tests_of(package.name) in GOALS
