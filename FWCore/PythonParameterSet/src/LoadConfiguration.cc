@@ -188,15 +188,33 @@ namespace septum::internal {
       return 1;
     }
 
-    py::object runConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text) {
+    constexpr char const *jobModule = "FWCore.ParameterSet._job", *shardModule = "septum._cluster.cmsrun";
+
+    py::object toPython(std::optional<std::string> const& text) { return text ? toPython(*text) : py::none{}; }
+    py::object toPython(bool flag) { return py::bool_{flag}; }
+    py::object toPython(std::vector<std::string> const& words) {
+      py::object list = py::list{};
+      for (auto const& word : words) {
+        list.attr("append")(toPython(word));
+      }
+      return list;
+    }
+
+    /// The function returns an encoded PSet or None.
+    template <class... Arguments>
+    edm::ParameterSet call(char const* module, char const* function, Arguments const&... arguments) {
+      ensurePython();
+      InterruptHandlerKeeper const keeper;
+      py::gil_scoped_acquire const gil;
       py::object job;
       try {
-        job = py::module_::import("FWCore.ParameterSet._job");
-        py::list arguments;
-        for (auto const& argument : argv) {
-          arguments.append(toPython(argument));
+        job = py::module_::import(jobModule);
+        py::object const encoded = py::module_::import(module).attr(function)(toPython(arguments)...);
+        edm::ParameterSet result;
+        if (!encoded.is_none()) {
+          decode(encoded, result, 0);
         }
-        return job.attr("load")(arguments, text ? toPython(*text) : py::none{});
+        return result;
       } catch (py::error_already_set const& error) {
         if (!job) {
           throw edm::Exception(edm::errors::ConfigFileReadError)
@@ -226,11 +244,14 @@ namespace septum::internal {
   }
 
   edm::ParameterSet loadConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text) {
-    ensurePython();
-    InterruptHandlerKeeper const keeper;
-    py::gil_scoped_acquire const gil;
-    edm::ParameterSet job;
-    decode(runConfiguration(argv, text), job, 0);
-    return job;
+    return call(jobModule, "load", argv, text);
   }
+
+  edm::ParameterSet loadShard(std::string const& shard,
+                              std::vector<std::string> const& argv,
+                              std::optional<std::string> const& text) {
+    return call(shardModule, "load", shard, argv, text);
+  }
+
+  void finishShard(bool isComplete) { call(shardModule, "finish", isComplete); }
 }  // namespace septum::internal

@@ -19,4 +19,11 @@ namespace septum::internal {
   /// Runs the configuration file `argv[0]`, or `text` in its place, and returns the whole job.
   /// Throws edm::Exception, with the job's exit code, or ConfigurationExit.
   edm::ParameterSet loadConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text);
+
+  /// Likewise, for the part of the job that `shard` names: "I/N" or "auto".
+  edm::ParameterSet loadShard(std::string const& shard,
+                              std::vector<std::string> const& argv,
+                              std::optional<std::string> const& text);
+  /// Once that job has ended well, marks its outputs as the shard's.
+  void finishShard(bool isComplete);
 }  // namespace septum::internal

@@ -22,6 +22,7 @@ namespace {
         ("help,h", "print this text")
         ("numThreads,n", po::value<int>(), "the number of threads, whatever the configuration says; 0 for all cores")
         ("command,c", po::value<std::string>(), "the configuration itself, in place of a file")
+        ("shard", po::value<std::string>(), "I/N runs part I, from 0, of N; auto takes them from mpirun, srun or a Slurm array")
         ("sizeOfStackForThreadsInKB,s", po::value<int>(), "the stack size of the threads")
         ("jobreport,j", po::value<std::string>(), "not supported")
         ("enablejobreport,e", "not supported")
@@ -73,7 +74,8 @@ namespace {
     if (arguments.empty())
       throw edm::Exception(edm::errors::ConfigFileNotFound) << "No configuration file is given. See cmsRun --help.";
 
-    edm::ParameterSet job = loadConfiguration(arguments, text);
+    edm::ParameterSet job = given.count("shard") > 0 ? loadShard(given["shard"].as<std::string>(), arguments, text)
+                                                     : loadConfiguration(arguments, text);
     edm::ParameterSet options = job.getParameterSet("options");
     auto const override = [&](char const* flag, char const* option) {
       if (given.count(flag) > 0)
@@ -97,6 +99,8 @@ namespace {
     Job job(configure(given), stopRequested);
     stopOnSignals(stopRequested);
     job.run();
+    if (given.count("shard") > 0)
+      finishShard(!stopRequested);
     if (stopSignal() == 0)
       return 0;
     std::cerr << "The job was cut short by a signal (" << strsignal(stopSignal()) << "). Its outputs are complete "

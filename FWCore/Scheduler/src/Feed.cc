@@ -1,5 +1,8 @@
 #include "FWCore/Scheduler/src/Feed.h"
 
+#include <limits>
+
+#include "FWCore/Scheduler/src/Shard.h"
 #include "FWCore/Scheduler/src/Signalled.h"
 
 namespace septum::internal {
@@ -8,8 +11,11 @@ namespace septum::internal {
       : runtime_(runtime),
         module_(runtime.schedule.source()),
         source_(static_cast<edm::InputSource&>(module_.copyFor(0))),
-        isWatched_(!runtime.registry.preSourceEventSignal_.empty() ||
-                   !runtime.registry.postSourceEventSignal_.empty()) {}
+        isWatched_(!runtime.registry.preSourceEventSignal_.empty() || !runtime.registry.postSourceEventSignal_.empty()),
+        events_(runtime.options.shard.empty() ? 0 : -1),
+        maxEvents_(runtime.options.maxEvents < 0 ? std::numeric_limits<long long>::max() : runtime.options.maxEvents) {}
+
+  Feed::~Feed() = default;
 
   std::uint64_t Feed::read(ProductStore& event) {
     occasion_.stream = edm::StreamID(event.index);
@@ -18,9 +24,10 @@ namespace septum::internal {
     beingRead_.store(events_ + 1, std::memory_order_relaxed);
     std::uint64_t ordinal = 0;
     try {
-      if (reachEvent()) {
+      if ((events_ >= 0 || reachShard(event)) && reachEvent()) {
         fill(event);
         ordinal = ++events_;
+        eventsRead_.store(ordinal, std::memory_order_relaxed);
       }
     } catch (...) {
       fail(event);
@@ -30,39 +37,66 @@ namespace septum::internal {
   }
 
   bool Feed::reachEvent() {
-    for (;; hasNext_ = false) {
-      if (isFinished_ || events_ == runtime_.options.maxEvents || runtime_.failures.any() ||
-          runtime_.stopRequested.load(std::memory_order_relaxed) || !(hasNext_ || source_.nextEvent(next_))) {
-        finish();
+    for (;;) {
+      bool const isWaiting = std::exchange(isItemWaiting_, false);
+      if (isFinished_ || isInterrupted() || events_ == maxEvents_ || !(isWaiting || source_.nextEvent(next_))) {
+        reachEnd();
         return false;
       }
       Item const item = source_.itemType();
       bool const isSameLumi =
           lumi_ && lumi_->identity.run() == next_.run() && lumi_->identity.luminosityBlock() == next_.luminosityBlock();
-      hasNext_ = !isSameLumi && addBoundaries(item);
-      if (hasNext_ || item == Item::IsEvent)
-        return !hasNext_;
+      if (!isSameLumi && addBoundaries(item)) {
+        isItemWaiting_ = true;
+        return false;
+      }
+      if (item == Item::IsEvent)
+        return true;
     }
   }
 
+  bool Feed::reachShard(ProductStore& scratch) {
+    if (!shard_) {
+      beingRead_.store(0, std::memory_order_relaxed);
+      shard_ = std::make_unique<Shard>(runtime_);
+      events_ = -shard_->start();
+      maxEvents_ = shard_->maxEvents();
+    }
+    bool const mustRead = !source_.canSkipReading();
+    for (std::uint64_t ordinal = 1; events_ < 0; ++events_, ++ordinal) {
+      beingRead_.store(ordinal, std::memory_order_relaxed);
+      if (!reachEvent())
+        return false;
+      lastTime_ = next_.time();
+      if (mustRead) {
+        fill(scratch);
+        scratch.clearExtras();
+        scratch.eraseOutputs(module_.state.ports);
+      }
+    }
+    return true;
+  }
+
   bool Feed::addBoundaries(Item item) {
+    Boundary const* const before = last_.get();
     bool const isNewRun = !run_ || run_->identity.run() != next_.run();
     if (!isNewRun && item == Item::IsRun)
       return false;
     if (lumis_ == runtime_.options.maxLumis) {
-      finish();
+      reachEnd();
       return true;
     }
-    end(lumi_);
+    end(lumi_, lumis_);
     if (isNewRun) {
-      end(run_);
-      begin(run_, {next_.run(), 0, 0}, nullptr);
+      end(run_, runs_);
+      begin(run_, ++runs_, {next_.run(), 0, 0}, nullptr);
+      // A hidden lumi begins at once, so a stream must begin its run first.
+      if (events_ < 0 && last_.get() != before)
+        return true;
     }
-    if (item != Item::IsRun) {
-      begin(lumi_, {next_.run(), next_.luminosityBlock(), 0}, run_);
-      ++lumis_;
-    }
-    return true;
+    if (item != Item::IsRun)
+      begin(lumi_, ++lumis_, {next_.run(), next_.luminosityBlock(), 0}, run_);
+    return last_.get() != before;
   }
 
   void Feed::fill(ProductStore& store) {
@@ -89,17 +123,25 @@ namespace septum::internal {
     finish();
   }
 
-  void Feed::begin(std::shared_ptr<Scope>& scope, edm::EventID const& id, std::shared_ptr<Scope> const& run) {
+  void Feed::begin(std::shared_ptr<Scope>& scope,
+                   long long ordinal,
+                   edm::EventID const& id,
+                   std::shared_ptr<Scope> const& run) {
     scope = std::make_shared<Scope>(Scope{edm::EventAuxiliary(id, next_.time()), run});
     lastTime_ = next_.time();
-    append(true, scope);
+    if (shard_ && shard_->hides(*scope, ordinal))
+      shard_->beginHidden(*scope, events_);
+    else
+      append(true, scope);
   }
 
-  void Feed::end(std::shared_ptr<Scope>& scope) {
+  void Feed::end(std::shared_ptr<Scope>& scope, long long ordinal) {
     if (!scope)
       return;
     scope->endTime = lastTime_;
-    append(false, std::exchange(scope, nullptr));
+    if (!shard_ || !shard_->hides(*scope, ordinal))
+      append(false, scope);
+    scope.reset();
   }
 
   void Feed::append(bool isBegin, std::shared_ptr<Scope> const& scope) {
@@ -107,10 +149,16 @@ namespace septum::internal {
     last_ = last_->next;
   }
 
+  void Feed::reachEnd() {
+    if (shard_ && !isFinished_ && !isInterrupted())
+      shard_->end(events_);
+    finish();
+  }
+
   void Feed::finish() {
     isFinished_ = true;
-    end(lumi_);
-    end(run_);
+    end(lumi_, lumis_);
+    end(run_, runs_);
   }
 
 }  // namespace septum::internal

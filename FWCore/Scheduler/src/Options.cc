@@ -46,6 +46,8 @@ namespace septum::internal {
     maxEvents = maxEvents_.getUntrackedParameter<int>("input", -1);
     maxLumis = job.getParameterSet("maxLuminosityBlocks").getUntrackedParameter<int>("input", -1);
     callDespiteFailures = options_.getUntrackedParameter<Strings>("modulesToCallForTryToContinue", {});
+    if (job.exists("shard"))
+      shard = job.getParameterSet("shard");
   }
 
   Reaction Options::reactionTo(std::string const& category) const {

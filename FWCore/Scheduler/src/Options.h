@@ -33,6 +33,8 @@ namespace septum::internal {
     /// Negative for no limit.
     long long maxEvents, maxLumis;
     std::vector<std::string> callDespiteFailures;
+    /// Empty, except under `--shard`.
+    edm::ParameterSet shard;
 
   private:
     edm::ParameterSet options_, maxEvents_;

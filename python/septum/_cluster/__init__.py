@@ -1,0 +1,1 @@
+"""Running one job as shards, and joining their outputs."""

@@ -1,0 +1,157 @@
+"""What sharding needs to know of a job, and to change in it. The job is encoded as FWCore.ParameterSet._job says."""
+
+import glob
+import hashlib
+import json
+import os
+import stat
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from septum.errors import SeptumError
+
+PSet = dict[str, tuple[str, bool, Any]]
+
+HISTOGRAMS, EVENTS, UNKNOWN = "histograms", "events", "unknown"
+_KINDS = {"TFileService": HISTOGRAMS, "PoolOutputModule": EVENTS}
+
+# The rest of a job, and of its options, says how it runs and may differ between shards.
+_DECISIVE_PARTS = "processName source modules paths aliases services esModules esPrefers psets".split()
+_DECISIVE_OPTIONS = "Rethrow TryToContinue IgnoreCompletely modulesToCallForTryToContinue".split()
+_LIMITS = ("maxEvents", "maxLuminosityBlocks")
+
+
+class Output(NamedTuple):
+    label: str
+    kind: str
+    path: str
+
+    @property
+    def name_in_folder(self) -> str:
+        """For a folder that holds all the outputs of one shard."""
+        return self.label + os.path.splitext(self.path)[1]
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def take_outputs(job: PSet) -> list[Output]:
+    """Leaves only their extensions in the job: where an output goes has no bearing on what it holds."""
+    outputs = []
+    for label, plugin, parameters in _writers(job):
+        path = parameters["fileName"][2].removeprefix("file:")
+        outputs.append(Output(label, _KINDS.get(plugin, UNKNOWN), path))
+        _set(parameters, "fileName", os.path.splitext(path)[1])
+    return outputs
+
+
+def name_outputs(job: PSet, paths: dict[str, str]) -> None:
+    """Those not in `paths` stay discarded."""
+    for label, _, parameters in _writers(job):
+        _set(parameters, "fileName", paths.get(label, os.devnull))
+
+
+def rename_logs(job: PSet, rename: Callable[[str], str]) -> None:
+    for label, (kind, _, settings) in _value(job["messageLogger"][2], "files", {}).items():
+        if kind == "PSet":
+            name = _value(settings, "output", _value(settings, "filename", label))
+            if isinstance(name, str) and name not in ("cerr", "cout", os.devnull):
+                stem, extension = os.path.splitext(name)
+                settings.pop("output", None)
+                # Without one, the logger would take the shard's name for the extension.
+                own = extension or ("" if _value(settings, "extension", "") else ".log")
+                settings["filename"] = ("string", False, rename(stem + own))
+
+
+def keep_only_source(job: PSet) -> None:
+    for part in ("modules", "paths", "aliases", "esModules", "esPrefers"):
+        _set(job, part, [])
+    name_outputs(job, {})
+    if source_type(job) in ("EmptySource", "PoolSource"):  # another may use any service
+        _set(job, "services", [])
+    job["messageLogger"][2].pop("files", None)
+    job["options"][2]["numberOfStreams"] = ("uint32", False, 1)
+
+
+def refuse_unsplittable(job: PSet) -> None:
+    limit = _value(job["maxEvents"][2], "output", -1)
+    if any(each >= 0 for each in ([entry[2] for entry in limit.values()] if isinstance(limit, dict) else [limit])):
+        raise SeptumError("maxEvents.output is not supported in shards, which cannot know what others have written")
+
+
+def source_type(job: PSet) -> str:
+    return str(job["source"][2]["@module_type"][2])
+
+
+def has_limit(job: PSet) -> bool:
+    return any(_value(job[limit][2], "input", -1) >= 0 for limit in _LIMITS)
+
+
+def warnings_of(job: PSet) -> list[str]:
+    return [
+        f"the Prescaler '{module['@module_label'][2]}' counts anew in each shard, so it passes other events than in "
+        "a single job; ModuloEventIDFilter does not"
+        for module in job["modules"][2]
+        if module["@module_type"][2] == "Prescaler" and _value(module, "prescaleFactor", 1) != 1
+    ]
+
+
+def configuration_digest(job: PSet) -> str:
+    options = job["options"][2]
+    return digest([[job[part] for part in (*_DECISIVE_PARTS, *_LIMITS)], list(map(options.get, _DECISIVE_OPTIONS))])
+
+
+def source_files(job: PSet) -> list[str]:
+    names = dict.fromkeys(_strings(job["source"][2]))
+    matches = ([name] if _is_file(name) or "\0" in name else sorted(glob.glob(name)) for name in names)
+    return [path for paths in matches for path in paths if _is_file(path)]
+
+
+def other_files(job: PSet) -> list[str]:
+    """Whatever file a parameter names may be read by its module."""
+    parts = {part: job[part] for part in ("modules", "services", "esModules")}
+    return list(filter(_is_file, dict.fromkeys(_strings(parts))))
+
+
+def _strings(parameters: PSet) -> Iterator[str]:
+    for name, (kind, _, value) in parameters.items():
+        if kind in ("PSet", "VPSet"):
+            for inner in [value] if kind == "PSet" else value:
+                yield from _strings(inner)
+        elif kind in ("string", "vstring") and not name.startswith("@"):
+            yield from (text.removeprefix("file:") for text in ([value] if kind == "string" else value))
+        elif kind == "FileInPath":
+            folders = os.environ.get("CMSSW_SEARCH_PATH", "").split(":")
+            yield from (os.path.join(folder, value) for folder in folders if folder)
+
+
+def _is_file(path: str) -> bool:
+    try:
+        return stat.S_ISREG(os.stat(path).st_mode)
+    except (OSError, ValueError):
+        return False
+
+
+def _writers(job: PSet) -> Iterator[tuple[str, str, PSet]]:
+    """The label, plugin and parameters of each that writes a file."""
+    found = [
+        (module["@module_label"][2], module["@module_type"][2], module)
+        for module in job["modules"][2]
+        if module["@module_edm_type"][2] == "OutputModule"
+    ]
+    found += [
+        ("TFileService", "TFileService", s) for s in job["services"][2] if s["@service_type"][2] == "TFileService"
+    ]
+    for label, plugin, parameters in found:
+        name = _value(parameters, "fileName", None)
+        if isinstance(name, str) and name.removeprefix("file:") != os.devnull:
+            yield label, plugin, parameters
+
+
+def _value(parameters: PSet, name: str, default: Any) -> Any:
+    return parameters[name][2] if name in parameters else default
+
+
+def _set(parameters: PSet, name: str, value: object) -> None:
+    parameters[name] = (*parameters[name][:2], value)

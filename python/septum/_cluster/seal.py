@@ -1,0 +1,75 @@
+"""The seal at the end of a shard's output: whose it is, and a checksum of the whole file.
+
+It is JSON, its length, a signature and a CRC-32. ROOT ignores what follows a file's recorded end. Parquet is read from
+the end, so there a copy of the footer follows the seal. Either way the file is only appended to, in one write.
+"""
+
+import json
+import os
+import struct
+import zlib
+from typing import BinaryIO, NamedTuple
+
+from septum.errors import SeptumError
+
+_SIGNATURE = b"Septum shard 1"
+_NUMBER = struct.Struct("<I")
+_ENDING = struct.Struct(f"<I{len(_SIGNATURE)}sI")
+_PARQUET = b"PAR1"
+
+
+class Seal(NamedTuple):
+    configuration: str
+    input: str
+    output: str
+    kind: str
+    shards: int
+    number: int
+    begin: int
+    end: int
+    is_complete: bool
+
+
+def append(path: str, seal: Seal) -> None:
+    with open(path, "r+b") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(_footer_start(file, size))
+        footer, text = file.read(), json.dumps(seal._asdict()).encode()
+        head = text + _NUMBER.pack(len(text)) + _SIGNATURE
+        checksum = zlib.crc32(head + footer, _checksum(file, size))
+        file.write(head + _NUMBER.pack(checksum) + footer)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read(path: str) -> Seal | None:
+    """None if the file has no seal. Reads all of it, and raises if it has changed since it was sealed."""
+    with open(path, "rb") as file:
+        end = _footer_start(file, file.seek(0, os.SEEK_END))
+        if end < _ENDING.size:
+            return None
+        file.seek(end - _ENDING.size)
+        length, signature, checksum = _ENDING.unpack(file.read(_ENDING.size))
+        if signature != _SIGNATURE:
+            return None
+        footer = file.read()
+        if zlib.crc32(footer, _checksum(file, end - _NUMBER.size)) != checksum:
+            raise SeptumError(f"'{path}' is damaged: its checksum is not the one it was written with")
+        file.seek(end - _ENDING.size - length)
+        return Seal(**json.loads(file.read(length)))
+
+
+def _footer_start(file: BinaryIO, size: int) -> int:
+    """Of a Parquet file; for any other, its end."""
+    ending = _NUMBER.size + len(_PARQUET)
+    file.seek(max(0, size - ending))
+    last = file.read()
+    return max(0, size - ending - int(_NUMBER.unpack_from(last)[0])) if last[_NUMBER.size :] == _PARQUET else size
+
+
+def _checksum(file: BinaryIO, size: int) -> int:
+    file.seek(0)
+    checksum = 0
+    while block := file.read(min(size, 1 << 20)):
+        checksum, size = zlib.crc32(block, checksum), size - len(block)
+    return checksum
