@@ -15,6 +15,8 @@ _COMMANDS = {
     "test": "build and run the tests",
     "new": "write a package with a module, a job and a test",
     "build": "build; --backends, --arch, --cxxflags, --sanitize and --tune are remembered",
+    "submit": "run a job as shards, on this machine or a cluster, and merge their outputs",
+    "merge": "join the outputs of a job's shards",
     "bench": "run a benchmark; `bench -h` lists them",
     "exec": "run the command that follows with the built programs on PATH",
     "env": 'print the variables of that environment, for eval "$(septum env)"',
@@ -119,9 +121,14 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         parser.error(f"there is no command '{name}'{advice}")
     if name in _TAKING_JOBS:
         arguments = _with_ready_job(arguments)
-    end = _end_of_own_arguments(arguments, position + 1) if name in _PASSING_ON else len(arguments)
-    options = parser.parse_args(arguments[:end] or ["--help"])
-    options.rest = arguments[end:]
+    if name == "submit":  # the configuration's arguments stand among ours
+        end = arguments.index("--") if "--" in arguments else len(arguments)
+        options, unknown = parser.parse_known_args(arguments[:end])
+        options.unknown, options.rest = unknown, unknown + arguments[end + 1 :]
+    else:
+        end = _end_of_own_arguments(arguments, position + 1) if name in _PASSING_ON else len(arguments)
+        options = parser.parse_args(arguments[:end] or ["--help"])
+        options.rest = arguments[end:]
     options.command_name = name
     return options
 

@@ -3,7 +3,7 @@
   <use name="json"/>
   <flags NO_TESTRUN="1"/>
 </bin>
-<library name="FWCoreBenchmarkPlugins" file="FrameworkBenchmark.cc MeasuredJob.cc Process.cc SumBenchmark.cc">
+<library name="FWCoreBenchmarkPlugins" file="ClusterBenchmark.cc FrameworkBenchmark.cc MeasuredJob.cc Process.cc SumBenchmark.cc">
   <flags EDM_PLUGIN="1"/>
   <flags CXXFLAGS="-O0"/>
 </library>

@@ -1,0 +1,131 @@
+"""septum merge, on the outputs of real shards."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+from sharded_jobs import CONFIG, events_in, histograms_in, needs_root
+
+from septum._cluster import seal
+from septum._cluster.merge import merge_files
+from septum.errors import SeptumError
+from septum.testing.fixtures import run_checked
+
+pytestmark = needs_root
+
+JOB = ["--events", "70", "--histograms", "h.root", "--output", "e.root"]
+
+
+def run_shard(folder, shard, *arguments):
+    folder.mkdir(exist_ok=True)
+    run_checked(["cmsRun", *(["--shard", shard] if shard else []), CONFIG, *arguments], folder, None, 0)
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """A single job's outputs and those of its two shards, which divide a lumi."""
+    folder = tmp_path_factory.mktemp("made") / "é $HOME #1?"
+    for shard in ("", "0/2", "1/2"):
+        run_shard(folder, shard, *JOB)
+    return folder
+
+
+@pytest.fixture
+def parts(made, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "out.root").write_text("older")
+    return [shutil.copy(made / f"h.shard-{number}-of-2.root", f"{name}.root") for number, name in enumerate("ab")]
+
+
+def refusal(*inputs, output="out.root"):
+    before = sorted(os.listdir())
+    with pytest.raises(SeptumError) as error:
+        merge_files(output, inputs, os.environ)
+    assert sorted(os.listdir()) == before and open("out.root").read() == "older"
+    return str(error.value)
+
+
+@pytest.mark.parametrize(("name", "contents"), [("h", histograms_in), ("e", events_in)])
+def test_shards_in_any_order_merge_into_what_a_single_job_writes(made, launcher, name, contents):
+    launcher("--no-build", "merge", made / "merged.root", *(made / f"{name}.shard-{i}-of-2.root" for i in (1, 0)))
+    assert contents(made / "merged.root") == contents(made / f"{name}.root")
+
+
+def test_a_shard_is_an_ordinary_file(made):
+    halves = [events_in(made / f"e.shard-{number}-of-2.root")["Events"] for number in range(2)]
+    assert [len(half) for half in halves] == [35, 35]
+    assert halves[0] + halves[1] == events_in(made / "e.root")["Events"]
+
+
+def test_parquet_shards_are_sealed_readable_and_merged(tmp_path):
+    pytest.importorskip("pyarrow")
+    for shard in ("", "0/2", "1/2"):
+        run_shard(tmp_path, shard, "--events", "70", "--output", "e.parquet")
+    shards = [str(tmp_path / f"e.shard-{number}-of-2.parquet") for number in range(2)]
+    assert (seal.read(shards[1]).begin, len(events_in(shards[1])["Events"])) == (35, 35)
+    merge_files(str(tmp_path / "merged.parquet"), shards, os.environ)
+    assert events_in(tmp_path / "merged.parquet") == events_in(tmp_path / "e.parquet")
+
+
+def test_whole_jobs_outputs_are_added_too(made, parts):
+    merge_files("out.root", [str(made / "h.root"), shutil.copy(made / "h.root", "again.root")], os.environ)
+    assert histograms_in("out.root")["tree"] == 2 * histograms_in("again.root")["tree"]
+    assert seal.read("out.root") is None
+
+
+def test_a_missing_or_repeated_shard_is_refused(made, parts):
+    assert refusal("b.root") == "shard 0 of 2 is missing"
+    assert "shard 1 is repeated" in refusal(*parts, shutil.copy("b.root", "c.root"))
+    assert "is repeated" in refusal(str(made / "h.root"), str(made / "h.root"))
+
+
+def test_a_foreign_shard_is_refused(made, parts, tmp_path):
+    run_shard(tmp_path / "other", "1/2", *JOB, "--seed", "2")
+    assert "another configuration" in refusal("a.root", "other/h.shard-1-of-2.root")
+    assert "another output (out)" in refusal("a.root", str(made / "e.shard-1-of-2.root"))
+    assert "no shard's seal" in refusal(*parts, str(made / "h.root"))
+    own = seal.read("b.root")
+    for change, message in [({"input": ""}, "other input"), ({"shards": 3}, "another number"), ({"begin": 9}, "begin")]:
+        seal.append(shutil.copy(made / "h.root", "c.root"), own._replace(**change))
+        assert message in refusal("a.root", "c.root")
+
+
+def test_a_damaged_shard_is_refused(parts, tmp_path):
+    whole = (tmp_path / "b.root").read_bytes()
+    positions = [*range(0, len(whole), 499), *range(len(whole) - 30, len(whole))]
+    for position in positions:
+        for damaged in (whole[:position], whole[:position] + bytes([whole[position] ^ 1]) + whole[position + 1 :]):
+            (tmp_path / "b.root").write_bytes(damaged)
+            assert "damaged" in refusal(*parts)
+
+
+def test_a_shard_that_was_cut_short_is_refused(parts, tmp_path):
+    with subprocess.Popen(
+        ["cmsRun", "--shard", "1/2", CONFIG, "--events", "70", "--gate", "40", "--histograms", "h.root"]
+    ) as job:
+        while not os.path.exists("arrivals") and job.poll() is None:
+            time.sleep(0.02)
+        job.send_signal(signal.SIGTERM)
+        (tmp_path / "open").touch()
+    assert job.returncode == 9000 % 256
+    assert "cut short" in refusal("h.shard-1-of-2.root")
+
+
+def test_no_input_is_overwritten(made, parts):
+    assert "both an input and the output" in refusal(*parts, output="./a.root")
+    assert "name the merged file first" in refusal("b.root", output=shutil.copy("a.root", "h.shard-0-of-2.root"))
+
+
+def test_a_failing_write_leaves_the_older_file(parts, tmp_path):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    command = ["python3", "-m", "septum", "--no-build", "merge", "out.root", *parts]
+    result = subprocess.run(command, preexec_fn=fill_disk, capture_output=True, text=True)
+    assert result.returncode == 1 and "cannot merge into 'out.root'" in result.stderr
+    assert sorted(os.listdir()) == ["a.root", "b.root", "out.root"] and (tmp_path / "out.root").read_text() == "older"

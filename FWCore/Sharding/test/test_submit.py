@@ -1,0 +1,222 @@
+"""septum submit, with real Dask schedulers and workers. Every address is 127.0.0.1."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from sharded_jobs import CONFIG, events_in, histograms_in, lines_of, needs_root
+
+from septum.testing.fixtures import run_checked, write_files
+from septum.workspace import ROOT
+
+pytest.importorskip("distributed")
+psutil = pytest.importorskip("psutil")
+
+SUBMIT = [ROOT / "septum", "--no-build", "submit"]
+OUTPUTS = ["--histograms", "h.root", "--output", "e.root"]
+# The 50th event is in the fourth of seven shards.
+GATED = ["--events", 100, "--gate", 50, *OUTPUTS]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline, "it has not happened"
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@contextlib.contextmanager
+def started(command, folder, **options):
+    words = list(map(str, command))
+    with psutil.Popen(
+        words, cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def at_gate(folder, submit, arrival=1):
+    """Waits until a shard stands at the gated event, and returns its cmsRun and worker."""
+    file = folder / "arrivals"
+    wait_for(lambda: submit.poll() is not None or (file.exists() and file.read_text().count("\n") >= arrival))
+    assert submit.poll() is None, submit.stderr.read()
+    return [psutil.Process(int(word)) for word in file.read_text().splitlines()[arrival - 1].split()]
+
+
+def listeners(*processes):
+    return [each.laddr for process in processes for each in process.net_connections() if each.status == "LISTEN"]
+
+
+def printed_events(folder):
+    logs = sorted(folder.glob("septum-work/*/*/shard-*/cmsRun.log"))
+    return lines_of("event", *(log.read_text() for log in logs))
+
+
+def assert_like_single_job(folder, *arguments):
+    (single := folder / "single").mkdir()
+    (single / "open").touch()
+    run_checked(["cmsRun", CONFIG, *arguments], single, None, 0)
+    assert histograms_in(folder / "h.root") == histograms_in(single / "h.root")
+    assert events_in(folder / "e.root") == events_in(single / "e.root")
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    """The address of a cluster such as a user starts, whose two workers know nothing of Septum."""
+    folder = tmp_path_factory.mktemp("dask")
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "file"]
+    dask = [sys.executable, "-I", "-m", "dask"]
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(started([*dask, "scheduler", "--port", 0, *local], folder, env={}))
+        for _ in range(2):
+            stack.enter_context(started([*dask, "worker", "--nthreads", 1, "--no-nanny", *local], folder, env={}))
+        wait_for(lambda: (folder / "file").exists() and (folder / "file").read_text().endswith("}"))
+        yield json.loads((folder / "file").read_text())["address"]
+
+
+@pytest.fixture
+def submit(scheduler, tmp_path):
+    def run(*arguments, config=CONFIG, expect=0):
+        return run_checked([*SUBMIT, "--scheduler", scheduler, config, *arguments], tmp_path, None, expect).stderr
+
+    return run
+
+
+@needs_root
+@pytest.mark.parametrize(("events", "shards"), [(100, 1), (70, 2), (2, 3)])
+def test_the_merged_outputs_are_those_of_a_single_job(submit, tmp_path, events, shards):
+    progress = submit("--events", events, *OUTPUTS, "--shards", shards)
+    assert f"{shards} of {shards} shards, {events} of {events} events" in progress
+    assert_like_single_job(tmp_path, "--events", events, *OUTPUTS)
+
+
+@needs_root
+def test_seven_shards_survive_a_killed_worker_and_a_killed_submit(tmp_path):
+    command = [*SUBMIT, CONFIG, *GATED, "--local", 2, "--shards", 7]
+    with started(command, tmp_path) as first:
+        job, worker = at_gate(tmp_path, first)
+        family = [first, *first.children(recursive=True)]
+        assert {address.ip for address in listeners(first, worker)} == {"127.0.0.1"}
+        assert "being run already" in run_checked(command, tmp_path, None, 1).stderr
+        worker.kill()
+        wait_for(lambda: has_ended(job))
+
+        family += at_gate(tmp_path, first, arrival=2)
+        wait_for(lambda: len(list(tmp_path.glob("septum-work/*/*/shard-?"))) == 6)
+        first.kill()
+        wait_for(lambda: all(map(has_ended, family)))
+        assert "shard 3 has lost its worker; it runs again" in first.stderr.read()
+    assert not list(tmp_path.glob("*.root"))
+
+    (damaged,) = tmp_path.glob("septum-work/*/*/shard-5/out.root")
+    damaged.write_bytes(damaged.read_bytes()[:-1])
+    kept = {log: log.stat().st_mtime_ns for log in tmp_path.glob("septum-work/*/*/shard-[01246]/cmsRun.log")}
+    (tmp_path / "open").touch()
+    assert "7 shards, of which 5 are done" in run_checked(command, tmp_path, None, 0).stderr
+    assert kept == {log: log.stat().st_mtime_ns for log in kept}
+    assert_like_single_job(tmp_path, *GATED)
+    assert not list(tmp_path.glob("septum-work/**/*.root"))
+
+
+def test_a_shard_that_keeps_failing_stops_the_job_with_its_own_error(submit, cmsrun, tmp_path):
+    job = ["--events", 100, "--gate", 100]
+    (tmp_path / "fail").touch()
+    report = submit(*job, "--shards", 3, expect=8036)
+    assert "The gate says no." in report and "shard 2 of 3 has failed 3 times" in report
+    assert len((tmp_path / "arrivals").read_text().splitlines()) == 3
+    (tmp_path / "open").touch()
+    assert "3 shards, of which" in submit(*job)
+    assert printed_events(tmp_path) == lines_of("event", cmsrun(CONFIG, *job).stdout)
+
+
+def test_a_change_of_configuration_input_or_build_is_noticed(scheduler, tmp_path):
+    text = CONFIG.read_text() + "process.drawer.table = cms.string('table.txt')\n"
+    write_files(tmp_path, {"job_cfg.py": text, "table.txt": "1", "area/Own/Package/python/__init__.py": ""})
+    command = [*SUBMIT, "--area", "area", "job_cfg.py", "--events", 4, "--shards", 1, "--scheduler", scheduler]
+
+    def submit():
+        return run_checked(command, tmp_path, None, 0).stderr
+
+    assert "1 of 1 shards" in submit()
+    assert "nothing to do" in submit()
+    changes = {
+        "configuration": {"job_cfg.py": text + "process.drawer.steps = 1\n"},
+        "input": {"table.txt": "2"},
+        "build": {"area/build/host/lib/libOwnPackage.so": ""},
+    }
+    for name, files in changes.items():
+        write_files(tmp_path, files)
+        report = submit()
+        assert f"are not used: {name}\n" in report and "1 of 1 shards" in report
+
+
+def test_arguments_reach_the_configuration_as_they_are(submit, tmp_path):
+    words = ["a b", "$(touch x)", "; touch x", "'\"\\", "é\n", "", "--local", "-n"]
+    text = """import sys, FWCore.ParameterSet.Config as cms; print(sys.argv[1:])
+process = cms.Process("P"); process.source = cms.Source("EmptySource"); process.maxEvents.input = 1"""
+    (tmp_path / "my job_cfg.py").write_text(text)
+    submit("key=1", "--shards", 1, "--flag", "--", *words, config="my job_cfg.py")
+    (log,) = tmp_path.glob("septum-work/*/*/shard-0/cmsRun.log")
+    assert log.read_text("utf-8").startswith(f"{['key=1', '--flag', *words]}\n")
+    assert not (tmp_path / "x").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("--local 1 --events 1 --shard 2", 1, "did you mean '--shards'"),
+        ("--local 1 --events 1 --queue short", 1, "only for --slurm"),
+        ("--local 1", 8009, "set process.maxEvents.input"),
+        ("--local 1 --events 1 --histograms no/h.root", 1, "cannot write"),
+        ("--local 1 --events 1 --histograms h.root --output ./h.root", 1, "two outputs"),
+    ],
+)
+def test_a_bad_job_is_refused_before_any_worker_starts(tmp_path, arguments, status, message):
+    assert message in run_checked([*SUBMIT, CONFIG, *arguments.split()], tmp_path, None, status).stderr
+    assert not os.listdir(tmp_path)
+
+
+def test_a_batch_cluster_admits_only_those_with_its_key(cmsrun, tmp_path):
+    """With an sbatch that just runs the script, which is where a path's spaces would do harm."""
+    pytest.importorskip("dask_jobqueue")
+    tools = {
+        "sbatch": '#!/bin/sh\ncp "$1" script; bash script >worker.log 2>&1 &\necho Submitted 1',
+        "scancel": "#!/bin/sh",
+    }
+    path = {**os.environ, "PATH": f"{write_files(tmp_path / 'bin', tools)}:{os.environ['PATH']}"}
+    (folder := tmp_path / "my (new) job; é").mkdir()
+    job = ["--events", 20, "--gate", 5]
+    command = [*SUBMIT, CONFIG, *job, "--slurm", 1, "--host", "127.0.0.1", "--shards", 2, "-n", 1]
+    assert "cannot be" in run_checked([*command, "--queue", "a\ntouch x"], folder, path, 1).stderr
+
+    with started(command, folder, env=path) as submit:
+        _, worker = at_gate(folder, submit)
+        (key,) = folder.glob("septum-work/*/keys.*/key")
+        assert key.stat().st_mode & 0o077 == 0
+        assert {address.ip for address in listeners(submit, worker)} == {"127.0.0.1"}
+        address = next(word for word in (folder / "script").read_text().split() if word.startswith("tls://"))
+        with socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2]))) as connection:
+            # A plain Dask server would speak first, and a TLS server's alert begins with 21.
+            connection.sendall(b"not a TLS greeting")
+            with contextlib.suppress(ConnectionResetError):
+                assert connection.recv(1) in (b"", bytes([21]))
+        (folder / "open").touch()
+        assert submit.wait() == 0, submit.stderr.read()
+    assert not key.exists()
+    (tmp_path / "open").touch()
+    assert printed_events(folder) == lines_of("event", cmsrun(CONFIG, *job).stdout)

@@ -1,0 +1,165 @@
+import argparse
+import importlib.util
+import os
+import shutil
+import sys
+from typing import Any
+
+from septum._cluster import merge
+from septum._cluster.folder import JobFolder
+from septum._cluster.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
+from septum._cluster.shard import MOST_SHARDS, Shard
+from septum._commands.common import positive, prepare
+from septum.build import goals
+from septum.errors import SeptumError, did_you_mean, say
+from septum.workspace import Workspace
+
+# Several, so that a lost worker costs little and a slow one holds up little.
+_SHARDS_PER_WORKER = 4
+_BATCH_OPTIONS = ("memory", "gpu", "queue", "account", "walltime", "directive", "host")
+# Every process must get the same job from the configuration, also from one that goes through a set.
+_SAME_ORDER = {"PYTHONHASHSEED": "1"}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Any other word is an argument of the configuration, and so is everything after --."
+    add = parser.add_argument
+    add("config", metavar="CONFIG", help="the configuration file")
+    add("--shards", metavar="N", type=positive, help=f"default: as the last time, or {_SHARDS_PER_WORKER} a worker")
+    add("-n", "--numThreads", metavar="N", type=positive, dest="threads", help="for each shard, as for cmsRun")
+    add("--attempts", metavar="N", type=positive, default=3, help="a shard's failures that stop the job (default: 3)")
+    add("--work-dir", metavar="DIR", default="septum-work", help="for shards and logs (default: septum-work)")
+    add = parser.add_argument_group("where to run").add_mutually_exclusive_group(required=True).add_argument
+    add("--local", metavar="N", type=positive, help="on N workers on this machine")
+    add("--scheduler", metavar="ADDRESS", help="on the workers of a running Dask scheduler")
+    add("--slurm", metavar="N", type=positive, help="on N workers, each a Slurm job")
+    add("--htcondor", metavar="N", type=positive, help="on N workers, each an HTCondor job")
+    add = parser.add_argument_group("for each batch job").add_argument
+    add("--memory", metavar="SIZE", help="such as 8GB (default: 2 GiB a thread)")
+    add("--gpu", action="store_true", help="ask for a GPU")
+    add("--queue", metavar="NAME", help="the Slurm partition")
+    add("--account", metavar="NAME", help="the Slurm account")
+    add("--walltime", metavar="TIME", help="Slurm's time limit, as in 8:00:00")
+    add("--directive", metavar="LINE", action="append", default=[], help="one more line for the batch system")
+    add("--host", metavar="NAME", help="this machine, as workers reach it (default: its host name)")
+
+
+def run(workspace: Workspace, options: argparse.Namespace) -> int:
+    folder = JobFolder(options.work_dir, [options.config, *options.rest], workspace)
+    _check(options, folder)
+    prepare(workspace, options, {goals.JOBS})
+    try:
+        plan = _plan(workspace, options, folder)
+        with folder.locked():
+            folder.adopt(plan)
+            if folder.is_merged():
+                say(f"nothing to do: the job and its outputs are as they were. To run it anyway, remove {folder.path}")
+            else:
+                _run_missing_shards(workspace, options, folder)
+                _merge(workspace, folder)
+    except JobFailure as failure:
+        print(failure.output, end="", file=sys.stderr)
+        return failure.status
+    return 0
+
+
+def _check(options: argparse.Namespace, folder: JobFolder) -> None:
+    is_batch = options.slurm or options.htcondor
+    for module, package in [("distributed", "distributed"), ("cryptography", "cryptography")] + (
+        [("dask_jobqueue", "dask-jobqueue")] if is_batch else []
+    ):
+        if not importlib.util.find_spec(module):
+            raise SeptumError(f"submit needs the Python package {package}, which {sys.executable} lacks")
+    if options.scheduler == "":
+        raise SeptumError("--scheduler needs an address, as in tls://host:8786")
+    if (options.shards or 0) > MOST_SHARDS:
+        raise SeptumError(f"a job can have at most {MOST_SHARDS} shards")
+    own = [f"--{name}" for name in (*_BATCH_OPTIONS, "shards", "attempts", "work-dir")]
+    for word in options.unknown:
+        if word.startswith("--") and (advice := did_you_mean(word.partition("=")[0], own)):
+            raise SeptumError(f"there is no option {word}{advice} If it is the configuration's, put it after --")
+    if is_batch:
+        from septum._cluster.engines import check_batch_options
+
+        check_batch_options(options, folder.path)
+    elif given := [name for name in _BATCH_OPTIONS if getattr(options, name)]:
+        raise SeptumError(
+            f"--{given[0]} is only for --slurm and --htcondor. If it is the configuration's, put it after --"
+        )
+
+
+def _cmsrun(workspace: Workspace) -> str:
+    if not (program := shutil.which("cmsRun", path=workspace.variables()["PATH"])):
+        raise SeptumError("cmsRun is not built")
+    return program
+
+
+def _arguments(options: argparse.Namespace) -> list[str]:
+    return [*(["-n", str(options.threads)] if options.threads else []), "--", options.config, *options.rest]
+
+
+def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> Plan:
+    shards = options.shards or folder.earlier_shards() or min(_SHARDS_PER_WORKER * _workers(options), MOST_SHARDS)
+    environment = workspace.environment() | _SAME_ORDER
+    if not options.local:  # this host may lack the GPU that the job demands, and planning needs none
+        environment["SEPTUM_ACCELERATOR"] = "cpu"
+    plan = make_plan(_cmsrun(workspace), _arguments(options), Shard(0, shards), environment, whole=True)
+    for warning in plan.warnings:
+        say(f"warning: {warning}")
+    targets = set()
+    for output in plan.outputs:
+        merge.check_output(output.path, plan.source_files)
+        if (target := os.path.realpath(output.path)) in targets:
+            raise SeptumError(f"two outputs are named '{output.path}'")
+        targets.add(target)
+    return plan
+
+
+def _workers(options: argparse.Namespace) -> int:
+    if not options.scheduler:
+        return int(options.local or options.slurm or options.htcondor)
+    from septum._cluster.engines import connect
+
+    with connect(options.scheduler) as client:
+        return int(sum(client.nthreads().values())) or 16
+
+
+def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> None:
+    plan = folder.plan
+    missing = [number for number in range(plan.shards) if not folder.keep_if_whole(number)]
+    kept = f", of which {plan.shards - len(missing)} are done" if len(missing) < plan.shards else ""
+    say(f"{plan.events:,} events in {plan.shards} shards{kept}; logs are in {folder.plan_file.parent}")
+    if not missing:
+        return
+
+    from septum._cluster import engines
+    from septum._cluster.dispatch import Dispatcher
+
+    program, variables = _cmsrun(workspace), workspace.variables() | _SAME_ORDER
+    threads = options.threads or plan.threads or 1
+    with engines.start(options, len(missing), threads, folder.path) as engine, folder.attempts() as attempts:
+
+        def order(number: int) -> dict[str, Any]:
+            return {
+                "command": [program, "--shard", f"{number}/{plan.shards}", *_arguments(options)],
+                "directory": os.getcwd(),
+                "variables": variables,
+                "task_variable": TASK_VARIABLE,
+                "task": {"plan": str(folder.plan_file), "slots": os.path.join(attempts, "slots")},
+                "attempts": attempts,
+                "done": str(folder.shard(number)),
+            }
+
+        Dispatcher(engine, folder, order, options.attempts).run(missing)
+
+
+def _merge(workspace: Workspace, folder: JobFolder) -> None:
+    folder.require_unchanged()
+    for output in folder.plan.outputs:
+        if output in folder.mergeable:
+            merge.join(output.path, folder.parts(output), output.kind, workspace.environment())
+            say(f"wrote {output.path}")
+        else:
+            parts = folder.plan_file.with_name("shard-*") / output.name_in_folder
+            say(f"warning: merging the files of the module '{output.label}' is not supported; they are {parts}")
+    folder.note_merged()
