@@ -1,99 +1,127 @@
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 #include <string_view>
 
 namespace septum::internal::arrow {
 
   namespace {
-    constexpr std::string_view numberFormats = "bcCsSiIlLfg";  // in the order of Number
-    constexpr std::string_view list32 = "+l";
-    constexpr std::string_view list64 = "+L";
-    constexpr std::string_view fixedList = "+w:";  // followed by the size
-
     bool bit(void const* bits, std::int64_t index) {
       return ((static_cast<std::uint8_t const*>(bits)[index / 8] >> (index % 8)) & 1) != 0;
     }
 
-    bool holdsNull(Array const& array, std::int64_t begin, std::int64_t end) {
-      if (array.nullCount != 0 && array.buffers[0] != nullptr) {
-        for (auto i = begin; i != end; ++i) {
-          if (!bit(array.buffers[0], array.offset + i)) {
-            return true;
-          }
-        }
-      }
-      return false;
-    }
+    /// Walks from the rows down to their numbers. At each step `begin_` and `end_` are positions in the buffers.
+    class Decoder {
+    public:
+      Decoder(std::uint64_t firstEntry, Column& column) : firstEntry_(firstEntry), column_(column) {}
 
-    void appendNumbers(Array const& array, std::int64_t begin, std::int64_t end, Column& column) {
-      auto const count = end - begin;
-      auto const first = array.offset + begin;
-      auto* const target = column.addNumbers(count);
-      if (column.type().element == Number::Bool) {
-        for (std::int64_t i = 0; i != count; ++i) {
-          target[i] = std::byte{bit(array.buffers[1], first + i)};
-        }
-      } else if (count != 0) {
-        auto const size = sizeOf(column.type().element);
-        std::copy_n(static_cast<std::byte const*>(array.buffers[1]) + first * size, count * size, target);
+      void descend(Schema const& schema, Array const& array, std::int64_t begin, std::int64_t end) {
+        if (begin == end)
+          return;
+        begin_ = array.offset + begin;
+        end_ = array.offset + end;
+        std::string_view const format = schema.format;
+        if (level_ == 0)
+          forNulls(array, [&](std::size_t row) { nullRows_.push_back(row); });
+        if (format == "+l" || format == "u" || format == "z")
+          addBounds<std::int32_t>(array, format);
+        else if (format == "+L" || format == "U" || format == "Z")
+          addBounds<std::int64_t>(array, format);
+        else if (format.starts_with("+w:"))
+          addFixedLists(std::stoll(std::string(format.substr(3))));
+        else if (format != "+s")
+          return addNumbers(array);
+        if (format.starts_with('+'))
+          descend(*schema.children[0], *array.children[0], begin_, end_);
+        else
+          copy(array.buffers[2]);
       }
-    }
 
-    [[noreturn]] void refuseNull(std::uint64_t entry) {
-      throw std::runtime_error("entry " + std::to_string(entry) + " holds a null, which no number can stand for");
-    }
-
-    /// `start(row)` is the position of a row's list in the array of all numbers.
-    template <class Start>
-    void appendLists(Array const& lists, Start start, std::uint64_t firstEntry, Column& column) {
-      auto const& numbers = *lists.children[0];
-      for (std::int64_t row = 0; row != lists.length; ++row) {
-        std::int64_t const begin = start(lists.offset + row);
-        std::int64_t const end = start(lists.offset + row + 1);
-        if (holdsNull(lists, row, row + 1) || holdsNull(numbers, begin, end)) {
-          refuseNull(firstEntry + row);
-        }
-        column.addList(end - begin);
+      void finish() {
+        std::ranges::sort(nullRows_);
+        for (auto const row : nullRows_)
+          column_.markNull(row);
+        for (auto const& [level, item] : badNulls_)
+          if (auto const row = rowOf(level, item); !column_.isNull(row))
+            throw std::runtime_error("entry " + std::to_string(firstEntry_ + row) +
+                                     " holds a null in a list, which no integer, bool or string can stand for");
       }
-      appendNumbers(numbers, start(lists.offset), start(lists.offset + lists.length), column);
-    }
+
+    private:
+      template <class Action>
+      void forNulls(Array const& array, Action action) const {
+        if (array.nullCount != 0 && array.buffers[0] != nullptr)
+          for (auto i = begin_; i != end_; ++i)
+            if (!bit(array.buffers[0], i))
+              action(static_cast<std::size_t>(i - begin_));
+      }
+
+      void refuseNulls(Array const& array) {
+        if (level_ != 0)
+          forNulls(array, [&](std::size_t item) { badNulls_.emplace_back(level_, item); });
+      }
+
+      template <class Bound>
+      void addBounds(Array const& array, std::string_view format) {
+        if (!format.starts_with('+'))
+          refuseNulls(array);
+        auto const* const bounds = static_cast<Bound const*>(array.buffers[1]);
+        column_.addBounds(level_++, bounds + begin_, end_ - begin_);
+        begin_ = bounds[begin_];
+        end_ = bounds[end_];
+      }
+
+      void addFixedLists(std::int64_t size) {
+        column_.addLists(level_++, end_ - begin_, size);
+        begin_ *= size;
+        end_ *= size;
+      }
+
+      std::byte* copy(void const* numbers) {
+        auto const size = sizeOf(column_.type().element);
+        auto* const target = column_.addNumbers(end_ - begin_);
+        if (column_.type().element == Number::Bool)
+          for (auto i = begin_; i != end_; ++i)
+            target[i - begin_] = std::byte{bit(numbers, i)};
+        else
+          std::copy_n(static_cast<std::byte const*>(numbers) + begin_ * size, (end_ - begin_) * size, target);
+        return target;
+      }
+
+      void addNumbers(Array const& array) {
+        auto* const target = copy(array.buffers[1]);
+        visit(column_.type().element, [&]<class T>(T) {
+          if constexpr (std::is_floating_point_v<T>)
+            forNulls(array,
+                     [&](std::size_t i) { reinterpret_cast<T*>(target)[i] = std::numeric_limits<T>::quiet_NaN(); });
+          else
+            refuseNulls(array);
+        });
+      }
+
+      std::size_t rowOf(unsigned level, std::size_t item) const {
+        while (level-- != 0) {
+          auto const* const bounds = column_.offsets(level);
+          item = std::upper_bound(bounds, bounds + column_.items(level), item) - bounds - 1;
+        }
+        return item;
+      }
+
+      std::uint64_t firstEntry_;
+      Column& column_;
+      unsigned level_ = 0;
+      std::int64_t begin_ = 0, end_ = 0;
+      std::vector<std::size_t> nullRows_;
+      std::vector<std::pair<unsigned, std::size_t>> badNulls_;
+    };
   }  // namespace
 
-  std::optional<ColumnType> columnType(Schema const& schema) {
-    std::string_view const format = schema.format;
-    bool const isList = format == list32 || format == list64 || format.starts_with(fixedList);
-    auto const& element = isList ? *schema.children[0] : schema;
-    std::string_view const elementFormat = element.format;
-    auto const index = numberFormats.find(elementFormat);
-    if (elementFormat.size() != 1 || index == std::string_view::npos || element.dictionary != nullptr) {
-      return std::nullopt;
-    }
-    return ColumnType{static_cast<Number>(index), isList};
-  }
-
-  void append(Schema const& schema, Array const& array, std::uint64_t firstEntry, Column& column) {
-    if (array.length == 0) {
-      return;
-    }
-    if (schema.format == list32) {
-      auto const* const offsets = static_cast<std::int32_t const*>(array.buffers[1]);
-      appendLists(array, [offsets](std::int64_t row) { return offsets[row]; }, firstEntry, column);
-    } else if (schema.format == list64) {
-      auto const* const offsets = static_cast<std::int64_t const*>(array.buffers[1]);
-      appendLists(array, [offsets](std::int64_t row) { return offsets[row]; }, firstEntry, column);
-    } else if (column.type().isList) {
-      auto const size = std::stoll(schema.format + fixedList.size());
-      appendLists(array, [size](std::int64_t row) { return row * size; }, firstEntry, column);
-    } else {
-      for (std::int64_t row = 0; row != array.length; ++row) {
-        if (holdsNull(array, row, row + 1)) {
-          refuseNull(firstEntry + row);
-        }
-      }
-      appendNumbers(array, 0, array.length, column);
-    }
+  void decode(Schema const& schema, Array const& array, std::uint64_t firstEntry, Column& column) {
+    Decoder decoder{firstEntry, column};
+    decoder.descend(schema, array, 0, array.length);
+    decoder.finish();
   }
 
 }  // namespace septum::internal::arrow

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "FWCore/Input/src/Column.h"
 
-// The layouts below are fixed by the Arrow C data and stream interfaces, which exist so that no Arrow library is
-// needed.
+// The layouts below are fixed by the Arrow C data interface, which exists so that no Arrow library is needed.
 namespace septum::internal::arrow {
 
   struct Schema {
@@ -27,31 +25,8 @@ namespace septum::internal::arrow {
     void* privateData;
   };
 
-  struct Stream {
-    int (*getSchema)(Stream*, Schema*);
-    int (*getNext)(Stream*, Array*);
-    char const* (*getLastError)(Stream*);
-    void (*release)(Stream*);
-    void* privateData;
-  };
-
-  /// Releases what a producer has put into it.
-  template <class T>
-  struct Owned : T {
-    Owned() : T{} {}
-    Owned(Owned const&) = delete;
-    Owned& operator=(Owned const&) = delete;
-    ~Owned() {
-      if (this->release != nullptr) {
-        this->release(this);
-      }
-    }
-  };
-
-  /// None unless the schema is that of numbers or of lists of numbers.
-  std::optional<ColumnType> columnType(Schema const& schema);
-
-  /// Appends the rows of `array`, whose first is entry `firstEntry` of its file. A null is an error.
-  void append(Schema const& schema, Array const& array, std::uint64_t firstEntry, Column& column);
+  /// Fills the empty `column` with the rows of `array`, whose first is entry `firstEntry` of its file. Each of its
+  /// structs has one member. A null row is marked; a null within a row is an empty list or NaN, or else an error.
+  void decode(Schema const& schema, Array const& array, std::uint64_t firstEntry, Column& column);
 
 }  // namespace septum::internal::arrow

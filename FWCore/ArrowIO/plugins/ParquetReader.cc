@@ -1,7 +1,9 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
 #include "FWCore/Input/src/FileReader.h"
@@ -59,53 +61,55 @@ namespace septum::internal {
 
     PyObject* item(Object const& sequence, Py_ssize_t index) { return checked(PyTuple_GetItem(sequence.get(), index)); }
 
-    class StreamReader final : public ColumnReader {
-    public:
-      StreamReader(PyObject* file, std::string column) : file_(file), column_(std::move(column)) {}
+    template <class T>
+    T const& inCapsule(PyObject* capsule, char const* name) {
+      return *static_cast<T const*>(checked(PyCapsule_GetPointer(capsule, name)));
+    }
 
-      std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
-        PythonLock const lock;
-        if (stream_ == nullptr) {
-          start(entry);
-        }
-        while (true) {
-          arrow::Owned<arrow::Array> batch;
-          check(stream_->getNext(stream_, &batch));
-          if (batch.release == nullptr) {
-            throw std::runtime_error("the column ends early");
-          }
-          auto const first = nextEntry_;
-          nextEntry_ += batch.length;
-          if (entry < nextEntry_) {
-            arrow::append(*schema_.children[0], *batch.children[0], first, block);
-            return first;
-          }
-        }
-      }
+    /// pyarrow lets go of the interpreter's lock while it decodes, so columns are read in parallel.
+    class BatchReader final : public BlockReader {
+    public:
+      BatchReader(PyObject* file, std::string column, ColumnType type)
+          : BlockReader(type), file_(file), column_(std::move(column)) {}
 
     private:
-      void start(std::uint64_t entry) {
-        owner_ = call(file_, "stream", "sKn", column_.c_str(), static_cast<unsigned long long>(entry),
-                      static_cast<Py_ssize_t>(entriesPerChunk));
-        nextEntry_ = PyLong_AsUnsignedLongLong(item(owner_, 0));
-        stream_ = static_cast<arrow::Stream*>(checked(PyCapsule_GetPointer(item(owner_, 1), "arrow_array_stream")));
-        check(stream_->getSchema(stream_, &schema_));
+      std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
+        std::optional<PythonLock> lock{std::in_place};
+        auto const batch = batchWith(entry);
+        auto const first = PyLong_AsUnsignedLongLong(item(batch, 0));
+        auto const& schema = inCapsule<arrow::Schema>(item(batch, 1), "arrow_schema");
+        auto const& array = inCapsule<arrow::Array>(item(batch, 2), "arrow_array");
+        lock.reset();
+        arrow::decode(schema, array, first, block);
+        return first;
       }
 
-      void check(int status) const {
-        if (status != 0) {
-          char const* const error = stream_->getLastError(stream_);
-          std::string const cause = error != nullptr ? error : "pyarrow failed";
-          throw std::runtime_error(cause.substr(0, cause.find(". Detail: Python exception")));
+      Object batchWith(std::uint64_t entry) {
+        // Starting anew is the only way back, and passes over whole row groups.
+        constexpr std::uint64_t furthestWalk = 1 << 20;
+        auto const next = std::exchange(nextEntry_, never);
+        if (entry < next || entry - next > furthestWalk)
+          batches_ = call(file_, "batches", "sK", column_.c_str(), static_cast<unsigned long long>(entry));
+        while (true) {
+          Object batch{PyIter_Next(batches_.get())};
+          if (!batch && !PyErr_Occurred())
+            throw std::runtime_error("the column ends early");
+          checked(batch.get());
+          auto const end =
+              PyLong_AsUnsignedLongLong(item(batch, 0)) + inCapsule<arrow::Array>(item(batch, 2), "arrow_array").length;
+          if (entry < end) {
+            nextEntry_ = end;
+            return batch;
+          }
         }
       }
+
+      static constexpr auto never = ~std::uint64_t{};
 
       PyObject* file_;
       std::string column_;
-      Object owner_;  // of the stream
-      arrow::Stream* stream_ = nullptr;
-      arrow::Owned<arrow::Schema> schema_;
-      std::uint64_t nextEntry_ = 0;
+      Object batches_;
+      std::uint64_t nextEntry_ = never;
     };
 
     class ParquetReader final : public FileReader {
@@ -138,13 +142,20 @@ namespace septum::internal {
         if (type.get() == Py_None) {
           return std::nullopt;
         }
-        auto const* const schema = checked(PyCapsule_GetPointer(item(type, 1), "arrow_schema"));
-        return ColumnDescription{checked(PyUnicode_AsUTF8(item(type, 0))),
-                                 arrow::columnType(*static_cast<arrow::Schema const*>(schema))};
+        ColumnDescription description{checked(PyUnicode_AsUTF8(item(type, 0)))};
+        if (auto const number = PyLong_AsLong(item(type, 1)); number >= 0)
+          description.type = {Number(number), unsigned(PyLong_AsLong(item(type, 2))), item(type, 3) == Py_True};
+        return description;
+      }
+
+      std::uint64_t bytesOf(std::string const& column) const override {
+        PythonLock const lock;
+        return PyLong_AsUnsignedLongLong(call(file_.get(), "size", "s", column.c_str()).get());
       }
 
       std::unique_ptr<ColumnReader> openColumn(std::string const& column) override {
-        return std::make_unique<StreamReader>(file_.get(), column);
+        auto const type = describe(column).value_or(ColumnDescription{}).type;
+        return std::make_unique<BatchReader>(file_.get(), column, type.value_or(ColumnType{}));
       }
 
     private:

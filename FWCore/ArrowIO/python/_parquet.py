@@ -1,51 +1,137 @@
-"""The pyarrow half of the Parquet reader: ParquetReader.cc calls this and takes the data as Arrow C streams."""
+"""The pyarrow half of the Parquet reader: ParquetReader.cc calls this, and takes the data as Arrow C arrays."""
 
 import os
+from collections.abc import Iterator
+from typing import NamedTuple
 
 try:
     import pyarrow
     import pyarrow.parquet
+    from pyarrow import types
 except ImportError as error:
     raise ImportError(f"reading Parquet needs the Python package pyarrow, version 15 or later ({error})") from error
 
 # Without a buffer, pyarrow holds a column's whole row group in memory.
-_BUFFER_BYTES = 1 << 20
+_BUFFER_BYTES = 1 << 18
+# Each batch takes the interpreter's lock, so they are large; but each column of a wide file has one.
+_BATCH_ENTRIES, _BATCH_BYTES = 1 << 15, 1 << 19
+_DEEPEST = 64
+# In the order of septum::internal::Number.
+_NUMBERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float", "double"]
+_TEXTS = {"string", "large_string", "string_view", "binary", "large_binary", "binary_view"}
+
+
+class _Leaf(NamedTuple):
+    """A column. ParquetReader.cc takes the first four."""
+
+    stored_type: str
+    number: int  # -1 if it cannot be read
+    depth: int
+    is_text: bool
+    position: int
+    needs_cast: bool
+
+
+def _is_list(kind: pyarrow.DataType) -> bool:
+    return bool(types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind))
+
+
+def _storage(kind: pyarrow.DataType) -> pyarrow.DataType:
+    return kind.storage_type if isinstance(kind, pyarrow.BaseExtensionType) else kind
+
+
+def _plain(kind: pyarrow.DataType) -> pyarrow.DataType:
+    """The same values, in a layout that the C++ half knows."""
+    kind = _storage(kind)
+    if types.is_struct(kind):
+        return pyarrow.struct([(field.name, _plain(field.type)) for field in kind])
+    if _is_list(kind):
+        return pyarrow.large_list(_plain(kind.value_type))
+    if types.is_dictionary(kind):
+        return _plain(kind.value_type)
+    if types.is_float16(kind):
+        return pyarrow.float32()
+    return pyarrow.large_binary() if str(kind).endswith("_view") and str(kind) in _TEXTS else kind
+
+
+def _number(kind: pyarrow.DataType) -> int:
+    name = "int8" if str(kind) in _TEXTS else str(kind)
+    if types.is_temporal(kind):
+        name = f"int{kind.bit_width}"
+    return _NUMBERS.index(name) if name in _NUMBERS else -1
 
 
 class File:
     def __init__(self, path: bytes) -> None:
         # Given a name, pyarrow would expand `~` and look for a URL in it.
-        source = pyarrow.OSFile(os.path.abspath(path))
-        self._file = pyarrow.parquet.ParquetFile(
-            source, buffer_size=_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
+        self._source = pyarrow.OSFile(os.path.abspath(path))
+        file = self._open(None)
+        self._metadata = file.metadata
+        self._groups = [self._metadata.row_group(group) for group in range(self._metadata.num_row_groups)]
+        self._schema = file.schema_arrow
+        self._files: dict[int, pyarrow.parquet.ParquetFile] = {}
+        self._leaves: dict[str, _Leaf] = {}
+        self._count = 0
+        for field in self._schema:
+            self._add(field.name, field.type, field.type, 0, 0)
+
+    def _open(self, metadata: object) -> pyarrow.parquet.ParquetFile:
+        return pyarrow.parquet.ParquetFile(
+            self._source,
+            metadata=metadata,
+            buffer_size=_BUFFER_BYTES,
+            pre_buffer=False,
+            page_checksum_verification=True,
         )
-        self._schema = self._file.schema_arrow
+
+    def _add(self, name: str, whole: pyarrow.DataType, kind: pyarrow.DataType, depth: int, nesting: int) -> None:
+        """Takes the leaves in the order in which Parquet numbers them. A negative depth marks those of a map."""
+        if nesting == _DEEPEST:
+            raise ValueError(f"its columns are nested more than {_DEEPEST} deep, which is not supported")
+        kind = _storage(kind)
+        if kind.num_fields == 0:
+            plain = _plain(kind)
+            is_text, number = str(plain) in _TEXTS, _number(plain) if depth >= 0 else -1
+            leaf = _Leaf(str(whole), number, depth + is_text, is_text, self._count, plain != kind)
+            if self._leaves.setdefault(name, leaf) is not leaf:
+                self._leaves[name] = leaf._replace(stored_type="several columns of one name", number=-1)
+            self._count += 1
+        for field in map(kind.field, range(kind.num_fields)):
+            if types.is_struct(kind):
+                self._add(f"{name}.{field.name}", field.type if depth == 0 else whole, field.type, depth, nesting + 1)
+            else:
+                self._add(name, whole, field.type, depth + 1 if _is_list(kind) else -_DEEPEST, nesting + 1)
 
     def entries(self) -> int:
-        return int(self._file.metadata.num_rows)
+        return int(self._metadata.num_rows)
 
     def names(self) -> tuple[str, ...]:
-        return tuple(self._schema.names)
+        return tuple(self._leaves)
 
-    def describe(self, name: str) -> tuple[str, object] | None:
-        """The column's type in words and as an Arrow C schema."""
-        matches = self._schema.get_all_field_indices(name)
-        if not matches:
-            return None
-        kind = self._schema.field(matches[0]).type
-        if len(matches) > 1:
-            return f"{len(matches)} columns of one name", pyarrow.null().__arrow_c_schema__()
-        return str(kind), kind.__arrow_c_schema__()
+    def describe(self, name: str) -> _Leaf | None:
+        return self._leaves.get(name)
 
-    def stream(self, name: str, entry: int, batch_size: int) -> tuple[int, object]:
-        """The first entry of the row group that holds `entry`, and an Arrow C stream of the column from there on."""
-        metadata = self._file.metadata
-        group = first = 0
-        while first + (rows := metadata.row_group(group).num_rows) <= entry:
-            first += rows
-            group += 1
-        batches = self._file.iter_batches(
-            batch_size, row_groups=range(group, metadata.num_row_groups), columns=[name], use_threads=False
-        )
-        schema = pyarrow.schema([self._schema.field(name)])
-        return first, pyarrow.RecordBatchReader.from_batches(schema, batches).__arrow_c_stream__()
+    def size(self, name: str) -> int:
+        """Roughly, in bytes, once it is decoded."""
+        pieces = (group.column(self._leaves[name].position) for group in self._groups)
+        return sum(max(piece.total_uncompressed_size, 4 * piece.num_values) for piece in pieces)
+
+    def batches(self, name: str, entry: int) -> Iterator[tuple[int, object, object]]:
+        """From the batch that holds `entry` on: the first entry of each, and its Arrow C schema and array."""
+        leaf = self._leaves[name]
+        fitting = _BATCH_BYTES * self.entries() // (self.size(name) + 1)
+        size = min(_BATCH_ENTRIES, 1 << (fitting // 2).bit_length())
+        # The size is a setting of the file, which its columns would change under each other.
+        if size not in self._files:
+            self._files[size] = self._open(self._metadata)
+        reader, first = self._files[size].reader, 0
+        for number, group in enumerate(self._groups):
+            if entry >= first + group.num_rows:
+                first += group.num_rows
+                continue
+            for batch in reader.iter_batches(size, [number], column_indices=[leaf.position], use_threads=False):
+                if entry < first + batch.num_rows:
+                    array = batch.column(0)
+                    array = array.cast(_plain(array.type)) if leaf.needs_cast else array
+                    yield first, *array.__arrow_c_array__()
+                first += batch.num_rows

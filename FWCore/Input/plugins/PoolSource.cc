@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <span>
 
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/InputSource.h"
-#include "FWCore/Framework/interface/InputSourceMacros.h"
-#include "FWCore/Input/src/EventReader.h"
+
+#include "FWCore/Framework/src/Seekable.h"
+#include "FWCore/Input/plugins/ColumnProducts.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -20,12 +20,8 @@ namespace septum::internal {
     void refuseUnsupported(edm::ParameterSet const& parameters) {
       if (!parameters.getUntrackedParameter<Strings>("secondaryFileNames").empty()) {
         throw edm::Exception(edm::errors::Configuration)
-            << "secondaryFileNames is not supported. Merge the columns into one file.";
-      }
-      auto const commands = parameters.getUntrackedParameter<Strings>("inputCommands");
-      if (!commands.empty() && commands != Strings{"keep *"}) {
-        throw edm::Exception(edm::errors::Configuration)
-            << "inputCommands is not supported. Leave it out: only the columns that modules consume are read.";
+            << "secondaryFileNames is not supported. Write one file that has all the products: run the job that made "
+               "these files again, with an output module that keeps its input too ('keep *').";
       }
       Strings const modes{"noDuplicateCheck", "checkEachFile", "checkEachRealDataFile", "checkAllFilesOpened"};
       auto const mode = parameters.getUntrackedParameter<std::string>("duplicateCheckMode");
@@ -54,15 +50,24 @@ namespace septum::internal {
     }
   }  // namespace
 
+  /// A base class, so that it exists before the bases that refer to it.
+  struct OpenInput {
+    KeepRules inputCommands;
+    EventReader reader;
+  };
+
   /// Reads events from files of any format, and offers their columns as products.
-  class PoolSource : public edm::InputSource {
+  class PoolSource : public edm::InputSource, private OpenInput, public ColumnProducts, public Seekable {
   public:
     PoolSource(edm::ParameterSet const& parameters, edm::InputSourceDescription const& description)
-        : InputSource(parameters, description), reader_(readerOptions(parameters)) {}
+        : InputSource(parameters, description),
+          OpenInput{{parameters.getUntrackedParameter<Strings>("inputCommands"), "inputCommands"},
+                    EventReader{readerOptions(parameters)}},
+          ColumnProducts(septumDeclarer, reader, inputCommands) {}
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
       edm::ParameterSetDescription description;
-      description.addUntracked<Strings>("fileNames")->setComment("TTree, RNTuple or Parquet files.");
+      description.addUntracked<Strings>("fileNames")->setComment("TTree, RNTuple or Parquet: paths, patterns, URLs.");
       description.addUntracked<std::string>("treeName", "")->setComment("By default the only tree, or else 'Events'.");
       description.addUntracked<unsigned int>("skipEvents", 0)->setComment("Counts selected events.");
       description.addUntracked<bool>("skipBadFiles", false)->setComment("Only warn of files that cannot be opened.");
@@ -75,86 +80,27 @@ namespace septum::internal {
       }
       description.addUntracked<std::string>("duplicateCheckMode", "checkAllFilesOpened")
           ->setComment("Accepted; no event is dropped.");
-      description.addUntracked("inputCommands", Strings{"keep *"})->setComment("Other values are not supported.");
+      description.addUntracked("inputCommands", Strings{"keep *"})
+          ->setComment("What is dropped is absent from events.");
       description.addUntracked("secondaryFileNames", Strings{})->setComment("Other values are not supported.");
       descriptions.addDefault(description);
     }
 
+    static void septumPlanned(edm::EDConsumerBase& module) { static_cast<PoolSource&>(module).requestColumns(); }
+
   private:
-    struct Product {
-      std::size_t column;  // its position in a chunk
-      unsigned int token;
-      void (*put)(edm::Event&, unsigned int token, Column const&, std::size_t row);
-    };
-
-    void productWanted(std::type_info const& type, std::string const& column) override {
-      if (offer<bool, char, signed char, unsigned char, short, unsigned short, int, unsigned int, long, unsigned long,
-                long long, unsigned long long, float, double>(type, column)) {
-        return;
-      }
-      if (auto const* file = reader_.file()) {
-        file->refuse(column, typeName(type));
-      }
-    }
-
     bool nextEvent(edm::EventAuxiliary& next) override {
-      auto const id = reader_.next();
-      if (id) {
-        next = edm::EventAuxiliary{*id};
-      }
-      return id.has_value();
-    }
-
-    void readEvent(edm::Event& event) override {
-      auto const& chunk = reader_.chunk();
-      if (!chunkOwner_.isUninitialized()) {
-        event.emplace(chunkOwner_, chunk);
-      }
-      for (auto const& product : products_) {
-        product.put(event, product.token, (*chunk)[product.column], reader_.row());
-      }
-    }
-
-    template <class... T>
-    bool offer(std::type_info const& type, std::string const& column) {
-      return ((offerAs<T, T>(type, column) || offerAs<std::vector<T>, T>(type, column) ||
-               offerAs<std::span<T const>, T>(type, column)) ||
-              ...);
-    }
-
-    template <class Whole, class Element>
-    bool offerAs(std::type_info const& type, std::string const& column) {
-      if (type != typeid(Whole)) {
+      if (!reader.next())
         return false;
-      }
-      auto const position = reader_.request(column, {numberOf<Element>(), !std::is_same_v<Whole, Element>});
-      addProduct({position, produces<Whole>(column).index(), &put<Whole, Element>},
-                 std::is_same_v<Whole, std::span<Element const>>);
+      next = edm::EventAuxiliary{reader.chunk().ids[reader.row()]};
       return true;
     }
 
-    void addProduct(Product const& product, bool isView) {
-      products_.push_back(product);
-      if (isView && chunkOwner_.isUninitialized()) {
-        chunkOwner_ = produces<std::shared_ptr<Chunk const>>();
-      }
-    }
+    void readEvent(edm::Event& event) override { putColumns(const_cast<ProductStore&>(event.septumStore())); }
 
-    template <class Whole, class Element>
-    static void put(edm::Event& event, unsigned int index, Column const& column, std::size_t row) {
-      edm::EDPutTokenT<Whole> const token{TokenIndex(index)};
-      if constexpr (std::is_same_v<Whole, Element>) {
-        event.emplace(token, column.value<Element>(row));
-      } else {
-        auto const list = column.list<Element>(row);
-        event.emplace(token, list.data(), list.data() + list.size());
-      }
-    }
-
-    EventReader reader_;
-    std::vector<Product> products_;
-    // Keeps an event's spans valid after the source has moved on to the next chunk or file.
-    edm::EDPutTokenT<std::shared_ptr<Chunk const>> chunkOwner_;
+    bool canSkipReading() const override { return true; }
+    SourceIndex makeIndex(std::uint64_t enough) override { return reader.makeIndex(enough); }
+    void seek(SourceIndex const& index, std::uint64_t events) override { reader.seek(index, events); }
   };
 
 }  // namespace septum::internal

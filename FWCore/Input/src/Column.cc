@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <stdexcept>
 
 namespace septum::internal {
 
@@ -31,39 +32,88 @@ namespace septum::internal {
   std::string ColumnType::name() const {
     constexpr std::array names{"bool",     "int8_t",  "uint8_t",  "int16_t", "uint16_t", "int32_t",
                                "uint32_t", "int64_t", "uint64_t", "float",   "double"};
-    std::string const number = names.at(static_cast<std::size_t>(element));
-    return isList ? "std::vector<" + number + ">" : number;
+    std::string name = isText ? "std::string" : names.at(static_cast<std::size_t>(element));
+    for (unsigned level = isText; level < depth; ++level)
+      name.insert(0, "std::vector<").append(">");
+    return name;
   }
 
-  std::byte* Column::addNumbers(std::size_t count) {
-    auto const used = bytes_.size();
-    bytes_.resize(used + count * elementSize_);
-    return bytes_.data() + used;
+  bool ColumnType::widensTo(ColumnType wanted) const {
+    return depth == wanted.depth && isText == wanted.isText && widens(element, wanted.element);
+  }
+
+  Column::Column(ColumnType type) : type_(type), elementSize_(sizeOf(type.element)), levels_(type.depth) { clear(); }
+
+  void Column::addLists(unsigned level, std::size_t count, std::size_t size) {
+    auto const start = startOfLists(level, count * size);
+    auto* const ends = levels_[level].grow(count);
+    for (std::size_t i = 0; i != count; ++i)
+      ends[i] = static_cast<Offset>(start + (i + 1) * size);
+  }
+
+  void Column::markNull(std::size_t entry) {
+    if (entry < nulls_.size())
+      return;
+    auto const present = entry - nulls_.size();
+    *std::fill_n(nulls_.grow(present + 1), present, false) = true;
   }
 
   void Column::append(Column const& other, std::size_t first, std::size_t count) {
-    auto begin = first;
-    auto end = first + count;
-    if (type_.isList) {
-      for (auto entry = begin; entry != end; ++entry) {
-        addList(other.offsets_[entry + 1] - other.offsets_[entry]);
-      }
-      begin = other.offsets_[begin];
-      end = other.offsets_[end];
+    for (auto entry = first; entry < std::min(first + count, other.nulls_.size()); ++entry)
+      if (other.isNull(entry))
+        markNull(entries() + entry - first);
+    appendItems(other, 0, first, first + count);
+  }
+
+  void Column::appendOptionals(Column const& other) {
+    auto const* const bounds = other.offsets();
+    for (std::size_t entry = 0, end = other.entries(); entry != end;) {
+      auto const first = entry;
+      while (entry != end && bounds[entry + 1] == bounds[entry] + 1)
+        ++entry;
+      appendItems(other, 1, bounds[first], bounds[entry]);
+      if (entry == end)
+        break;
+      markNull(entries());
+      if (type_.depth == 0)
+        std::fill_n(addNumbers(1), elementSize_, std::byte{});
+      else
+        addList(0, 0);
+      ++entry;
     }
-    auto* const target = addNumbers(end - begin);
+  }
+
+  void Column::appendItems(Column const& other, unsigned otherLevel, std::size_t first, std::size_t end) {
+    for (unsigned level = 0; level != type_.depth; ++level) {
+      auto const* const bounds = other.offsets(otherLevel + level);
+      addBounds(level, bounds + first, end - first);
+      first = bounds[first];
+      end = bounds[end];
+    }
+    auto* const target = addNumbers(end - first);
     visit(other.type_.element, [&]<class From>(From) {
       visit(type_.element, [&]<class To>(To) {
-        if constexpr (isLossless<From, To>()) {
-          std::copy(other.data<From>() + begin, other.data<From>() + end, reinterpret_cast<To*>(target));
-        }
+        if constexpr (isLossless<From, To>())
+          std::copy(other.numbers<From>() + first, other.numbers<From>() + end, reinterpret_cast<To*>(target));
       });
     });
   }
 
   void Column::clear() {
-    bytes_.clear();
-    offsets_.resize(1);
+    bytes_.renew(0);
+    nulls_.truncate(0);
+    for (auto& level : levels_)
+      *level.renew(1) = 0;
   }
+
+  Column::Offset Column::startOfLists(unsigned level, std::uint64_t items) const {
+    constexpr Offset most = std::numeric_limits<std::int32_t>::max();
+    auto const start = levels_[level].back();
+    if (items > most - start)
+      throw std::runtime_error("its lists are damaged, or hold more than 2^31 values, which is not supported");
+    return start;
+  }
+
+  void Column::refuseBounds() { throw std::runtime_error("a list ends before it starts"); }
 
 }  // namespace septum::internal

@@ -4,8 +4,11 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
+
+#include "FWCore/Input/src/Buffer.h"
 
 namespace septum::internal {
 
@@ -67,52 +70,107 @@ namespace septum::internal {
 
   struct ColumnType {
     Number element = Number::Double;
-    bool isList = false;
+    /// How many lists lie between an entry and a number. A string counts as a list.
+    unsigned depth = 0;
+    /// Whether the innermost lists are strings.
+    bool isText = false;
 
-    /// As a user would write it in C++: `float`, `std::vector<float>`.
+    /// As a user would write it in C++: `float`, `std::vector<std::string>`.
     std::string name() const;
-    bool operator==(ColumnType const&) const = default;
+    /// Whether it can be read as `wanted` without loss.
+    bool widensTo(ColumnType wanted) const;
+    auto operator<=>(ColumnType const&) const = default;
   };
 
-  /// The values of consecutive entries, end to end.
+  constexpr ColumnType textType(unsigned depth = 1) { return {Number::Int8, depth, true}; }
+
+  /// The values of consecutive entries, end to end. The lists of level 0 are the entries; each further level has the
+  /// items of the one before.
   class Column {
   public:
-    explicit Column(ColumnType type) : type_(type), elementSize_(sizeOf(type.element)) {}
+    using Offset = std::uint32_t;
+
+    explicit Column(ColumnType type);
 
     ColumnType type() const { return type_; }
-    std::size_t entries() const { return type_.isList ? offsets_.size() - 1 : bytes_.size() / elementSize_; }
+    std::size_t entries() const { return items(0); }
+    /// How many lists a level has or, past the last level, how many numbers there are.
+    std::size_t items(unsigned level) const {
+      return level < type_.depth ? levels_[level].size() - 1 : bytes_.size() / elementSize_;
+    }
+
+    template <class T>
+    T const* numbers() const {
+      return reinterpret_cast<T const*>(bytes_.data());
+    }
+
+    /// Where each list of a level starts, then where the last one ends.
+    Offset const* offsets(unsigned level = 0) const { return levels_[level].data(); }
 
     template <class T>
     T value(std::size_t entry) const {
-      return data<T>()[entry];
+      return numbers<T>()[entry];
     }
 
+    /// `level` must be the last.
     template <class T>
-    std::span<T const> list(std::size_t entry) const {
-      return {data<T>() + offsets_[entry], data<T>() + offsets_[entry + 1]};
+    std::span<T const> list(std::size_t index, unsigned level = 0) const {
+      auto const* const bounds = offsets(level) + index;
+      return {numbers<T>() + bounds[0], bounds[1] - bounds[0]};
     }
 
-    /// Makes room for `count` more numbers, which the caller writes. A list column also needs `addList` calls.
-    std::byte* addNumbers(std::size_t count);
+    std::string_view text(std::size_t index, unsigned level = 0) const {
+      auto const letters = list<char>(index, level);
+      return {letters.data(), letters.size()};
+    }
 
-    /// Makes an entry of the next `size` numbers.
-    void addList(std::size_t size) { offsets_.push_back(offsets_.back() + size); }
+    bool hasNulls() const { return nulls_.size() != 0; }
+    /// A null entry still has a value or list, which means nothing.
+    bool isNull(std::size_t entry) const { return entry < nulls_.size() && nulls_[entry]; }
 
-    /// Copies `count` entries of `other`, from `first` on, whose element type must widen to this one.
+    /// Makes room for `count` more numbers, which the caller writes.
+    std::byte* addNumbers(std::size_t count) { return bytes_.grow(count * elementSize_); }
+
+    /// Makes a list of the next `size` items of the following level.
+    void addList(unsigned level, std::size_t size) { addLists(level, 1, size); }
+    void addLists(unsigned level, std::size_t count, std::size_t size);
+
+    /// Makes `count` lists, given `count + 1` bounds that may start anywhere. Throws if they decrease.
+    template <class Bound>
+    void addBounds(unsigned level, Bound const* bounds, std::size_t count) {
+      Offset const shift = startOfLists(level, static_cast<std::uint64_t>(bounds[count] - bounds[0])) - bounds[0];
+      auto* const ends = levels_[level].grow(count);
+      // In this form the loop is vectorised. The bounds lie far below the sign bit.
+      Bound signs = 0;
+      for (std::size_t i = 0; i != count; ++i) {
+        ends[i] = static_cast<Offset>(bounds[i + 1]) + shift;
+        signs |= bounds[i + 1] | (bounds[i + 1] - bounds[i]);
+      }
+      if (static_cast<std::make_signed_t<Bound>>(signs) < 0)
+        refuseBounds();
+    }
+
+    /// Entries are marked in order.
+    void markNull(std::size_t entry);
+
+    /// Copies `count` entries of `other`, from `first` on, whose type must widen to this one.
     void append(Column const& other, std::size_t first, std::size_t count);
+    /// Copies all entries of `other`, which are lists of one entry or, for a null, of none.
+    void appendOptionals(Column const& other);
 
     void clear();
 
   private:
-    template <class T>
-    T const* data() const {
-      return reinterpret_cast<T const*>(bytes_.data());
-    }
+    /// Throws if `items` more would not fit.
+    Offset startOfLists(unsigned level, std::uint64_t items) const;
+    void appendItems(Column const& other, unsigned otherLevel, std::size_t first, std::size_t end);
+    [[noreturn]] static void refuseBounds();
 
     ColumnType type_;
     std::size_t elementSize_;
-    std::vector<std::byte> bytes_;
-    std::vector<std::size_t> offsets_{0};  // where each list starts, then where the last one ends
+    Buffer<std::byte> bytes_;
+    std::vector<Buffer<Offset>> levels_;
+    Buffer<bool> nulls_;  // ends at the last null
   };
 
 }  // namespace septum::internal

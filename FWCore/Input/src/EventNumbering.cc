@@ -1,6 +1,7 @@
 #include "FWCore/Input/src/EventNumbering.h"
 
-#include <numeric>
+#include <algorithm>
+#include <limits>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/Exception.h"
@@ -8,64 +9,60 @@
 namespace septum::internal {
 
   namespace {
-    struct Part {
-      char const* column;
-      std::uint64_t maximum;
-    };
-    constexpr std::array parts{Part{"run", edm::EventID::maxRunNumber()},
-                               Part{"luminosityBlock", edm::EventID::maxLuminosityBlockNumber()},
-                               Part{"event", edm::EventID::maxEventNumber()}};
+    constexpr std::array idColumns{"run", "luminosityBlock", "event"};
+    constexpr std::array<std::uint64_t, 3> idMaxima{
+        edm::EventID::maxRunNumber(), edm::EventID::maxLuminosityBlockNumber(), edm::EventID::maxEventNumber()};
   }  // namespace
 
   EventNumbering::EventNumbering(InputFile& file, edm::EventNumber_t firstEvent, Columns& seen)
-      : path_(file.path()), firstEvent_(firstEvent) {
-    for (std::size_t part = 0; part != parts.size(); ++part) {
-      auto const* const column = parts[part].column;
+      : firstEvent_(firstEvent) {
+    for (std::size_t part = 0; part != idColumns.size(); ++part) {
+      auto const* const column = idColumns[part];
       auto const found = file.find(column);
-      if (found && found->type && !found->type->isList && isInteger(found->type->element)) {
-        cursors_[part] = file.open(column, *found->type);
+      if (found && found->type && found->type->depth == 0 && isInteger(found->type->element)) {
+        ColumnType const type{widens(found->type->element, Number::UInt64) ? Number::UInt64 : Number::Int64};
+        parts_[part] = {file.open({column, type}), Column{type}};
         seen[part] = true;
       } else if (seen[part]) {
-        throw edm::Exception(edm::errors::FileReadError) << "The file '" << path_ << "' has no integer column '"
+        throw edm::Exception(edm::errors::FileReadError) << "The file '" << file.path() << "' has no integer column '"
                                                          << column << "', which gave the event ids of an earlier file.";
       } else if (found) {
-        edm::LogWarning("PoolSource") << "The column '" << column << "' of '" << path_ << "' holds "
+        edm::LogWarning("PoolSource") << "The column '" << column << "' of '" << file.path() << "' holds "
                                       << found->storedType << ", not integers, so it is not used for event ids.";
       }
     }
   }
 
-  std::vector<edm::EventID> EventNumbering::read(std::uint64_t first, std::size_t count) {
-    std::vector<std::uint64_t> runs(count, 1), lumis(count, 1), events(count);
-    std::iota(events.begin(), events.end(), firstEvent_ + first);
-    readPart(0, first, runs);
-    readPart(1, first, lumis);
-    readPart(2, first, events);
-    std::vector<edm::EventID> ids;
-    ids.reserve(count);
-    for (std::size_t i = 0; i != count; ++i) {
-      ids.emplace_back(runs[i], lumis[i], events[i]);
-    }
-    return ids;
+  void EventNumbering::read(Chunk& chunk) {
+    auto const *const runs = readPart(0, chunk), *const lumis = readPart(1, chunk), *const events = readPart(2, chunk);
+    auto* const ids = chunk.ids.renew(chunk.size);
+    auto const first = firstEvent_ + chunk.firstEntry;
+    for (std::size_t row = 0, size = chunk.size; row != size; ++row)
+      ids[row] = edm::EventID(runs ? runs[row] : 1, lumis ? lumis[row] : 1, events ? events[row] : first + row);
   }
 
-  void EventNumbering::readPart(std::size_t part, std::uint64_t first, std::vector<std::uint64_t>& numbers) {
-    auto& cursor = cursors_[part];
-    if (!cursor) {
-      return;
-    }
-    bool const isSigned = !widens(cursor->type().element, Number::UInt64);
-    Column column{{.element = isSigned ? Number::Int64 : Number::UInt64}};
-    cursor->read(first, numbers.size(), column);
-    for (std::size_t i = 0; i != numbers.size(); ++i) {
-      numbers[i] = column.value<std::uint64_t>(i);
-      bool const isNegative = isSigned && column.value<std::int64_t>(i) < 0;
-      if (isNegative || numbers[i] > parts[part].maximum) {
-        throw edm::Exception(edm::errors::FileReadError)
-            << "Entry " << first + i << " of '" << path_ << "' has no valid id: its column '" << parts[part].column
-            << "' is outside 0 to " << parts[part].maximum << '.';
-      }
-    }
+  std::uint64_t const* EventNumbering::readPart(std::size_t part, Chunk const& chunk) {
+    auto& present = parts_[part];
+    if (!present)
+      return nullptr;
+    auto& [cursor, column] = *present;
+    cursor.read(chunk.firstEntry, chunk.size, column);
+    auto const* const numbers = column.numbers<std::uint64_t>();
+    // A negative number is larger than this too.
+    auto const maximum = column.type().element == Number::UInt64
+                             ? idMaxima[part]
+                             : std::min<std::uint64_t>(idMaxima[part], std::numeric_limits<std::int64_t>::max());
+    std::uint64_t bits = 0;
+    for (std::size_t row = 0; row != chunk.size; ++row)
+      bits |= numbers[row];
+    if (bits > maximum || column.hasNulls())
+      for (std::size_t row = 0; row != chunk.size; ++row)
+        if (numbers[row] > maximum || column.isNull(row))
+          throw edm::Exception(edm::errors::FileReadError)
+              << "Entry " << chunk.firstEntry + row << " of '" << chunk.file->path()
+              << "' has no valid id: its column '" << idColumns[part] << "' is null, or outside 0 to " << maximum
+              << '.';
+    return numbers;
   }
 
 }  // namespace septum::internal

@@ -3,11 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "FWCore/Input/src/InputFile.h"
-#include "FWCore/Utilities/interface/Identifiers.h"
+#include "FWCore/Input/src/Chunk.h"
 
 namespace septum::internal {
 
@@ -17,19 +14,23 @@ namespace septum::internal {
     /// Which of the three columns a job's files have had so far. A later file may not lack them.
     using Columns = std::array<bool, 3>;
 
-    EventNumbering() = default;
     /// `firstEvent` is the number of the first entry if there is no event column.
     EventNumbering(InputFile& file, edm::EventNumber_t firstEvent, Columns& seen);
 
-    std::vector<edm::EventID> read(std::uint64_t first, std::size_t count);
+    /// Fills the chunk's `ids`.
+    void read(Chunk& chunk);
 
   private:
-    /// Overwrites `numbers` if the file has that part of the id.
-    void readPart(std::size_t part, std::uint64_t first, std::vector<std::uint64_t>& numbers);
+    struct Part {
+      ColumnCursor cursor;
+      Column numbers;
+    };
 
-    std::string path_;
-    edm::EventNumber_t firstEvent_ = 1;
-    std::array<std::optional<ColumnCursor>, 3> cursors_;
+    /// Null if the file lacks that part of the id.
+    std::uint64_t const* readPart(std::size_t part, Chunk const& chunk);
+
+    edm::EventNumber_t firstEvent_;
+    std::array<std::optional<Part>, 3> parts_;
   };
 
 }  // namespace septum::internal

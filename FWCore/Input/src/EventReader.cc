@@ -2,104 +2,130 @@
 
 #include <algorithm>
 
+#include "FWCore/Input/src/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 
 namespace septum::internal {
 
-  EventReader::EventReader(Options options)
-      : options_(std::move(options)), selectsAll_(options_.selection.acceptsAll()) {
-    for (auto const& fileName : options_.fileNames) {
-      auto const& path = paths_.emplace_back(localPath(fileName));
-      // A misspelt name should not wait for hours of processing to be found.
-      if (!options_.skipBadFiles) {
-        requireFile(path);
+  EventReader::EventReader(Options options) : options_(std::move(options)), toSkip_(options_.skipEvents) {
+    for (auto const& fileName : options_.fileNames)
+      for (auto& path : expandFileName(fileName)) {
+        // A misspelt name should not wait for hours of processing to be found.
+        if (!options_.skipBadFiles)
+          requireFile(path);
+        claims_.emplace_back(path, FileClaim::Use::Input);
+        paths_.push_back(std::move(path));
       }
-      claims_.emplace_back(path, FileClaim::Use::Input);
-    }
     openNextFile();
   }
 
-  std::size_t EventReader::request(std::string const& column, ColumnType type) {
-    Request const wanted{column, type};
-    auto const position = std::find(requests_.begin(), requests_.end(), wanted) - requests_.begin();
-    if (position == std::ssize(requests_)) {
-      if (current_) {
-        current_->cursors.push_back(current_->file.open(column, type));
-      }
-      requests_.push_back(wanted);
-    }
-    return position;
-  }
-
-  std::optional<edm::EventID> EventReader::next() {
-    while (nextRow_ != ids_.size() || nextChunk()) {
-      auto const id = ids_[nextRow_++];
-      if (selectsAll_ || options_.selection.accepts(id)) {
-        if (options_.skipEvents == 0) {
-          return id;
-        }
-        --options_.skipEvents;
-      }
-    }
-    return std::nullopt;
-  }
-
-  std::shared_ptr<Chunk const> const& EventReader::chunk() {
-    if (!chunk_) {
-      auto chunk = std::make_shared<Chunk>();
-      for (std::size_t i = 0; i != requests_.size(); ++i) {
-        current_->cursors[i].read(current_->chunkStart, ids_.size(), chunk->emplace_back(requests_[i].type));
-      }
-      chunk_ = std::move(chunk);
-    }
-    return chunk_;
+  std::size_t EventReader::request(ColumnRequest const& request) {
+    if (auto const known = positions_.find(request); known != positions_.end())
+      return known->second;
+    if (scan_)
+      scan_->request(request);
+    requests_.push_back(request);
+    return positions_[request] = requests_.size() - 1;
   }
 
   bool EventReader::nextChunk() {
-    auto finished = ids_.size();
-    ids_.clear();
-    nextRow_ = 0;
-    chunk_.reset();
-    for (; current_; finished = 0, openNextFile()) {
-      auto& start = current_->chunkStart;
-      auto const entries = current_->file.entries();
-      start += finished;
-      if (selectsAll_) {  // then every entry counts as skipped, and need not be read
-        auto const skipped = std::min(options_.skipEvents, entries - start);
-        start += skipped;
-        options_.skipEvents -= skipped;
-      }
-      if (start != entries) {
-        ids_ = current_->numbering.read(start, std::min(entriesPerChunk, entries - start));
+    leaveChunk();
+    for (; scan_; openNextFile()) {
+      chunk_ = scan_->next(toSkip_);
+      if (chunk_) {
+        nextRow_ = chunk_->selected.data();
+        endRow_ = nextRow_ + chunk_->selected.size();
         return true;
       }
     }
     return false;
   }
 
+  void EventReader::leaveChunk() {
+    if (chunk_)
+      pool_.release(*std::exchange(chunk_, nullptr));
+    nextRow_ = endRow_ = nullptr;
+  }
+
   void EventReader::openNextFile() {
-    current_.reset();
-    while (!current_ && nextPath_ != paths_.size()) {
-      try {
-        InputFile file{paths_[nextPath_++], options_.treeName};
-        if (file.entries() != 0) {
-          current_ = std::make_unique<OpenFile>(OpenFile{.file = std::move(file)});
-        }
-      } catch (edm::Exception const& error) {
-        if (!options_.skipBadFiles) {
-          throw;
-        }
-        edm::LogWarning("PoolSource") << error.message() << "\nIt is skipped, as skipBadFiles is set.";
-      }
+    scan_.reset();
+    while (!scan_ && nextPath_ != paths_.size())
+      open(nextPath_++);
+    estimateEvents();
+  }
+
+  void EventReader::open(std::size_t position) {
+    std::shared_ptr<InputFile> file;
+    try {
+      file = std::make_shared<InputFile>(paths_[position], options_.treeName);
+    } catch (edm::Exception const& error) {
+      if (!options_.skipBadFiles)
+        throw;
+      edm::LogWarning("PoolSource") << error.message() << "\nIt is skipped, as skipBadFiles is set.";
+      return requireAsIndexed(position, 0);
     }
-    if (current_) {
-      current_->numbering = {current_->file, entriesOfOpenedFiles_ + 1, idColumns_};
-      entriesOfOpenedFiles_ += current_->file.entries();
-      for (auto const& [column, type] : requests_) {
-        current_->cursors.push_back(current_->file.open(column, type));
-      }
+    requireAsIndexed(position, file->entries());
+    noteFileRead(file->path());
+    if (onNewFile)
+      onNewFile(*file);
+    if (file->entries() == 0)
+      return;
+    EventNumbering numbering{*file, entriesSoFar_ + 1, idColumns_};
+    entriesSoFar_ += file->entries();
+    scan_ = std::make_unique<FileScan>(std::move(file), std::move(numbering), options_.selection, pool_);
+    for (auto const& request : requests_)
+      scan_->request(request);
+  }
+
+  void EventReader::requireAsIndexed(std::size_t position, std::uint64_t entries) const {
+    if (2 * position < notes_.size() && notes_[2 * position] != entries)
+      throw openError(paths_[position], "it gives " + std::to_string(entries) + " entries, but gave " +
+                                            std::to_string(notes_[2 * position]) + " when the shards were planned");
+  }
+
+  void EventReader::estimateEvents() const {
+    if (!options_.selection.acceptsAll() || nextPath_ == 0)
+      return;
+    auto const entries = entriesSoFar_ * paths_.size() / nextPath_;
+    noteEventsExpected(entries - std::min(entries, options_.skipEvents));
+  }
+
+  SourceIndex EventReader::makeIndex(std::uint64_t enough) {
+    // The constructor has passed the files before the open one, and found no entries in them.
+    SourceIndex index{.notes = std::vector<std::uint64_t>(2 * (nextPath_ - (scan_ ? 1 : 0)))};
+    for (std::uint64_t total = 0; scan_;) {
+      auto const entries = scan_->file().entries();
+      // Skipping everything counts the events, and reads no more than their ids.
+      constexpr auto all = ~std::uint64_t{};
+      auto left = all;
+      scan_->next(left);
+      index.notes.resize(2 * (nextPath_ - 1));
+      index.notes.insert(index.notes.end(), {entries, all - left});
+      total += all - left;
+      index.events = total - std::min(total, options_.skipEvents);
+      if (index.events >= enough)
+        return index;
+      openNextFile();
     }
+    index.notes.resize(2 * paths_.size());
+    return index;
+  }
+
+  void EventReader::seek(SourceIndex const& index, std::uint64_t events) {
+    if (index.notes.size() > 2 * paths_.size())
+      throw edm::Exception(edm::errors::FileOpenError)
+          << "There are fewer input files than the shards were planned for.";
+    leaveChunk();
+    notes_ = index.notes;
+    toSkip_ = options_.skipEvents + events;
+    entriesSoFar_ = 0;
+    idColumns_ = {};
+    for (nextPath_ = 0; 2 * nextPath_ < notes_.size() && notes_[2 * nextPath_ + 1] <= toSkip_; ++nextPath_) {
+      entriesSoFar_ += notes_[2 * nextPath_];
+      toSkip_ -= notes_[2 * nextPath_ + 1];
+    }
+    openNextFile();
   }
 
 }  // namespace septum::internal

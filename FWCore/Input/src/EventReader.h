@@ -1,21 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <list>
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "FWCore/Input/src/EventNumbering.h"
-#include "FWCore/Input/src/EventSelection.h"
-#include "FWCore/Input/src/InputFile.h"
+#include "FWCore/Framework/src/Seekable.h"
+#include "FWCore/Input/src/FileScan.h"
 #include "FWCore/Utilities/src/FileClaim.h"
 
 namespace septum::internal {
-
-  /// The requested columns for up to `entriesPerChunk` consecutive entries of one file.
-  using Chunk = std::vector<Column>;
 
   /// Steps through the selected events of a list of files.
   class EventReader {
@@ -32,48 +29,58 @@ namespace septum::internal {
     explicit EventReader(Options options);
 
     /// The open file; null once none is left.
-    InputFile const* file() const { return current_ ? &current_->file : nullptr; }
+    InputFile* file() const { return scan_ ? &scan_->file() : nullptr; }
+    /// With patterns expanded.
+    std::vector<std::string> const& paths() const { return paths_; }
+    /// Called with each file that is opened from now on, those without events too.
+    std::function<void(InputFile&)> onNewFile;
 
     /// Before the first event, asks for a column. Returns its position in every chunk.
-    std::size_t request(std::string const& column, ColumnType type);
+    std::size_t request(ColumnRequest const& request);
 
-    /// Moves to the next event; none at the end.
-    std::optional<edm::EventID> next();
+    /// Moves to the next event; false at the end.
+    bool next() {
+      if (nextRow_ == endRow_ && !nextChunk()) [[unlikely]]
+        return false;
+      row_ = *nextRow_++;
+      return true;
+    }
 
-    /// The chunk of the current event. It is read on the first call, so never if none of its events is selected.
-    std::shared_ptr<Chunk const> const& chunk();
-    std::size_t row() const { return nextRow_ - 1; }
+    /// Those of the current event. The chunk lasts beyond the next event only if the caller adds itself to its
+    /// holders.
+    Chunk& chunk() const { return *chunk_; }
+    std::uint32_t row() const { return row_; }
+    void release(Chunk& chunk) { pool_.release(chunk); }
+
+    /// As in Seekable.
+    SourceIndex makeIndex(std::uint64_t enough);
+    void seek(SourceIndex const& index, std::uint64_t events);
 
   private:
-    struct Request {
-      std::string column;
-      ColumnType type;
-      bool operator==(Request const&) const = default;
-    };
-
-    struct OpenFile {
-      InputFile file;
-      EventNumbering numbering = {};
-      std::vector<ColumnCursor> cursors = {};  // one for each request
-      std::uint64_t chunkStart = 0;
-    };
-
     bool nextChunk();
+    void leaveChunk();
     void openNextFile();
+    /// Leaves no scan if the file has no events, or is bad and may be skipped.
+    void open(std::size_t position);
+    void requireAsIndexed(std::size_t position, std::uint64_t entries) const;
+    void estimateEvents() const;
 
     Options options_;
-    bool selectsAll_;
     std::vector<std::string> paths_;
     std::list<FileClaim> claims_;
-    std::vector<Request> requests_;
+    std::vector<ColumnRequest> requests_;
+    std::map<ColumnRequest, std::size_t> positions_;
     EventNumbering::Columns idColumns_{};
+    /// After a seek, the entries and the selected events of each file.
+    std::vector<std::uint64_t> notes_;
 
     std::size_t nextPath_ = 0;
-    std::uint64_t entriesOfOpenedFiles_ = 0;
-    std::unique_ptr<OpenFile> current_;
-    std::vector<edm::EventID> ids_;  // of the current chunk
-    std::size_t nextRow_ = 0;
-    std::shared_ptr<Chunk const> chunk_;
+    std::uint64_t entriesSoFar_ = 0, toSkip_;
+    ChunkPool pool_;
+    std::unique_ptr<FileScan> scan_;
+    Chunk* chunk_ = nullptr;
+    std::uint32_t const *nextRow_ = nullptr, *endRow_ = nullptr;
+    std::uint32_t row_ = 0;
   };
 
 }  // namespace septum::internal

@@ -43,11 +43,10 @@ namespace septum::internal {
            eventsToSkip.empty();
   }
 
-  bool EventSelection::accepts(edm::EventID const& id) const {
+  bool EventSelection::acceptsLumi(edm::EventID const& id) const {
     // The default firstRun must not drop the events of a file whose run number is 0.
     return (firstRun <= 1 || id.run() >= firstRun) && (lumisToProcess.empty() || lumisToProcess.contains(id)) &&
-           (eventsToProcess.empty() || eventsToProcess.contains(id)) && !lumisToSkip.contains(id) &&
-           !eventsToSkip.contains(id);
+           !lumisToSkip.contains(id);
   }
 
 }  // namespace septum::internal

@@ -32,7 +32,12 @@ namespace septum::internal {
     edm::RunNumber_t firstRun = 1;
 
     bool acceptsAll() const;
-    bool accepts(edm::EventID const& id) const;
+    /// An event must pass both of these. The first gives one answer for all events of a lumi.
+    bool acceptsLumi(edm::EventID const& id) const;
+    bool acceptsEvent(edm::EventID const& id) const {
+      return (eventsToProcess.empty() || eventsToProcess.contains(id)) &&
+             (eventsToSkip.empty() || !eventsToSkip.contains(id));
+    }
   };
 
 }  // namespace septum::internal

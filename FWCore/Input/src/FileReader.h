@@ -12,39 +12,60 @@
 // the exit code, file, column and entry.
 namespace septum::internal {
 
-  inline constexpr std::size_t entriesPerChunk = 4096;
-
+  /// Used by one thread at a time, while other threads use the file's other columns.
   class ColumnReader {
   public:
     virtual ~ColumnReader() = default;
 
-    /// Fills the empty `block` with consecutive entries that include `entry`, as many as suit the format (a basket, a
-    /// record batch), and returns the number of the first. Each call asks for an entry past the previous block.
+    /// Appends entries to `target`, which has the stored type. Calls mostly, but not always, go forwards.
+    virtual void read(std::uint64_t first, std::size_t count, Column& target) = 0;
+  };
+
+  /// For a format that decodes a block of entries at a time: a basket, a record batch.
+  class BlockReader : public ColumnReader {
+  public:
+    explicit BlockReader(ColumnType type) : block_(type) {}
+    void read(std::uint64_t first, std::size_t count, Column& target) final;
+
+  private:
+    /// Fills the empty `block` with consecutive entries that include `entry`, and returns the number of the first.
     virtual std::uint64_t readBlock(std::uint64_t entry, Column& block) = 0;
+
+    Column block_;
+    std::uint64_t start_ = 0, end_ = 0;
   };
 
   struct ColumnDescription {
-    std::string storedType;          // in the format's own words
-    std::optional<ColumnType> type;  // none unless it holds numbers or lists of numbers
+    /// In the format's own words.
+    std::string storedType;
+    /// None if it cannot be read.
+    std::optional<ColumnType> type = {};
+    /// Whether its reader gives one more level than `type` has: a list of one value or, for a null, of none.
+    bool isOptional = false;
   };
 
+  /// No two of its methods are called at the same time.
   class FileReader {
   public:
     virtual ~FileReader() = default;
 
     virtual std::uint64_t entries() const = 0;
+    /// A member of a record is `record.member`, however many lists lie between them.
     virtual std::vector<std::string> columnNames() const = 0;
-
     /// None if there is no such column.
     virtual std::optional<ColumnDescription> describe(std::string const& column) const = 0;
 
-    /// For a column whose description has a type. The result does not outlive this reader.
+    // These two are for a column whose description has a type.
+
+    /// Roughly the memory that all its entries take.
+    virtual std::uint64_t bytesOf(std::string const& column) const = 0;
+    /// The result does not outlive this reader.
     virtual std::unique_ptr<ColumnReader> openColumn(std::string const& column) = 0;
   };
 
   /// The maker of a plugin in `fileReaderCategory`.
   struct FileFormat {
-    /// An empty `treeName` leaves the choice to the reader.
+    /// `path` may be a URL. An empty `treeName` leaves the choice to the reader.
     std::unique_ptr<FileReader> (*open)(std::string const& path, std::string const& treeName);
   };
 

@@ -1,13 +1,12 @@
 #include "FWCore/Input/src/InputFile.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <stdexcept>
 #include <system_error>
 
+#include "FWCore/Input/src/FileNames.h"
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
 #include "FWCore/Utilities/src/FileClaim.h"
@@ -16,12 +15,13 @@
 namespace septum::internal {
 
   namespace {
-    edm::Exception openError(std::string const& path, std::string const& cause) {
-      return edm::Exception(edm::errors::FileOpenError) << "Cannot open the input file '" << path << "': " << cause;
-    }
-
     /// The plugin that reads the file.
     std::string formatOf(std::string const& path) {
+      if (isUrl(path)) {
+        if (path.substr(0, path.find('?')).ends_with(".parquet"))
+          throw std::runtime_error("URLs are supported only for ROOT files. Copy it to this machine and name the copy");
+        return "ROOT";
+      }
       auto const close = [](std::FILE* file) { std::fclose(file); };
       std::unique_ptr<std::FILE, decltype(close)> const file{std::fopen(path.c_str(), "rbe")};
       if (!file) {
@@ -64,59 +64,25 @@ namespace septum::internal {
     }
   }  // namespace
 
-  std::string localPath(std::string const& fileName) {
-    auto path = withoutFileScheme(fileName);
-    if (path.find("://") != std::string::npos) {
-      throw openError(fileName,
-                      "URLs are not supported. Copy the file to this machine (xrdcp, curl) and name the copy.");
-    }
-    if (fileName.starts_with("/store/")) {
-      throw openError(fileName,
-                      "CMS logical file names are not supported. Copy the file to this machine (xrdcp) and name the "
-                      "copy; if /store is a local directory, put 'file:' in front.");
-    }
-    return path;
+  void ColumnCursor::read(std::uint64_t first, std::size_t count, Column& target) try {
+    target.clear();
+    if (!stored_)
+      return reader_->read(first, count, target);
+    stored_->clear();
+    reader_->read(first, count, *stored_);
+    if (stored_->type().depth == type_.depth)
+      target.append(*stored_, 0, count);
+    else
+      target.appendOptionals(*stored_);
+  } catch (std::exception const& error) {
+    // What was decoded before the failure tells where it lies.
+    auto const done = (stored_ ? *stored_ : target).entries();
+    fail(first + (done < count ? done : 0), error.what());
   }
 
-  void requireFile(std::string const& path) {
-    struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) {
-      throw openError(path, std::generic_category().message(errno));
-    }
-    if (!S_ISREG(status.st_mode)) {
-      throw openError(path, S_ISDIR(status.st_mode) ? "it is a directory" : "it is not a regular file");
-    }
-  }
-
-  ColumnCursor::ColumnCursor(FileReader& file, std::string path, std::string name, ColumnType type)
-      : file_(&file), path_(std::move(path)), name_(std::move(name)), block_(type) {}
-
-  void ColumnCursor::read(std::uint64_t first, std::size_t count, Column& target) {
-    for (auto const end = first + count; first != end;) {
-      if (first >= blockStart_ + block_.entries()) {
-        loadBlock(first);
-      }
-      auto const taken = std::min(end, blockStart_ + block_.entries()) - first;
-      target.append(block_, first - blockStart_, taken);
-      first += taken;
-    }
-  }
-
-  void ColumnCursor::loadBlock(std::uint64_t entry) {
-    block_.clear();
-    try {
-      if (!reader_) {
-        reader_ = file_->openColumn(name_);
-      }
-      blockStart_ = reader_->readBlock(entry, block_);
-      if (entry < blockStart_ || entry >= blockStart_ + block_.entries()) {
-        throw std::runtime_error("the column ends early");
-      }
-    } catch (std::exception const& error) {
-      block_.clear();
-      throw edm::Exception(edm::errors::FileReadError) << "Cannot read the column '" << name_ << "' of '" << path_
-                                                       << "' from entry " << entry << ": " << error.what();
-    }
+  void ColumnCursor::fail(std::uint64_t entry, char const* cause) const {
+    throw edm::Exception(edm::errors::FileReadError)
+        << "Cannot read the column '" << name_ << "' of '" << path_ << "' from entry " << entry << ": " << cause;
   }
 
   InputFile::InputFile(std::string path, std::string const& treeName) : path_(std::move(path)) {
@@ -129,28 +95,74 @@ namespace septum::internal {
     }
   }
 
-  ColumnDescription InputFile::describe(std::string const& column) const {
-    if (auto description = find(column)) {
-      return *description;
-    }
-    throw edm::Exception(edm::errors::ProductNotFound) << "The file '" << path_ << "' has no column '" << column
-                                                       << "'. " << nearestColumns(column, reader_->columnNames());
+  std::vector<std::string> InputFile::columnNames() const {
+    std::scoped_lock const lock{mutex_};
+    return reader_->columnNames();
   }
 
-  ColumnCursor InputFile::open(std::string const& column, ColumnType wanted) {
-    auto const stored = describe(column).type;
-    if (!stored || stored->isList != wanted.isList || !widens(stored->element, wanted.element)) {
-      refuse(column, wanted.name());
+  std::optional<ColumnDescription> InputFile::find(std::string const& column) const {
+    std::scoped_lock const lock{mutex_};
+    return reader_->describe(column);
+  }
+
+  std::string const& InputFile::nameOf(ColumnRequest const& request) const {
+    bool const hasOtherName = !request.otherName.empty() && !find(request.name) && find(request.otherName);
+    return hasOtherName ? request.otherName : request.name;
+  }
+
+  std::string InputFile::explainMissing(std::string const& column) const {
+    std::scoped_lock const lock{mutex_};
+    auto& text = explanations_[column];
+    if (text.empty())
+      text = "The file '" + path_ + "' has no column '" + column + "'. " + nearestColumns(column, columnNames());
+    return text;
+  }
+
+  ColumnDescription InputFile::describe(std::string const& column) const {
+    if (auto description = find(column))
+      return *description;
+    throw edm::Exception(edm::errors::ProductNotFound) << explainMissing(column);
+  }
+
+  ColumnCursor InputFile::open(ColumnRequest const& request) {
+    std::scoped_lock const lock{mutex_};
+    ColumnCursor cursor;
+    cursor.path_ = path_;
+    cursor.name_ = nameOf(request);
+    cursor.type_ = request.type;
+    auto const description = describe(cursor.name_);
+    if (!description.type || !description.type->widensTo(request.type))
+      refuse(cursor.name_, request.type.name());
+    auto stored = *description.type;
+    stored.depth += description.isOptional;
+    if (stored != request.type)
+      cursor.stored_.emplace(stored);
+    try {
+      cursor.bytes_ = reader_->bytesOf(cursor.name_);
+      cursor.reader_ = reader_->openColumn(cursor.name_);
+    } catch (std::exception const& error) {
+      cursor.fail(0, error.what());
     }
-    return {*reader_, path_, column, *stored};
+    return cursor;
+  }
+
+  void InputFile::readOnDemand(ColumnRequest const& request, std::uint64_t first, std::size_t count, Column& target) {
+    std::scoped_lock const lock{mutex_};
+    auto cursor = cursorsOnDemand_.find(request);
+    if (cursor == cursorsOnDemand_.end())
+      cursor = cursorsOnDemand_.emplace(request, open(request)).first;
+    cursor->second.read(first, count, target);
   }
 
   void InputFile::refuse(std::string const& column, std::string const& wantedType) const {
-    auto const [storedType, type] = describe(column);
-    throw edm::Exception(edm::errors::ProductNotFound)
-        << "The column '" << column << "' of '" << path_ << "' cannot be read as " << wantedType << ": "
-        << (type ? "it holds " + type->name() + ". Consume it as that, or with a wider number type."
-                 : "its type, " + storedType + ", is not supported. Only numbers, bools and lists of them are.");
+    auto const description = describe(column);
+    edm::Exception error(edm::errors::ProductNotFound);
+    error << "The column '" << column << "' of '" << path_ << "' cannot be read as " << wantedType << ": ";
+    if (!description.type)
+      throw error << "its type, " << description.storedType
+                  << ", is not supported. Only numbers, bools, strings and lists of them are.";
+    throw error << "it holds " << description.type->name() << ". Consume it as that"
+                << (description.type->isText ? "." : ", or with a wider number type.");
   }
 
 }  // namespace septum::internal

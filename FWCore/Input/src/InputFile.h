@@ -1,42 +1,51 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "FWCore/Input/src/FileReader.h"
 
 namespace septum::internal {
 
-  /// The path that an entry of `fileNames` stands for. Throws FileOpenError if it names no local file.
-  std::string localPath(std::string const& fileName);
+  struct ColumnRequest {
+    std::string name;
+    ColumnType type;
+    /// Used in a file that has no column `name`.
+    std::string otherName = {};
 
-  /// Throws FileOpenError unless a regular file is there.
-  void requireFile(std::string const& path);
+    auto operator<=>(ColumnRequest const&) const = default;
+  };
 
-  /// Reads one column of an InputFile from front to back, in pieces of any size.
+  /// Reads one column of an InputFile, in pieces of any size. Different cursors may be used by different threads.
   class ColumnCursor {
   public:
-    /// Appends `count` entries, from `first` on, to `target`. Throws FileReadError.
+    /// Replaces the contents of `target`, which has the requested type. Throws FileReadError.
     void read(std::uint64_t first, std::size_t count, Column& target);
 
-    ColumnType type() const { return block_.type(); }
+    ColumnType type() const { return type_; }
+    /// Roughly the memory that all its entries take.
+    std::uint64_t bytes() const { return bytes_; }
 
   private:
     friend class InputFile;
-    ColumnCursor(FileReader& file, std::string path, std::string name, ColumnType type);
-    void loadBlock(std::uint64_t entry);
+    ColumnCursor() = default;
+    [[noreturn]] void fail(std::uint64_t entry, char const* cause) const;
 
-    FileReader* file_;
-    std::string path_;
-    std::string name_;
+    std::string path_, name_;
+    ColumnType type_;
+    std::uint64_t bytes_ = 0;
     std::unique_ptr<ColumnReader> reader_;
-    Column block_;
-    std::uint64_t blockStart_ = 0;
+    /// Only if the stored type is another.
+    std::optional<Column> stored_;
   };
 
-  /// An open file of any format. The reader is chosen by the file's first bytes and only then loaded.
+  /// An open file of any format. The reader is chosen by the file's first bytes and only then loaded. Thread-safe.
   class InputFile {
   public:
     /// Throws FileOpenError.
@@ -44,10 +53,19 @@ namespace septum::internal {
 
     std::string const& path() const { return path_; }
     std::uint64_t entries() const { return entries_; }
-    std::optional<ColumnDescription> find(std::string const& column) const { return reader_->describe(column); }
+    std::vector<std::string> columnNames() const;
+    std::optional<ColumnDescription> find(std::string const& column) const;
+    /// Which of the request's names applies to this file.
+    std::string const& nameOf(ColumnRequest const& request) const;
+    /// Says that the file has no such column, and which are nearest.
+    std::string explainMissing(std::string const& column) const;
 
-    /// Throws ProductNotFound unless the column exists and can be read as `wanted` without loss.
-    ColumnCursor open(std::string const& column, ColumnType wanted);
+    /// Throws ProductNotFound unless the column exists and can be read as the wanted type without loss. The cursor
+    /// must not outlive the file.
+    ColumnCursor open(ColumnRequest const& request);
+
+    /// As `open` and `read`, for a column that was not foreseen.
+    void readOnDemand(ColumnRequest const& request, std::uint64_t first, std::size_t count, Column& target);
 
     /// Throws the ProductNotFound that says what the file has instead of this column and type.
     [[noreturn]] void refuse(std::string const& column, std::string const& wantedType) const;
@@ -58,6 +76,10 @@ namespace septum::internal {
     std::string path_;
     std::unique_ptr<FileReader> reader_;
     std::uint64_t entries_ = 0;
+    mutable std::recursive_mutex mutex_;
+    std::map<ColumnRequest, ColumnCursor> cursorsOnDemand_;
+    /// A legacy module may ask for a missing column in every event.
+    mutable std::map<std::string, std::string> explanations_;
   };
 
 }  // namespace septum::internal

@@ -1,5 +1,6 @@
 <library file="ColumnPrinter.cc" name="FWCoreInputTestPlugins">
   <use name="FWCore/Framework"/>
+  <use name="FWCore/Table"/>
   <flags CXXFLAGS="-O0"/>
   <flags EDM_PLUGIN="1"/>
 </library>

@@ -1,75 +1,30 @@
 """PoolSource and its three readers, through real jobs."""
 
-import json
+import http.server
 import os
+import re
+import threading
 from pathlib import Path
 
 import pytest
+from input_files import (
+    CONFIGURATION,
+    FILE_OPEN_ERROR,
+    FILE_READ_ERROR,
+    NUMBERS,
+    PRODUCT_NOT_FOUND,
+    ak,
+    each_format,
+    np,
+    quiet_awkward,
+    random_numbers,
+    uproot,
+    write,
+)
 
-from septum.workspace import IS_BUNDLE
+pytestmark = quiet_awkward
 
-if IS_BUNDLE:
-    pytest.skip("a bundle has no ROOT", allow_module_level=True)
-
-ak = pytest.importorskip("awkward")
-np = pytest.importorskip("numpy")
-pa = pytest.importorskip("pyarrow")
-pq = pytest.importorskip("pyarrow.parquet")
-uproot = pytest.importorskip("uproot")
-
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:awkward")
-each_format = pytest.mark.parametrize("form", ["ttree", "rntuple", "parquet"])
-
-PRODUCT_NOT_FOUND, CONFIGURATION, FILE_OPEN_ERROR, FILE_READ_ERROR = 70, 73, 84, 85
-NUMBERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"]
-
-
-def write(path, form, columns, group=1500, tree="Events"):
-    """`group` is the number of entries in a basket, cluster or row group."""
-    arrays = {name: ak.Array(values) for name, values in sorted(columns.items())}  # uproot mixes up other orders
-    if form == "parquet":
-        table = pa.table({name: ak.to_arrow(array, extensionarray=False) for name, array in arrays.items()})
-        pq.write_table(table, path, row_group_size=group, write_page_checksum=True)
-        return path
-    with uproot.recreate(open(path, "w+b")) as file:
-        make = file.mktree if form == "ttree" else file.mkrntuple
-        make(tree, {name: array.type.content for name, array in arrays.items()})
-        for start in range(0, len(next(iter(arrays.values()))), group):
-            file[tree].extend({name: array[start : start + group] for name, array in arrays.items()})
-    return path
-
-
-def random_numbers(random, kind, size):
-    if kind == "bool":
-        return random.random(size) < 0.5
-    if kind.startswith("float"):
-        return random.normal(size=size).astype(kind)
-    return random.integers(np.iinfo(kind).min, np.iinfo(kind).max, size, dtype=kind, endpoint=True)
-
-
-@pytest.fixture
-def read(cmsrun, tmp_path):
-    """Runs a job. Gives its events as `[id, column, ...]` or, if it is expected to fail, its stderr."""
-
-    def run(files, columns=(), source="", threads=1, expect=0, before="", env=None):
-        result = cmsrun(
-            f"""{before}
-process = cms.Process("Read")
-process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring({[str(file) for file in files]!r}), {source})
-process.printer = cms.EDAnalyzer("ColumnPrinter", columns=cms.vstring({list(columns)!r}))
-process.path = cms.Path(process.printer)
-process.options.numberOfThreads = {threads}
-process.MessageLogger.cerr.FwkReport.reportEvery = 1000000
-""",
-            expect=expect,
-            env=env,
-        )
-        run.stderr = result.stderr
-        if expect != 0:
-            return result.stderr
-        return [json.loads(line) for line in (tmp_path / "events.jsonl").read_text().splitlines()]
-
-    return run
+DEMAND, SKIP_BAD = "demand=cms.untracked.bool(True)", "skipBadFiles=cms.untracked.bool(True)"
 
 
 @pytest.mark.parametrize(("form", "threads"), [("ttree", 1), ("rntuple", 4), ("parquet", 4)])
@@ -83,12 +38,17 @@ def test_every_type_is_read_across_chunks_in_every_form(read, tmp_path, form, th
     columns["fixed"] = ak.from_numpy(random_numbers(random, "int16", (entries, 3)), regulararray=True)
     wanted = [f"{kind}:{kind}" for kind in NUMBERS]
     wanted += [f"{kind}_list:{holder}<{kind}>" for kind in NUMBERS for holder in ("vector", "span")]
+    sizes = sizes % 3
+    columns["text"] = ["\u00e9" * size for size in sizes]
+    columns["P_pt"], columns["P_charge"] = columns["float32_list"], columns["int8_list"]
+    wanted += ["text:string", "float32_list:view", "float32_list:vector<float64>", "fixed:array", "P:table"]
     wanted += ["fixed:span<int16>", "bool:int32", "uint32:int64", "int16:float32", "float32_list:span<float64>"]
-    path = write(tmp_path / "all.dat", form, columns | {"unread": ["text"] * entries})
+    path = write(tmp_path / "all.dat", form, columns)
 
     ids, *values = zip(*sorted(read([path], wanted, threads=threads)), strict=True)
 
     assert list(ids) == [[1, 1, entry + 1] for entry in range(entries)]
+    columns["P"] = [list(map(list, rows)) for rows in ak.zip((columns["P_pt"], columns["P_charge"])).to_list()]
     for column, found in zip(wanted, values, strict=True):
         assert list(found) == ak.to_list(columns[column.split(":")[0]]), column
 
@@ -174,8 +134,9 @@ def test_ids_that_cannot_be_right_are_refused(read, tmp_path):
         ("parquet", "Muon_pt:float64", "as double: it holds std::vector<double>"),
         ("parquet", "n:uint64", "as uint64_t: it holds int64_t"),
         ("parquet", "n:string", "as std::string: it holds int64_t"),
-        ("ttree", "name:int8", "its type, string, is not supported"),
-        ("rntuple", "name:span<int8>", "its type, std::string, is not supported"),
+        ("rntuple", "name:span<int8>", "it holds std::string"),
+        ("parquet", "n:other", "as edm::EventID: it holds int64_t"),
+        ("parquet", "Muon:table", "no column 'Muon_charge'"),
     ],
 )
 def test_a_column_that_does_not_fit_is_refused_by_name(read, tmp_path, form, column, message):
@@ -184,15 +145,120 @@ def test_a_column_that_does_not_fit_is_refused_by_name(read, tmp_path, form, col
     assert message in error and "muons.dat" in error and "Begin processing" not in error
 
 
-def test_a_later_file_that_lacks_a_column_is_an_error(read, tmp_path):
-    files = [write(tmp_path / "first", "parquet", {"x": [1]}), write(tmp_path / "second", "parquet", {"y": [1]})]
-    assert "second' has no column 'x'" in read(files, ["x:int64"], expect=PRODUCT_NOT_FOUND)
+@pytest.mark.parametrize(
+    ("later", "message"),
+    [({"y": [1]}, "second' has no column 'x'"), ({"x": [1.5]}, "second' cannot be read as int64_t")],
+)
+def test_a_later_file_that_lacks_a_column_or_has_another_type_is_an_error(read, tmp_path, later, message):
+    files = [write(tmp_path / "first", "parquet", {"x": [1]}), write(tmp_path / "second", "parquet", later)]
+    assert message in read(files, ["x:int64"], expect=PRODUCT_NOT_FOUND)
 
 
-@pytest.mark.parametrize(("values", "kind"), [([1, 2, None], "int64"), ([[1], [], [2, None]], "span<int64>")])
-def test_a_null_is_an_error(read, tmp_path, values, kind):
-    pq.write_table(pa.table({"x": values}), tmp_path / "f")
-    assert "entry 2 holds a null" in read([tmp_path / "f"], [f"x:{kind}"], expect=FILE_READ_ERROR)
+def test_a_module_that_is_dropped_needs_no_column(read, tmp_path):
+    idle = "process.idle = cms.EDProducer('ColumnConsumer'); process.path.associate(cms.Task(process.idle))"
+    assert read([write(tmp_path / "f", "parquet", {"x": [1]})], after=idle) == [[[1, 1, 1]]]
+
+
+def test_columns_of_different_sizes_are_no_table(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"P_pt": [[1.0], [2.0]], "P_charge": [np.int8([1]), np.int8([1, 1])]})
+    error = read([path], ["P:table"], expect=FILE_READ_ERROR)
+    assert "'P_pt' and 'P_charge'" in error and "differ in size at entry 1" in error
+
+
+def test_a_list_that_does_not_fit_an_array_is_an_error(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"x": [[1, 2, 3], [1, 2]]})
+    assert "'x' has a list of 2 values" in read([path], ["x:array"], expect=FILE_READ_ERROR)
+
+
+@pytest.mark.parametrize(("form", "threads"), [("ttree", 3), ("parquet", 3)])
+def test_a_legacy_module_sees_columns_without_declaring_them(read, tmp_path, form, threads):
+    numbers = np.arange(9000, dtype="int32")
+    lists = ak.unflatten(numbers, numbers % 3)
+    files = [write(tmp_path / name, form, {"n": numbers, "P_pt": lists, "P_charge": lists}) for name in "ab"]
+    wanted = ["n:int64", "P_pt:vector<int32>", "P_pt:view", "P:table", "genWeight:float32"]
+
+    events = sorted(read(files, wanted, kind="LegacyColumnPrinter", threads=threads))
+
+    expected = [[n, x, x, [[v, v] for v in x], None] for n, x in enumerate(lists.to_list())]
+    assert [values for _, *values in events] == expected * 2
+
+
+def test_a_legacy_module_is_told_the_nearest_column(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"MET_pt": [1.0]})
+    error = read([path], ["MET_pT:float64"], kind="LegacyColumnPrinter", more=DEMAND, expect=PRODUCT_NOT_FOUND)
+    assert "The nearest are: MET_pt" in error
+
+
+def test_input_commands_drop_columns(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"P_pt": [1.0], "P_charge": [1], "x": [[2]], "name": ["a"]})
+    source = "inputCommands=cms.untracked.vstring('keep *', 'drop *_source_P_c*_*', 'drop *_source_gen*_*')"
+    wanted = ["P_pt:float64", "P_charge:int64", "P:table", "genWeight:float32"]
+
+    assert read([path], wanted, source, more="watch=cms.untracked.bool(True)") == [[[1, 1, 1], 1, None, None, None]]
+
+    assert [line.split("<")[0] for line in read.stdout.splitlines()] == [
+        "P_pt: double",
+        "name: std::string",
+        "x: std::span",
+    ]
+    assert "inputCommands drop the column 'P_charge'" in read(
+        [path], wanted, source, more=DEMAND, expect=PRODUCT_NOT_FOUND
+    )
+
+
+def test_patterns_are_expanded_in_sorted_order(read, tmp_path):
+    for value, name in enumerate(["b.pq", "B.pq", "a.pq", "[a].pq", "c.other"]):
+        write(tmp_path / name, "parquet", {"x": [value]})
+    events = read(["file:?.pq", "[a].pq", "{c,d}.oth*"], ["x:int64"])
+    assert [x for _, x in events] == [1, 2, 0, 3, 4]
+
+
+class RangeHandler(http.server.SimpleHTTPRequestHandler):
+    """Serves the parts of files that ROOT asks for."""
+
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        wanted, path = (
+            re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers["Range"] or ""),
+            Path(self.translate_path(self.path)),
+        )
+        if not wanted or not path.exists():
+            return super().do_GET()
+        content = path.read_bytes()
+        first, last = int(wanted[1]), min(int(wanted[2]), len(content) - 1)
+        self.send_response(206)
+        self.send_header("Content-Range", f"bytes {first}-{last}/{len(content)}")
+        self.send_header("Content-Length", str(last - first + 1))
+        self.end_headers()
+        self.wfile.write(content[first : last + 1])
+
+
+def test_root_files_are_read_from_a_server(read, tmp_path):
+    lists = [[entry] * (entry % 3) for entry in range(5000)]
+    for form in ("ttree", "rntuple"):
+        write(tmp_path / f"{form}.root", form, {"x": lists, "y": lists})
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), lambda *more: RangeHandler(*more, directory=tmp_path)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        urls = [
+            f"http://127.0.0.1:{server.server_port}/{name}"
+            for name in ("ttree.root", "no.root", "a.parquet", "rntuple.root")
+        ]
+        no_proxy = {"no_proxy": "*", "http_proxy": ""}
+        events = read(urls, ["x:span<int64>", "y:span<int64>"], SKIP_BAD, threads=2, env=no_proxy)
+        server.shutdown()
+    assert [values for _, *values in sorted(events)] == [[x, x] for x in lists] * 2
+    assert f"'{urls[1]}': ROOT cannot open this URL" in read.stderr and "only for ROOT files" in read.stderr
+
+
+def test_a_missing_file_matters_also_where_events_are_skipped(read, tmp_path):
+    good = write(tmp_path / "good", "parquet", {"x": [1, 2]})
+    skip = "skipEvents=cms.untracked.uint32(3)"
+    assert "'missing'" in read([good, "missing", good], source=skip, expect=FILE_OPEN_ERROR)
+    assert read(["missing", good, "missing", good, "missing"], ["x:int64"], f"{skip}, {SKIP_BAD}") == [[[1, 1, 4], 2]]
 
 
 def test_every_kind_of_bad_file_is_named_and_can_be_skipped(read, tmp_path):
@@ -209,13 +275,16 @@ def test_every_kind_of_bad_file_is_named_and_can_be_skipped(read, tmp_path):
         causes[form] = cause
     good = write(tmp_path / "good", "parquet", {"x": [7]})
 
-    assert read([*causes, good], ["x:int64"], "skipBadFiles=cms.untracked.bool(True)") == [[[1, 1, 1], 7]]
+    assert read([*causes, good], ["x:int64"], SKIP_BAD) == [[[1, 1, 1], 7]]
     for name, cause in causes.items():
         assert any(f"file '{name}'" in line and cause in line for line in read.stderr.splitlines()), name
     assert "file 'ttree'" in read([good, "ttree"], expect=FILE_OPEN_ERROR)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("missing.root", "No such file"), ("/store/a.root", "not supported")])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("missing.root", "No such file"), ("/store/a.root", "root://HOST//store/a.root"), ("*.root", "matches none")],
+)
 def test_a_name_that_cannot_be_opened_is_found_before_the_first_event(read, tmp_path, name, cause):
     error = read([write(tmp_path / "good", "parquet", {"x": [1]}), name], expect=FILE_OPEN_ERROR)
     assert name in error and cause in error and "Begin processing" not in error
@@ -231,6 +300,15 @@ def test_damage_is_reported_with_file_column_and_entry(read, tmp_path, form):
     path.write_bytes(content)
     error = read([path], ["x:int64"], expect=FILE_READ_ERROR)
     assert f"Cannot read the column 'x' of '{path}' from entry" in error
+
+
+def test_damage_that_is_only_read_ahead_does_no_harm(read, tmp_path):
+    values = np.random.default_rng(2).integers(0, 2**20, 30000)
+    path = write(tmp_path / "damaged", "parquet", {"x": values}, group=10000)
+    with open(path, "r+b") as file:
+        file.seek(path.stat().st_size // 2)
+        file.write(bytes(2000))
+    assert len(read([path], ["x:int64"], threads=3, after="process.maxEvents.input = 5000")) == 5000
 
 
 def test_the_event_tree_is_found_or_the_candidates_are_listed(read, tmp_path):
@@ -251,7 +329,7 @@ def test_the_event_tree_is_found_or_the_candidates_are_listed(read, tmp_path):
     ("source", "message"),
     [
         ("secondaryFileNames=cms.untracked.vstring('a')", "secondaryFileNames is not supported"),
-        ("inputCommands=cms.untracked.vstring('keep *', 'drop *_a_*_*')", "inputCommands is not supported"),
+        ("inputCommands=cms.untracked.vstring('dorp *')", "inputCommands has 'dorp *'"),
         ("duplicateCheckMode=cms.untracked.string('noDuplicatesCheck')", "'noDuplicateCheck'"),
     ],
 )

@@ -1,6 +1,9 @@
 <iftool name="root">
   <use name="FWCore/RootIO"/>
-  <library file="RootFile.cc TreeReader.cc NTupleReader.cc" name="FWCoreRootIOReaderPlugins">
+  <library file="RootFile.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc"
+           name="FWCoreRootIOReaderPlugins">
+    <!-- For loops over whole columns, which -O2 does not vectorise. -->
+    <flags CXXFLAGS="-fvect-cost-model=dynamic"/>
     <flags EDM_PLUGIN="1"/>
     <flags SEPTUM_UNITY="1"/>
   </library>

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,7 +15,10 @@ class TFile;
 
 namespace septum::internal {
 
-  /// An open ROOT file that is neither truncated nor left unclosed by its writer.
+  using Bytes = std::span<std::byte const>;
+
+  /// An open ROOT file that is neither truncated nor left unclosed by its writer. ROOT tells where the pages and
+  /// baskets lie; they are fetched through this class, because ROOT's own readers serve one thread at a time.
   class RootFile {
   public:
     explicit RootFile(std::string const& path);
@@ -22,10 +28,21 @@ namespace septum::internal {
 
     TFile& get() const { return *file_; }
 
+    /// For any thread. The result lasts until that thread's next call.
+    Bytes read(std::uint64_t position, std::size_t size);
+
+    /// Held while a column's reader uses one of ROOT's objects.
+    std::mutex mutex;
+
   private:
-    LiteralPath path_;
+    void readLocal(std::uint64_t position, std::span<std::byte> target) const;
+
+    std::optional<LiteralPath> path_;  // none for a URL
     std::unique_ptr<TFile> file_;
   };
+
+  /// Fills `target` from ROOT's compressed blocks or, if `stored` is as large, with a copy.
+  void decompress(Bytes stored, std::span<std::byte> target);
 
   std::unique_ptr<FileReader> readTree(std::unique_ptr<RootFile> file, std::string const& name);
   std::unique_ptr<FileReader> readNTuple(std::unique_ptr<RootFile> file, std::string const& name);

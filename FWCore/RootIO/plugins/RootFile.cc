@@ -1,9 +1,15 @@
+#include <RZip.h>
 #include <TFile.h>
 #include <TKey.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <map>
 #include <stdexcept>
+#include <system_error>
 
+#include "FWCore/Input/src/FileNames.h"
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/RootIO/plugins/Readers.h"
 
@@ -58,17 +64,24 @@ namespace septum::internal {
       auto file = std::make_unique<RootFile>(path);
       Candidates candidates;
       collect(file->get(), "", 0, candidates);
-      auto const name = chooseTree(candidates, treeName);
-      return candidates.at(name)(std::move(file), name);
+      // Without a cycle (`Events;2`), ROOT takes the latest.
+      auto const cycle = std::min(treeName.find(';'), treeName.size());
+      auto const name = chooseTree(candidates, treeName.substr(0, cycle).erase(0, treeName.starts_with('/') ? 1 : 0));
+      return candidates.at(name)(std::move(file), name + treeName.substr(cycle));
     }
 
     constexpr FileFormat format{&openRootFile};
     PluginRegistration const registration{fileReaderCategory, "ROOT", {&format, nullptr, ""}};
   }  // namespace
 
-  RootFile::RootFile(std::string const& path) : path_(path) {
+  RootFile::RootFile(std::string const& path) {
     RootMessages const messages;
-    file_ = std::make_unique<TFile>(path_.name().c_str(), "READ_WITHOUT_GLOBALREGISTRATION");
+    if (isUrl(path))
+      file_.reset(TFile::Open(path.c_str(), "READ"));
+    else
+      file_ = std::make_unique<TFile>(path_.emplace(path).name().c_str(), "READ_WITHOUT_GLOBALREGISTRATION");
+    if (!file_)
+      throw std::runtime_error(messages.explain("ROOT cannot open this URL"));
     // ROOT salvages what it can of such a file, and the job would silently see too few events.
     if (file_->IsZombie() || file_->TestBit(TFile::kRecovered) || messages.hasError()) {
       throw std::runtime_error(messages.explain("it is truncated or damaged, or its writer did not close it"));
@@ -76,6 +89,56 @@ namespace septum::internal {
   }
 
   RootFile::~RootFile() = default;
+
+  Bytes RootFile::read(std::uint64_t position, std::size_t size) {
+    auto const end = static_cast<std::uint64_t>(file_->GetEND());
+    if (position > end || size > end - position)
+      throw std::runtime_error("its data is said to lie past the end of the file");
+    thread_local Buffer<std::byte> buffer;
+    std::span const target{buffer.renew(size), size};
+    if (path_) {
+      readLocal(position, target);
+      return target;
+    }
+    std::scoped_lock const lock{mutex};
+    RootMessages const messages;
+    if (file_->ReadBuffer(reinterpret_cast<char*>(target.data()), Long64_t(position), Int_t(size)) ||
+        messages.hasError())
+      throw std::runtime_error(messages.explain("the server did not send it"));
+    return target;
+  }
+
+  void RootFile::readLocal(std::uint64_t position, std::span<std::byte> target) const {
+    while (!target.empty()) {
+      auto const got = ::pread(file_->GetFd(), target.data(), target.size(), static_cast<off_t>(position));
+      if (got == 0)
+        throw std::runtime_error("the file is truncated");
+      if (got < 0 && errno != EINTR)
+        throw std::system_error(errno, std::generic_category());
+      position += std::max<ssize_t>(got, 0);
+      target = target.subspan(std::max<ssize_t>(got, 0));
+    }
+  }
+
+  void decompress(Bytes stored, std::span<std::byte> target) {
+    if (stored.size() == target.size()) {
+      std::ranges::copy(stored, target.begin());
+      return;
+    }
+    constexpr std::size_t headerSize = 9;
+    RootMessages const messages;
+    while (!target.empty()) {
+      auto* const from = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(stored.data()));
+      int fromSize = 0, toSize = 0, done = 0;
+      if (stored.size() > headerSize && R__unzip_header(&fromSize, from, &toSize) == 0 &&
+          std::size_t(fromSize) <= stored.size() && std::size_t(toSize) <= target.size())
+        R__unzip(&fromSize, from, &toSize, reinterpret_cast<unsigned char*>(target.data()), &done);
+      if (done <= 0 || done != toSize)
+        throw std::runtime_error(messages.explain("its compressed data is damaged"));
+      stored = stored.subspan(fromSize);
+      target = target.subspan(toSize);
+    }
+  }
 
   std::optional<Number> numberNamed(std::string_view typeName) {
     using enum Number;
@@ -89,7 +152,7 @@ namespace septum::internal {
         {"long", Int64},         {"Long_t", Int64},         {"long long", Int64},    {"Long64_t", Int64},
         {"std::int64_t", Int64}, {"unsigned long", UInt64}, {"ULong_t", UInt64},     {"unsigned long long", UInt64},
         {"ULong64_t", UInt64},   {"std::uint64_t", UInt64}, {"float", Float},        {"Float_t", Float},
-        {"double", Double},      {"Double_t", Double}};
+        {"double", Double},      {"Double_t", Double},      {"std::byte", UInt8}};
     for (auto const& [name, number] : names) {
       if (name == typeName) {
         return number;

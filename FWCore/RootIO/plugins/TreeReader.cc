@@ -1,230 +1,182 @@
-#include <TBasket.h>
-#include <TBranch.h>
-#include <TBuffer.h>
+#include <TBranchElement.h>
 #include <TFile.h>
 #include <TLeaf.h>
 #include <TTree.h>
+#include <TVirtualStreamerInfo.h>
 
 #include <algorithm>
-#include <cstring>
+#include <charconv>
 #include <stdexcept>
+#include <unordered_map>
 
-#include "FWCore/RootIO/plugins/Readers.h"
+#include "FWCore/RootIO/plugins/LeafReaders.h"
 
 namespace septum::internal {
 
   namespace {
-    using Bytes = std::span<std::byte const>;
+    using Kind = LeafLayout::Kind;
 
-    /// Before the numbers of each entry of a vector branch: its length in bytes (4), version (2) and size (4).
-    constexpr std::size_t vectorHeaderSize = 10;
-
-    template <class Word>
-    void swapEach(std::byte* bytes, std::size_t count, Word (*swap)(Word)) {
-      for (std::size_t i = 0; i != count; ++i) {
-        Word word;
-        std::memcpy(&word, bytes + i * sizeof(Word), sizeof(Word));
-        word = swap(word);
-        std::memcpy(bytes + i * sizeof(Word), &word, sizeof(Word));
-      }
-    }
-
-    void addBigEndian(Bytes numbers, Column& column) {
-      auto const size = sizeOf(column.type().element);
-      auto const count = numbers.size() / size;
-      auto* const bytes = column.addNumbers(count);
-      std::copy(numbers.begin(), numbers.end(), bytes);
-      if (size == 2) {
-        swapEach(bytes, count, +[](std::uint16_t word) { return __builtin_bswap16(word); });
-      } else if (size == 4) {
-        swapEach(bytes, count, +[](std::uint32_t word) { return __builtin_bswap32(word); });
-      } else if (size == 8) {
-        swapEach(bytes, count, +[](std::uint64_t word) { return __builtin_bswap64(word); });
-      }
-    }
-
-    void require(bool condition) {
-      if (!condition) {
-        throw std::runtime_error("the contents of a basket do not agree with its header");
-      }
-    }
-
-    bool holdsObjects(TBranch const& branch) { return *branch.GetClassName() != '\0'; }
-
-    ColumnDescription describeVector(TBranch& branch) {
-      std::string const type = branch.GetClassName();
-      for (std::string_view const start : {"vector<", "ROOT::VecOps::RVec<"}) {
-        if (type.starts_with(start) && branch.GetListOfBranches()->IsEmpty()) {
-          if (auto const element = numberNamed(type.substr(start.size(), type.size() - start.size() - 1))) {
-            return {type, ColumnType{*element, true}};
+    /// For a string, and for vectors of numbers, strings or such vectors.
+    std::optional<ColumnType> streamedType(std::string_view name) {
+      unsigned depth = 0;
+      for (bool isList = true; isList;) {
+        isList = false;
+        for (std::string_view const start : {"vector<", "ROOT::VecOps::RVec<", "set<", "list<", "deque<"})
+          if (name.starts_with(start)) {
+            name = name.substr(start.size(), name.size() - start.size() - 1);
+            name = name.substr(0, name.find_last_not_of(' ') + 1);
+            ++depth;
+            isList = true;
           }
-        }
       }
-      return {type, std::nullopt};
+      if (name == "string" || name == "TString")
+        return textType(depth + 1);
+      auto const element = numberNamed(name);
+      return element && depth != 0 ? std::optional(ColumnType{*element, depth}) : std::nullopt;
     }
 
-    TLeaf const& firstLeaf(TBranch& branch) { return dynamic_cast<TLeaf const&>(*branch.GetListOfLeaves()->At(0)); }
-
-    /// The branch of `n`, for an array `x[n]`.
-    TBranch* counterOf(TBranch& branch) {
-      auto const* const leaf = holdsObjects(branch) ? nullptr : firstLeaf(branch).GetLeafCount();
-      return leaf != nullptr ? leaf->GetBranch() : nullptr;
+    /// Reads the dimensions in a title such as `x[n][3]`; what follows a type's letter is a range, as in `x/f[0,1]`.
+    void addDimensions(LeafLayout& layout) {
+      std::string_view title = layout.leaf->GetTitle();
+      title = title.substr(0, title.find('/'));
+      layout.isCounted = layout.leaf->GetLeafCount() != nullptr;
+      std::size_t product = 1;
+      for (auto start = title.find('['); start != std::string_view::npos; start = title.find('[', start + 1)) {
+        std::size_t size = 0;
+        std::from_chars(title.data() + start + 1, title.data() + title.size(), size);
+        if (size != 0) {
+          layout.fixedSizes.push_back(size);
+          product *= size;
+        }
+      }
+      if (std::size_t const length = std::max(layout.leaf->GetLenStatic(), 1); product != length)
+        layout.fixedSizes.assign(length == 1 ? 0 : 1, length);
     }
 
-    /// None unless the counter has a branch to itself.
-    std::optional<Number> counterType(TBranch& counter) {
-      bool const isPlain = !holdsObjects(counter) && counter.GetNleaves() == 1 && counterOf(counter) == nullptr;
-      return isPlain ? numberNamed(firstLeaf(counter).GetTypeName()) : std::nullopt;
+    LeafLayout numbersIn(TLeaf& leaf, std::optional<Number> element, Kind kind) {
+      LeafLayout layout{.leaf = &leaf, .kind = kind, .description = {leaf.GetTypeName()}};
+      addDimensions(layout);
+      if (element)
+        layout.description.type = {*element, layout.isCounted + unsigned(layout.fixedSizes.size())};
+      return layout;
     }
 
-    ColumnDescription describeLeaves(TBranch& branch) {
-      auto* const counter = branch.GetNleaves() == 1 ? counterOf(branch) : nullptr;
-      if (branch.GetNleaves() != 1 || (counter != nullptr && !counterType(*counter))) {
-        return {"part of a leaf list (" + std::string(branch.GetTitle()) + ")", std::nullopt};
-      }
-      auto const& leaf = firstLeaf(branch);
-      if (leaf.InheritsFrom("TLeafC")) {
-        return {"string", std::nullopt};
-      }
-      std::string const title = leaf.GetTitle();
-      auto const shape = title.substr(std::min(title.find('['), title.size()));
-      auto const element = numberNamed(leaf.GetTypeName());
-      ColumnDescription description{leaf.GetTypeName() + shape, std::nullopt};
-      if (element && std::count(shape.begin(), shape.end(), '[') <= 1) {
-        description.type = {*element, !shape.empty() || counter != nullptr || leaf.GetLenStatic() != 1};
-      }
-      return description;
+    bool isCollectionSize(TBranchElement const& branch) {
+      return branch.GetType() == TBranchElement::kClonesNode || branch.GetType() == TBranchElement::kSTLNode;
     }
 
-    /// Decodes whole baskets, also those of the vector branches that ROOT's bulk interface refuses.
-    class BranchReader final : public ColumnReader {
-    public:
-      explicit BranchReader(TBranch& branch) : branch_(branch) {
-        if (auto* const counter = counterOf(branch)) {
-          counter_ = std::make_unique<BranchReader>(*counter);
-          counts_ = Column{{.element = counterType(*counter).value_or(Number::Int32)}};
-        }
-      }
+    LeafLayout layoutOfObject(TLeaf& leaf, TBranchElement& branch) {
+      if (isCollectionSize(branch))
+        return {.leaf = &leaf, .kind = Kind::Numbers, .description = {"Int_t", ColumnType{Number::Int32}}};
+      std::string const type = leaf.GetTypeName();
+      // Plain numbers and arrays of a fixed size come before the pointers.
+      if (branch.GetID() >= 0 && branch.GetStreamerType() > 0 &&
+          branch.GetStreamerType() < TVirtualStreamerInfo::kOffsetP)
+        return numbersIn(leaf,
+                         branch.GetStreamerType() == TVirtualStreamerInfo::kBits ? std::nullopt : numberNamed(type),
+                         Kind::Numbers);
+      bool const isWhole = branch.GetListOfBranches()->IsEmpty() && !leaf.GetLeafCount() && leaf.GetLenStatic() <= 1;
+      return {
+          .leaf = &leaf, .kind = Kind::Streamed, .description = {type, isWhole ? streamedType(type) : std::nullopt}};
+    }
 
-      std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
-        auto const* const starts = branch_.GetBasketEntry();
-        auto const index =
-            std::upper_bound(starts, starts + branch_.GetWriteBasket() + 1, Long64_t(entry)) - starts - 1;
-        require(index >= 0);
-        RootMessages const messages;
-        auto* const basket = branch_.GetBasket(static_cast<Int_t>(index));
-        if (basket == nullptr || basket->GetBufferRef() == nullptr || messages.hasError()) {
-          throw std::runtime_error(messages.explain("a basket is missing or damaged"));
-        }
-        require(basket->GetNevBuf() > 0 && 0 <= basket->GetKeylen() && basket->GetKeylen() <= basket->GetLast() &&
-                basket->GetLast() <= basket->GetBufferRef()->BufferSize());
-        auto const* const buffer = reinterpret_cast<std::byte const*>(basket->GetBufferRef()->Buffer());
-        Bytes const bytes{buffer + basket->GetKeylen(), buffer + basket->GetLast()};
-        if (holdsObjects(branch_)) {
-          decodeVectors(bytes, basket->GetNevBuf(), block);
-        } else {
-          decodeLeaves(bytes, starts[index], basket->GetNevBuf(), block);
-        }
-        return starts[index];
-      }
+    LeafLayout layoutOf(TLeaf& leaf) {
+      auto& branch = *leaf.GetBranch();
+      if (auto* const object = dynamic_cast<TBranchElement*>(&branch))
+        return layoutOfObject(leaf, *object);
+      bool const isAlone = branch.GetNleaves() == 1;
+      if (leaf.InheritsFrom("TLeafC"))
+        return {.leaf = &leaf, .kind = isAlone ? Kind::Streamed : Kind::Other, .description = {"string", textType()}};
+      std::string_view const type = leaf.GetTypeName();
+      if (type == "Float16_t" || type == "Double32_t")
+        return numbersIn(leaf, type == "Float16_t" ? Number::Float : Number::Double, Kind::Other);
+      auto const* const counter = leaf.GetLeafCount();
+      bool const isPlain = isAlone && (!counter || counter->GetBranch()->GetNleaves() == 1);
+      return numbersIn(leaf, numberNamed(type), isPlain ? Kind::Numbers : Kind::Other);
+    }
 
-    private:
-      static void decodeVectors(Bytes bytes, std::size_t entries, Column& block) {
-        auto const size = sizeOf(block.type().element);
-        for (std::size_t i = 0; i != entries; ++i) {
-          require(bytes.size() >= vectorHeaderSize);
-          std::uint32_t count = 0;
-          std::memcpy(&count, bytes.data() + vectorHeaderSize - sizeof count, sizeof count);
-          count = __builtin_bswap32(count);
-          bytes = bytes.subspan(vectorHeaderSize);
-          require(bytes.size() >= count * size);
-          addBigEndian(bytes.first(count * size), block);
-          block.addList(count);
-          bytes = bytes.subspan(count * size);
-        }
-        require(bytes.empty());
-      }
-
-      void decodeLeaves(Bytes bytes, std::uint64_t first, std::size_t entries, Column& block) {
-        std::size_t numbers = entries;
-        if (block.type().isList) {
-          // Not the basket's own offsets: NanoAOD stores none, and ROOT then makes up wrong ones for a direct reader.
-          std::size_t const fixedSize = firstLeaf(branch_).GetLenStatic();
-          numbers = 0;
-          for (std::size_t i = 0; i != entries; ++i) {
-            auto const size = counter_ ? countAt(first + i) : fixedSize;
-            require(size <= bytes.size());
-            block.addList(size);
-            numbers += size;
-          }
-        }
-        require(numbers * sizeOf(block.type().element) == bytes.size());
-        addBigEndian(bytes, block);
-      }
-
-      std::size_t countAt(std::uint64_t entry) {
-        if (entry >= countsEnd_) {
-          counts_.clear();
-          countsStart_ = counter_->readBlock(entry, counts_);
-          countsEnd_ = countsStart_ + counts_.entries();
-        }
-        require(countsStart_ <= entry && entry < countsEnd_);
-        return visit(counts_.type().element,
-                     [&]<class T>(T) { return static_cast<std::size_t>(counts_.value<T>(entry - countsStart_)); });
-      }
-
-      TBranch& branch_;
-      std::unique_ptr<BranchReader> counter_;
-      Column counts_{ColumnType{}};
-      std::uint64_t countsStart_ = 0;
-      std::uint64_t countsEnd_ = 0;
-    };
+    /// The full name of a leaf's column, and a shorter one that ROOT takes too.
+    std::pair<std::string, std::string> namesOf(TLeaf& leaf) {
+      auto& branch = *leaf.GetBranch();
+      auto const plain = [](std::string name) { return name.erase(std::min(name.find('['), name.size())); };
+      auto const name = plain(branch.GetFullName().Data());
+      if (branch.GetNleaves() > 1)
+        return {name + (name.ends_with('.') ? "" : ".") + leaf.GetName(), leaf.GetName()};
+      auto const* const object = dynamic_cast<TBranchElement*>(&branch);
+      if (object && isCollectionSize(*object))
+        return {name + '_', ""};
+      return {name, plain(branch.GetName())};
+    }
 
     class TreeReader final : public FileReader {
     public:
-      TreeReader(std::unique_ptr<RootFile> file, std::string const& name) : file_(std::move(file)) {
+      TreeReader(std::unique_ptr<RootFile> file, std::string const& name) : file_(std::move(file)), storage_{*file_} {
         RootMessages const messages;
         tree_ = file_->get().Get<TTree>(name.c_str());
-        if (tree_ == nullptr) {
-          throw std::runtime_error(messages.explain("its tree '" + name + "' is damaged"));
-        }
-        if (auto const* const auxiliary = findBranch("EventAuxiliary"); auxiliary && holdsObjects(*auxiliary)) {
+        if (tree_ == nullptr)
+          throw std::runtime_error(messages.explain("its tree '" + name + "' is missing or damaged"));
+        if (dynamic_cast<TBranchElement*>(tree_->GetListOfBranches()->FindObject("EventAuxiliary")))
           throw std::runtime_error(
               "it is in one of CMSSW's own formats (AOD, MiniAOD, ...), which need CMSSW's classes and are not "
               "supported; convert it to NanoAOD or another flat tree");
-        }
         tree_->SetCacheSize(0);
+        nameLeaves();
       }
 
       std::uint64_t entries() const override { return tree_->GetEntries(); }
-
-      std::vector<std::string> columnNames() const override {
-        std::vector<std::string> names;
-        for (auto const* branch : *tree_->GetListOfBranches()) {
-          names.emplace_back(branch->GetName());
-        }
-        return names;
-      }
+      std::vector<std::string> columnNames() const override { return names_; }
 
       std::optional<ColumnDescription> describe(std::string const& column) const override {
-        auto* const branch = findBranch(column);
-        if (branch == nullptr) {
-          return std::nullopt;
-        }
-        return holdsObjects(*branch) ? describeVector(*branch) : describeLeaves(*branch);
+        auto const leaf = leaves_.find(column);
+        return leaf == leaves_.end() ? std::nullopt : std::optional(layout(*leaf->second).description);
+      }
+
+      std::uint64_t bytesOf(std::string const& column) const override {
+        return leaves_.at(column)->GetBranch()->GetTotBytes();
       }
 
       std::unique_ptr<ColumnReader> openColumn(std::string const& column) override {
-        return std::make_unique<BranchReader>(*findBranch(column));
+        auto const& own = layout(*leaves_.at(column));
+        bool const hasCounter = own.kind == Kind::Numbers && own.isCounted;
+        auto const* const counter = hasCounter ? &layout(*own.leaf->GetLeafCount()) : nullptr;
+        auto const counterType = counter ? counter->description.type : std::nullopt;
+        if (counter && (!counterType || counterType->depth != 0 || !isInteger(counterType->element)))
+          throw std::runtime_error("its counter is not an integer");
+        return readLeaf(storage_, own, counter);
       }
 
     private:
-      TBranch* findBranch(std::string const& name) const {
-        return dynamic_cast<TBranch*>(tree_->GetListOfBranches()->FindObject(name.c_str()));
+      void nameLeaves() {
+        std::unordered_map<std::string, TLeaf*> shortNames;
+        for (auto* const object : *tree_->GetListOfLeaves()) {
+          auto* const leaf = dynamic_cast<TLeaf*>(object);
+          auto [name, shortName] = namesOf(*leaf);
+          if (!shortName.empty() && shortName != name)
+            if (auto const [known, isNew] = shortNames.emplace(shortName, leaf); !isNew)
+              known->second = nullptr;
+          if (leaves_.emplace(name, leaf).second)
+            names_.push_back(std::move(name));
+        }
+        std::erase_if(shortNames, [](auto const& known) { return known.second == nullptr; });
+        leaves_.merge(shortNames);
+      }
+
+      LeafLayout const& layout(TLeaf& leaf) const {
+        auto found = layouts_.find(&leaf);
+        if (found == layouts_.end()) {
+          std::scoped_lock const lock{file_->mutex};
+          RootMessages const quiet;  // about classes without a dictionary, which are not needed
+          found = layouts_.emplace(&leaf, layoutOf(leaf)).first;
+        }
+        return found->second;
       }
 
       std::unique_ptr<RootFile> file_;
+      TreeStorage storage_;
       TTree* tree_ = nullptr;  // owned by the file
+      std::vector<std::string> names_;
+      std::unordered_map<std::string, TLeaf*> leaves_;
+      mutable std::unordered_map<TLeaf const*, LeafLayout> layouts_;
     };
   }  // namespace
 

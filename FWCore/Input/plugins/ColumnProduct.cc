@@ -1,0 +1,206 @@
+#include "FWCore/Input/plugins/ColumnProduct.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+#include <span>
+
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  namespace {
+    Number numberWith(bool isFloating, bool isSigned, std::size_t size) {
+      if (isFloating)
+        return size == sizeof(float) ? Number::Float : Number::Double;
+      return static_cast<Number>(static_cast<int>(Number::Int8) + 2 * std::countr_zero(size) + !isSigned);
+    }
+
+    /// None unless it is a number, a string, or containers of those that can be filled.
+    std::optional<ColumnType> columnTypeOf(Shape const& shape) {
+      using enum Shape::Kind;
+      if (shape.kind == Text)
+        return textType();
+      if (shape.kind == Bool)
+        return ColumnType{Number::Bool};
+      if (shape.kind == Signed || shape.kind == Unsigned || shape.kind == Floating)
+        return ColumnType{numberWith(shape.kind == Floating, shape.kind == Signed, shape.size)};
+      auto type = shape.kind == List && (shape.reset || shape.refill) ? columnTypeOf(*shape.element) : std::nullopt;
+      if (type)
+        ++type->depth;
+      return type;
+    }
+
+    /// Copies consecutive items of one level of a column into objects of some shape.
+    struct Filler {
+      Shape const& shape;
+      Column const& column;
+      std::string const& name;
+      unsigned level;
+      std::size_t item;
+
+      void fill(void* object, std::size_t count) {
+        if (level == column.type().depth && count != 0)
+          std::memcpy(object, column.numbers<std::byte>() + std::exchange(item, item + count) * shape.size,
+                      count * shape.size);
+        else
+          for (std::size_t i = 0; i != count; ++i)
+            fillList(static_cast<std::byte*>(object) + i * shape.size, item++);
+      }
+
+      void fillList(void* list, std::size_t index) const {
+        if (shape.kind == Shape::Kind::Text) {
+          *static_cast<std::string*>(list) = column.text(index, level);
+          return;
+        }
+        auto const* const bounds = column.offsets(level) + index;
+        std::size_t const size = bounds[1] - bounds[0];
+        Filler items{*shape.element, column, name, level + 1, bounds[0]};
+        if (!shape.reset)
+          return shape.refill(
+              list, size, [](void* self, void* one) { static_cast<Filler*>(self)->fill(one, 1); }, &items);
+        auto const room = shape.reset(list, size);
+        if (room.size != size)
+          throw edm::Exception(edm::errors::FileReadError)
+              << "The column '" << name << "' has a list of " << size << " values, which does not fit "
+              << typeName(*shape.info) << '.';
+        items.fill(const_cast<void*>(room.data), size);
+      }
+    };
+
+    template <class T, class... Arguments>
+    void const* construct(void* place, Arguments... arguments) {
+      return place ? new (place) T(arguments...) : new T(arguments...);
+    }
+  }  // namespace
+
+  ProductType const& naturalType(std::optional<ColumnType> column) {
+    if (!column || column->depth > 2)
+      return productTypeOf<UnsupportedColumn>;
+    if (column->isText)
+      return column->depth == 1 ? productTypeOf<std::string> : productTypeOf<std::vector<std::string>>;
+    return *visit(column->element, [depth = column->depth]<class T>(T) {
+      return depth == 0   ? &productTypeOf<T>
+             : depth == 1 ? &productTypeOf<std::span<T const>>
+                          : &productTypeOf<std::vector<std::vector<T>>>;
+    });
+  }
+
+  template <class T>
+  std::optional<ColumnProduct> ColumnProduct::ofNumber(WantedType const& wanted, std::string const& name) {
+    using Span = std::span<T const>;
+    bool const isList = wanted.viewOf ? *wanted.viewOf == typeid(T const*) : *wanted.info == typeid(Span);
+    if (!isList && *wanted.info != typeid(T))
+      return std::nullopt;
+    ColumnProduct product{isList ? productTypeOf<Span> : productTypeOf<T>};
+    product.requests_.push_back({name, {numberOf<T>(), isList}});
+    if (isList)
+      product.make_ = [](ColumnProduct const& self, void* place, std::size_t row) {
+        auto const* const numbers = self.column_->numbers<T>();
+        return construct<Span>(place, numbers + self.offsets_[row], numbers + self.offsets_[row + 1]);
+      };
+    else
+      product.make_ = [](ColumnProduct const& self, void* place, std::size_t row) {
+        return construct<T>(place, self.column_->value<T>(row));
+      };
+    return product;
+  }
+
+  std::optional<ColumnProduct> ColumnProduct::of(WantedType const& wanted,
+                                                 std::string const& name,
+                                                 InputFile const* file) {
+    for (auto* const attempt :
+         {ofNumber<bool>, ofNumber<char>, ofNumber<signed char>, ofNumber<unsigned char>, ofNumber<short>,
+          ofNumber<unsigned short>, ofNumber<int>, ofNumber<unsigned>, ofNumber<long>, ofNumber<unsigned long>,
+          ofNumber<long long>, ofNumber<unsigned long long>, ofNumber<float>, ofNumber<double>})
+      if (auto product = attempt(wanted, name))
+        return product;
+    auto const* type = wanted.described;
+    if (wanted.viewOf && *wanted.viewOf == typeid(std::string const*))
+      type = &productTypeOf<std::vector<std::string>>;
+    // A module that watches products asks for what it was shown, and does not describe it.
+    if (auto const column = !type && file ? file->find(name) : std::nullopt;
+        column && *naturalType(column->type).info == *wanted.info)
+      type = &naturalType(column->type);
+    if (!type || !type->shape)
+      return std::nullopt;
+    if (type->shape->kind == Shape::Kind::Table)
+      return ofTable(*type, name, file);
+    auto const columnType = columnTypeOf(*type->shape);
+    if (!columnType || !type->shape->make)
+      return std::nullopt;
+    ColumnProduct product{*type};
+    product.requests_.push_back({name, *columnType});
+    product.make_ = &makeCopy;
+    return product;
+  }
+
+  ColumnProduct ColumnProduct::ofTable(ProductType const& type, std::string const& prefix, InputFile const* file) {
+    ColumnProduct product{type};
+    product.table_ = &type.shape->table();
+    for (auto const& column : *product.table_) {
+      using enum ColumnLayout::Kind;
+      auto const element = column.kind == Bool
+                               ? Number::Bool
+                               : numberWith(column.kind == Floating, column.kind == Signed, column.elementSize);
+      auto const joined = [&](char separator) {
+        return prefix.empty() ? column.name : prefix + separator + column.name;
+      };
+      product.requests_.push_back({joined('_'), {element, 1}, joined('.')});
+    }
+    // Plain numbers, such as MET_pt and MET_phi, are a table of one row.
+    auto const isScalar = [file](std::string const& name) {
+      auto const column = file ? file->find(name) : std::nullopt;
+      return column && column->type && column->type->depth == 0;
+    };
+    if (isScalar(product.requests_[0].name) || isScalar(product.requests_[0].otherName))
+      for (auto& request : product.requests_)
+        request.type.depth = 0;
+    return product;
+  }
+
+  void ColumnProduct::bind(std::vector<Column const*> const& columns,
+                           std::string const& path,
+                           std::uint64_t firstEntry) {
+    column_ = columns[0];
+    auto const rows = column_->entries();
+    bool const isList = column_->type().depth != 0;
+    if (table_ && !isList && oneRowEach_.size() <= rows) {
+      oneRowEach_.resize(rows + 1);
+      std::iota(oneRowEach_.begin(), oneRowEach_.end(), 0);
+    }
+    offsets_ = isList ? column_->offsets() : oneRowEach_.data();
+    numbers_.clear();
+    withNulls_.clear();
+    for (auto const* const column : columns) {
+      if (isList && column != column_ && !std::equal(offsets_, offsets_ + rows + 1, column->offsets())) {
+        auto const row = std::mismatch(offsets_, offsets_ + rows + 1, column->offsets()).first - offsets_ - 1;
+        throw edm::Exception(edm::errors::FileReadError)
+            << "The columns '" << requests_[0].name << "' and '" << requests_[numbers_.size()].name << "' of '" << path
+            << "' do not form a table: their lists differ in size at entry " << firstEntry + row << '.';
+      }
+      numbers_.push_back(column->numbers<std::byte>());
+      if (column->hasNulls())
+        withNulls_.push_back(column);
+    }
+  }
+
+  bool ColumnProduct::isNull(std::size_t row) const {
+    return std::ranges::any_of(withNulls_, [row](Column const* column) { return column->isNull(row); });
+  }
+
+  void const* ColumnProduct::makeCopy(ColumnProduct const& product, void* place, std::size_t row) {
+    ProductType const& type = *product.type_;
+    void* const object = type.shape->make(place);
+    try {
+      Filler{*type.shape, *product.column_, product.requests_[0].name, 0, row}.fill(object, 1);
+    } catch (...) {
+      if (auto* const destroy = place ? type.destroyInline : type.deleteFromHeap)
+        destroy(object);
+      throw;
+    }
+    return object;
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,141 @@
+#include "FWCore/Input/plugins/ColumnProducts.h"
+
+#include <algorithm>
+
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  ProductRecord ColumnProducts::recordOf(ProductType const& type, std::string const& name) const {
+    auto const& source = declarer_.state().description;
+    ProductRecord record{{&type}, source.id(), source.moduleLabel(), name, source.processName(), source.moduleName()};
+    record.isColumn = true;
+    return record;
+  }
+
+  std::vector<ProductRecord> ColumnProducts::offerColumns() {
+    std::vector<ProductRecord> records;
+    if (auto const* const file = reader_.file())
+      for (auto const& name : file->columnNames()) {
+        auto record = recordOf(naturalType(file->find(name).value_or(ColumnDescription{}).type), name);
+        if (!(isHidden && isHidden(name)) && inputCommands_.keeps(edm::ProductDescription(record)))
+          records.push_back(std::move(record));
+      }
+    return records;
+  }
+
+  std::string ColumnProducts::whyDropped(ColumnProduct const& product, InputFile const* file) const {
+    for (auto const& request : product.requests()) {
+      auto const& name = file ? file->nameOf(request) : request.name;
+      auto const stored = file ? file->find(name) : std::nullopt;
+      if (!inputCommands_.keeps(
+              edm::ProductDescription(recordOf(naturalType(stored ? stored->type : request.type), name))))
+        return "The source's inputCommands drop the column '" + name + "'.";
+    }
+    return {};
+  }
+
+  void ColumnProducts::columnWanted(Input& input, edm::ModuleDescription const& consumer) {
+    auto const& name = input.tag.instance();
+    auto const* const file = reader_.file();
+    auto product = ColumnProduct::of(input.type, name, file);
+    if (!product) {
+      // A name that is no column may be a product that an earlier job stored.
+      if (file && file->find(name) && *input.type.info != typeid(UnsupportedColumn))
+        file->refuse(name, typeName(*input.type.info));
+      return;
+    }
+    input.whyMissing = whyDropped(*product, file);
+    if (!input.whyMissing.empty() || !declared_.emplace(*product->type().info, name).second)
+      return;
+    declarer_.output(product->type(), name, edm::Transition::Event);
+    auto& declared = declarer_.state().outputs;
+    declared.back().septumRecord.isColumn = true;
+    outputs_.push_back({std::move(*product), declared.size() - 1, &consumer});
+  }
+
+  void ColumnProducts::requestColumns() {
+    auto const recordOf = [this](Output const& output) {
+      return &declarer_.state().outputs[output.index].septumRecord;
+    };
+    std::erase_if(outputs_, [&](Output const& output) { return recordOf(output)->readers == 0; });
+    for (auto& output : outputs_) {
+      output.place = *recordOf(output);
+      output.isInline = output.place.type->inlineSize != 0;
+      try {
+        for (auto const& request : output.product.requests())
+          output.positions.push_back(reader_.request(request));
+      } catch (cms::Exception& error) {
+        error.addContext("Finding the inputs of " + output.consumer->moduleName() + "/'" +
+                         output.consumer->moduleLabel() + "'");
+        throw;
+      }
+    }
+  }
+
+  void ColumnProducts::hold(Chunk& chunk, ProductStore& event) {
+    // The store's earlier event has ended, since it is being filled again. So no event needs an atomic count.
+    ++chunk.holders;
+    if (event.origin.chunk)
+      reader_.release(*static_cast<Chunk*>(event.origin.chunk));
+    event.origin = {this, &chunk};
+    if (bound_ == &chunk)
+      return;
+    // It is held too, or its memory could come back as a new chunk that seems bound already.
+    ++chunk.holders;
+    if (auto* const earlier = std::exchange(bound_, &chunk))
+      reader_.release(*earlier);
+    for (auto& output : outputs_) {
+      columns_.clear();
+      for (auto const position : output.positions)
+        columns_.push_back(&chunk.columns[position]);
+      output.product.bind(columns_, chunk.file->path(), chunk.firstEntry);
+    }
+  }
+
+  ColumnProducts::Undeclared& ColumnProducts::undeclared(Input const& request, InputFile const& file) {
+    auto const& name = request.tag.instance();
+    auto const [found, isNew] = undeclared_.try_emplace({*request.type.info, name});
+    auto& [product, description, whyMissing] = found->second;
+    if (isNew) {
+      product = ColumnProduct::of(request.type, name, &file);
+      if (product) {
+        description.emplace(recordOf(product->type(), name));
+        whyMissing = whyDropped(*product, &file);
+      }
+    }
+    return found->second;
+  }
+
+  void ColumnProducts::fetchColumn(Input& request, ProductStore& event) {
+    auto const& source = declarer_.state().description;
+    if (request.tag.label() != source.moduleLabel())
+      return;
+    auto& chunk = *static_cast<Chunk*>(event.origin.chunk);
+    std::scoped_lock const lock{undeclaredMutex_};
+    auto& [product, description, whyMissing] = undeclared(request, *chunk.file);
+    request.whyMissing = whyMissing;
+    if (!product || !description || !whyMissing.empty() || !request.matches(*description, source.processName()))
+      return;
+    std::vector<Column const*> columns;
+    for (auto const& wanted : product->requests()) {
+      auto found = chunk.columnsOnDemand.find(wanted);
+      if (found == chunk.columnsOnDemand.end()) {
+        // Old code asks whether a handle is valid, to tell data from simulation.
+        if (auto const& name = chunk.file->nameOf(wanted); !chunk.file->find(name)) {
+          request.whyMissing = chunk.file->explainMissing(name);
+          return;
+        }
+        Column column{wanted.type};
+        chunk.file->readOnDemand(wanted, chunk.firstEntry, chunk.size, column);
+        found = chunk.columnsOnDemand.emplace(wanted, std::move(column)).first;
+      }
+      columns.push_back(&found->second);
+    }
+    product->bind(columns, chunk.file->path(), chunk.firstEntry);
+    request.product = &*description;
+    if (void const* const made = product->make(nullptr, event.origin.row))
+      request.fetched = event.keepExtra(nullptr, {made, product->type().deleteFromHeap});
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "FWCore/Framework/src/ColumnSource.h"
+#include "FWCore/Framework/src/Declarer.h"
+#include "FWCore/Framework/src/KeepRules.h"
+#include "FWCore/Input/plugins/ColumnProduct.h"
+#include "FWCore/Input/src/EventReader.h"
+
+namespace septum::internal {
+
+  /// The part of PoolSource that turns columns into products.
+  class ColumnProducts : public ColumnSource {
+  public:
+    ColumnProducts(Declarer& declarer, EventReader& reader, KeepRules const& inputCommands)
+        : declarer_(declarer), reader_(reader), inputCommands_(inputCommands) {}
+
+    std::vector<ProductRecord> offerColumns() override;
+    void columnWanted(Input& input, edm::ModuleDescription const& consumer) override;
+    void fetchColumn(Input& request, ProductStore& event) override;
+
+    /// Columns for which it is true are not offered.
+    std::function<bool(std::string const& column)> isHidden;
+
+    /// Once the job is planned, asks the reader for the columns of the products that modules will read.
+    void requestColumns();
+
+    /// Puts the products of the reader's current event.
+    void putColumns(ProductStore& event) {
+      Chunk& chunk = reader_.chunk();
+      if (event.origin.chunk != &chunk) [[unlikely]]
+        hold(chunk, event);
+      auto const row = event.origin.row = reader_.row();
+      for (auto const& output : outputs_)
+        event.cells[output.place.cell] =
+            output.product.make(output.isInline ? event.addressOf(output.place) : nullptr, row);
+    }
+
+  protected:
+    ~ColumnProducts() = default;
+
+  private:
+    struct Output {
+      ColumnProduct product;
+      std::size_t index;  // among the source's outputs
+      edm::ModuleDescription const* consumer;
+      ProductPlace place = {};
+      bool isInline = false;
+      std::vector<std::size_t> positions = {};  // of its columns in a chunk
+    };
+
+    /// What legacy modules have asked for by one name and type.
+    struct Undeclared {
+      std::optional<ColumnProduct> product;
+      std::optional<edm::ProductDescription> description;
+      std::string whyMissing;
+    };
+
+    using Key = std::pair<std::type_index, std::string>;
+
+    ProductRecord recordOf(ProductType const& type, std::string const& name) const;
+    /// Empty unless `inputCommands` drops one of its columns.
+    std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
+    Undeclared& undeclared(Input const& request, InputFile const& file);
+    void hold(Chunk& chunk, ProductStore& event);
+
+    Declarer& declarer_;
+    EventReader& reader_;
+    KeepRules const& inputCommands_;
+    std::vector<Output> outputs_;
+    std::set<Key> declared_;
+    Chunk* bound_ = nullptr;
+    std::vector<Column const*> columns_;
+    std::mutex undeclaredMutex_;
+    std::map<Key, Undeclared> undeclared_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "FWCore/Input/src/EventNumbering.h"
+#include "FWCore/Input/src/EventSelection.h"
+#include "FWCore/Input/src/ReadAhead.h"
+
+namespace septum::internal {
+
+  /// Chunks for reuse, so that their memory is allocated once.
+  class ChunkPool {
+  public:
+    /// It has one holder.
+    Chunk& take();
+    void release(Chunk& chunk) {
+      if (--chunk.holders == 0)
+        keep(chunk);
+    }
+
+  private:
+    void keep(Chunk& chunk);
+
+    std::deque<Chunk> all_;
+    std::vector<Chunk*> spare_;
+  };
+
+  /// One pass through one file, chunk by chunk.
+  class FileScan {
+  public:
+    FileScan(std::shared_ptr<InputFile> file,
+             EventNumbering numbering,
+             EventSelection const& selection,
+             ChunkPool& pool);
+    FileScan(FileScan const&) = delete;
+    FileScan& operator=(FileScan const&) = delete;
+    ~FileScan();
+
+    InputFile& file() const { return *file_; }
+
+    /// Before the first chunk.
+    void request(ColumnRequest const& request) { cursors_.push_back(file_->open(request)); }
+
+    /// The next chunk that has selected rows, for the caller to release; null at the end. The first `toSkip` selected
+    /// events are passed over, and counted down, without reading their columns.
+    Chunk* next(std::uint64_t& toSkip);
+
+  private:
+    ReadAhead& start();
+    /// Null if there is nothing to read in it.
+    Chunk* plan(std::uint64_t& toSkip);
+    void select(Chunk& chunk, std::uint64_t& toSkip);
+
+    std::shared_ptr<InputFile> file_;
+    EventNumbering numbering_;
+    EventSelection const& selection_;
+    bool const selectsAll_;
+    ChunkPool& pool_;
+    std::vector<ColumnCursor> cursors_;
+    std::uint64_t nextEntry_ = 0, entriesPerChunk_ = 0;
+    std::optional<ReadAhead> ahead_;
+    std::deque<Chunk*> planned_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,202 @@
+#include "FWCore/RootIO/plugins/LeafReaders.h"
+
+#include <TBranch.h>
+#include <TLeaf.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "FWCore/RootIO/plugins/Basket.h"
+
+namespace septum::internal {
+
+  namespace {
+    ColumnType typeOf(LeafLayout const& layout) { return layout.description.type.value_or(ColumnType{}); }
+
+    /// How many numbers an entry has or, if it is counted, each item of its list.
+    std::size_t fixedProduct(LeafLayout const& layout) {
+      return std::reduce(layout.fixedSizes.begin(), layout.fixedSizes.end(), std::size_t{1}, std::multiplies{});
+    }
+
+    /// Adds the lists of the fixed dimensions for so many entries or items.
+    void addFixedLists(LeafLayout const& layout, std::size_t items, Column& column) {
+      unsigned level = layout.isCounted ? 1 : 0;
+      for (auto const size : layout.fixedSizes) {
+        column.addLists(level++, items, size);
+        items *= size;
+      }
+    }
+
+    /// The sizes of the lists `x[n]`, from the branch of `n`.
+    class Counter {
+    public:
+      Counter(TreeStorage& storage, LeafLayout const& layout)
+          : storage_(storage), layout_(layout), basket_(storage.file, *layout.leaf->GetBranch()) {}
+
+      void addLists(std::uint64_t first, std::size_t count, Column& column) {
+        for (auto const end = first + count; first != end;) {
+          auto const [index, start] = basket_.locate(first);
+          auto const key = reinterpret_cast<std::uintptr_t>(layout_.leaf->GetBranch()->GetBasketEntry() + index);
+          sums_ = storage_.counterBaskets.get(key, [this, index = index](auto& sums) { decode(index, sums); });
+          requireSound(first - start < sums_->size() - 1);
+          auto const taken = std::min(end, start + sums_->size() - 1) - first;
+          column.addBounds(0, sums_->data() + (first - start), taken);
+          first += taken;
+        }
+      }
+
+    private:
+      void decode(int index, Buffer<std::int64_t>& sums) {
+        basket_.load(index);
+        auto const count = basket_.entries();
+        visit(typeOf(layout_).element, [&]<class T>(T) {
+          if constexpr (std::is_integral_v<T>) {
+            requireSound(basket_.data().size() == count * sizeof(T));
+            Buffer<T> sizes;
+            copySwapped(basket_.data().data(), sizeof(T), count, sizes.grow(count));
+            auto* const sum = sums.renew(count + 1);
+            sum[0] = 0;
+            for (std::size_t i = 0; i != count; ++i)
+              sum[i + 1] = sum[i] + static_cast<std::int32_t>(sizes[i]);
+          }
+        });
+      }
+
+      TreeStorage& storage_;
+      LeafLayout const& layout_;
+      Basket basket_;
+      std::shared_ptr<Buffer<std::int64_t> const> sums_;
+    };
+
+    class BasketReader final : public BlockReader {
+    public:
+      BasketReader(TreeStorage& storage, LeafLayout const& layout, LeafLayout const* counter)
+          : BlockReader(typeOf(layout)), layout_(layout), basket_(storage.file, *layout.leaf->GetBranch()) {
+        if (counter)
+          counter_.emplace(storage, *counter);
+      }
+
+    private:
+      std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
+        auto const [index, start] = basket_.locate(entry);
+        basket_.load(index);
+        if (layout_.kind == LeafLayout::Kind::Numbers)
+          decodeNumbers(start, block);
+        else
+          decodeStreamed(block);
+        return start;
+      }
+
+      void decodeNumbers(std::uint64_t start, Column& block) {
+        auto const size = sizeOf(block.type().element), itemSize = size * fixedProduct(layout_);
+        auto const entries = basket_.entries();
+        auto* const bounds = basket_.bounds();
+        if (layout_.isCounted && bounds && std::has_single_bit(itemSize)) {
+          auto const shift = std::countr_zero(itemSize);
+          for (std::size_t i = 0; i <= entries; ++i)
+            bounds[i] >>= shift;
+          block.addBounds(0, bounds, entries);
+        } else if (counter_) {
+          counter_->addLists(start, entries, block);
+        }
+        auto const items = layout_.isCounted ? block.offsets()[block.entries()] : entries;
+        requireSound(items * itemSize == basket_.data().size());
+        addFixedLists(layout_, items, block);
+        auto const count = basket_.data().size() / size;
+        copySwapped(basket_.data().data(), size, count, block.addNumbers(count));
+      }
+
+      void decodeStreamed(Column& block) {
+        auto const* const bounds = basket_.bounds();
+        requireSound(bounds != nullptr);
+        for (std::size_t i = 0; i != basket_.entries(); ++i) {
+          requireSound(bounds[i] <= bounds[i + 1] && bounds[i + 1] <= basket_.data().size());
+          auto bytes = basket_.data().subspan(bounds[i], bounds[i + 1] - bounds[i]);
+          // Most objects start with a mark and their length in one word, and a version in two bytes.
+          constexpr std::uint32_t mark = 0x40000000;
+          if (auto rest = bytes; bytes.size() > 6 && takeWord(rest) == (mark | (bytes.size() - 4)))
+            bytes = bytes.subspan(6);
+          // Old versions of ROOT wrote nothing for an empty C string.
+          if (bytes.empty() && block.type() == textType())
+            block.addList(0, 0);
+          else
+            takeList(bytes, 0, block);
+          requireSound(bytes.empty());
+        }
+      }
+
+      static Bytes take(Bytes& bytes, std::size_t count) {
+        requireSound(count <= bytes.size());
+        return std::exchange(bytes, bytes.subspan(count)).first(count);
+      }
+
+      static std::uint32_t takeWord(Bytes& bytes) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, take(bytes, sizeof word).data(), sizeof word);
+        return __builtin_bswap32(word);
+      }
+
+      static void takeList(Bytes& bytes, unsigned level, Column& block) {
+        bool const isLast = level + 1 == block.type().depth;
+        // A string's size is one byte, unless that is 255.
+        std::size_t count = isLast && block.type().isText ? std::to_integer<std::size_t>(take(bytes, 1)[0]) : 255;
+        if (count == 255)
+          count = takeWord(bytes);
+        block.addList(level, count);
+        if (isLast) {
+          auto const size = sizeOf(block.type().element);
+          auto const numbers = take(bytes, count * size);
+          return copySwapped(numbers.data(), size, count, block.addNumbers(count));
+        }
+        for (std::size_t i = 0; i != count; ++i)
+          takeList(bytes, level + 1, block);
+      }
+
+      LeafLayout const& layout_;
+      Basket basket_;
+      std::optional<Counter> counter_;
+    };
+
+    class EntryReader final : public ColumnReader {
+    public:
+      EntryReader(RootFile& file, LeafLayout const& layout) : file_(file), layout_(layout) {}
+
+      void read(std::uint64_t first, std::size_t count, Column& target) override {
+        std::scoped_lock const lock{file_.mutex};
+        RootMessages const messages;
+        for (auto entry = first; entry != first + count; ++entry) {
+          auto& branch = *layout_.leaf->GetBranch();
+          if (Long64_t(entry) >= branch.GetEntries() || branch.GetEntry(Long64_t(entry), 1) < 0 || messages.hasError())
+            throw std::runtime_error(messages.explain("a basket is missing or damaged"));
+          addEntry(*layout_.leaf, target);
+        }
+      }
+
+    private:
+      void addEntry(TLeaf const& leaf, Column& target) const {
+        if (target.type().isText) {
+          std::string_view const text = static_cast<char const*>(leaf.GetValuePointer());
+          target.addList(0, text.size());
+          std::memcpy(target.addNumbers(text.size()), text.data(), text.size());
+          return;
+        }
+        std::size_t const count = std::max(leaf.GetLen(), 0), items = count / fixedProduct(layout_);
+        if (layout_.isCounted)
+          target.addList(0, items);
+        addFixedLists(layout_, items, target);
+        std::memcpy(target.addNumbers(count), leaf.GetValuePointer(), count * sizeOf(target.type().element));
+      }
+
+      RootFile& file_;
+      LeafLayout const& layout_;
+    };
+  }  // namespace
+
+  std::unique_ptr<ColumnReader> readLeaf(TreeStorage& storage, LeafLayout const& layout, LeafLayout const* counter) {
+    if (layout.kind == LeafLayout::Kind::Other)
+      return std::make_unique<EntryReader>(storage.file, layout);
+    return std::make_unique<BasketReader>(storage, layout, counter);
+  }
+
+}  // namespace septum::internal
