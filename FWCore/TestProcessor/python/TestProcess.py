@@ -18,3 +18,5 @@ class TestProcess(cms.Process):
     ) -> None:
         """The modules of `task` run when the tested one consumes their products."""
         self.testPath = cms.Path(module, task or cms.Task())
+        self.testReader = cms.EDAnalyzer("TestReader", module=cms.string(module.label_()))
+        self.testEndPath = cms.EndPath(self.testReader)

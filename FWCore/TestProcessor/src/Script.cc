@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "FWCore/Framework/interface/ESProducer.h"
+#include "FWCore/Framework/interface/MakerMacros.h"
+#include "FWCore/Framework/interface/Modules.h"
 
 namespace septum::internal {
 
@@ -70,6 +72,22 @@ namespace septum::internal {
       }
     };
 
+    /// Consumes the tested module's products on the test's behalf: a device module downloads only what is consumed.
+    class TestReader : public edm::global::EDAnalyzer<> {
+    public:
+      explicit TestReader(edm::ParameterSet const& parameters) {
+        callWhenNewProductsRegistered(
+            [this, label = parameters.getParameter<std::string>("module")](edm::ProductDescription const& product) {
+              if (product.moduleLabel() == label && product.branchType() == edm::InEvent)
+                consumes(edm::TypeToGet(product.unwrappedTypeID()), {label, product.productInstanceName()});
+            });
+      }
+
+    private:
+      void analyze(edm::StreamID, edm::Event const&, edm::EventSetup const&) const override {}
+    };
+
+    DEFINE_FWK_MODULE(TestReader);
     DEFINE_FWK_INPUT_SOURCE(TestSource);
     DEFINE_FWK_EVENTSETUP_SOURCE(TestESSource);
   }  // namespace

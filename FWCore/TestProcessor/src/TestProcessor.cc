@@ -31,7 +31,7 @@ namespace edm::test {
   TestProcessor::TestProcessor(Config const& config) : script_(config.script_) {
     ParameterSet configuration = loadConfiguration({"-c"}, config.python_);
     auto const& paths = configuration.getParameterSetVector("paths");
-    if (paths.size() != 1 || paths.front().getParameter<std::vector<std::string>>("modules").size() != 1)
+    if (paths.size() != 2 || paths.front().getParameter<std::vector<std::string>>("modules").size() != 1)
       throw Exception(errors::Configuration, "A test's configuration calls process.moduleToTest, and has no Paths.");
     label_ = paths.front().getParameter<std::vector<std::string>>("modules").front();
     script_.attachTo(configuration);

@@ -64,6 +64,7 @@ namespace septum::internal::offload {
       std::rethrow_exception(abandon());
     }
     inputs_.shareUploads();
+    putSlices();
     if (hostWaits)
       devices.hold(work_->lane, work_->ticket(), std::move(holder));
   }
@@ -122,6 +123,21 @@ namespace septum::internal::offload {
     if (accepted)
       work_->accepted = static_cast<bool const*>(download.add(accepted, batch_.size()));
     return download.finish();
+  }
+
+  // Now, and not with the host's tables, so that an event which is cut short still finds the work that it must wait
+  // for.
+  void Call::putSlices() const {
+    for (std::size_t port = 0; port < wiring_.outputs.size(); ++port) {
+      DeviceTable const* const table = work_->outputs[port];
+      if (!table || !wiring_.outputs[port].isPutOnDevice)
+        continue;
+      ProductPlace const& place = wiring_.state.ports.outputs[wiring_.outputs[port].declaration];
+      for (unsigned event = 0; event < batch_.size(); ++event) {
+        ProductStore& store = storeOf(batch_.event(event));
+        store.cells[place.cell] = new (store.addressOf(place)) Slice{table, event};
+      }
+    }
   }
 
   // What has been queued may use the events' products, so it must end before they do. Failures are rare enough to

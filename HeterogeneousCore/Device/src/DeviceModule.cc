@@ -161,13 +161,12 @@ namespace septum::internal::offload {
     DeviceTable* const* output = work.outputs.data();
     for (auto const& port : wiring.outputs) {
       DeviceTable const* const table = *output++;
-      ProductPlace const* const places = wiring.state.ports.outputs + port.declaration;
-      if (table && port.isPutOnDevice)
-        store.cells[places[0].cell] = new (store.addressOf(places[0])) Slice{table, position};
-      if (table && port.isPutOnHost)
-        store.cells[places[1].cell] = port.layout->borrow(
-            places[1].type->inlineSize != 0 ? store.addressOf(places[1]) : nullptr, table->hostColumns.data(),
-            table->shape.limit(position), table->shape.mostRowsOf(position));
+      if (!table || !port.isPutOnHost)
+        continue;
+      ProductPlace const& place = wiring.state.ports.outputs[port.declaration + 1];
+      store.cells[place.cell] =
+          port.layout->borrow(place.type->inlineSize != 0 ? store.addressOf(place) : nullptr, table->hostColumns.data(),
+                              table->shape.limit(position), table->shape.mostRowsOf(position));
     }
     // As a byte, since a kernel may have left it as it was.
     return !work.accepted || reinterpret_cast<unsigned char const*>(work.accepted)[position] != 0;

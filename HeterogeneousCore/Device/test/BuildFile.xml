@@ -2,3 +2,6 @@
   <flags CXXFLAGS="-O0"/>
   <flags EDM_PLUGIN="1"/>
 </library>
+<bin name="testDeviceModuleAlone" file="testDeviceModuleAlone.cc">
+  <use name="FWCore/TestProcessor"/>
+</bin>
