@@ -76,8 +76,11 @@ namespace septum::internal {
     std::exception_ptr const converted = withContext(thrown, context);
     std::lock_guard const lock(mutex_);
     if (first_) {
-      edm::LogError("LaterException") << "While the job was stopping for an earlier exception:\n"
-                                      << asException(converted).explainSelf();
+      // One cause, such as a device's fault, may fail every event in flight.
+      cms::Exception const &first = asException(first_), &later = asException(converted);
+      if (later.category() != first.category() || later.message() != first.message())
+        edm::LogError("LaterException") << "While the job was stopping for an earlier exception:\n"
+                                        << later.explainSelf();
       return;
     }
     first_ = converted;

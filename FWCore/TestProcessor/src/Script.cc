@@ -28,7 +28,10 @@ namespace septum::internal {
           ProductRecord& record = outputs.back().septumRecord;
           record.label = product.tag.label();
           record.instance = product.tag.instance();
-          record.process = product.tag.process().empty() ? record.process : product.tag.process();
+          if (!product.tag.process().empty() && product.tag.process() != record.process) {
+            record.process = product.tag.process();
+            record.age = 1;
+          }
         }
       }
 

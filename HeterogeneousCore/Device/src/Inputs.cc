@@ -25,16 +25,18 @@ namespace septum::internal::offload {
 
   inline void const* Inputs::productOf(Wiring::InputPort const& port, std::size_t event) const {
     void const* const product = batch_.event(event).septumStore().cells[port.cell];
-    if (!product) [[unlikely]]
-      refuse(port, event);
-    return product;
+    return product ? product : earlierProductOf(port, event);
   }
 
-  void Inputs::refuse(Wiring::InputPort const& port, std::size_t event) const {
+  void const* Inputs::earlierProductOf(Wiring::InputPort const& port, std::size_t event) const {
     // Told in terms of the host table, which is the one that users know.
     Input wanted = wiring_.state.inputs[port.declaration + 1];
     if (port.isOnDevice)
       wanted.product = wiring_.state.inputs[port.declaration].product;
+    else
+      for (Input const* earlier = wanted.earlier.get(); earlier; earlier = earlier->earlier.get())
+        if (void const* const product = batch_.event(event).septumStore().cells[earlier->product->septumRecord.cell])
+          return product;
     auto const error = whyNotFound(&wanted);
     if (batch_.size() > 1)
       *error << "\nThe batch's first event without it is " << batch_.event(event).id() << '.';

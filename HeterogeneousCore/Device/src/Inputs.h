@@ -33,7 +33,8 @@ namespace septum::internal::offload {
     };
 
     void const* productOf(Wiring::InputPort const& port, std::size_t event) const;
-    [[noreturn]] void refuse(Wiring::InputPort const& port, std::size_t event) const;
+    /// An earlier process's host table, or else it throws.
+    void const* earlierProductOf(Wiring::InputPort const& port, std::size_t event) const;
     std::vector<Slice> slicesOf(Wiring::InputPort const& port) const;
     std::vector<HostRows> hostRowsOf(Wiring::InputPort const& port, std::vector<Slice> const& slices) const;
 
