@@ -1,7 +1,5 @@
 #include "FWCore/Scheduler/src/Carrier.h"
 
-#include <bit>
-
 namespace septum::internal {
 
   Carrier::Carrier(edm::StreamID id, Waiter stream, Runtime& runtime, Feed& feed, Dispatcher& dispatcher)
@@ -28,14 +26,14 @@ namespace septum::internal {
       default:
         if (order == Order::Read)
           read();
-        started_ = Dispatcher::Clock::now();
+        startClock();
         turn_.done = 0;
         return carry(pauseAfterEvent);
     }
   }
 
   void Carrier::read() {
-    started_ = Dispatcher::Clock::now();
+    startClock();
     std::size_t count = 0;
     bool hasEnded = false;
     while (count < turn_.events.size() && !hasEnded && !isOverdue(count)) {
@@ -48,46 +46,54 @@ namespace septum::internal {
   }
 
   Carrier::Next Carrier::carry(bool pauseAfterEvent) {
-    for (; turn_.done < turn_.events.size(); ++turn_.done) {
-      Passenger& passenger = *turn_.events[turn_.done];
-      Stage const stage = std::exchange(stage_, Stage::Idle);
-      if (stage == Stage::Idle) [[likely]] {
-        if (isOverdue(turn_.done))
-          break;
-        if (!turn_.batch && runtime_.failures.any()) [[unlikely]] {
-          passenger.event.discard();
-          turn_.ended.push_back(&passenger);
-          continue;
-        }
-        if (!run(passenger)) {
-          stage_ = Stage::AwaitingEvent;
-          return Next::Sleep;
-        }
+    Passenger* const* const events = turn_.events.data();
+    std::size_t const count = turn_.events.size();
+    std::size_t done = turn_.done;
+    auto const stop = [&](Stage stage, Next next) {
+      stage_ = stage;
+      turn_.done = done;
+      return next;
+    };
+    if (stage_ == Stage::AwaitingEvent && !putDown(*events[done], pauseAfterEvent))
+      return stop(Stage::Paused, Next::Rest);
+    if (stage_ == Stage::Paused)
+      release(*events[done]);
+    done += std::exchange(stage_, Stage::Idle) != Stage::Idle;
+
+    for (; done < count && !isOverdue(done); ++done) {
+      Passenger& passenger = *events[done];
+      if (!turn_.batch && runtime_.failures.any()) [[unlikely]] {
+        passenger.event.discard();
+        turn_.ended.push_back(&passenger);
+      } else if (!run(passenger, done)) [[unlikely]] {
+        return stop(Stage::AwaitingEvent, Next::Sleep);
+      } else if (!putDown(passenger, pauseAfterEvent)) [[unlikely]] {
+        return stop(Stage::Paused, Next::Rest);
       }
-      if (Step const* const gather = passenger.event.slot.awaitedBatch()) {
-        turn_.arrivals[gather->target].push_back(&passenger);
-        continue;
-      }
-      if (stage != Stage::Paused) [[likely]] {
-        passenger.event.end();
-        if (pauseAfterEvent) [[unlikely]] {
-          stage_ = Stage::Paused;
-          return Next::Rest;
-        }
-      }
-      release(passenger);
     }
+    turn_.done = done;
     endTurn();
     return Next::Again;
   }
 
-  bool Carrier::run(Passenger& passenger) {
+  bool Carrier::putDown(Passenger& passenger, bool pauseAfterEvent) {
+    if (Step const* const gather = passenger.event.slot.awaitedBatch()) {
+      turn_.arrivals[gather->target].push_back(&passenger);
+      return true;
+    }
+    passenger.event.end();
+    if (!pauseAfterEvent)
+      release(passenger);
+    return !pauseAfterEvent;
+  }
+
+  bool Carrier::run(Passenger& passenger, std::size_t index) {
     passenger.carrier = stream_;
     ProductStore& store = *passenger.event.store;
     store.index = id_;
     if (LaunchedBatch* const batch = turn_.batch) {
       passenger.batches.push_back(batch);
-      store.batch = {batch->state.get(), static_cast<unsigned>(turn_.position + turn_.done)};
+      store.batch = {batch->state.get(), static_cast<unsigned>(turn_.position + index)};
       passenger.event.slot.leaveBatch(id_, batch->failure);
     } else {
       passenger.event.begin(id_);
@@ -111,10 +117,17 @@ namespace septum::internal {
   }
 
   // A turn that takes far longer than planned is cut short, so that other streams can share what is left of it.
-  bool Carrier::isOverdue(std::size_t done) const {
-    constexpr std::size_t eventsPerLook = 16;
-    return done > 0 && (done % eventsPerLook == 0 || std::has_single_bit(done)) &&
-           elapsedSeconds() > 4 * Turn::plannedSeconds;
+  bool Carrier::isOverdue(std::size_t done) {
+    if (done < nextLook_) [[likely]]
+      return false;
+    constexpr std::size_t mostBetweenLooks = 16;
+    nextLook_ = done + std::min(done, mostBetweenLooks);
+    return elapsedSeconds() > 4 * Turn::plannedSeconds;
+  }
+
+  void Carrier::startClock() {
+    started_ = Dispatcher::Clock::now();
+    nextLook_ = 1;
   }
 
   double Carrier::elapsedSeconds() const {

@@ -29,9 +29,12 @@ namespace septum::internal {
     void read();
     Next carry(bool pauseAfterEvent);
     /// False if the stream will be woken when the event is back.
-    [[gnu::always_inline]] inline bool run(Passenger& passenger);
+    [[gnu::always_inline]] inline bool run(Passenger& passenger, std::size_t index);
+    /// False if the event has ended and is kept for the pause.
+    [[gnu::always_inline]] inline bool putDown(Passenger& passenger, bool pauseAfterEvent);
     [[gnu::always_inline]] inline void release(Passenger& passenger);
-    bool isOverdue(std::size_t done) const;
+    void startClock();
+    [[gnu::always_inline]] inline bool isOverdue(std::size_t done);
     double elapsedSeconds() const;
     void endTurn();
 
@@ -43,6 +46,8 @@ namespace septum::internal {
     Stage stage_ = Stage::Idle;
     Turn turn_;
     Dispatcher::Clock::time_point started_;
+    /// After how many events the clock is read again.
+    std::size_t nextLook_ = 1;
     /// By lane. Counted here first, so that no event needs an atomic operation.
     std::vector<Ended> ended_;
   };

@@ -8,7 +8,7 @@ namespace septum::internal {
 
   class LaunchedBatch;
 
-  /// The slot of an event in a job with batched modules. A stream carries it until it ends or waits only for batches.
+  /// The slot of an event in a job with batched modules. A stream carries it until it ends or joins a batch.
   class Passenger final : private Slot::Driver {
   public:
     explicit Passenger(Runtime& runtime) : event(runtime, *this) { event.slot.keep(); }

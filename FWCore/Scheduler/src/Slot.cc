@@ -59,7 +59,7 @@ namespace septum::internal {
     observed_.runAndLumi.store(edm::LuminosityBlockID(id.run(), id.luminosityBlock()).value(), relaxed);
     observed_.event.store(id.event(), relaxed);
 
-    hasFailures_ = isAborted_ = false;
+    hasFailures_ = isAborted_ = hasParked_ = false;
     isCareful_ = isObserved_;
     if (phase == Phase::Event && eventsStarted_++ % samplingPeriod == 0) [[unlikely]]
       isCareful_ |= runtime_.options.sharing == Sharing::WhenLong;
@@ -237,7 +237,11 @@ namespace septum::internal {
         if (hasFailures_ && !mayCall(node, *step))
           goto finish;
         gathering_.push_back(step);
-        goto wait;
+        // A node that was parked may be between `acquire` and `produce`, or be next for a resource, so it must go on.
+        // Otherwise the ready nodes stay as they are: most would only get as far as waiting for this one.
+        if (hasParked_)
+          goto wait;
+        return true;
       case Op::Acquire:
       case Op::Call:
       case Op::Transit:

@@ -33,7 +33,7 @@ namespace septum::internal {
         HandedOver,
       };
 
-      /// Called whenever the plan has ended, or waits for nothing but batches.
+      /// Called whenever the plan has ended, or the event can join a batch.
       virtual Next advance() = 0;
 
     protected:
@@ -107,7 +107,7 @@ namespace septum::internal {
     /// What becomes of a node, and of the thread, after a careful call.
     enum class After { GoOn, Wait, SlotIsGone };
 
-    /// Runs nodes until none is ready. False if the thread has lost the slot meanwhile.
+    /// Runs nodes until none is ready, or the event can join a batch. False if the thread has lost the slot meanwhile.
     bool execute();
     void collectMail();
     void receive(unsigned node);
@@ -154,6 +154,8 @@ namespace septum::internal {
     bool isObserved_, hasFailures_ = false;
     /// After a failure that stops the job, no further module is called for this event.
     bool isAborted_ = false;
+    /// Whether a node has waited for a post since the event got its stream.
+    bool hasParked_ = false;
     bool isDriverParked_ = true;
     unsigned driverNode_;
     std::uint64_t plansStarted_ = 0, eventsStarted_ = 0;
@@ -175,6 +177,7 @@ namespace septum::internal {
     Step const* const gather = gathering_.back();
     gathering_.pop_back();
     occasion_.stream = stream;
+    hasParked_ = false;
     copies_ = runtime_.schedule.copiesFor(stream);
     NodeState& state = states_[gather->node];
     state.status = Status::Active;

@@ -43,6 +43,7 @@ namespace septum::internal {
     state.pending = 1;
     state.status = Status::Waiting;
     ++outsideWaits_;
+    hasParked_ = true;
   }
 
   bool Slot::drain(unsigned node, Step const*& step, CallScope& scope) {
