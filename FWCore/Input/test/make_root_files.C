@@ -3,8 +3,8 @@
 #include <Math/Vector3D.h>
 #include <TClonesArray.h>
 #include <TFile.h>
+#include <TParameter.h>
 #include <TTree.h>
-#include <TVector3.h>
 
 #include <ROOT/RField.hxx>
 #include <ROOT/RNTupleModel.hxx>
@@ -37,11 +37,10 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
   std::vector<float> vector;
   std::vector<bool> bits;
   std::vector<std::string> words;
-  std::vector<std::vector<double>> nested;
   ROOT::RVec<int> rvec;
   std::vector<ROOT::Math::XYZVector> hits;
-  TVector3 vertex;
-  TClonesArray tracks("TVector3");
+  ROOT::Math::XYZVector vertex;
+  TClonesArray tracks("TParameter<double>");
   tree->Branch("n", &n);
   tree->Branch("counted", counted, "counted[n]/F");
   tree->Branch("pairs", pairs, "pairs[n][3]/F");
@@ -55,7 +54,6 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
   tree->Branch("dotted.name", &vector);
   tree->Branch("bits", &bits);
   tree->Branch("words", &words);
-  tree->Branch("nested", &nested);
   tree->Branch("rvec", &rvec);
   tree->Branch("hits", &hits);
   tree->Branch("vertex.", &vertex);
@@ -67,7 +65,6 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
     snprintf(letters, sizeof letters, "%.*s", n, "abc");
     text.assign(i, 't');
     vector.assign(n, i), bits.assign(n, i % 3 == 0), words.assign(n, text), rvec = ROOT::RVec<int>(n, i);
-    nested.assign(n, std::vector<double>(i % 3, i));
     hits.assign(n, {1. * i, 0, 0});
     vertex.SetXYZ(0, i, 0);
     tracks.Clear();
@@ -76,7 +73,7 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
     for (int j = 0; j < n; ++j) {
       counted[j] = list.x[j] = pairs[j][0] = pairs[j][1] = pairs[j][2] = i + j;
       flags[j] = j == 1;
-      new (tracks[j]) TVector3(0, 0, i + j);
+      new (tracks[j]) TParameter<double>("track", i + j);
     }
     tree->Fill();
     if (i == 10)

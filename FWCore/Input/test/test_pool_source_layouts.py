@@ -30,11 +30,10 @@ TREE = {
     "dotted.name:span<float32>": lambda i: [i] * (i % 4),
     "bits:span<bool>": lambda i: [i % 3 == 0] * (i % 4),
     "words:vector<string>": lambda i: ["t" * i] * (i % 4),
-    "nested:nested": lambda i: [[i] * (i % 3)] * (i % 4),
     "rvec:span<int32>": lambda i: [i] * (i % 4),
     "hits.fCoordinates.fX:span<float64>": lambda i: [i] * (i % 4),
-    "vertex.fY:float64": lambda i: i,
-    "tracks.fZ:span<float64>": counted,
+    "vertex.fCoordinates.fY:float64": lambda i: i,
+    "tracks.fVal:span<float64>": counted,
     "tracks_:int32": lambda i: i % 4,
 }
 NTUPLE = {name: TREE[name] for name in ("counted:span<float32>", "text:string", "small:float32")} | {

@@ -154,7 +154,9 @@ namespace septum::internal {
           if (!shortName.empty() && shortName != name)
             if (auto const [known, isNew] = shortNames.emplace(shortName, leaf); !isNew)
               known->second = nullptr;
-          if (leaves_.emplace(name, leaf).second)
+          // A split object is listed by its members.
+          bool const isSplit = !name.ends_with('_') && !leaf->GetBranch()->GetListOfBranches()->IsEmpty();
+          if (leaves_.emplace(name, leaf).second && !isSplit)
             names_.push_back(std::move(name));
         }
         std::erase_if(shortNames, [](auto const& known) { return known.second == nullptr; });
