@@ -2,6 +2,7 @@
 <library file="*.cc" name="FWCoreArrowIOPlugins">
   <use name="python"/>
   <use name="FWCore/Input"/>
+  <use name="FWCore/Output"/>
   <use name="FWCore/PythonParameterSet"/>
   <flags EDM_PLUGIN="1"/>
   <flags SEPTUM_UNITY="1"/>

@@ -1,11 +1,9 @@
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-
 #include <optional>
 #include <stdexcept>
 #include <utility>
 
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
+#include "FWCore/ArrowIO/plugins/PythonCalls.h"
 #include "FWCore/Input/src/FileReader.h"
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
@@ -13,52 +11,6 @@
 namespace septum::internal {
 
   namespace {
-    class PythonLock {
-    public:
-      PythonLock() = default;
-      PythonLock(PythonLock const&) = delete;
-      PythonLock& operator=(PythonLock const&) = delete;
-      ~PythonLock() { PyGILState_Release(state_); }
-
-    private:
-      PyGILState_STATE state_ = PyGILState_Ensure();
-    };
-
-    struct DropReference {
-      void operator()(PyObject* object) const {
-        PythonLock const lock;
-        Py_DECREF(object);
-      }
-    };
-    using Object = std::unique_ptr<PyObject, DropReference>;
-
-    [[noreturn]] void throwPythonError() {
-      PyObject* type = nullptr;
-      PyObject* value = nullptr;
-      PyObject* traceback = nullptr;
-      PyErr_Fetch(&type, &value, &traceback);
-      PyErr_NormalizeException(&type, &value, &traceback);
-      Object const owners[] = {Object{type}, Object{value}, Object{traceback}};
-      Object const message{PyObject_Str(value)};
-      char const* const text = message ? PyUnicode_AsUTF8(message.get()) : nullptr;
-      PyErr_Clear();
-      throw std::runtime_error(text != nullptr ? text : "pyarrow failed");
-    }
-
-    /// The result of a Python call, which is null if it raised.
-    template <class T>
-    T* checked(T* result) {
-      if (result == nullptr) {
-        throwPythonError();
-      }
-      return result;
-    }
-
-    template <class... Args>
-    Object call(PyObject* object, char const* method, char const* format = nullptr, Args... args) {
-      return Object{checked(PyObject_CallMethod(object, method, format, args...))};
-    }
-
     PyObject* item(Object const& sequence, Py_ssize_t index) { return checked(PyTuple_GetItem(sequence.get(), index)); }
 
     template <class T>
@@ -119,6 +71,14 @@ namespace septum::internal {
         PythonLock const lock;
         Object const module{checked(PyImport_ImportModule("FWCore.ArrowIO._parquet"))};
         file_ = call(module.get(), "File", "y", path.c_str());
+      }
+
+      explicit ParquetReader(Object file) : file_(std::move(file)) {}
+
+      std::unique_ptr<FileReader> openSibling(std::string const& name) override {
+        PythonLock const lock;
+        auto file = call(file_.get(), "sibling", "s", name.c_str());
+        return file.get() == Py_None ? nullptr : std::make_unique<ParquetReader>(std::move(file));
       }
 
       std::uint64_t entries() const override {

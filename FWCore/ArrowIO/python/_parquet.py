@@ -1,5 +1,6 @@
 """The pyarrow half of the Parquet reader: ParquetReader.cc calls this, and takes the data as Arrow C arrays."""
 
+import base64
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -62,9 +63,9 @@ def _number(kind: pyarrow.DataType) -> int:
 
 
 class File:
-    def __init__(self, path: bytes) -> None:
+    def __init__(self, source: bytes | pyarrow.NativeFile) -> None:
         # Given a name, pyarrow would expand `~` and look for a URL in it.
-        self._source = pyarrow.OSFile(os.path.abspath(path))
+        self._source = pyarrow.OSFile(os.path.abspath(source)) if isinstance(source, bytes) else source
         file = self._open(None)
         self._metadata = file.metadata
         self._groups = [self._metadata.row_group(group) for group in range(self._metadata.num_row_groups)]
@@ -101,6 +102,10 @@ class File:
                 self._add(f"{name}.{field.name}", field.type if depth == 0 else whole, field.type, depth, nesting + 1)
             else:
                 self._add(name, whole, field.type, depth + 1 if _is_list(kind) else -_DEEPEST, nesting + 1)
+
+    def sibling(self, name: str) -> "File | None":
+        inner = (self._metadata.metadata or {}).get(f"septum.{name}".encode())
+        return None if inner is None else File(pyarrow.BufferReader(base64.b64decode(inner, validate=True)))
 
     def entries(self) -> int:
         return int(self._metadata.num_rows)

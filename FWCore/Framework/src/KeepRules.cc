@@ -40,6 +40,8 @@ namespace septum::internal {
 
   bool KeepRules::keepsByName(edm::ProductDescription const& product) const {
     Rule const* const rule = decidingRule(product);
+    if (rule && product.septumRecord.isColumn)
+      return rule->keeps && rule->instance == product.productInstanceName();
     return rule && rule->keeps && (rule->label == product.moduleLabel() || rule->type == product.friendlyClassName());
   }
 

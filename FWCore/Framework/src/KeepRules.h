@@ -14,7 +14,7 @@ namespace septum::internal {
     KeepRules(std::vector<std::string> const& commands, char const* parameter);
 
     bool keeps(edm::ProductDescription const& product) const;
-    /// Whether the rule that keeps it spells out its label or its type.
+    /// Whether the rule that keeps it spells out its label or its type, or a column's name.
     bool keepsByName(edm::ProductDescription const& product) const;
 
   private:

@@ -4,6 +4,7 @@
 #include <ostream>
 #include <string_view>
 
+#include "FWCore/Framework/src/FriendlyName.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace edm {
@@ -45,14 +46,12 @@ namespace edm {
 
   std::string TypeID::className() const { return septum::internal::typeName(*type_); }
 
-  std::string TypeID::friendlyClassName() const {
-    std::string const name = className();
-    std::string_view text = name;
-    return readFriendlyName(text);
-  }
+  std::string TypeID::friendlyClassName() const { return septum::internal::friendlyName(className()); }
 
   std::string ProductDescription::branchName() const {
     return friendlyClassName() + '_' + moduleLabel() + '_' + productInstanceName() + '_' + processName() + '.';
   }
 
 }  // namespace edm
+
+std::string septum::internal::friendlyName(std::string_view typeName) { return edm::readFriendlyName(typeName); }

@@ -158,7 +158,7 @@ def test_select_events(job, selected, events):
         (["keep ints"], [], "outputCommands has 'keep ints'"),
         (["kept *"], [], "outputCommands has 'kept *'"),
         (["keep *"], ["pEvne"], "matches no Path. Did you mean 'pEven'?"),
-        (["keep *"], ["pEven:HLT"], "another process is not supported"),
+        (["keep *"], ["pEven:HLT"], "the input has no TriggerResults of a process 'HLT'"),
     ],
 )
 def test_a_bad_output_selection_is_refused(job, commands, selected, message):

@@ -5,6 +5,7 @@
 
 #include "FWCore/Framework/src/Seekable.h"
 #include "FWCore/Input/plugins/ColumnProducts.h"
+#include "FWCore/Output/src/StoredInput.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -52,7 +53,13 @@ namespace septum::internal {
 
   /// A base class, so that it exists before the bases that refer to it.
   struct OpenInput {
+    OpenInput(edm::ParameterSet const& parameters, Declarer& declarer, EventReader::Options options)
+        : inputCommands(parameters.getUntrackedParameter<Strings>("inputCommands"), "inputCommands"),
+          stored(declarer, inputCommands, options),
+          reader(stored.watching(std::move(options))) {}
+
     KeepRules inputCommands;
+    StoredInput stored;
     EventReader reader;
   };
 
@@ -61,9 +68,10 @@ namespace septum::internal {
   public:
     PoolSource(edm::ParameterSet const& parameters, edm::InputSourceDescription const& description)
         : InputSource(parameters, description),
-          OpenInput{{parameters.getUntrackedParameter<Strings>("inputCommands"), "inputCommands"},
-                    EventReader{readerOptions(parameters)}},
-          ColumnProducts(septumDeclarer, reader, inputCommands) {}
+          OpenInput(parameters, septumDeclarer, readerOptions(parameters)),
+          ColumnProducts(septumDeclarer, reader, inputCommands) {
+      isHidden = [this](std::string const& column) { return stored.owns(column); };
+    }
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
       edm::ParameterSetDescription description;
@@ -86,21 +94,35 @@ namespace septum::internal {
       descriptions.addDefault(description);
     }
 
-    static void septumPlanned(edm::EDConsumerBase& module) { static_cast<PoolSource&>(module).requestColumns(); }
+    static void septumPlanned(edm::EDConsumerBase& module) {
+      auto& source = static_cast<PoolSource&>(module);
+      source.requestColumns();
+      source.stored.requestColumns(source.reader);
+    }
+
+    static void septumHook(PoolSource& source, HookCall const& call) { source.stored.transit(call); }
 
   private:
     bool nextEvent(edm::EventAuxiliary& next) override {
+      if (stored.isUsed())
+        return stored.next(reader, next);
       if (!reader.next())
         return false;
       next = edm::EventAuxiliary{reader.chunk().ids[reader.row()]};
       return true;
     }
 
-    void readEvent(edm::Event& event) override { putColumns(const_cast<ProductStore&>(event.septumStore())); }
+    ItemType itemType() const override { return stored.itemType(); }
+
+    void readEvent(edm::Event& event) override {
+      putColumns(const_cast<ProductStore&>(event.septumStore()));
+      if (stored.isUsed())
+        stored.putProducts(reader, event);
+    }
 
     bool canSkipReading() const override { return true; }
     SourceIndex makeIndex(std::uint64_t enough) override { return reader.makeIndex(enough); }
-    void seek(SourceIndex const& index, std::uint64_t events) override { reader.seek(index, events); }
+    void seek(SourceIndex const& index, std::uint64_t events) override { stored.seek(reader, index, events); }
   };
 
 }  // namespace septum::internal

@@ -67,8 +67,8 @@ namespace septum::internal {
     }
     requireAsIndexed(position, file->entries());
     noteFileRead(file->path());
-    if (onNewFile)
-      onNewFile(*file);
+    if (options_.onNewFile)
+      options_.onNewFile(*file);
     if (file->entries() == 0)
       return;
     EventNumbering numbering{*file, entriesSoFar_ + 1, idColumns_};
@@ -122,6 +122,8 @@ namespace septum::internal {
     entriesSoFar_ = 0;
     idColumns_ = {};
     for (nextPath_ = 0; 2 * nextPath_ < notes_.size() && notes_[2 * nextPath_ + 1] <= toSkip_; ++nextPath_) {
+      if (options_.skipEvents + events == 0)
+        break;  // a first file without events may still hold lumis
       entriesSoFar_ += notes_[2 * nextPath_];
       toSkip_ -= notes_[2 * nextPath_ + 1];
     }

@@ -23,6 +23,8 @@ namespace septum::internal {
       std::uint64_t skipEvents = 0;
       bool skipBadFiles = false;
       EventSelection selection;
+      /// Called with each file in turn as it is opened, those without events too.
+      std::function<void(InputFile&)> onNewFile = {};
     };
 
     /// Opens the first file that has events.
@@ -32,8 +34,6 @@ namespace septum::internal {
     InputFile* file() const { return scan_ ? &scan_->file() : nullptr; }
     /// With patterns expanded.
     std::vector<std::string> const& paths() const { return paths_; }
-    /// Called with each file that is opened from now on, those without events too.
-    std::function<void(InputFile&)> onNewFile;
 
     /// Before the first event, asks for a column. Returns its position in every chunk.
     std::size_t request(ColumnRequest const& request);

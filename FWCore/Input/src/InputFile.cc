@@ -95,6 +95,14 @@ namespace septum::internal {
     }
   }
 
+  std::unique_ptr<InputFile> InputFile::sibling(std::string const& name) const try {
+    std::scoped_lock const lock{mutex_};
+    auto reader = reader_->openSibling(name);
+    return std::unique_ptr<InputFile>(reader ? new InputFile(std::move(reader), path_) : nullptr);
+  } catch (std::exception const& error) {
+    throw openError(path_, error.what());
+  }
+
   std::vector<std::string> InputFile::columnNames() const {
     std::scoped_lock const lock{mutex_};
     return reader_->columnNames();

@@ -55,6 +55,8 @@ namespace septum::internal {
     std::uint64_t entries() const { return entries_; }
     std::vector<std::string> columnNames() const;
     std::optional<ColumnDescription> find(std::string const& column) const;
+    /// As FileReader::openSibling. Throws FileOpenError.
+    std::unique_ptr<InputFile> sibling(std::string const& name) const;
     /// Which of the request's names applies to this file.
     std::string const& nameOf(ColumnRequest const& request) const;
     /// Says that the file has no such column, and which are nearest.
@@ -71,6 +73,9 @@ namespace septum::internal {
     [[noreturn]] void refuse(std::string const& column, std::string const& wantedType) const;
 
   private:
+    InputFile(std::unique_ptr<FileReader> reader, std::string path)
+        : path_(std::move(path)), reader_(std::move(reader)), entries_(reader_->entries()) {}
+
     ColumnDescription describe(std::string const& column) const;
 
     std::string path_;

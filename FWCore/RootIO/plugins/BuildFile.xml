@@ -7,6 +7,10 @@
     <flags EDM_PLUGIN="1"/>
     <flags SEPTUM_UNITY="1"/>
   </library>
+  <library file="NTupleWriter.cc" name="FWCoreRootIOWriterPlugins">
+    <use name="FWCore/Output"/>
+    <flags EDM_PLUGIN="1"/>
+  </library>
   <library file="TFileServicePlugin.cc" name="FWCoreRootIOServicePlugins">
     <flags EDM_PLUGIN="1"/>
   </library>

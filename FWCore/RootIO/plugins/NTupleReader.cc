@@ -1,4 +1,5 @@
 #include <TFile.h>
+#include <TKey.h>
 
 #include <ROOT/RNTuple.hxx>
 #include <ROOT/RPageStorageFile.hxx>
@@ -94,7 +95,7 @@ namespace septum::internal {
 
     class NTupleReader final : public FileReader {
     public:
-      NTupleReader(std::unique_ptr<RootFile> file, std::string const& name)
+      NTupleReader(std::shared_ptr<RootFile> file, std::string const& name)
           : file_(std::move(file)),
             source_(attach(*file_, name)),
             storage_{*file_, source_->GetSharedDescriptorGuard().GetRef()} {
@@ -121,6 +122,11 @@ namespace septum::internal {
       std::optional<ColumnDescription> describe(std::string const& column) const override {
         auto const path = paths_.find(column);
         return path == paths_.end() ? std::nullopt : std::optional(path->second.description);
+      }
+
+      std::unique_ptr<FileReader> openSibling(std::string const& name) override {
+        TKey const* const key = descriptor().GetName() == "Events" ? file_->get().GetKey(name.c_str()) : nullptr;
+        return key && key->GetClassName() == std::string_view("ROOT::RNTuple") ? readNTuple(file_, name) : nullptr;
       }
 
       std::uint64_t bytesOf(std::string const& column) const override {
@@ -188,7 +194,7 @@ namespace septum::internal {
           names_.push_back(name);
       }
 
-      std::unique_ptr<RootFile> file_;
+      std::shared_ptr<RootFile> file_;
       std::unique_ptr<ROOT::Internal::RPageSource> source_;
       mutable NTupleStorage storage_;
       Clusters clusters_;
@@ -197,7 +203,7 @@ namespace septum::internal {
     };
   }  // namespace
 
-  std::unique_ptr<FileReader> readNTuple(std::unique_ptr<RootFile> file, std::string const& name) try {
+  std::unique_ptr<FileReader> readNTuple(std::shared_ptr<RootFile> file, std::string const& name) try {
     return std::make_unique<NTupleReader>(std::move(file), name);
   } catch (ROOT::RException const& error) {
     throw withoutTrace(error);

@@ -44,8 +44,8 @@ namespace septum::internal {
   /// Fills `target` from ROOT's compressed blocks or, if `stored` is as large, with a copy.
   void decompress(Bytes stored, std::span<std::byte> target);
 
-  std::unique_ptr<FileReader> readTree(std::unique_ptr<RootFile> file, std::string const& name);
-  std::unique_ptr<FileReader> readNTuple(std::unique_ptr<RootFile> file, std::string const& name);
+  std::unique_ptr<FileReader> readTree(std::shared_ptr<RootFile> file, std::string const& name);
+  std::unique_ptr<FileReader> readNTuple(std::shared_ptr<RootFile> file, std::string const& name);
 
   /// The number that TTree or RNTuple means by a type name, if any.
   std::optional<Number> numberNamed(std::string_view typeName);

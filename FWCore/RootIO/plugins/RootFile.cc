@@ -61,7 +61,7 @@ namespace septum::internal {
       initializeRoot();
       // Users' new histograms go to the current directory, which must not become an input file.
       TDirectory::TContext const keepCurrentDirectory;
-      auto file = std::make_unique<RootFile>(path);
+      auto file = std::make_shared<RootFile>(path);
       Candidates candidates;
       collect(file->get(), "", 0, candidates);
       // Without a cycle (`Events;2`), ROOT takes the latest.

@@ -110,7 +110,7 @@ namespace septum::internal {
 
     class TreeReader final : public FileReader {
     public:
-      TreeReader(std::unique_ptr<RootFile> file, std::string const& name) : file_(std::move(file)), storage_{*file_} {
+      TreeReader(std::shared_ptr<RootFile> file, std::string const& name) : file_(std::move(file)), storage_{*file_} {
         RootMessages const messages;
         tree_ = file_->get().Get<TTree>(name.c_str());
         if (tree_ == nullptr)
@@ -173,7 +173,7 @@ namespace septum::internal {
         return found->second;
       }
 
-      std::unique_ptr<RootFile> file_;
+      std::shared_ptr<RootFile> file_;
       TreeStorage storage_;
       TTree* tree_ = nullptr;  // owned by the file
       std::vector<std::string> names_;
@@ -182,7 +182,7 @@ namespace septum::internal {
     };
   }  // namespace
 
-  std::unique_ptr<FileReader> readTree(std::unique_ptr<RootFile> file, std::string const& name) {
+  std::unique_ptr<FileReader> readTree(std::shared_ptr<RootFile> file, std::string const& name) {
     return std::make_unique<TreeReader>(std::move(file), name);
   }
 

@@ -1,8 +1,10 @@
 #include "FWCore/Scheduler/src/Paths.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
+#include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/src/Names.h"
 
@@ -20,6 +22,12 @@ namespace septum::internal {
       edm::LogWarning("FilterOnEndPath") << "The verdict of '" << module.label() << "' is ignored on the EndPath '"
                                          << path.name << "'. Write cms.ignore(...) to say so, or use a Path.";
       return Needs::Nothing;
+    }
+
+    template <class StateOf>
+    bool holds(bool isNegated, std::vector<unsigned> const& paths, StateOf stateOf) {
+      return isNegated ? std::ranges::all_of(paths, [&](unsigned path) { return stateOf(path) == edm::hlt::Fail; })
+                       : std::ranges::any_of(paths, [&](unsigned path) { return stateOf(path) == edm::hlt::Pass; });
     }
 
     Path readPath(edm::ParameterSet const& configuration, ByLabel const& modules) {
@@ -85,8 +93,14 @@ namespace septum::internal {
       std::erase(text, ' ');
       Clause clause{text.starts_with('!'), {}};
       Strings const parts = split(text.substr(clause.negated ? 1 : 0), ':');
-      if (parts.size() > 1 && parts[1] != output.state.description.processName())
-        throw error << ". Selecting on the Paths of another process is not supported.";
+      if (parts.size() > 1 && parts[1] != output.state.description.processName()) {
+        auto const& inputs = output.state.inputs;
+        auto const results = std::ranges::find(inputs, edm::InputTag("TriggerResults", "", parts[1]), &Input::tag);
+        if (results == inputs.end() || !results->product)
+          throw error << ", but the input has no TriggerResults of a process '" << parts[1] << "'.";
+        clauses_.push_back({clause.negated, {}, results->product->septumRecord.cell, parts[0], error.message()});
+        continue;
+      }
       for (unsigned path = 0; path < names.size(); ++path)
         if (matchesWildcard(parts[0], names[path]))
           clause.paths.push_back(path);
@@ -106,13 +120,27 @@ namespace septum::internal {
     return all;
   }
 
-  bool Selection::accepts(std::span<edm::HLTPathStatus const> status) const {
+  bool Selection::holdsForEarlier(Clause const& clause, edm::TriggerResults const& results) {
+    // Matching every name for every event would cost more than the rest of a skim.
+    thread_local std::map<std::pair<edm::ParameterSetID, std::string>, std::vector<unsigned>> matches;
+    Strings const& names = results.names().triggerNames();
+    auto& paths = matches[{results.parameterSetID(), clause.pattern}];
+    if (paths.empty())
+      for (unsigned path = 0; path < names.size(); ++path)
+        if (matchesWildcard(clause.pattern, names[path]))
+          paths.push_back(path);
+    if (paths.empty())
+      throw edm::Exception(edm::errors::Configuration)
+          << clause.text << ", which matches no Path." << didYouMean(clause.pattern, names);
+    return holds(clause.negated, paths, [&](unsigned path) { return results.state(path); });
+  }
+
+  bool Selection::accepts(ProductStore const& event) const {
     return std::ranges::any_of(clauses_, [&](Clause const& clause) {
-      auto const ended = [&](edm::hlt::HLTState state) {
-        return [=](unsigned path) { return status[path].state() == state; };
-      };
-      return clause.negated ? std::ranges::all_of(clause.paths, ended(edm::hlt::Fail))
-                            : std::ranges::any_of(clause.paths, ended(edm::hlt::Pass));
+      if (clause.cell == 0)
+        return holds(clause.negated, clause.paths, [&](unsigned path) { return event.paths[path].state(); });
+      auto const* const results = static_cast<edm::TriggerResults const*>(event.cells[clause.cell]);
+      return results && holdsForEarlier(clause, *results);
     });
   }
 

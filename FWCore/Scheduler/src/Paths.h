@@ -55,16 +55,23 @@ namespace septum::internal {
   public:
     Selection(Module const& output, Paths const& paths);
 
-    /// Empty if it wants every event.
+    bool wantsAll() const { return clauses_.empty(); }
+    /// Those of this process that it needs.
     std::vector<unsigned> paths() const;
-    bool accepts(std::span<edm::HLTPathStatus const> status) const;
+    bool accepts(ProductStore const& event) const;
 
   private:
     /// Holds if any of the paths passed or, negated, if all of them rejected the event.
     struct Clause {
       bool negated;
       std::vector<unsigned> paths;
+      /// For an earlier process, the cell of its TriggerResults. Its Paths may differ from file to file.
+      unsigned cell = 0;
+      std::string pattern = {}, text = {};
     };
+
+    static bool holdsForEarlier(Clause const& clause, edm::TriggerResults const& results);
+
     std::vector<Clause> clauses_;
   };
 

@@ -65,7 +65,7 @@ namespace septum::internal {
         auto const deciding = decidingPaths(module, paths_);
         for (unsigned const path : deciding)
           add(Op::Demand, plan.firstPath + path);
-        if (module.is("OutputModule") && !deciding.empty()) {
+        if (module.is("OutputModule") && !Selection(module, paths_).wantsAll()) {
           add(Op::Select, static_cast<unsigned>(plan.selections.size()));
           plan.selections.emplace_back(module, paths_);
         }

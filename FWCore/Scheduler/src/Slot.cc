@@ -278,9 +278,8 @@ namespace septum::internal {
         state->outcome = Outcome::Passed;
         goto finish;
       case Op::Select:
-        if (plan_->selections[step->target].accepts(store_->paths))
+        if (isSelected(node, plan_->selections[step->target]))
           break;
-        state->outcome = Outcome::NotRun;
         goto finish;
       case Op::Skip:
         abandon(step->target);

@@ -119,6 +119,7 @@ namespace septum::internal {
     /// False if the node has to wait.
     bool drain(unsigned node, Step const*& step, CallScope& scope);
     void settleDrain(unsigned module);
+    bool isSelected(unsigned node, Selection const& selection);
     bool mayCall(unsigned node, Step const& step);
     After callCarefully(unsigned node, Step const& step, CallScope& scope);
     bool call(unsigned node, Op op, CallScope& scope);

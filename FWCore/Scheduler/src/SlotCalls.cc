@@ -77,6 +77,16 @@ namespace septum::internal {
       fail(module, thrown);
   }
 
+  bool Slot::isSelected(unsigned node, Selection const& selection) {
+    states_[node].outcome = Outcome::NotRun;
+    try {
+      return selection.accepts(*store_);
+    } catch (...) {
+      fail(node, std::current_exception());
+      return false;
+    }
+  }
+
   bool Slot::mayCall(unsigned node, Step const& step) {
     Module& module = *plan_->nodes[node].module;
     Outcome& outcome = states_[node].outcome;

@@ -7,7 +7,9 @@
 #include <cctype>
 #include <cerrno>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "FWCore/Utilities/src/JobFiles.h"
@@ -16,6 +18,9 @@ namespace septum::internal {
 
   namespace {
     namespace fs = std::filesystem;
+
+    std::mutex finalPathsMutex;
+    std::set<std::string> finalPaths;
 
     std::string temporaryNameFor(std::string name) {
       constexpr std::size_t longestKept = 200;
@@ -61,9 +66,17 @@ namespace septum::internal {
     } catch (std::exception const& cause) {
       throw error(edm::errors::FileOpenError, cause.what());
     }
+    std::scoped_lock const lock{finalPathsMutex};
+    if (!finalPath_.empty() && !finalPaths.insert(finalPath_).second) {
+      throw error(edm::errors::Configuration, "the job has two outputs of this name, and one would replace the other");
+    }
   }
 
-  StagedFile::~StagedFile() { ::unlink(temporaryPath().c_str()); }
+  StagedFile::~StagedFile() {
+    ::unlink(temporaryPath().c_str());
+    std::scoped_lock const lock{finalPathsMutex};
+    finalPaths.erase(finalPath_);
+  }
 
   void StagedFile::commit() {
     if (finalPath_.empty()) {

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from septum.build import buildfile
+from septum.build import buildfile, dictionaries
 from septum.build.buildfile import BuildFile, Scope, Use
 from septum.build.markup import Element
 from septum.errors import SeptumError, did_you_mean
@@ -22,7 +22,7 @@ _PRODUCT_NAME = re.compile(r"\w[\w.+-]*")
 @dataclass(eq=False)
 class Product:
     package: "Package"
-    folder: str  # src, plugins, bin or test
+    folder: str  # src, plugins, bin, test or dictionary
     kind: str  # library, plugin, program or command
     name: str
     place: str
@@ -59,6 +59,7 @@ class Package:
         self.products = [self.library] if self.library else []
         for folder in ("plugins", "bin", "test"):
             self.products += self._products_in(folder)
+        self.products += self._dictionaries()
 
     def sources_in(self, folder: str) -> list[str]:
         return [file for file in self._matches(folder, "*") if file.endswith(_SOURCE_SUFFIXES)]
@@ -103,6 +104,17 @@ class Package:
         kind = "plugin" if self.root.scope.switch("EDM_PLUGIN") else "library"
         place = f"{self.path}/BuildFile.xml"
         return Product(self, "src", kind, self.name.replace("/", ""), place, self.root.scope, sources)
+
+    def _dictionaries(self) -> list[Product]:
+        header, place = dictionaries.inputs_of(self)
+        has_files = (self._top / header).is_file() and (self._top / place).is_file()
+        if not has_files or self.root.is_disabled or not self._has_tool("root"):
+            return []
+        name, scope = dictionaries.name_of(self), dictionaries.scope_of(self, place)
+        return [
+            Product(self, dictionaries.FOLDER, kind, name, place, scope, [dictionaries.source_of(self, kind)])
+            for kind in ("library", "plugin")
+        ]
 
     def _products_in(self, folder: str) -> list[Product]:
         place = f"{self.path}/{folder}/BuildFile.xml"

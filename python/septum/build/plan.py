@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from septum.build import goals, tools
+from septum.build import dictionaries, goals, tools
 from septum.build.packages import DEVICE_SUFFIX, Product
 from septum.build.project import INSTALLED_BUILD, RUNTIME, Project
 from septum.build.settings import Settings
@@ -108,7 +108,8 @@ class Plan:
         return self._device(backend).architectures
 
     def _size(self, unit: str) -> int:
-        return sum(os.path.getsize(self.project.workspace.top / source) for source in self._sources[unit])
+        written = (source for source in self._sources[unit] if source not in self.steps)
+        return sum(os.path.getsize(self.project.workspace.top / source) for source in written)
 
     def _device(self, backend: str) -> DeviceToolchain:
         from septum.build import device
@@ -224,6 +225,8 @@ class Plan:
             headers = f"{self.project.packages[RUNTIME].path}/interface"
             include_path.append(f"{headers}/{variant}")
             inputs += self._files_in(f"{headers}/{variant}")
+        if product.folder == dictionaries.FOLDER and source not in self.steps:
+            self._add_dictionary_source(product, preprocessor, include_path)
         unit = Compilation(source, target, preprocessor, options, product.scope.flag("ROCM_FLAGS"))
         if source.endswith(DEVICE_SUFFIX):
             commands = self._device(variant).compile(unit)
@@ -235,6 +238,13 @@ class Plan:
                 self.editor_commands.setdefault(file, self.host.compile(replace(unit, source=file)))
         title += "" if variant == HOST else f" for {variant}"
         return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))
+
+    def _add_dictionary_source(self, product: Product, preprocessor: list[str], include_path: list[str]) -> None:
+        package, source = product.package, product.sources[0]
+        inputs = [*dictionaries.inputs_of(package), dictionaries.SCRIPT]
+        inputs += [dictionaries.source_of(package, "library")] if product.kind == "plugin" else []
+        command = dictionaries.command(package, product.kind, self.project.workspace.top, preprocessor)
+        self._add(Step(f"generate {source}", source, [command], inputs, include_path))
 
     def _options(self, product: Product, variant: str, source: str) -> list[str]:
         options = [*_CXX_OPTIONS[1:], "-xc"] if source.endswith(".c") else [*_CXX_OPTIONS]

@@ -1,0 +1,8 @@
+<use name="tbb"/>
+<use name="FWCore/Framework"/>
+<use name="FWCore/Input"/>
+<use name="FWCore/Table"/>
+<flags SEPTUM_UNITY="1"/>
+<export>
+  <lib name="1"/>
+</export>

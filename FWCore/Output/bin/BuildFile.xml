@@ -1,0 +1,3 @@
+<flags CXXFLAGS="-O0"/>
+<bin name="edmDumpEventContent" file="edmDumpEventContent.cc"/>
+<bin name="edmProvDump" file="edmProvDump.cc"/>

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <queue>
+#include <vector>
+
+#include "FWCore/Framework/interface/WaitingTaskHolder.h"
+#include "FWCore/Framework/src/ProductStore.h"
+#include "FWCore/Output/src/Rows.h"
+
+namespace septum::internal {
+
+  /// Takes rows in the order in which events happen to end, and hands them on in that of the input. Each stream
+  /// fills a lane of its own, so threads seldom meet. Thread-safe.
+  class EventSorter {
+  public:
+    /// `deliver` gets a cluster's worth of rows at a time, and is never called twice at once.
+    EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, std::function<void(Rows)> deliver);
+
+    /// `write(Column*)` adds the event's row and returns its size in bytes.
+    template <class Write>
+    void add(ProductStore const& event, Write&& write) {
+      Lane& lane = lanes_[event.index];
+      std::lock_guard const lock(lane.mutex);
+      lane.bytes += write(lane.rows.data()) + sizeof(Waiting);
+      lane.ordinals.push_back(event.ordinal);
+      ++lane.rowsByLumi[event.parent->index];
+    }
+
+    /// For every event, with a row or not.
+    void ended(ProductStore const& event);
+
+    /// How many rows the lumi of this index has had. It is asked once, at the lumi's end.
+    std::uint64_t takeRowCount(unsigned lumi);
+
+    /// Whether so much waits behind a slow event that later ones should stop.
+    bool isFull() const { return isFull_.load(std::memory_order_relaxed); }
+    /// Keeps the holder until there is room, or the event is the earliest that has not ended.
+    void hold(ProductStore const& event, edm::WaitingTaskHolder holder);
+
+    /// Delivers all that is left.
+    void finish();
+    /// After a failure: holds nothing from now on, and delivers nothing.
+    void abandon();
+
+  private:
+    /// Consecutive ordinals.
+    using Span = std::pair<std::uint64_t, std::uint64_t>;
+
+    struct alignas(128) Lane {
+      std::mutex mutex;
+      Rows rows;
+      std::vector<std::uint64_t> ordinals, rowsByLumi;
+      std::vector<Span> ended;
+      std::size_t endedCount = 0, bytes = 0;
+    };
+
+    /// What one lane held when it was emptied.
+    struct Piece {
+      Rows rows;
+      std::size_t rowsLeft = 0, bytes = 0;
+    };
+
+    struct Waiting {
+      std::uint64_t ordinal;
+      Piece* piece;
+      Column::Offset row;
+    };
+
+    void collect(std::unique_lock<std::mutex> lock);
+    void collectEnds();
+    void collectRows(Lane& lane);
+    void passOn();
+    void deliverCluster();
+
+    Leaves const leaves_;
+    std::size_t const laneBytes_, clusterBytes_;
+    std::function<void(Rows)> const deliver_;
+    std::deque<Lane> lanes_;
+    std::atomic<bool> isFull_ = false;
+
+    /// Guards the rest.
+    alignas(128) std::mutex mutex_;
+    bool isAbandoned_ = false;
+    /// All events before it have ended.
+    std::uint64_t earliest_ = 1;
+    std::priority_queue<Span, std::vector<Span>, std::greater<>> ended_;
+    std::list<Piece> pieces_;
+    std::vector<Rows> spareRows_;
+    /// By ordinal.
+    std::vector<Waiting> waiting_;
+    std::size_t waitingBytes_ = 0;
+    std::map<std::uint64_t, edm::WaitingTaskHolder> held_;
+    Rows cluster_;
+  };
+
+}  // namespace septum::internal

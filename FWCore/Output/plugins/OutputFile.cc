@@ -1,0 +1,137 @@
+#include "FWCore/Output/plugins/OutputFile.h"
+
+#include "FWCore/PluginManager/src/Registry.h"
+
+namespace septum::internal {
+
+  namespace {
+    OutputFormat const& formatFor(std::string const& fileName) {
+      bool const isParquet = fileName.ends_with(".parquet");
+      if (!isParquet && !pluginExists(fileWriterCategory, "ROOT"))
+        throw std::runtime_error(
+            "this Septum has no ROOT. Bundles and builds made without it write only Parquet: end the name in .parquet");
+      return *static_cast<OutputFormat const*>(findPlugin(fileWriterCategory, isParquet ? "Parquet" : "ROOT").maker);
+    }
+  }  // namespace
+
+  OutputFile::OutputFile(StagedFile const& staged,
+                         std::string const& name,
+                         KeptProducts const& kept,
+                         Options const& options)
+      : staged_(staged),
+        options_(options),
+        events_(edm::InEvent, identityLeaves(edm::InEvent, options.hasEventDetails), kept),
+        sorter_(events_.leaves(),
+                options.streams,
+                options.lumis,
+                [this](Rows rows) { clusters_.add(writer_->prepare(std::move(rows))); }),
+        lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept}},
+        runs_{{edm::InRun, identityLeaves(edm::InRun), kept}} {
+    try {
+      writer_ =
+          formatFor(name).create(staged.directory(), staged.temporaryName(), events_.leaves(), options.compression);
+    } catch (cms::Exception const&) {
+      throw;
+    } catch (std::exception const& cause) {
+      throw staged.error(edm::errors::FileOpenError, cause.what());
+    }
+  }
+
+  template <class Action>
+  void OutputFile::guarded(Action&& action) {
+    if (hasFailed_.load(std::memory_order_relaxed)) [[unlikely]]
+      return;
+    try {
+      action();
+    } catch (std::exception const& cause) {
+      hasFailed_ = true;
+      sorter_.abandon();
+      if (dynamic_cast<cms::Exception const*>(&cause) || dynamic_cast<std::bad_alloc const*>(&cause))
+        throw;
+      throw staged_.error(edm::errors::FileWriteError, cause.what());
+    }
+  }
+
+  void OutputFile::write(edm::Event const& event) {
+    guarded([&] {
+      sorter_.add(event.septumStore(), [&](Column* columns) {
+        edm::EventAuxiliary const& identity = event.eventAuxiliary();
+        appendNumber<std::uint32_t>(columns[0], identity.run());
+        appendNumber<std::uint32_t>(columns[1], identity.luminosityBlock());
+        appendNumber<std::uint64_t>(columns[2], identity.event());
+        if (options_.hasEventDetails) {
+          Column* const details = columns + firstEventDetail;
+          appendNumber<std::uint64_t>(details[0], identity.time().value());
+          appendNumber<bool>(details[1], identity.isRealData());
+          appendNumber<std::uint8_t>(details[2], identity.experimentType());
+          appendNumber<std::int32_t>(details[3], identity.bunchCrossing());
+          appendNumber<std::int32_t>(details[4], identity.orbitNumber());
+        }
+        return events_.write(event, columns);
+      });
+    });
+  }
+
+  void OutputFile::eventEnded(ProductStore const& event) {
+    guarded([&] {
+      sorter_.ended(event);
+      if (clusters_.hasWork()) [[unlikely]]
+        clusters_.work();
+    });
+  }
+
+  void OutputFile::hold(ProductStore const& event, edm::WaitingTaskHolder holder) {
+    guarded([&] { sorter_.hold(event, std::move(holder)); });
+  }
+
+  void OutputFile::begin(ProductStore const& scope) {
+    std::lock_guard const lock(scopesMutex_);
+    ScopeTable& table = tableOf(scope);
+    table.rowOfIndex[scope.index] = table.begun++;
+    lumisInRun_ = scope.branch == edm::InRun ? 0 : lumisInRun_ + 1;
+  }
+
+  void OutputFile::end(ProductAccess const& scope) {
+    guarded([&] {
+      ProductStore const& store = scope.septumStore();
+      bool const isRun = store.branch == edm::InRun;
+      std::lock_guard const lock(scopesMutex_);
+      ScopeTable& table = tableOf(store);
+      Rows row = emptyRows(table.content.leaves());
+      appendNumber<std::uint32_t>(row[ScopeLeaf::run], store.identity.run());
+      appendNumber<std::uint64_t>(row[ScopeLeaf::beginTime], store.identity.time().value());
+      appendNumber<std::uint64_t>(row[ScopeLeaf::endTime], store.endTime.value());
+      appendNumber<std::uint64_t>(row[ScopeLeaf::size], isRun ? lumisInRun_ : sorter_.takeRowCount(store.index));
+      if (!isRun)
+        appendNumber<std::uint32_t>(row[ScopeLeaf::lumi], store.identity.luminosityBlock());
+      table.content.write(scope, row.data());
+
+      table.early.emplace(table.rowOfIndex.at(store.index), std::move(row));
+      while (auto const next = table.early.extract(table.rows.front().entries()))
+        appendStretches(table.rows, {{{&next.mapped(), 0, 1}}});
+    });
+  }
+
+  void OutputFile::close(std::vector<StoredProcess> processes) {
+    if (hasFailed_)
+      throw staged_.error(edm::errors::FileWriteError, "it is incomplete after an earlier failure");
+    guarded([&] {
+      sorter_.finish();
+      clusters_.work();
+
+      FileDescription description;
+      description.compressionAlgorithm = options_.compression.algorithm;
+      description.compressionLevel = options_.compression.level;
+      description.processes = std::move(processes);
+      description.menus = allMenus();
+      for (TableContent const* content : {&events_, &std::as_const(lumis_).content, &std::as_const(runs_).content})
+        description.products.insert(description.products.end(), content->products().begin(), content->products().end());
+      std::vector<SideTable> tables;
+      tables.push_back({tableNames[edm::InLumi], lumis_.content.leaves(), std::move(lumis_.rows)});
+      tables.push_back({tableNames[edm::InRun], runs_.content.leaves(), std::move(runs_.rows)});
+      tables.push_back(description.toTable());
+      writer_->close(std::move(tables));
+    });
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "FWCore/Output/plugins/ClusterQueue.h"
+#include "FWCore/Output/plugins/EventSorter.h"
+#include "FWCore/Output/plugins/TableContent.h"
+#include "FWCore/Utilities/src/StagedFile.h"
+
+namespace septum::internal {
+
+  /// An event file that is being written. Until `close`, any thread may call it.
+  class OutputFile {
+  public:
+    struct Options {
+      Compression compression;
+      bool hasEventDetails;
+      std::size_t streams, lumis;
+    };
+
+    /// The format is Parquet if the name ends so. Throws FileOpenError.
+    OutputFile(StagedFile const& staged, std::string const& name, KeptProducts const& kept, Options const& options);
+
+    void write(edm::Event const& event);
+    void eventEnded(ProductStore const& event);
+    bool isFull() const { return sorter_.isFull(); }
+    void hold(ProductStore const& event, edm::WaitingTaskHolder holder);
+
+    /// For a lumi or a run.
+    void begin(ProductStore const& scope);
+    void end(ProductAccess const& scope);
+
+    /// Throws FileWriteError unless the file is then whole.
+    void close(std::vector<StoredProcess> processes);
+
+  private:
+    /// Lumis may end in another order than they began in.
+    struct ScopeTable {
+      TableContent content;
+      Rows rows = emptyRows(content.leaves());
+      std::uint64_t begun = 0;
+      std::map<unsigned, std::uint64_t> rowOfIndex = {};
+      std::map<std::uint64_t, Rows> early = {};
+    };
+
+    /// Any failure spoils the file, even one that the job's options pass over.
+    template <class Action>
+    void guarded(Action&& action);
+    ScopeTable& tableOf(ProductStore const& scope) { return scope.branch == edm::InRun ? runs_ : lumis_; }
+
+    StagedFile const& staged_;
+    Options const options_;
+    TableContent const events_;
+    std::unique_ptr<FileWriter> writer_;
+    ClusterQueue clusters_;
+    EventSorter sorter_;
+    std::atomic<bool> hasFailed_ = false;
+
+    std::mutex scopesMutex_;
+    ScopeTable lumis_, runs_;
+    std::uint64_t lumisInRun_ = 0;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <map>
+
+#include "FWCore/Framework/interface/MakerMacros.h"
+#include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/Output/plugins/OutputFile.h"
+#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  namespace {
+    Compression compressionOf(edm::ParameterSet const& parameters) {
+      Compression compression{parameters.getUntrackedParameter<std::string>("compressionAlgorithm"),
+                              parameters.getUntrackedParameter<int>("compressionLevel")};
+      std::vector<std::string> const algorithms{"ZSTD", "ZLIB", "LZ4", "LZMA"};
+      if (std::ranges::count(algorithms, compression.algorithm) == 0)
+        throw edm::Exception(edm::errors::Configuration)
+            << "compressionAlgorithm is '" << compression.algorithm << "', and must be one of " << join(algorithms)
+            << '.' << didYouMean(compression.algorithm, algorithms);
+      if (compression.level < 0 || compression.level > 9)
+        throw edm::Exception(edm::errors::Configuration)
+            << "compressionLevel is " << compression.level << ", and must be from 0, for none, to 9.";
+      return compression;
+    }
+
+    StoredProcess describeProcess(edm::ParameterSet const& job) {
+      // Services, options and the back end change no product, and differ between the shards of a job.
+      edm::ParameterSet deciding;
+      for (char const* const name : {"source", "modules", "paths", "aliases", "esModules", "esPrefers"})
+        deciding.copyFrom(job, name);
+      return {job.getParameter<std::string>("processName"), deciding.id().compactForm(), job.dump()};
+    }
+  }  // namespace
+
+  /// Writes events, lumis and runs to a file that PoolSource, ROOT, uproot and pyarrow can read. Many threads call it
+  /// at once.
+  class PoolOutputModule : public GlobalFamily<OutputRole> {
+  public:
+    explicit PoolOutputModule(edm::ParameterSet const& parameters)
+        : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
+          compression_(compressionOf(parameters)),
+          isJoining_(parameters.getUntrackedParameter<bool>("joinsFiles")),
+          staged_(std::make_shared<StagedFile>(fileName_)) {
+      if (parameters.exists("maxSize"))
+        edm::LogWarning("PoolOutputModule") << "maxSize is not supported: all events go to '" << fileName_ << "'.";
+      septumSelectProducts(parameters);
+    }
+
+    static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
+      edm::ParameterSetDescription description;
+      description.addUntracked<std::string>("fileName")->setComment("Parquet if it ends in .parquet; else RNTuple.");
+      description.addUntracked<std::string>("compressionAlgorithm", "ZSTD")->setComment("Or ZLIB, LZ4, LZMA.");
+      description.addUntracked<int>("compressionLevel", 4)->setComment("From 0, for none, to 9.");
+      description.addUntracked<bool>("joinsFiles", false)
+          ->setComment("For septum merge: adds no process to the history, and compresses as the first input does.");
+      OutputParameters::fillDescription(description);
+      char const* const noEffect = "Accepted; it has no effect.";
+      for (char const* const name : {"splitLevel", "basketSize", "eventAutoFlushCompressedSize", "maxSize"})
+        description.addOptionalUntracked<int>(name)->setComment(noEffect);
+      for (char const* const name : {"fastCloning", "overrideInputFileSplitLevels"})
+        description.addOptionalUntracked<bool>(name)->setComment(noEffect);
+      for (char const* const name : {"dropMetaData", "logicalFileName"})
+        description.addOptionalUntracked<std::string>(name)->setComment(noEffect);
+      descriptions.addDefault(description);
+    }
+
+    static constexpr unsigned septumInterests = globalRuns | globalLumis;
+
+    static void septumPlanned(edm::EDConsumerBase& module) { self(module).plan(); }
+
+    static void septumHook(PoolOutputModule& module, HookCall const& call) {
+      GlobalFamily::septumHook(module, call);
+      if (call.hook == Hook::GlobalBegin)
+        module.file_->begin(call.run ? call.run->septumStore() : call.lumi->septumStore());
+      module.septumWriteScope(call);
+    }
+
+    static bool septumIsFull(edm::EDConsumerBase& module) { return self(module).file_->isFull(); }
+    static bool septumIsBusy(edm::EDConsumerBase& module, edm::Event const&) { return septumIsFull(module); }
+
+    static void septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder) {
+      self(module).file_->hold(event.septumStore(), std::move(holder));
+    }
+
+    static void septumEventEnded(edm::EDConsumerBase& module, ProductStore const& event) {
+      self(module).file_->eventEnded(event);
+    }
+
+  private:
+    static PoolOutputModule& self(edm::EDConsumerBase& module) { return static_cast<PoolOutputModule&>(module); }
+
+    bool septumTakes(edm::ProductDescription const& product, bool isKeptByName) override {
+      std::string const reason = whyUnstorable(product);
+      if (reason.empty())
+        return true;
+      std::string const name = product.className() + " '" +
+                               edm::InputTag(product.moduleLabel(), product.productInstanceName()).encode() + "'";
+      if (isKeptByName)
+        throw edm::Exception(edm::errors::DictionaryNotFound)
+            << "outputCommands keeps " << name << ", which cannot be stored: " << reason << '.' << remedy;
+      dropped_.push_back(name + ": " + reason + '.');
+      return false;
+    }
+
+    void plan() {
+      if (!dropped_.empty())
+        edm::LogWarning("UnstorableProduct") << "These cannot be stored, and are left out of '" << fileName_ << "':\n  "
+                                             << join(dropped_, "\n  ") << remedy;
+      ModuleState& state = septumState();
+      history_ = state.source->inputHistory;
+      if (!isJoining_)
+        process_ = describeProcess(*state.jobConfiguration);
+      else if (history_ && history_->compression)
+        compression_ = *history_->compression;
+      std::size_t const streams = state.streamCaches.size();
+      file_ = std::make_unique<OutputFile>(*staged_, fileName_, keptProducts(),
+                                           OutputFile::Options{compression_, !history_ || history_->hasEventDetails,
+                                                               streams, state.scopeCaches[edm::InLumi].size()});
+      state.leavesWork = streams > 1;
+      // The module is gone by then. If anything in the job fails, the file never gets its name.
+      state.registry->watchJobSuccess([staged = staged_] { staged->commit(); });
+    }
+
+    void write(edm::EventForOutput const& event) override { file_->write(event); }
+    void writeLuminosityBlock(edm::LuminosityBlockForOutput const& lumi) override { file_->end(lumi); }
+    void writeRun(edm::RunForOutput const& run) override { file_->end(run); }
+
+    void endJob() override {
+      auto processes = history_ ? history_->processes() : std::vector<StoredProcess>();
+      if (process_)
+        processes.push_back(*process_);
+      file_->close(std::move(processes));
+    }
+
+    static constexpr char const* remedy =
+        "\nList a struct's members with SEPTUM_MEMBERS, or name the class in its package's src/classes_def.xml (which "
+        "needs ROOT at build time), or drop the product.";
+
+    std::string fileName_;
+    Compression compression_;
+    bool isJoining_;
+    std::shared_ptr<StagedFile> staged_;
+    std::vector<std::string> dropped_;
+    std::shared_ptr<InputHistory const> history_;
+    std::optional<StoredProcess> process_;
+    std::unique_ptr<OutputFile> file_;
+  };
+
+}  // namespace septum::internal
+
+using septum::internal::PoolOutputModule;
+DEFINE_FWK_MODULE(PoolOutputModule);

@@ -1,0 +1,169 @@
+#include "FWCore/Output/plugins/TableContent.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "FWCore/Output/src/ProductReader.h"
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  namespace {
+    Codec codecFor(edm::ProductDescription const& product, std::string const& field) {
+      Shape const* const shape = findShape(*product.septumRecord.type);
+      if (!shape)
+        throw Unstorable(product.septumRecord.isColumn ? "PoolSource cannot read a column of its type"
+                                                       : "its type has neither SEPTUM_MEMBERS nor a dictionary");
+      return {*shape, field, product.septumRecord.isColumn ? Codec::Use::WriteOnly : Codec::Use::Both};
+    }
+
+    /// The plain name first, and then what tells it from its namesakes.
+    std::string fieldNameOf(edm::ProductDescription const& product, unsigned attempt) {
+      if (product.septumRecord.stored && attempt == 0)
+        return product.septumRecord.stored->field;
+      std::string name = product.moduleLabel();
+      if (!product.productInstanceName().empty())
+        name += '_' + product.productInstanceName();
+      if (attempt >= 1)
+        name += '_' + product.processName();
+      if (attempt >= 2)
+        name += '_' + product.friendlyClassName();
+      return plainName(attempt >= 3 ? name + std::to_string(attempt - 1) : name);
+    }
+
+    /// Readers call a record's member `record.member`, so such a column keeps its name by becoming one.
+    std::string pathOfColumn(std::string const& name, std::set<std::string> const& allNames) {
+      auto const parts = split(name, '.');
+      std::string path;
+      for (auto const& part : parts) {
+        if (part != plainName(part) || allNames.contains(path))
+          return plainName(name);
+        path += (path.empty() ? "" : ".") + part;
+      }
+      return path;
+    }
+  }  // namespace
+
+  std::string whyUnstorable(edm::ProductDescription const& product) try {
+    if (!unknownLeavesOf(*product.septumRecord.type))
+      codecFor(product, "field");
+    return {};
+  } catch (Unstorable const& reason) {
+    return reason.what();
+  }
+
+  TableContent::TableContent(edm::BranchType branch, Leaves identity, KeptProducts const& kept) {
+    addItem({}, identity);
+    items_.clear();
+    std::set<std::string> const identityFields = fields_;
+    std::set<std::string> columnNames = identityFields;
+    for (auto const& [product, token] : kept[branch])
+      if (product->septumRecord.isColumn)
+        columnNames.insert(product->productInstanceName());
+
+    // Whoever had a name first keeps it: the input's columns, and then the products from the oldest on.
+    auto products = kept[branch];
+    std::ranges::stable_sort(products, std::greater(), [](auto const& each) {
+      return std::pair(each.first->septumRecord.isColumn, each.first->septumRecord.age > 0);
+    });
+    for (auto const& [product, token] : products)
+      if (!product->septumRecord.isColumn)
+        addProduct(*product, token);
+      else if (!identityFields.contains(product->productInstanceName()))
+        addColumn(*product, token, columnNames);
+  }
+
+  void TableContent::addColumn(edm::ProductDescription const& column,
+                               edm::EDGetToken token,
+                               std::set<std::string> const& names) {
+    std::string path = pathOfColumn(column.productInstanceName(), names);
+    if (path != column.productInstanceName())
+      while (names.contains(path) || fields_.contains(path))
+        path += '_';
+    Codec codec = codecFor(column, path);
+    Leaves const leaves = codec.leaves();
+    addItem({&column, token, 0, 0, std::move(codec)}, leaves);
+  }
+
+  void TableContent::addProduct(edm::ProductDescription const& product, edm::EDGetToken token) {
+    ProductRecord const& record = product.septumRecord;
+    Leaves const* const unknown = unknownLeavesOf(*record.type);
+    std::string field;
+    std::optional<Codec> codec;
+    Leaves leaves;
+    auto const isTaken = [this](Leaf const& leaf) { return fields_.contains(leaf.field()); };
+    for (unsigned attempt = 0; attempt == 0 || std::ranges::any_of(leaves, isTaken); ++attempt) {
+      field = fieldNameOf(product, attempt);
+      leaves = {{"has_" + field, {Number::Bool}}};
+      for (Leaf leaf : unknown ? *unknown : codec.emplace(codecFor(product, field)).leaves()) {
+        if (unknown)
+          leaf.path.replace(0, record.stored->field.size(), field);
+        leaves.push_back(std::move(leaf));
+      }
+    }
+
+    bool const isMergeable = unknown ? record.stored->isMergeable : findShape(*record.type)->merge != nullptr;
+    StoredProduct& stored = products_.emplace_back(StoredProduct{tableNames[product.branchType()],
+                                                                 product.className(),
+                                                                 record.label,
+                                                                 record.instance,
+                                                                 record.process,
+                                                                 record.moduleType,
+                                                                 std::bit_cast<std::uint64_t>(record.id),
+                                                                 isMergeable,
+                                                                 field,
+                                                                 {}});
+    for (Leaf const& leaf : leaves)
+      stored.leaves.push_back(leaf.path);
+    addItem({&product, token, 0, 0, std::move(codec)}, leaves);
+  }
+
+  void TableContent::addItem(Item item, Leaves const& leaves) {
+    item.firstLeaf = leaves_.size();
+    for (Leaf const& leaf : leaves) {
+      leaves_.push_back(leaf);
+      fields_.insert(leaf.field());
+    }
+    item.endLeaf = leaves_.size();
+    items_.push_back(std::move(item));
+  }
+
+  std::size_t TableContent::write(ProductAccess const& from, Column* columns) const {
+    std::size_t bytes = 0;
+    for (Item const& item : items_)
+      try {
+        bytes += write(item, from.septumFind(item.token), columns + item.firstLeaf);
+      } catch (cms::Exception& error) {
+        error.addContext("Storing " + item.product->branchName());
+        throw;
+      }
+    return bytes;
+  }
+
+  std::size_t TableContent::write(Item const& item, void const* product, Column* columns) {
+    if (item.product->septumRecord.isColumn) {
+      if (!product) [[unlikely]]
+        throw edm::Exception(edm::errors::UnimplementedFeature)
+            << "The input's column '" << item.product->productInstanceName() << "' holds a null, and copying one is "
+            << "not supported. Drop the column in outputCommands, or these events with SelectEvents.";
+      return item.codec->write(product, columns);  // NOLINT(bugprone-unchecked-optional-access): columns have one
+    }
+    appendNumber(*columns, product != nullptr);
+    std::span const rest(columns + 1, item.endLeaf - item.firstLeaf - 1);
+    if (!product) {
+      std::ranges::for_each(rest, appendNothing);
+      return rest.size() * sizeof(Column::Offset);
+    }
+    if (item.codec)
+      return item.codec->write(product, rest.data());
+    auto const& row = *static_cast<StoredRow const*>(product);
+    std::size_t bytes = 0;
+    for (std::size_t leaf = 0; leaf != rest.size(); ++leaf) {
+      std::size_t const before = bytesOf(rest[leaf]);
+      rest[leaf].append(*row.column(leaf), row.entry, 1);
+      bytes += bytesOf(rest[leaf]) - before;
+    }
+    return bytes;
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "FWCore/Framework/src/OutputRole.h"
+#include "FWCore/Output/src/Codec.h"
+#include "FWCore/Output/src/Format.h"
+
+namespace septum::internal {
+
+  /// Why a file cannot hold the product; empty if it can.
+  std::string whyUnstorable(edm::ProductDescription const& product);
+
+  /// The fields of a file's events, lumis or runs, and which product goes into which.
+  class TableContent {
+  public:
+    /// The table starts with the `identity` leaves, which the caller writes.
+    TableContent(edm::BranchType branch, Leaves identity, KeptProducts const& kept);
+
+    Leaves const& leaves() const { return leaves_; }
+    /// Without the input's own columns, which need no description.
+    std::vector<StoredProduct> const& products() const { return products_; }
+
+    /// Adds an entry to the products' columns, and returns roughly how many bytes that took.
+    std::size_t write(ProductAccess const& from, Column* columns) const;
+
+  private:
+    struct Item {
+      edm::ProductDescription const* product;
+      edm::EDGetToken token;
+      std::size_t firstLeaf, endLeaf;
+      /// None for a product of an unknown type, whose columns are copied.
+      std::optional<Codec> codec;
+    };
+
+    void addColumn(edm::ProductDescription const& column, edm::EDGetToken token, std::set<std::string> const& names);
+    void addProduct(edm::ProductDescription const& product, edm::EDGetToken token);
+    void addItem(Item item, Leaves const& leaves);
+    static std::size_t write(Item const& item, void const* product, Column* columns);
+
+    Leaves leaves_;
+    std::set<std::string> fields_;
+    std::vector<Item> items_;
+    std::vector<StoredProduct> products_;
+  };
+
+}  // namespace septum::internal

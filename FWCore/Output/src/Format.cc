@@ -1,0 +1,97 @@
+#include "FWCore/Output/src/Format.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Output/src/Codec.h"
+
+namespace septum::internal {
+
+  Leaves identityLeaves(edm::BranchType branch, bool hasEventDetails) {
+    using enum Number;
+    if (branch == edm::InRun)
+      return {{"run", {UInt32}}, {"beginTime", {UInt64}}, {"endTime", {UInt64}}, {"nLuminosityBlocks", {UInt64}}};
+    if (branch == edm::InLumi)
+      return {{"run", {UInt32}},
+              {"beginTime", {UInt64}},
+              {"endTime", {UInt64}},
+              {"nEvents", {UInt64}},
+              {"luminosityBlock", {UInt32}}};
+    Leaves leaves{{"run", {UInt32}}, {"luminosityBlock", {UInt32}}, {"event", {UInt64}}};
+    if (hasEventDetails)
+      leaves.insert(leaves.end(), {{"EventAuxiliary.time", {UInt64}},
+                                   {"EventAuxiliary.isRealData", {Bool}},
+                                   {"EventAuxiliary.experimentType", {UInt8}},
+                                   {"EventAuxiliary.bunchCrossing", {Int32}},
+                                   {"EventAuxiliary.orbitNumber", {Int32}}});
+    return leaves;
+  }
+
+  std::string StoredProduct::name() const { return type + " '" + label + ':' + instance + ':' + process + "'"; }
+
+  SideTable FileDescription::toTable() const {
+    Codec const codec(shapeOf<FileDescription>, "");
+    SideTable table{descriptionTable, codec.leaves(), emptyRows(codec.leaves())};
+    codec.write(this, table.rows.data());
+    return table;
+  }
+
+  std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name) {
+    auto table = file.sibling(name);
+    if (!table)
+      throw openError(file.path(), std::string("it is damaged: its table '") + name + "' is missing");
+    return table;
+  }
+
+  Rows readWhole(InputFile& table, Leaves const& leaves) {
+    Rows rows = emptyRows(leaves);
+    for (std::size_t leaf = 0; leaf != leaves.size() && table.entries() != 0; ++leaf)
+      table.open({columnNameOf(leaves[leaf].path), leaves[leaf].type}).read(0, table.entries(), rows[leaf]);
+    return rows;
+  }
+
+  std::optional<FileDescription> readDescription(InputFile const& file) {
+    auto const table = file.sibling(descriptionTable);
+    if (!table || !table->find("formatVersion"))
+      return std::nullopt;
+    if (table->entries() != 1)
+      throw openError(file.path(), "it has " + std::to_string(table->entries()) + " descriptions where one belongs. " +
+                                       "Join Septum's files with septumJoinEvents, not with hadd");
+    // Nothing else can be trusted before this is known.
+    auto const version = readWhole(*table, {{"formatVersion", {Number::UInt32}}})[0].value<std::uint32_t>(0);
+    if (version > formatVersion)
+      throw openError(file.path(), "it has Septum's format version " + std::to_string(version) +
+                                       ", and this Septum reads up to version " + std::to_string(formatVersion) +
+                                       ". Use a newer Septum");
+
+    Codec const codec(shapeOf<FileDescription>, "");
+    Rows const rows = readWhole(*table, codec.leaves());
+    std::vector<unsigned> positions(rows.size());
+    std::iota(positions.begin(), positions.end(), 0U);
+    FileDescription description;
+    codec.read(&description, {rows.data(), positions.data(), 0});
+    for (StoredProduct const& product : description.products)
+      if (product.leaves.empty() || std::ranges::count(tableNames, product.table) == 0)
+        throw openError(file.path(), "its description of " + product.name() + " is damaged");
+    return description;
+  }
+
+  void InputHistory::add(std::vector<StoredProcess> const& processes) {
+    std::lock_guard const lock(mutex_);
+    for (StoredProcess const& process : processes) {
+      auto const hasName = [&](StoredProcess const& known) { return known.name == process.name; };
+      if (std::ranges::any_of(processes_, [&](auto const& known) { return hasName(known) && known.id == process.id; }))
+        continue;
+      // Beside its namesake, so that the order of the names stays that of the processes.
+      auto const namesake = std::find_if(processes_.rbegin(), processes_.rend(), hasName);
+      processes_.insert(namesake == processes_.rend() ? processes_.end() : namesake.base(), process);
+    }
+  }
+
+  std::vector<StoredProcess> InputHistory::processes() const {
+    std::lock_guard const lock(mutex_);
+    return processes_;
+  }
+
+}  // namespace septum::internal

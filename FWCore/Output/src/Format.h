@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "FWCore/Input/src/InputFile.h"
+#include "FWCore/Output/src/FileWriter.h"
+#include "FWCore/Output/src/Types.h"
+#include "FWCore/Utilities/interface/Transition.h"
+
+// The event files that Septum writes. docs/format.md is the definition: every name here is in users' files for ever.
+namespace septum::internal {
+
+  inline constexpr std::uint32_t formatVersion = 1;
+
+  /// By branch type.
+  inline constexpr char const* tableNames[] = {"Events", "LuminosityBlocks", "Runs"};
+  inline constexpr char const* descriptionTable = "Septum";
+
+  /// The first leaves of a table. Those of events end with the details, if the file has them.
+  Leaves identityLeaves(edm::BranchType branch, bool hasEventDetails = false);
+  inline constexpr std::size_t firstEventDetail = 3;
+
+  /// The positions of the identity leaves of lumis and runs. A run has no lumi number, so it comes last.
+  struct ScopeLeaf {
+    /// The size is a lumi's number of events, or a run's number of lumis.
+    enum : std::uint8_t { run, beginTime, endTime, size, lumi };
+  };
+
+  struct StoredProcess {
+    std::string name;
+    /// Equal for configurations that agree in their modules' tracked parameters.
+    std::string id;
+    std::string configuration;
+    SEPTUM_MEMBERS(name, id, configuration);
+  };
+
+  struct StoredProduct {
+    std::string table, type, label, instance, process;
+    /// The class of the module that made it.
+    std::string plugin;
+    std::uint64_t id = 0;
+    bool isMergeable = false;
+    std::string field;
+    /// The paths of its leaves. The first says whether an entry has the product.
+    std::vector<std::string> leaves;
+    SEPTUM_MEMBERS(table, type, label, instance, process, plugin, id, isMergeable, field, leaves);
+
+    /// `type 'label:instance:process'`
+    std::string name() const;
+  };
+
+  struct FileDescription {
+    std::uint32_t formatVersion = septum::internal::formatVersion;
+    std::string compressionAlgorithm;
+    std::int32_t compressionLevel = 0;
+    /// Oldest first.
+    std::vector<StoredProcess> processes;
+    std::vector<StoredProduct> products;
+    std::vector<Menu> menus;
+    SEPTUM_MEMBERS(formatVersion, compressionAlgorithm, compressionLevel, processes, products, menus);
+
+    SideTable toTable() const;
+  };
+
+  /// None if Septum did not write the file. Throws FileOpenError for a newer format.
+  std::optional<FileDescription> readDescription(InputFile const& file);
+
+  /// Throws FileOpenError if the file lacks it.
+  std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name);
+  Rows readWhole(InputFile& table, Leaves const& leaves);
+
+  /// What the input files say of how they were made. It grows as they are opened. Thread-safe.
+  class InputHistory {
+  public:
+    void add(std::vector<StoredProcess> const& processes);
+    std::vector<StoredProcess> processes() const;
+
+    // These are set before the job is planned.
+    /// Whether the events have more than their ids: times, bunch crossings and the like.
+    bool hasEventDetails = false;
+    /// That of the first file, if Septum wrote it.
+    std::optional<Compression> compression;
+
+  private:
+    mutable std::mutex mutex_;
+    std::vector<StoredProcess> processes_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "FWCore/Framework/src/KeepRules.h"
+#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Output/src/Linker.h"
+#include "FWCore/Output/src/StoredScopes.h"
+
+namespace septum::internal {
+
+  /// The part of PoolSource that brings back what earlier processes have stored. The first file decides which products
+  /// the job has.
+  class StoredInput {
+  public:
+    using ItemType = edm::InputSource::ItemType;
+
+    StoredInput(Declarer& source, KeepRules const& inputCommands, EventReader::Options const& options);
+
+    /// The options of a reader that shows it each file.
+    EventReader::Options watching(EventReader::Options options);
+    /// Whether a column belongs to a stored product, and so is none of the file's own.
+    bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
+    /// Whether the first file is one of Septum's. If not, `next` and `putProducts` are not needed.
+    bool isUsed() const { return isUsed_; }
+
+    /// Once the job is planned, asks for the columns of the products that are needed.
+    void requestColumns(EventReader& reader);
+
+    /// As those of InputSource. Lumis and runs come before their events, and also without any.
+    bool next(EventReader& reader, edm::EventAuxiliary& identity);
+    ItemType itemType() const { return itemType_; }
+    void putProducts(EventReader const& reader, edm::Event& event) const;
+    void seek(EventReader& reader, SourceIndex const& index, std::uint64_t events);
+
+    /// Puts the products of a lumi or run at its beginning, and merges later pieces into them at its end.
+    void transit(HookCall const& call);
+
+  private:
+    struct Needed {
+      EarlierProduct const* product;
+      std::vector<unsigned> positions;
+    };
+
+    void fileOpened(InputFile& file);
+    void declare(InputFile const& file, FileDescription const& description);
+    void compare(InputFile const& file, FileDescription const* description);
+    edm::EventAuxiliary identityOf(Chunk const& chunk, std::size_t row) const;
+
+    Declarer& source_;
+    KeepRules const& inputCommands_;
+    bool const skipsEvents_;
+    std::shared_ptr<InputHistory> const history_ = std::make_shared<InputHistory>();
+    bool isDecided_ = false, isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
+    std::set<std::string> ownedColumns_;
+    std::set<std::uint64_t> firstIds_;
+    /// The open file's, until the job is planned.
+    std::optional<FileDescription> unchecked_;
+
+    std::deque<EarlierProduct> products_;
+    std::vector<Needed> needed_;
+    std::vector<std::size_t> details_;
+    std::optional<Linker> linker_;
+    StoredScopes scopes_;
+
+    ItemType itemType_ = ItemType::IsEvent;
+    /// Whether the reader stands at an event, or at the end, that is still to be given.
+    bool isAhead_ = false, isAtEnd_ = false, isAtStart_ = true;
+  };
+
+}  // namespace septum::internal

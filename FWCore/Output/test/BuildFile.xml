@@ -1,0 +1,4 @@
+<library name="FWCoreOutputTestPlugins" file="StoredThings.cc">
+  <flags CXXFLAGS="-O0"/>
+  <flags EDM_PLUGIN="1"/>
+</library>

@@ -1,0 +1,269 @@
+#include <TFile.h>
+
+#include <ROOT/RColumn.hxx>
+#include <ROOT/RField.hxx>
+#include <ROOT/RNTupleModel.hxx>
+#include <ROOT/RPageStorageFile.hxx>
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <map>
+
+#include "FWCore/Output/src/FileWriter.h"
+#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/RootIO/src/RootSession.h"
+
+// This hands ROOT's page sink whole pages, as ROOT's own merger does. RNTupleWriter would take the columns entry by
+// entry, and compress on threads of its own.
+namespace septum::internal {
+
+  namespace {
+    using ROOT::Internal::RPageSink;
+
+    constexpr std::size_t pageBytes = 256 << 10;
+
+    /// The type's C++ name; empty if it holds a record, which has none.
+    std::string typeNameOf(Field const& field, Leaves const& leaves) {
+      if (field.kind == Field::Kind::Record)
+        return {};
+      if (field.kind == Field::Kind::Text)
+        return "std::string";
+      if (field.kind == Field::Kind::Number) {
+        std::string const name = ColumnType{leaves[field.leaf].type.element}.name();
+        return name.ends_with("_t") ? "std::" + name : name;
+      }
+      std::string const element = typeNameOf(field.children.front(), leaves);
+      return element.empty() ? element : "std::vector<" + element + '>';
+    }
+
+    std::unique_ptr<ROOT::RFieldBase> makeField(Field const& field, Leaves const& leaves) {
+      if (std::string const type = typeNameOf(field, leaves); !type.empty())
+        return ROOT::RFieldBase::Create(field.name, type).Unwrap();
+      if (field.kind == Field::Kind::List)
+        return ROOT::RVectorField::CreateUntyped(field.name, makeField(field.children.front(), leaves));
+      std::vector<std::unique_ptr<ROOT::RFieldBase>> members;
+      members.reserve(field.children.size());
+      for (Field const& member : field.children)
+        members.push_back(makeField(member, leaves));
+      return std::make_unique<ROOT::RRecordField>(field.name, std::move(members));
+    }
+
+    /// One column of the RNTuple, and the level of the leaf that fills it.
+    struct DiskColumn {
+      ROOT::DescriptorId_t id;
+      std::size_t leaf;
+      unsigned level;
+      std::unique_ptr<ROOT::Internal::RColumnElementBase> element;
+    };
+
+    class Table {
+    public:
+      Table(TFile& file, std::string const& name, Leaves const& leaves, ROOT::RNTupleWriteOptions const& options)
+          : sink(name, file, options), model_(ROOT::RNTupleModel::CreateBare()) {
+        Field const top = fieldsOf(leaves);
+        for (Field const& field : top.children)
+          model_->AddField(makeField(field, leaves));
+        model_->Freeze();
+        sink.Init(*model_);
+        addColumns(top, sink.GetDescriptor().GetFieldZero(), leaves);
+        std::ranges::sort(columns, {}, &DiskColumn::id);
+      }
+
+      void close() {
+        if (sink.GetNEntries() > 0)
+          sink.CommitClusterGroup();
+        sink.CommitDataset();
+      }
+
+      ROOT::Internal::RPageSinkFile sink;
+      std::vector<DiskColumn> columns;
+
+    private:
+      void addColumns(Field const& field, ROOT::RFieldDescriptor const& described, Leaves const& leaves) {
+        using Element = ROOT::Internal::RColumnElementBase;
+        auto const& descriptor = sink.GetDescriptor();
+        for (unsigned level = field.level; auto const id : described.GetLogicalColumnIds()) {
+          auto const type = descriptor.GetColumnDescriptor(id).GetType();
+          columns.push_back({id, field.leaf, level++, Element::Generate<void>(type)});
+        }
+        for (std::size_t child = 0; child != field.children.size(); ++child)
+          addColumns(field.children[child], descriptor.GetFieldDescriptor(described.GetLinkIds().at(child)), leaves);
+      }
+
+      std::unique_ptr<ROOT::RNTupleModel> model_;
+    };
+
+    /// Gives a failure the cause that ROOT has printed, or else its own without ROOT's list of functions.
+    template <class Action>
+    void explained(TFile const* file, Action&& action) {
+      RootMessages const messages;
+      std::string failure;
+      try {
+        action();
+      } catch (ROOT::RException const& error) {
+        failure = error.what();
+        failure = failure.substr(0, failure.find("\nAt:"));
+      }
+      if (messages.hasError() || (file && file->TestBit(TFile::kWriteError)))
+        throw std::runtime_error(messages.explain("a write failed; the disk may be full"));
+      if (!failure.empty())
+        throw std::runtime_error(failure);
+    }
+
+    class PageCluster final : public Cluster {
+    public:
+      PageCluster(TFile const& file, Table& table, Rows rows) : file_(file), table_(table), rows_(std::move(rows)) {
+        // The lists of one collection, such as Muon_pt and Muon_eta, have the same offsets: compress those once.
+        DiskColumn const* lastOffsets = nullptr;
+        Pages lastOffsetPages;
+        for (DiskColumn const& column : table.columns) {
+          if (lastOffsets && holdsOffsets(column) && std::ranges::equal(offsetsOf(column), offsetsOf(*lastOffsets))) {
+            pagesOfColumn_.push_back(lastOffsetPages);
+            continue;
+          }
+          std::size_t const firstPage = pages_.size(), count = rows_[column.leaf].items(column.level);
+          std::size_t const perPage = pageBytes / column.element->GetSize();
+          for (std::size_t first = 0; first < count; first += perPage)
+            pages_.push_back({&column, first, static_cast<std::uint32_t>(std::min(perPage, count - first))});
+          pagesOfColumn_.emplace_back(firstPage, pages_.size());
+          if (holdsOffsets(column))
+            std::tie(lastOffsets, lastOffsetPages) = std::pair(&column, pagesOfColumn_.back());
+        }
+        sealed_.resize(pages_.size());
+      }
+
+      std::size_t parts() const override { return pages_.size(); }
+
+      void compress(std::size_t part) override {
+        Page& page = pages_[part];
+        DiskColumn const& column = *page.column;
+        auto const size = static_cast<std::uint32_t>(column.element->GetSize());
+        void const* values = rows_[column.leaf].numbers<char>() + (holdsOffsets(column) ? 0 : page.first * size);
+        std::vector<std::uint64_t> ends;
+        if (holdsOffsets(column)) {
+          auto const offsets = offsetsOf(column).subspan(page.first, page.count);
+          ends.assign(offsets.begin(), offsets.end());
+          values = ends.data();
+        }
+        ROOT::Internal::RPage unsealed(const_cast<void*>(values), nullptr, size, page.count);
+        unsealed.GrowUnchecked(page.count);
+        page.bytes = std::make_unique_for_overwrite<char[]>(unsealed.GetNBytes() + RPageSink::kNBytesPageChecksum);
+        RPageSink::RSealPageConfig config;
+        config.fPage = &unsealed;
+        config.fElement = column.element.get();
+        config.fCompressionSettings = table_.sink.GetWriteOptions().GetCompression();
+        config.fBuffer = page.bytes.get();
+        explained(nullptr, [&] { sealed_[part] = RPageSink::SealPage(config); });
+      }
+
+      void write() override {
+        std::vector<RPageSink::RSealedPageGroup> groups;
+        for (std::size_t column = 0; auto const& [first, end] : pagesOfColumn_)
+          groups.emplace_back(table_.columns[column++].id, sealed_.begin() + first, sealed_.begin() + end);
+        explained(&file_, [&] {
+          table_.sink.CommitSealedPageV(groups);
+          table_.sink.CommitCluster(rows_.front().entries());
+        });
+      }
+
+    private:
+      struct Page {
+        DiskColumn const* column;
+        std::size_t first;
+        std::uint32_t count;
+        std::unique_ptr<char[]> bytes = {};
+      };
+      using Pages = std::pair<std::ptrdiff_t, std::ptrdiff_t>;
+
+      bool holdsOffsets(DiskColumn const& column) const { return column.level < rows_[column.leaf].type().depth; }
+      /// Where each list ends.
+      std::span<Column::Offset const> offsetsOf(DiskColumn const& column) const {
+        return {rows_[column.leaf].offsets(column.level) + 1, rows_[column.leaf].items(column.level)};
+      }
+
+      TFile const& file_;
+      Table& table_;
+      Rows rows_;
+      std::vector<Page> pages_;
+      RPageSink::SealedPageSequence_t sealed_;
+      std::vector<Pages> pagesOfColumn_;
+    };
+
+    class NTupleWriter final : public FileWriter {
+    public:
+      NTupleWriter(std::string const& directory,
+                   std::string const& name,
+                   Leaves const& events,
+                   Compression const& compression)
+          : directory_(directory) {
+        using Algorithm = ROOT::RCompressionSetting::EAlgorithm;
+        std::map<std::string, Algorithm::EValues> const algorithms{{"ZSTD", Algorithm::kZSTD},
+                                                                   {"ZLIB", Algorithm::kZLIB},
+                                                                   {"LZ4", Algorithm::kLZ4},
+                                                                   {"LZMA", Algorithm::kLZMA}};
+        options_.SetCompression(compression.level == 0 ? 0
+                                                       : ROOT::CompressionSettings(algorithms.at(compression.algorithm),
+                                                                                   compression.level));
+        explained(nullptr, [&] {
+          // Users' new histograms go to the current directory, which must not become this file.
+          TDirectory::TContext const keepCurrentDirectory;
+          file_ = std::make_unique<TFile>((directory_.name() + '/' + name).c_str(), "CREATE", "",
+                                          static_cast<int>(options_.GetCompression()));
+          if (!file_->IsZombie())
+            events_ = std::make_unique<Table>(*file_, "Events", events, options_);
+        });
+        if (!events_)
+          throw std::runtime_error("it cannot be created");
+      }
+
+      ~NTupleWriter() override {
+        RootMessages const quiet;  // a file that is still open has been given up
+        events_.reset();
+        file_.reset();
+      }
+
+      std::unique_ptr<Cluster> prepare(Rows events) override {
+        return std::make_unique<PageCluster>(*file_, *events_, std::move(events));
+      }
+
+      void close(std::vector<SideTable> tables) override {
+        explained(file_.get(), [&] {
+          events_->close();
+          for (SideTable& side : tables)
+            write(side);
+          file_->Close();
+        });
+      }
+
+    private:
+      void write(SideTable& side) {
+        Table table(*file_, side.name, side.leaves, options_);
+        if (side.rows.front().entries() > 0) {
+          PageCluster cluster(*file_, table, std::move(side.rows));
+          for (std::size_t part = 0; part != cluster.parts(); ++part)
+            cluster.compress(part);
+          cluster.write();
+        }
+        table.close();
+      }
+
+      LiteralPath directory_;
+      ROOT::RNTupleWriteOptions options_;
+      std::unique_ptr<TFile> file_;
+      std::unique_ptr<Table> events_;
+    };
+
+    std::unique_ptr<FileWriter> createNTuple(std::string const& directory,
+                                             std::string const& name,
+                                             Leaves const& events,
+                                             Compression const& compression) {
+      initializeRoot();
+      return std::make_unique<NTupleWriter>(directory, name, events, compression);
+    }
+
+    constexpr OutputFormat format{&createNTuple};
+    PluginRegistration const registration{fileWriterCategory, "ROOT", {&format, nullptr, ""}};
+  }  // namespace
+
+}  // namespace septum::internal
