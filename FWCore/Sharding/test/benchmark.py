@@ -41,7 +41,7 @@ def write(path, form, columns):
     if form == "Parquet":
         return pyarrow.parquet.write_table(pyarrow.table(columns), path)
     with uproot.recreate(path) as file:
-        (file.mktree if form == "TTree" else file.mkrntuple)("Events", {name: "uint32" for name in columns})
+        (file.mktree if form == "TTree" else file.mkrntuple)("Events", dict.fromkeys(columns, "uint32"))
         file["Events"].extend(columns)
 
 

@@ -1,10 +1,12 @@
 """septum submit, with real Dask schedulers and workers. Every address is 127.0.0.1."""
 
+import concurrent.futures
 import contextlib
 import json
 import os
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import time
@@ -12,10 +14,12 @@ import time
 import pytest
 from sharded_jobs import CONFIG, events_in, histograms_in, lines_of, needs_root
 
+from septum._cluster import tls_errors
 from septum.testing.fixtures import run_checked, write_files
 from septum.workspace import ROOT
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
+pytest.importorskip("cryptography")
 psutil = pytest.importorskip("psutil")
 
 SUBMIT = [ROOT / "septum", "--no-build", "submit"]
@@ -189,6 +193,27 @@ process = cms.Process("P"); process.source = cms.Source("EmptySource"); process.
 def test_a_bad_job_is_refused_before_any_worker_starts(tmp_path, arguments, status, message):
     assert message in run_checked([*SUBMIT, CONFIG, *arguments.split()], tmp_path, None, status).stderr
     assert not os.listdir(tmp_path)
+
+
+def test_a_broken_tls_connection_leaves_the_others_alone():
+    security = distributed.Security.temporary()
+    server, client = (security.get_listen_args("scheduler"), security.get_connection_args("client"))
+
+    def connected():
+        ends = socket.socketpair()
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            accepted = pool.submit(server["ssl_context"].wrap_socket, ends[0], server_side=True)
+            return client["ssl_context"].wrap_socket(ends[1]), accepted.result()
+
+    tls_errors.isolate()
+    (lost, broken), (silent, healthy) = connected(), connected()
+    with silent, healthy, broken:
+        lost.close()
+        with pytest.raises(OSError):
+            broken.send(b"anyone there?")
+        healthy.setblocking(False)
+        with pytest.raises(ssl.SSLWantReadError):
+            healthy.recv(1)
 
 
 def test_a_batch_cluster_admits_only_those_with_its_key(cmsrun, tmp_path):

@@ -6,6 +6,7 @@ import queue
 import signal
 import sys
 import time
+import uuid
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -23,6 +24,10 @@ _MOST_INTERRUPTIONS = 10
 _INTERRUPTED = (9000 % 256, -signal.SIGTERM)
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_BEFORE_ADVICE = 10
+
+
+def _lost_scheduler(cause: BaseException) -> SeptumError:
+    return SeptumError(f"the Dask scheduler is lost ({cause}). Finished shards are kept: submit again to resume")
 
 
 class Dispatcher:
@@ -43,7 +48,7 @@ class Dispatcher:
         self._waiting.extend(shards)
         self._events_left = self._events_to_do = sum(len(self._folder.plan.span(number)) for number in shards)
         while self._waiting or self._running:
-            self._engine.replace_lost_workers()
+            self._engine.keep_workers()
             self._fill_workers()
             try:
                 future = self._ended.get(timeout=_SECONDS_BETWEEN_LOOKS)
@@ -56,8 +61,12 @@ class Dispatcher:
         client = self._engine.client
         try:
             self._threads = sum(client.nthreads().values())
-        except (OSError, AttributeError, concurrent.futures.CancelledError):  # a closed client has no `scheduler`
-            raise self._lost_scheduler() from None
+        except (
+            OSError,
+            AttributeError,
+            concurrent.futures.CancelledError,
+        ) as error:  # or a closed client
+            raise _lost_scheduler(error) from None
         if self._threads:
             self._last_had_workers = time.monotonic()
         elif time.monotonic() - self._last_had_workers > _SECONDS_BEFORE_ADVICE:
@@ -65,20 +74,17 @@ class Dispatcher:
             self._last_had_workers = float("inf")
         while self._waiting and len(self._running) < self._threads:
             number = self._waiting.popleft()
-            future = client.submit(task.run_shard, self._order(number), pure=False)
+            future = client.submit(task.sendable(self._order(number)), key=f"septum-shard-{uuid.uuid4().hex}")
             self._running[future] = number
             future.add_done_callback(self._ended.put)
-
-    def _lost_scheduler(self) -> SeptumError:
-        return SeptumError("the Dask scheduler has gone. Finished shards are kept: submit again to resume")
 
     def _settle(self, number: int, future: Any) -> None:
         try:
             status, log = future.result()
         except KilledWorker:
             return self._interrupted(number, "has lost its worker")
-        except concurrent.futures.CancelledError:
-            raise self._lost_scheduler() from None
+        except concurrent.futures.CancelledError as error:
+            raise _lost_scheduler(error) from None
         except OSError as error:
             return self._failed(number, 1, f"{error}\n")
         if status in _INTERRUPTED:

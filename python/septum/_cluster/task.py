@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from typing import Any
 
 _PATIENT_SECONDS = 30
@@ -13,7 +14,12 @@ _SHOWN_BYTES = 8000
 _SECONDS_BETWEEN_LOOKS = 1
 
 
-def run_shard(order: dict[str, Any]) -> tuple[int, str]:
+def sendable(order: dict[str, Any]) -> Callable[[], tuple[int, str]]:
+    """Dask sends a function by name if it can. A lambda has none, so it travels whole with all that it calls."""
+    return lambda: _run_shard(order)
+
+
+def _run_shard(order: dict[str, Any]) -> tuple[int, str]:
     """Returns cmsRun's exit status and, unless that is 0, the end of what it printed.
 
     Each attempt has a folder of its own, which takes the shard's name in one step once all is written. Only one can,

@@ -79,9 +79,9 @@ def _check(options: argparse.Namespace, folder: JobFolder) -> None:
         if word.startswith("--") and (advice := did_you_mean(word.partition("=")[0], own)):
             raise SeptumError(f"there is no option {word}{advice} If it is the configuration's, put it after --")
     if is_batch:
-        from septum._cluster.engines import check_batch_options
+        from septum._cluster import batch
 
-        check_batch_options(options, folder.path)
+        batch.check_options(options, folder.path)
     elif given := [name for name in _BATCH_OPTIONS if getattr(options, name)]:
         raise SeptumError(
             f"--{given[0]} is only for --slurm and --htcondor. If it is the configuration's, put it after --"
