@@ -18,6 +18,7 @@ _COMMANDS = {
     "submit": "run a job as shards, on this machine or a cluster, and merge their outputs",
     "merge": "join the outputs of a job's shards",
     "bench": "run a benchmark; `bench -h` lists them",
+    "graph": "draw a job's modules, products and paths",
     "exec": "run the command that follows with the built programs on PATH",
     "env": 'print the variables of that environment, for eval "$(septum env)"',
     "bundle": "pack the build for a host with no network and no compiler",

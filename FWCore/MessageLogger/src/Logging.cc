@@ -33,6 +33,13 @@ namespace septum::internal {
       std::vector<Destination> destinations;
       // No logger is ever freed: a message may still be open, or come from a static destructor.
       Logger const* previous;
+      bool numbersOnStderr = true;
+
+      Quota quotaForNumbered(DestinationSettings const& destination, std::string_view category) const {
+        Quota quota = destination.quotaFor(Severity::fwkInfo, category);
+        quota.limit = numbersOnStderr || destination.output != "cerr" ? quota.limit : 0;
+        return quota;
+      }
     };
 
     // One for all destinations of all loggers, since cout and cerr often end in the same place.
@@ -198,17 +205,27 @@ namespace septum::internal {
 
   std::uint64_t reportInterval(std::string_view category) {
     int interval = 0;
-    for (auto const& destination : currentLogger().load()->settings.destinations) {
-      if (auto const quota = destination.quotaFor(Severity::fwkInfo, category); quota.limit != 0) {
+    auto const& logger = *currentLogger().load();
+    for (auto const& destination : logger.settings.destinations) {
+      if (auto const quota = logger.quotaForNumbered(destination, category); quota.limit != 0) {
         interval = std::gcd(interval, quota.reportEvery);
       }
     }
     return static_cast<std::uint64_t>(interval);
   }
 
+  bool withholdFromStderr(std::string_view category) {
+    auto& logger = *currentLogger().load();
+    logger.numbersOnStderr = false;
+    return std::ranges::any_of(logger.settings.destinations, [&](auto const& destination) {
+      return destination.output == "cerr" && destination.quotaFor(Severity::fwkInfo, category).limit != 0;
+    });
+  }
+
   void logNumbered(std::string_view category, std::uint64_t ordinal, std::string_view text) {
-    for (auto& destination : currentLogger().load()->destinations) {
-      if (shows(destination.settings().quotaFor(Severity::fwkInfo, category), ordinal)) {
+    auto& logger = *currentLogger().load();
+    for (auto& destination : logger.destinations) {
+      if (shows(logger.quotaForNumbered(destination.settings(), category), ordinal)) {
         auto const line = std::string{text} + '\n';
         std::scoped_lock const lock{outputMutex};
         destination.write(line);

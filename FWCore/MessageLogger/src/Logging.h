@@ -19,6 +19,9 @@ namespace septum::internal {
   // logNumbered shows nothing unless (ordinal - 1) is a multiple of this; 0 if it never shows anything.
   std::uint64_t reportInterval(std::string_view category);
 
+  // Keeps logNumbered from writing to stderr. Returns whether the category would have been shown there.
+  bool withholdFromStderr(std::string_view category);
+
   // An undecorated framework message, whose ordinal (from 1) stands in for the category's count.
   void logNumbered(std::string_view category, std::uint64_t ordinal, std::string_view text);
 

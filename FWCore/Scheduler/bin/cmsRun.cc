@@ -1,9 +1,13 @@
 #include <boost/program_options.hpp>
 #include <cstring>
+#include <filesystem>
 #include <iostream>
 #include <optional>
 
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/Scheduler/bin/JobReport.h"
+#include "FWCore/Scheduler/bin/PlanExport.h"
+#include "FWCore/Scheduler/bin/Timeline.h"
 #include "FWCore/Scheduler/src/Failures.h"
 #include "FWCore/Scheduler/src/Job.h"
 #include "FWCore/Scheduler/src/SignalHandlers.h"
@@ -24,7 +28,11 @@ namespace {
         ("command,c", po::value<std::string>(), "the configuration itself, in place of a file")
         ("shard", po::value<std::string>(), "I/N runs part I, from 0, of N; auto takes them from mpirun, srun or a Slurm array")
         ("sizeOfStackForThreadsInKB,s", po::value<int>(), "the stack size of the threads")
-        ("jobreport,j", po::value<std::string>(), "not supported")
+        ("report", po::value<std::string>(), "write how the job ended, with counts and times, to this JSON file")
+        ("trace", po::value<std::string>(), "write a timeline for Perfetto to this JSON file")
+        ("trace-limit", po::value<int>()->default_value(1'000'000), "the most spans in that timeline")
+        ("plan", po::value<std::string>(), "run no event, but write what septum graph draws to this file")
+        ("jobreport,j", po::value<std::string>(), "not supported: see --report")
         ("enablejobreport,e", "not supported")
         ("mode,m", po::value<std::string>(), "not supported")
         ("strict", "accepted, with no effect")
@@ -58,7 +66,7 @@ namespace {
     for (auto const* name : {"jobreport", "enablejobreport", "mode"})
       if (given.count(name) > 0)
         throw edm::Exception(edm::errors::CommandLineProcessing) << "The option --" << name << " is not supported.";
-    for (auto const* name : {"numThreads", "sizeOfStackForThreadsInKB"})
+    for (auto const* name : {"numThreads", "sizeOfStackForThreadsInKB", "trace-limit"})
       if (given.count(name) > 0 && given[name].as<int>() < 0)
         throw edm::Exception(edm::errors::CommandLineProcessing) << "--" << name << " cannot be negative.";
     return given;
@@ -87,7 +95,28 @@ namespace {
     return job;
   }
 
-  int run(int argc, char** argv) {
+  /// They are opened before the configuration is read, and written however the job ends.
+  struct Records {
+    std::optional<JobReport> report;
+    std::optional<Timeline> timeline;
+
+    std::vector<JobObserver*> open(po::variables_map const& given) {
+      auto const file = [&](char const* option) { return given[option].as<std::string>(); };
+      auto const path = [&](char const* option) {
+        return (std::filesystem::current_path() / file(option)).lexically_normal();
+      };
+      if (given.count("report") > 0 && given.count("trace") > 0 && path("report") == path("trace"))
+        throw edm::Exception(edm::errors::CommandLineProcessing) << "--report and --trace name the same file.";
+      std::vector<JobObserver*> observers;  // the timeline first: the report looks at what it watches
+      if (given.count("report") > 0)
+        observers.push_back(&report.emplace(file("report")));
+      if (given.count("trace") > 0)
+        observers.insert(observers.begin(), &timeline.emplace(file("trace"), given["trace-limit"].as<int>()));
+      return observers;
+    }
+  };
+
+  int run(int argc, char** argv, Records& records) {
     auto const options = describeOptions();
     auto const given = parse(argc, argv, options);
     if (given.count("help") > 0) {
@@ -96,9 +125,17 @@ namespace {
     }
     static std::atomic<bool> stopRequested = false;
     reportCrashes();
-    Job job(configure(given), stopRequested);
+    auto const observers = records.open(given);
+    edm::ParameterSet const configuration = configure(given);
+    if (records.report)
+      records.report->configured(configuration);
+    if (given.count("plan") > 0) {
+      exportPlan(configuration, given["plan"].as<std::string>());
+      return 0;
+    }
+    Job job(configuration, stopRequested, observers);
     stopOnSignals(stopRequested);
-    job.run();
+    job.run(/*mayUseTerminal=*/true);
     if (given.count("shard") > 0)
       finishShard(!stopRequested);
     if (stopSignal() == 0)
@@ -108,19 +145,41 @@ namespace {
     return edm::errors::CaughtSignal;
   }
 
+  /// Prints every failure, and keeps the first.
+  struct Ending {
+    int code = 0;
+    std::exception_ptr failure;
+
+    template <class Step>
+    void attempt(Step const& step) {
+      try {
+        step();
+      } catch (ConfigurationExit const& exit) {
+        code = exit.code;
+      } catch (...) {
+        std::exception_ptr const converted = withContext(std::current_exception());
+        cms::Exception const& error = asException(converted);
+        std::cout.flush();
+        std::cerr << "----- Begin Fatal Exception " << std::string(50, '-') << '\n'
+                  << error.explainSelf() << "----- End Fatal Exception " << std::string(52, '-') << '\n';
+        if (code == 0) {
+          code = error.returnCode();
+          failure = converted;
+        }
+      }
+    }
+  };
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
-    return run(argc, argv);
-  } catch (ConfigurationExit const& exit) {
-    return exit.code;
-  } catch (...) {
-    std::exception_ptr const converted = withContext(std::current_exception());
-    cms::Exception const& error = asException(converted);
-    std::cout.flush();
-    std::cerr << "----- Begin Fatal Exception " << std::string(50, '-') << '\n'
-              << error.explainSelf() << "----- End Fatal Exception " << std::string(52, '-') << '\n';
-    return error.returnCode();
-  }
+  Records records;
+  Ending ending;
+  ending.attempt([&] { ending.code = run(argc, argv, records); });
+  if (records.timeline)
+    ending.attempt([&] { records.timeline->finish(); });
+  if (records.report)
+    ending.attempt(
+        [&] { records.report->write(ending.code, ending.failure ? &asException(ending.failure) : nullptr); });
+  return ending.code;
 }

@@ -19,7 +19,8 @@ namespace septum::internal {
     void run(bool pauseAfterEvent);
     /// The event after which the first stream has paused.
     ProductStore& pausedEvent() const { return streams_.front()->pausedEvent(); }
-    /// Only with `wantSummary`.
+    Feed const& feed() const { return feed_; }
+    /// Only with `keepsTally`.
     Tally tally() const;
 
   private:

@@ -7,6 +7,7 @@
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/MessageLogger/src/Logging.h"
 #include "FWCore/Scheduler/src/EventLoop.h"
+#include "FWCore/Scheduler/src/ProgressLine.h"
 #include "FWCore/Scheduler/src/Signalled.h"
 #include "FWCore/ServiceRegistry/src/ServiceSet.h"
 #include "FWCore/Utilities/src/Names.h"
@@ -29,32 +30,49 @@ namespace septum::internal {
 
   class Job::Parts {
   public:
-    Parts(edm::ParameterSet const& configuration, std::atomic<bool>& stopRequested)
-        : options_(configuration), process_(options_.processName), pool_(options_.threads, options_.stackBytes) {
+    Parts(edm::ParameterSet const& configuration, std::atomic<bool>& stopRequested, std::vector<JobObserver*> observers)
+        : observers_(std::move(observers)),
+          options_(configuration),
+          process_(options_.processName),
+          pool_(options_.threads, options_.stackBytes) {
       configureLogging(configuration.getParameterSet("messageLogger"));
       useBackend(configuration.getParameterSet("backend"));
       if (options_.threads > 1 || options_.streams > 1)
         edm::LogFwkVerbatim("ThreadStreamSetup")
             << "Using " << options_.threads << " threads and " << options_.streams << " streams";
+      for (JobObserver* observer : observers_)
+        observer->watch(options_, registry_);
       pool_.execute([&] {
         services_.emplace(configuration.getParameterSetVector("services"), registry_);
         schedule_.emplace(configuration, options_, registry_);
       });
+      for (JobObserver* observer : observers_)
+        observer->planned(*schedule_);
       runtime_.emplace(options_, registry_, process_, *schedule_, pool_, failures_, stopRequested);
     }
 
-    void run() {
+    void run(bool mayUseTerminal) {
+      bool const showsProgress = mayUseTerminal && ProgressLine::takeOverTerminal();
       begin();
       auto const started = std::chrono::steady_clock::now();
       std::clock_t const startedCpu = std::clock();
-      if (loop_)
+      if (loop_) {
+        std::optional<ProgressLine> progress;
+        if (showsProgress)
+          progress.emplace(loop_->feed(), options_.shard.exists("events")
+                                              ? options_.shard.getParameter<long long>("events")
+                                              : options_.maxEvents);
         loop_->run(false);
+      }
       std::chrono::duration<double> const wall = std::chrono::steady_clock::now() - started;
       double const cpu = double(std::clock() - startedCpu) / CLOCKS_PER_SEC;
 
       pool_.execute([&] { endModules(); });
       if (loop_ && options_.wantSummary)
         logSummary(loop_->tally(), schedule_->modules, schedule_->paths, wall.count(), cpu);
+      if (loop_ && options_.keepsTally)
+        for (JobObserver* observer : observers_)
+          observer->counted(*schedule_, loop_->tally(), wall.count());
       if (!failures_.any())
         for (auto const& module : schedule_->modules)
           module->warnOfUnreadParameters();
@@ -145,6 +163,7 @@ namespace septum::internal {
         onStream(registry_.preModuleEndStreamSignal_, registry_.postModuleEndStreamSignal_, kEndStream);
     }
 
+    std::vector<JobObserver*> observers_;
     Options options_;
     edm::ProcessContext process_;
     ThreadPool pool_;
@@ -157,9 +176,11 @@ namespace septum::internal {
     bool hasBegun_ = false;
   };
 
-  Job::Job(edm::ParameterSet const& configuration, std::atomic<bool>& stopRequested) {
+  Job::Job(edm::ParameterSet const& configuration,
+           std::atomic<bool>& stopRequested,
+           std::vector<JobObserver*> observers) {
     try {
-      parts_ = std::make_unique<Parts>(configuration, stopRequested);
+      parts_ = std::make_unique<Parts>(configuration, stopRequested, std::move(observers));
     } catch (...) {
       std::rethrow_exception(withContext(std::current_exception(), {"Setting up the job"}));
     }
@@ -167,7 +188,7 @@ namespace septum::internal {
 
   Job::~Job() = default;
 
-  void Job::run() { parts_->run(); }
+  void Job::run(bool mayUseTerminal) { parts_->run(mayUseTerminal); }
 
   ProductStore& Job::runOneEvent() { return parts_->runOneEvent(); }
 

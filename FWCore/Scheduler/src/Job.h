@@ -3,8 +3,10 @@
 #include <atomic>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "FWCore/Scheduler/src/JobObserver.h"
 
 namespace septum::internal {
 
@@ -15,11 +17,13 @@ namespace septum::internal {
   class Job {
   public:
     /// Constructs the services and modules, and plans. Setting `stopRequested` ends the job in good order.
-    Job(edm::ParameterSet const& configuration, std::atomic<bool>& stopRequested);
+    Job(edm::ParameterSet const& configuration,
+        std::atomic<bool>& stopRequested,
+        std::vector<JobObserver*> observers = {});
     ~Job();
 
     /// Runs all that is left of the job, up to the destruction of its services.
-    void run();
+    void run(bool mayUseTerminal = false);
     /// For a job with one stream: runs it through its next event, whose products stay until the next call.
     ProductStore& runOneEvent();
     ModuleState const& moduleLabelled(std::string const& label) const;

@@ -40,7 +40,7 @@ namespace septum::internal {
     lumis = std::min(streams, countOf(options_, "numberOfConcurrentLuminosityBlocks", 2, ~0U));
     eventsInFlight = countOf(options_, "numberOfEventsInFlight", 0, 1U << 24);
     stackBytes = std::size_t{1024} * countOf(options_, "sizeOfStackForThreadsInKB", 10 * 1024, 16 * 1024 * 1024);
-    wantSummary = options_.getUntrackedParameter<bool>("wantSummary", false);
+    keepsTally = wantSummary = options_.getUntrackedParameter<bool>("wantSummary", false);
     watchdogSeconds = options_.getUntrackedParameter<unsigned>("watchdogSeconds", 0);
     sharing = threads == 1 ? Sharing::Never : sharingFromEnvironment();
     maxEvents = maxEvents_.getUntrackedParameter<int>("input", -1);

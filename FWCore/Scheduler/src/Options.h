@@ -28,6 +28,8 @@ namespace septum::internal {
     unsigned eventsInFlight;
     std::size_t stackBytes;
     bool wantSummary;
+    /// Whether every call is counted and timed.
+    bool keepsTally;
     unsigned watchdogSeconds;
     Sharing sharing;
     /// Negative for no limit.

@@ -32,7 +32,7 @@ namespace septum::internal {
         nextWaiter_(largest(runtime.schedule, [](Plan const& plan) { return plan.steps.size(); })),
         ready_(states_.size()),
         touched_(states_.size()),
-        isObserved_(runtime.options.wantSummary || isWatched(runtime.registry)),
+        isObserved_(runtime.options.keepsTally || isWatched(runtime.registry)),
         driverNode_(static_cast<unsigned>(states_.size())),
         thrown_(runtime.schedule.modules.size()),
         work_(thrown_.size()),
@@ -41,7 +41,7 @@ namespace septum::internal {
       if (module->maker.acquire && !module->isBatched())
         work_[module->id()] = std::make_unique<Work>(Waiter{this, module->id()});
     leftWork_ = std::make_unique<Work>(Waiter{this, runtime.schedule.planFor(Phase::Event).root});
-    if (runtime.options.wantSummary)
+    if (runtime.options.keepsTally)
       tally.emplace(runtime.schedule.modules.size(), runtime.schedule.paths);
   }
 

@@ -82,7 +82,7 @@ namespace septum::internal {
     /// Counts the plans that it has started, so it also tells apart events with equal ids.
     std::uint64_t observedSerial() const { return observed_.serial; }
 
-    /// Only with `wantSummary`.
+    /// Only with `keepsTally`.
     std::optional<Tally> tally;
 
   private:

@@ -22,7 +22,7 @@ namespace septum::internal {
     std::array<std::uint64_t, 4> counts = {};
   };
 
-  /// What `wantSummary` reports. Each slot keeps its own, and they are added up when the job ends.
+  /// What `wantSummary` and `--report` show. Each slot keeps its own, and they are added up when the job ends.
   struct Tally {
     Tally(std::size_t moduleCount, Paths const& paths);
     Tally& operator+=(Tally const& other);

@@ -2,8 +2,8 @@
 #include <chrono>
 #include <cstdint>
 #include <ctime>
+#include <map>
 #include <mutex>
-#include <vector>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
@@ -25,12 +25,14 @@ namespace {
     Timing(edm::ParameterSet const& config, edm::ActivityRegistry& registry)
         : summaryOnly_{config.getUntrackedParameter<bool>("summaryOnly")},
           excessiveTime_{config.getUntrackedParameter<double>("excessiveTimeThreshold")} {
-      registry.watchPreallocate([this](auto const& bounds) { eventStarts_.resize(bounds.maxNumberOfStreams()); });
       registry.watchPostBeginJob([this] {
         loopStart_ = Clock::now();
         loopCpuStart_ = cpuSeconds();
       });
-      registry.watchPreEvent([this](auto const& stream) { eventStarts_[stream.streamID()] = Clock::now(); });
+      registry.watchPreEvent([this](auto const& stream) {
+        std::scoped_lock const lock{mutex_};
+        eventStarts_.emplace(stream.eventID(), Clock::now());
+      });
       registry.watchPostEvent(this, &Timing::eventEnded);
       registry.watchPreEndJob([this] {
         loopSeconds_ = secondsSince(loopStart_);
@@ -39,9 +41,11 @@ namespace {
       registry.watchPostEndJob(this, &Timing::summarize);
 
       if (!summaryOnly_ || excessiveTime_ > 0) {
-        auto const callBegins = [](auto const&, auto const&) { callStart = Clock::now(); };
+        auto const callBegins = [](auto const&...) { callStart = Clock::now(); };
         registry.watchPreModuleEventAcquire(callBegins);
         registry.watchPreModuleEvent(callBegins);
+        registry.watchPreModuleBatch(callBegins);
+        registry.watchPostModuleBatch(this, &Timing::batchLaunched);
         registry.watchPostModuleEventAcquire(this, &Timing::callEnded);
         registry.watchPostModuleEvent(this, &Timing::callEnded);
       }
@@ -64,6 +68,19 @@ namespace {
         edm::LogPrint("TimeModule") << "TimeModule> " << stream.eventID().event() << ' ' << stream.eventID().run()
                                     << ' ' << module.moduleLabel() << ' ' << module.moduleName() << ' ' << seconds;
       }
+      checkLength(module, seconds);
+    }
+
+    void batchLaunched(edm::ModuleDescription const& module, unsigned events) const {
+      auto const seconds = secondsSince(callStart);
+      if (!summaryOnly_) {
+        edm::LogPrint("TimeModule") << "TimeBatch> " << events << ' ' << module.moduleLabel() << ' '
+                                    << module.moduleName() << ' ' << seconds;
+      }
+      checkLength(module, seconds);
+    }
+
+    void checkLength(edm::ModuleDescription const& module, double seconds) const {
       if (excessiveTime_ > 0 && seconds > excessiveTime_) {
         edm::LogError("ExcessiveTime") << "The module '" << module.moduleLabel() << "' took " << seconds
                                        << " s, more than the excessiveTimeThreshold of " << excessiveTime_ << " s.";
@@ -71,12 +88,13 @@ namespace {
     }
 
     void eventEnded(edm::StreamContext const& stream) {
-      auto const seconds = secondsSince(eventStarts_[stream.streamID()]);
+      std::scoped_lock const lock{mutex_};
+      auto const start = eventStarts_.extract(eventStarts_.lower_bound(stream.eventID()));
+      auto const seconds = secondsSince(start.mapped());
       if (!summaryOnly_) {
         edm::LogPrint("TimeEvent") << "TimeEvent> " << stream.eventID().event() << ' ' << stream.eventID().run() << ' '
                                    << seconds;
       }
-      std::scoped_lock const lock{mutex_};
       shortestEvent_ = events_ == 0 ? seconds : std::min(shortestEvent_, seconds);
       longestEvent_ = std::max(longestEvent_, seconds);
       eventSeconds_ += seconds;
@@ -105,9 +123,10 @@ namespace {
     double loopCpuStart_ = cpuSeconds();
     double loopSeconds_ = 0;
     double loopCpuSeconds_ = 0;
-    std::vector<Clock::time_point> eventStarts_;
 
     std::mutex mutex_;
+    // Not by stream, which an event gives up while it waits in a batch. An input may repeat an id.
+    std::multimap<edm::EventID, Clock::time_point> eventStarts_;
     std::uint64_t events_ = 0;
     double eventSeconds_ = 0;
     double shortestEvent_ = 0;

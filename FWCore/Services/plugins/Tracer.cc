@@ -27,6 +27,8 @@ namespace {
     describe(line, *call.moduleDescription());
   }
 
+  void describe(edm::LogAbsolute& line, unsigned batchSize) { line << " events=" << batchSize; }
+
   void describe(edm::LogAbsolute& line, edm::StreamID stream) { line << " stream=" << stream.value(); }
 
   void describe(edm::LogAbsolute& line, edm::StreamContext const& stream) {
@@ -80,6 +82,7 @@ namespace {
       TRACE(Event, 2, "event");
       TRACE(PathEvent, 3, "path");
       TRACE(ModuleEventAcquire, 4, "acquire");
+      TRACE(ModuleBatch, 4, "batch");
       TRACE(ModuleEvent, 4, "module");
       TRACE(GlobalEndLumi, 1, "global end lumi");
       TRACE(GlobalEndRun, 1, "global end run");
