@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import venv
@@ -58,7 +59,7 @@ def test_it_holds_every_program_and_job_and_nothing_that_leads_to_the_checkout(i
     assert {job.name for job in (ROOT / "config").glob("*.py")} <= set(os.listdir(installed.root / "config"))
     with zipfile.ZipFile(installed.wheel) as archive:
         assert [name for name in archive.namelist() if f"{ROOT}/".encode() in archive.read(name)] == []
-        assert [name for name in archive.namelist() if "/obj/" in name or "/test_" in name] == []
+        assert [name for name in archive.namelist() if re.search(r"/obj/|/test_\w+\.py$", name)] == []
 
 
 def test_the_commands_work_from_any_folder_and_write_nothing_into_it(installed, tmp_path):

@@ -33,12 +33,13 @@ def write_compilation_database(plan: Plan) -> None:
 
 
 def _system_headers(compiler: str) -> list[str]:
-    """The libraries that this g++ finds unasked, where clang would take the system's. Built-in headers are its own."""
+    """The libraries that this g++ finds unasked, where clang would take the system's."""
     answer = subprocess.run(
         [compiler, "-xc++", "-E", "-v", "-"], input=b"", capture_output=True, env=os.environ | {"LC_ALL": "C"}
     )
     listing = os.fsdecode(answer.stderr).partition("#include <...> search starts here:")[2].partition("End of search")
     folders = [os.path.normpath(line.strip()) for line in listing[0].strip().splitlines()]
-    libraries = [folder for folder in folders if not re.search(r"/gcc/[^/]+/[^/]+/include(-fixed)?$", folder)]
-    flags = [("-isystem" if "/c++" in folder else "-idirafter", folder) for folder in libraries]
+    # g++'s built-in headers go last: they serve only a clang that was installed without its own.
+    folders.sort(key=lambda folder: bool(re.search(r"/gcc/[^/]+/[^/]+/include(-fixed)?$", folder)))
+    flags = [("-isystem" if "/c++" in folder else "-idirafter", folder) for folder in folders]
     return ["-nostdlibinc", *(word for flag in flags for word in flag)] if flags else []

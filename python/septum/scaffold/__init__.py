@@ -52,10 +52,9 @@ def _check_name(workspace: Workspace, package: str) -> None:
         for other in layer.package_names() if layer.source.is_dir() else ():
             if other.replace("/", "") == name:
                 raise SeptumError(f"the name {name} is taken by {layer.source / other}: choose another")
-        for index in layer.build.glob("*/lib/plugins.index"):
-            # The index of an area may still list a package that has been deleted.
-            if not layer.installation and re.search(rf"^plugin\t[^\t]*\t{name}\t", index.read_text("utf-8"), re.M):
-                raise SeptumError(f"there is a plugin named {name} already: choose another name")
+    for index in workspace.layers[-1].build.glob("*/lib/plugins.index"):
+        if re.search(rf"^plugin\t[^\t]*\t{name}$", index.read_text("utf-8"), re.MULTILINE):
+            raise SeptumError(f"Septum has a plugin named {name} already: choose another name")
 
 
 def _render(kind: str, package: str, device: bool, batched: bool) -> Iterator[tuple[str, str]]:

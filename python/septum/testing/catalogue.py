@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from septum.build import goals
 from septum.errors import SeptumError
-from septum.workspace import BACKENDS, HOST, IS_BUNDLE, Workspace
+from septum.workspace import BACKENDS, HOST, IS_BUNDLE, IS_WHEEL, Workspace
 
 BUNDLED = "tests.json"  # a bundle cannot read BuildFiles, since it lacks the tools that they ask for
 
@@ -25,13 +25,14 @@ class Test:
 
 
 def load(workspace: Workspace) -> list[Test]:
+    if IS_WHEEL and not workspace.installation:
+        raise SeptumError("Septum's own tests are run from a checkout, and yours inside their area or with --area")
     if IS_BUNDLE:
         tests = [Test(**entry) for entry in json.loads((workspace.build / BUNDLED).read_bytes())]
     else:
         tests = list(declared(workspace))
     if not tests:
-        hint = ": Septum's own are run from a checkout, and yours inside their area or with --area"
-        raise SeptumError(f"there are no tests in {workspace.source}{'' if workspace.installation else hint}")
+        raise SeptumError(f"there are no tests in {workspace.source}")
     return tests
 
 
