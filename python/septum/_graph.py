@@ -140,3 +140,6 @@ def _paths(paths: Sequence[Entry], modules: Sequence[Entry]) -> Iterator[str]:
             node = f"m{entry['module']}"
             conditions = {"pass": " if passed", "reject": " if rejected", "nothing": " either way"}
             condition = conditions[entry["needs"]] if entry["module"] in filters else ""
+        if condition:
+            yield _statement(f"end{index}", f"{path['name']} passes", shape="ellipse", style="dashed", **look)
+            yield _statement(f"{node} -> end{index}", condition, style="dashed", **look)

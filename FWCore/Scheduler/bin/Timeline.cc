@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <chrono>
 #include <iostream>
 
@@ -97,6 +96,8 @@ namespace septum::internal {
   }
 
   void Timeline::add(Span const& span) {
+    if (++spans_ > maxSpans_)
+      return;
     // Both ends are rounded alike, so that neighbours never seem to overlap.
     auto const nanoseconds = [this](double time) { return std::llround((time - origin_) * 1e9); };
     auto const begin = nanoseconds(span.begin), length = std::max(0LL, nanoseconds(span.end) - begin);
@@ -106,8 +107,6 @@ namespace septum::internal {
                     span.track.first, span.track.second, span.quotedName, span.category, double(begin) / 1e3,
                     double(length) / 1e3, span.details);
     std::scoped_lock const lock(mutex_);
-    if (++spans_ > maxSpans_)
-      return;
     if (named_.insert(span.track).second)
       name(span.track);
     file_.stream() << line;
@@ -128,7 +127,7 @@ namespace septum::internal {
 
   void Timeline::finish() {
     std::scoped_lock const lock(mutex_);
-    std::uint64_t const lost = spans_ - std::min(spans_, maxSpans_);
+    std::uint64_t const lost = spans_ - std::min(spans_.load(), maxSpans_);
     Json const end{{"ph", "i"},
                    {"s", "g"},
                    {"pid", hostTracks},

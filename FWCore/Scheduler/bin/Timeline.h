@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -49,9 +50,9 @@ namespace septum::internal {
     double origin_;
     std::string processName_;
     std::vector<std::string> quotedLabels_;  // by module
+    std::atomic<std::uint64_t> spans_ = 0;
 
     std::mutex mutex_;
-    std::uint64_t spans_ = 0;
     std::set<Track> named_;
     /// By device and stream, when the last span of each row ends.
     std::map<Track, std::vector<double>> rowEnds_;

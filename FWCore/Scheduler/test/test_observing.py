@@ -214,6 +214,7 @@ def test_the_graph_shows_the_planned_job_and_runs_nothing(tmp_path):
     assert {("first", "int", ""), ("int", "user", ""), ("Path q", "third", ""), ("third", "user", "if passed")} <= set(
         edges
     )
+    assert ("third", "q passes", "if rejected") in edges
     assert "unused" not in names.values()
 
 
