@@ -38,6 +38,23 @@ def test_data_formats_helpers_and_conditions(launcher, area):
     assert "counting particles" in job.stderr
 
 
+def test_classes_with_a_dictionary_come_back_even_from_a_job_that_lacks_them(launcher, cmsrun, area, tmp_path):
+    if not has_root():
+        pytest.skip("ROOT is not installed")
+    first = (area / "src/Demo/Reco/test/reco_cfg.py").read_text()
+    reading = 'process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring("{}.root"))\n'
+    writing = 'process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("{}.root"))\n'
+    writing += "process.write = cms.EndPath(process.out)\n"
+    made = launcher("--area", area, "run", "-c", first + writing.format("first"))
+    assert "cannot be stored" not in made.stderr
+    cmsrun('process = cms.Process("COPY")\n' + reading.format("first") + writing.format("copy"))
+    third = first + reading.format("copy") + 'process.setName_("THIRD"); del process.particles\n'
+    assert launcher("--area", area, "run", "-c", third).stdout.splitlines() == made.stdout.splitlines()[:3]
+
+    macro = 'gSystem->Exit(TClass::GetClass("demo::Jet")->HasDictionary() ? 0 : 1)'
+    launcher("--area", area, "exec", "root", "-l", "-b", "-q", "-e", macro)
+
+
 def test_an_open_data_analyzer(launcher, area, tmp_path):
     if not has_root():
         pytest.skip("ROOT is not installed")

@@ -112,9 +112,7 @@ namespace septum::internal {
     });
   }
 
-  void OutputFile::close(std::vector<StoredProcess> processes) {
-    if (hasFailed_)
-      throw staged_.error(edm::errors::FileWriteError, "it is incomplete after an earlier failure");
+  bool OutputFile::close(std::vector<StoredProcess> processes) {
     guarded([&] {
       sorter_.finish();
       clusters_.work();
@@ -132,6 +130,7 @@ namespace septum::internal {
       tables.push_back(description.toTable());
       writer_->close(std::move(tables));
     });
+    return !hasFailed_;
   }
 
 }  // namespace septum::internal

@@ -35,8 +35,8 @@ namespace septum::internal {
     void begin(ProductStore const& scope);
     void end(ProductAccess const& scope);
 
-    /// Throws FileWriteError unless the file is then whole.
-    void close(std::vector<StoredProcess> processes);
+    /// Returns whether the file is whole. If not, an earlier call has thrown.
+    bool close(std::vector<StoredProcess> processes);
 
   private:
     /// Lumis may end in another order than they began in.

@@ -119,7 +119,12 @@ namespace septum::internal {
                                                                streams, state.scopeCaches[edm::InLumi].size()});
       state.leavesWork = streams > 1;
       // The module is gone by then. If anything in the job fails, the file never gets its name.
-      state.registry->watchJobSuccess([staged = staged_] { staged->commit(); });
+      state.registry->watchJobSuccess([staged = staged_, isWhole = isWhole_] {
+        if (!*isWhole)
+          throw staged->error(edm::errors::FileWriteError,
+                              "it is incomplete, after a failure that the job passed over");
+        staged->commit();
+      });
     }
 
     void write(edm::EventForOutput const& event) override { file_->write(event); }
@@ -130,7 +135,7 @@ namespace septum::internal {
       auto processes = history_ ? history_->processes() : std::vector<StoredProcess>();
       if (process_)
         processes.push_back(*process_);
-      file_->close(std::move(processes));
+      *isWhole_ = file_->close(std::move(processes));
     }
 
     static constexpr char const* remedy =
@@ -141,6 +146,7 @@ namespace septum::internal {
     Compression compression_;
     bool isJoining_;
     std::shared_ptr<StagedFile> staged_;
+    std::shared_ptr<bool> isWhole_ = std::make_shared<bool>();
     std::vector<std::string> dropped_;
     std::shared_ptr<InputHistory const> history_;
     std::optional<StoredProcess> process_;

@@ -280,12 +280,13 @@ namespace {
     explicit NoiseMaker(edm::ParameterSet const& parameters)
         : size_(parameters.getParameter<unsigned>("size")),
           killAt_(parameters.getUntrackedParameter<int>("killAt", 0)),
+          signal_(parameters.getUntrackedParameter<int>("signal", SIGKILL)),
           stalls_(parameters.getUntrackedParameter<bool>("stalls", false)) {}
 
   private:
     void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
       if (numberOf(event) == killAt_)
-        std::raise(SIGKILL);
+        std::raise(signal_);
       ++calls_;
       if (stalls_ && numberOf(event) == 1) {
         for (int before = 0; std::exchange(before, calls_) != calls_;)
@@ -300,7 +301,7 @@ namespace {
     }
 
     unsigned size_;
-    int killAt_;
+    int killAt_, signal_;
     bool stalls_;
     mutable std::atomic<int> calls_ = 0;
     edm::EDPutTokenT<std::vector<unsigned>> noise_ = produces();

@@ -1,6 +1,7 @@
 """PoolOutputModule's parameters, its order, and what it leaves when things go wrong."""
 
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def test_a_million_tiny_events_copied_on_many_threads_keep_their_order(cmsrun, t
     cmsrun(job(inputs=["in.root"], output="out.root"), options=["-n", 8])
     with uproot.open(tmp_path / "out.root") as file:
         events = file["Events"].arrays(["x", "event"])
-    assert numpy.array_equal(events["x"], numbers) and numpy.array_equal(events["event"], numbers + 1)
+    assert (events["x"].to_numpy() == numbers).all() and (events["event"].to_numpy() == numbers + 1).all()
 
 
 def test_events_that_pass_a_batched_module_keep_their_order(cmsrun, tmp_path, suffix):
@@ -126,7 +127,8 @@ def test_a_full_disk_leaves_the_older_file_and_nothing_else(tmp_path, suffix, mo
         limit = file.stat().st_size - 100
     file.write_text("older")
     stderr = run_with_file_limit(tmp_path, config, limit, 8033).stderr
-    assert f"Cannot write the output file '{file}'" in stderr and "File too large" in stderr
+    assert f"Cannot write the output file '{file}'" in stderr and re.search("too large|may be full", stderr)
+    assert "LaterException" not in stderr
     assert leftovers(tmp_path) == [file.name] and file.read_text() == "older"
 
 
@@ -137,12 +139,12 @@ def test_a_job_that_fails_at_its_very_end_leaves_no_file(cmsrun, tmp_path, suffi
 
 
 def test_an_interrupted_job_closes_its_file_whole(cmsrun, tmp_path):
-    stop = "import os, signal, threading; threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGTERM)).start()\n"
-    cmsrun(job(noise(1), stop, output=f"out.{require('root')}"), options=["-n", 2], expect=9000)
+    config = noise(1, killAt="u.int32(5000)", signal=f"u.int32({signal.SIGTERM.value})")
+    cmsrun(job(config, output=f"out.{require('root')}"), options=["-n", 2], expect=9000)
     import uproot
 
     with uproot.open(tmp_path / "out.root") as file:
-        assert file["Events"].num_entries == sum(file["LuminosityBlocks"].arrays()["nEvents"])
+        assert file["Events"].num_entries == sum(file["LuminosityBlocks"].arrays()["nEvents"]) >= 5000
 
 
 def test_an_output_that_is_an_input_or_another_output_is_refused(cmsrun, tmp_path, things):
@@ -173,15 +175,19 @@ def test_columns_keep_their_names_and_types(cmsrun, tmp_path, suffix):
     commands = "keep('keep *', 'drop *_source_dropped_*', 'drop *_source_Muon_i?_*', 'drop *_TriggerResults_*_*')\n"
     cmsrun(job(noise(1), commands, inputs=["in.parquet"], output=f"out.{suffix}"))
     assert read(tmp_path / f"out.{suffix}") == {
-        **{"run": [1, 1], "luminosityBlock": [1, 1], "event": [1, 2], "a_b": [5, 6]},
+        "run": [1, 1],
+        "luminosityBlock": [1, 1],
+        "event": [1, 2],
+        "a_b": [5, 6],
         **{name: columns[name] for name in ("Muon_pt", "name", "fit", "noise")},
-        **{"has_noise_FIRST": [True, True], "noise_FIRST": [[1], [2]]},
+        "has_noise_FIRST": [True, True],
+        "noise_FIRST": [[1], [2]],
     }
 
 
 @pytest.mark.parametrize("name", ["doublemu_2012.root", "doublemu_2012.parquet", "ttbar_nanoaod_2015.root", "hzz.root"])
 def test_a_skim_of_a_real_file_reads_back_in_uproot(cmsrun, tmp_path, name):
-    uproot, awkward, _ = pytest.importorskip("uproot"), pytest.importorskip("awkward"), require("root")
+    uproot, _ = pytest.importorskip("uproot"), require("root")
     source = Path(os.environ.get("SEPTUM_TEST_DATA", "/nonexistent"), name)
     if not source.exists():
         pytest.skip("SEPTUM_TEST_DATA does not name the folder of real files")
@@ -189,11 +195,11 @@ def test_a_skim_of_a_real_file_reads_back_in_uproot(cmsrun, tmp_path, name):
     cmsrun(job(third, "select('thirdPath')\n", inputs=[source], output="skim.root"))
     if source.suffix == ".root":
         with uproot.open(source) as file:
-            tree = file["events" if name == "hzz.root" else "Events"]
-            original = tree.arrays([key for key in tree.keys(recursive=False) if not key.startswith("_")])
+            arrays = file["events" if name == "hzz.root" else "Events"].arrays()
+        original = {column: arrays[column].tolist() for column in arrays.fields if not column.startswith("_")}
     else:
-        original = awkward.from_arrow(pytest.importorskip("pyarrow.parquet").read_table(source))
+        original = read(source)
     skim = read(tmp_path / "skim.root")
-    assert len(original.fields) >= 5
-    for column in original.fields:
-        assert repr(skim[column]) == repr(original[column][2::3].tolist()), column  # by text, for the sake of NaN
+    assert len(original) >= 5
+    for column, values in original.items():
+        assert repr(skim[column]) == repr(values[2::3]), column  # by text, for the sake of NaN

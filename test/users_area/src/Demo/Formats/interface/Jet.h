@@ -18,6 +18,7 @@ namespace demo {
 
   private:
     double pt_;
+    Jet const* owner_ = nullptr;
   };
 
   class Jet : public Particle {
