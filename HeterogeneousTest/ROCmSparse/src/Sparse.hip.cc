@@ -91,7 +91,7 @@ namespace septum::internal::sparse {
 
   template <class T>
   __global__ void sortLongRows(MutableCsr<T> a) {
-    for (auto row = blockIdx.x; row < static_cast<unsigned>(a.rows); row += gridDim.x) {
+    for (unsigned row = blockIdx.x; row < static_cast<unsigned>(a.rows); row += gridDim.x) {
       if (a.offsets[row + 1] - a.offsets[row] > shortRow) {
         sortRow(a, row, threadIdx.x, blockDim.x, [] { __syncthreads(); });
       }

@@ -15,7 +15,7 @@ namespace septum::internal::sparse {
     struct Contestant {
       std::string name;
       decltype(Layer<T>::csrmv) csrmv;
-      std::vector<double> seconds = {};
+      std::vector<double> seconds;
 
       double median() const { return seconds[seconds.size() / 2]; }
     };
@@ -24,7 +24,7 @@ namespace septum::internal::sparse {
     template <Real T>
     std::vector<Contestant<T>> contestantsWith(Cusparse const& cusparse) {
       using enum Cusparse::Algorithm;
-      std::vector<Contestant<T>> contestants = {{"ours", Layer<T>::ofWrappers().csrmv}};
+      std::vector<Contestant<T>> contestants = {{"ours", Layer<T>::ofWrappers().csrmv, {}}};
       for (auto const& named : {std::pair{byDefault, "ALG_DEFAULT"}, {csr1, "CSR_ALG1"}, {csr2, "CSR_ALG2"}}) {
         for (bool const preprocesses : {false, true}) {
           auto const csrmv = [=, &cusparse,
@@ -34,7 +34,7 @@ namespace septum::internal::sparse {
             }
             (*product)();
           };
-          contestants.push_back({named.second + std::string(preprocesses ? ", preprocessed" : ""), csrmv});
+          contestants.push_back({named.second + std::string(preprocesses ? ", preprocessed" : ""), csrmv, {}});
         }
       }
       return contestants;
