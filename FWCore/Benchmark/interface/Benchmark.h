@@ -20,7 +20,7 @@ namespace septum {
     struct Figure {
       std::string name;
       /// Empty if it cannot be measured here; `note` then says why.
-      std::optional<double> value;
+      std::optional<double> value = {};
       std::string unit = {};
       std::optional<double> atMost = {}, atLeast = {};
       std::string note = {};
