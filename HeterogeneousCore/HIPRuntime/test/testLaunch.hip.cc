@@ -31,7 +31,7 @@ namespace launches {
   }
 
   template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
-  __global__ void special(T* out) {
+  __global__ void special(T* __restrict__ const out) {
     *out = 1;
   }
   template <>
@@ -40,7 +40,7 @@ namespace launches {
   }
 
   template <class Function>
-  __global__ void apply(int* out, Function function) {
+  __global__ void apply(int* __restrict__ out, Function function) {
     *out = function();
   }
 

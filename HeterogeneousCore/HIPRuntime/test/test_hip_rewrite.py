@@ -23,6 +23,9 @@ namespace septum::internal {
     PendingLaunch(int grid, int, int = 0, void* = nullptr) : grid(grid) { pendingLaunch = this; }
     int grid;
   };
+  template <class T> struct Unrestricted { using type = T; };
+  template <class T> struct Unrestricted<T* __restrict__> { using type = T*; };
+  template <class... P> using KernelSignature = void(typename Unrestricted<P>::type...);
   template <class Signature, Signature* function> struct Kernel;
   template <class... P, void (*function)(P...)> struct Kernel<void(P...), function> {
     static void launch(P... p) { launchedGrid = pendingLaunch->grid; pendingLaunch = nullptr; function(p...); }

@@ -34,7 +34,7 @@ def rewrite_kernel(source: Source, marker: Token) -> None:
         expansion = "..." if parameter.is_pack else ""
         types.append(f"decltype({argument}){expansion}")
         arguments.append(argument + expansion)
-    kernel = f"::septum::internal::Kernel<void({', '.join(types)}), &{address} >"
+    kernel = f"::septum::internal::Kernel<::septum::internal::KernelSignature<{', '.join(types)}>, &{address} >"
     source.insert(
         body.end,
         f" if (::septum::internal::pendingLaunch) {{ return {kernel}::launch({', '.join(arguments)}); }}{aliases}",

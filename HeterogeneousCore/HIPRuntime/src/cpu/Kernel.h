@@ -9,6 +9,7 @@
 #include <hip/hip_runtime_api.h>
 
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "HeterogeneousCore/HIPRuntime/src/cpu/ThreadState.h"
@@ -74,6 +75,15 @@ namespace septum::internal {
       return *static_cast<Array*>(dynamicSharedMemory());
     }
   };
+
+  template <class T>
+  struct Unrestricted : std::type_identity<T> {};
+  template <class T>
+  struct Unrestricted<T* __restrict__> : std::type_identity<T*> {};
+
+  /// In a template, g++ keeps `__restrict__` in a type made with `decltype`, which then differs from the kernel's own.
+  template <class... Parameters>
+  using KernelSignature = void(typename Unrestricted<std::remove_cv_t<Parameters>>::type...);
 
   // Local to each file, since two libraries may each have a kernel of one name.
   namespace {
