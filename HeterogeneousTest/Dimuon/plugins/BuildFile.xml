@@ -1,10 +1,11 @@
 <use name="FWCore/Framework"/>
 <use name="FWCore/ParameterSet"/>
+<use name="FWCore/Table"/>
 
 <iftool name="rocm">
-  <library file="DimuonProducer.cc DimuonAlgo.hip.cc" name="HeterogeneousTestDimuonPlugins">
-    <use name="rocm"/>
+  <library file="DimuonProducer.hip.cc" name="HeterogeneousTestDimuonPlugins">
     <use name="FWCore/MessageLogger"/>
+    <use name="HeterogeneousCore/Device"/>
     <use name="HeterogeneousCore/ROCmUtilities"/>
     <flags EDM_PLUGIN="1"/>
   </library>

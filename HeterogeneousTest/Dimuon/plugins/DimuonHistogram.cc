@@ -10,25 +10,25 @@
 class DimuonHistogram : public edm::one::EDAnalyzer<edm::one::SharedResources> {
 public:
   explicit DimuonHistogram(edm::ParameterSet const& parameters)
-      : mass_(consumes(parameters.getParameter<edm::InputTag>("mass"))),
+      : pairs_(consumes(parameters.getParameter<edm::InputTag>("pairs"))),
         histogram_(edm::Service<TFileService>()->make<TH1D>("mass", "Muon pairs;Mass (GeV);Pairs", 3000, 0., 300.)) {
     usesResource(TFileService::kSharedResource);
   }
 
   static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
     edm::ParameterSetDescription description;
-    description.add<edm::InputTag>("mass", edm::InputTag("dimuonProducer"));
+    description.add<edm::InputTag>("pairs", edm::InputTag("dimuonProducer"));
     descriptions.addWithDefaultLabel(description);
   }
 
 private:
   void analyze(edm::Event const& event, edm::EventSetup const&) override {
-    if (double const mass = event.get(mass_); mass != septum::dimuon::noPair) {
+    if (double const mass = event.get(pairs_)[0].mass; mass != septum::dimuon::noPair) {
       histogram_->Fill(mass);
     }
   }
 
-  edm::EDGetTokenT<double> mass_;
+  edm::EDGetTokenT<septum::Table<septum::dimuon::Pair>> pairs_;
   TH1D* histogram_;
 };
 

@@ -9,34 +9,34 @@
 class DimuonSummary : public edm::one::EDAnalyzer<> {
 public:
   explicit DimuonSummary(edm::ParameterSet const& parameters)
-      : mass_(consumes(parameters.getParameter<edm::InputTag>("mass"))) {}
+      : pairs_(consumes(parameters.getParameter<edm::InputTag>("pairs"))) {}
 
   static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
     edm::ParameterSetDescription description;
-    description.add<edm::InputTag>("mass", edm::InputTag("dimuonProducer"));
+    description.add<edm::InputTag>("pairs", edm::InputTag("dimuonProducer"));
     descriptions.addWithDefaultLabel(description);
   }
 
 private:
   void analyze(edm::Event const& event, edm::EventSetup const&) override {
     ++events_;
-    if (double const mass = event.get(mass_); mass != septum::dimuon::noPair) {
-      ++pairs_;
+    if (double const mass = event.get(pairs_)[0].mass; mass != septum::dimuon::noPair) {
+      ++pairCount_;
       massSum_ += mass;
     }
   }
 
   void endJob() override {
-    std::printf("dimuon: %llu events, %llu pairs", events_, pairs_);
-    if (pairs_ != 0) {
-      std::printf(", mean mass %.2f GeV", massSum_ / static_cast<double>(pairs_));
+    std::printf("dimuon: %llu events, %llu pairs", events_, pairCount_);
+    if (pairCount_ != 0) {
+      std::printf(", mean mass %.2f GeV", massSum_ / static_cast<double>(pairCount_));
     }
     std::printf("\n");
   }
 
-  edm::EDGetTokenT<double> mass_;
+  edm::EDGetTokenT<septum::Table<septum::dimuon::Pair>> pairs_;
   unsigned long long events_ = 0;
-  unsigned long long pairs_ = 0;
+  unsigned long long pairCount_ = 0;
   double massSum_ = 0;
 };
 

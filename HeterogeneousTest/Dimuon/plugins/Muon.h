@@ -1,12 +1,14 @@
 #pragma once
 
+#include "FWCore/Table/interface/Table.h"
+
 namespace septum::dimuon {
 
-  /// In GeV and radians. In single precision the mass of a light, fast pair would be lost to cancellation.
-  struct Muon {
-    double pt, eta, phi, mass;
-    long charge;
-  };
+  /// In GeV and radians. The types are the widest, so that a file of any precision can be read.
+  SEPTUM_TABLE(Muon, (double, pt), (double, eta), (double, phi), (double, mass), (long, charge));
+
+  /// One row for each event.
+  SEPTUM_TABLE(Pair, (double, mass));
 
   /// The mass given to an event that has no pair.
   inline constexpr double noPair = -1;

@@ -26,7 +26,7 @@ def sample(tmp_path):
     """A Parquet file of 5,000 events, and its pairs' masses from summed four-vectors."""
     random = np.random.default_rng(3)
     sizes = random.choice([0, 1, 2, 2, 2, 3], 5000)
-    sizes[100] = 200  # more than the buffers hold at first
+    sizes[100] = 200
     count = sizes.sum()
     columns = {
         "pt": random.exponential(30, count).astype("float32"),
@@ -63,10 +63,12 @@ def histogram(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("threads", [1, 8])
-def test_the_summary_agrees_with_numpy(cmsrun, sample, threads):
+@pytest.mark.parametrize(("threads", "batch", "checking"), [(1, 256, "0"), (8, 256, "0"), (2, 1, "0"), (3, 77, "1")])
+def test_the_summary_agrees_with_numpy(cmsrun, sample, threads, batch, checking):
     path, masses = sample
-    job = cmsrun(CONFIG, f"inputFiles={path}", f"threads={threads}")
+    job = cmsrun(
+        CONFIG, f"inputFiles={path}", f"threads={threads}", f"batchSize={batch}", env={"SEPTUM_CPU_CHECK": checking}
+    )
     assert job.stdout == f"dimuon: 5000 events, {len(masses)} pairs, mean mass {masses.mean():.2f} GeV\n"
     assert re.search(f"Pair masses are computed on .*{os.environ['SEPTUM_BACKEND']} back end", job.stderr)
 
@@ -81,7 +83,7 @@ def test_columns_of_unequal_length_are_refused(cmsrun, tmp_path):
     pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     columns = {f"Muon_{name}": [[1.0, 2.0]] for name in ("pt", "eta", "phi", "mass")}
     pq.write_table(pa.table(columns | {"Muon_charge": [[1]]}), tmp_path / "f")
-    assert "mass 2 and charge 1" in cmsrun(CONFIG, "inputFiles=f", expect=65).stderr
+    assert "do not form a table" in cmsrun(CONFIG, "inputFiles=f", expect=8021).stderr
 
 
 def test_generated_muons_do_not_depend_on_the_threads(cmsrun):
