@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "HeterogeneousTest/Clusters/src/Pixels.h"
+
+namespace septum::pixels {
+
+  /// The whole chain in plain C++, by another method than the device's: a flood fill. One thread uses it at a time.
+  class HostChain {
+  public:
+    Table<Cluster> run(TableView<RawHit const> hits, TableView<ChipGain const> gains, ClusterCuts cuts);
+
+  private:
+    struct Pixel {
+      int column, row, charge;
+    };
+
+    int& chargeAt(int column, int row) { return charges_[(column + 1) * (rows + 2) + row + 1]; }
+    void take(int column, int row);
+    Cluster grow(RawHit seed);
+
+    /// One module, with an empty border. It is all 0 between modules.
+    std::vector<int> charges_ = std::vector<int>(std::size_t{columns + 2} * (rows + 2));
+    std::vector<Pixel> members_;
+  };
+
+}  // namespace septum::pixels
