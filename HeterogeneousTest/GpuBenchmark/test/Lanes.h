@@ -1,0 +1,31 @@
+#pragma once
+
+// The parts of the hand-written loops, which use HIP and no framework.
+
+#include <memory>
+
+#include "HeterogeneousTest/GpuBenchmark/test/Samples.h"
+
+namespace septum::gpubench {
+
+  /// A stream and its buffers. One thread uses it, for one piece of work at a time.
+  class Lane {
+  public:
+    virtual ~Lane() = default;
+    /// Queues the work of its number of events, from the sample's event `first` on.
+    virtual void submit(std::size_t first) = 0;
+    /// Waits for it, and checks each event's result.
+    virtual void finish() = 0;
+  };
+
+  /// With `isMapped` nothing is copied to or from the device: the kernel works on pinned host memory.
+  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, unsigned events, bool isMapped);
+  std::unique_ptr<Lane> clusterLane(Sample<pixels::RawHit> const& sample, unsigned events);
+  /// The plain implementation, with no device.
+  std::unique_ptr<Lane> hostClusterLane(Sample<pixels::RawHit> const& sample);
+  /// Only an event's copies in and out, side by side on two streams. The sample must be pinned.
+  std::unique_ptr<Lane> copyLane(Sample<Terms> const& sample);
+  /// A kernel that takes so long, and a wait that sleeps.
+  std::unique_ptr<Lane> waitingLane(double seconds);
+
+}  // namespace septum::gpubench
