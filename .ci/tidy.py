@@ -9,13 +9,15 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 _CONFIGURATION = ".clang-tidy"
-# The flags that decide which files are read.
-_SEARCH = re.compile(r"-std=|-[IDU]")
-_SEARCH_WITH_VALUE = ("-isystem", "-idirafter", "-include")
+_LAUNCH = re.compile(r"<<<.*?>>>", re.DOTALL)
+# The flags that decide what the code means, as plain C++.
+_MEANING = re.compile(r"-std=|-[IDU]|-pthread")
+_MEANING_WITH_VALUE = ("-isystem", "-idirafter", "-include")
 
 
 def output(*command: str) -> str:
@@ -30,6 +32,19 @@ def digest(file: str) -> str:
     return hashlib.sha256(Path(file).read_bytes()).hexdigest()
 
 
+def without_launches(files: list[str], scratch: Path) -> Path:
+    """An overlay in which <<<...>>> is blank. A launch is then a call, and device code is plain C++."""
+    roots = []
+    for number, file in enumerate(files):
+        if _LAUNCH.search(text := Path(file).read_text("utf-8")):
+            copy = scratch / str(number)
+            copy.write_text(_LAUNCH.sub(lambda launch: re.sub(r"[^\s\\]", " ", launch[0]), text), "utf-8")
+            roots.append({"type": "file", "name": os.path.abspath(file), "external-contents": str(copy)})
+    overlay = scratch / "overlay.json"
+    overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": roots}))
+    return overlay
+
+
 def units(databases: list[Path], only: str) -> list[tuple[list[str], list[str]]]:
     """Sources with their command, less the files. Those compiled as one are checked as one, to parse headers once."""
     entries = {entry["file"]: entry for database in reversed(databases) for entry in json.loads(database.read_bytes())}
@@ -37,26 +52,30 @@ def units(databases: list[Path], only: str) -> list[tuple[list[str], list[str]]]
     for source, entry in entries.items():
         if source.startswith(only):
             *command, _, _, _, target = entry["arguments"]  # -c SOURCE -o TARGET
-            by_object.setdefault(target, ([], [word for word in command if word != "-MD"]))[0].append(source)
+            by_object.setdefault(target, ([], command))[0].append(source)
     return sorted(by_object.values(), key=lambda unit: -sum(map(os.path.getsize, unit[0])))
 
 
 def check(unit: tuple[list[str], list[str]], version: str, passed: Path) -> bool:
-    sources, (compiler, *flags) = unit
-    search = [
+    sources, command = unit
+    flags = [
         word
-        for previous, word in zip(["", *flags], flags, strict=False)
-        if _SEARCH.match(word) or word in _SEARCH_WITH_VALUE or previous in _SEARCH_WITH_VALUE
+        for previous, word in itertools.pairwise(command)
+        if _MEANING.match(word) or word in _MEANING_WITH_VALUE or previous in _MEANING_WITH_VALUE
     ]
     files = [*(word for source in sources[:-1] for word in ("-include", source)), sources[-1]]
     # -M, not -MM: the project's own HIP headers are system headers.
-    read = output(compiler, *search, "-M", *files).replace("\\\n", " ").split()[1:]
+    read = output(command[0], *flags, "-M", *files).replace("\\\n", " ").split()[1:]
     key = [version, flags, *map(digest, [_CONFIGURATION, __file__, *read])]
     marker = passed / hashlib.sha256(repr(key).encode()).hexdigest()
     if marker.exists():
         return True
-    tidy = ["clang-tidy", "--quiet", f"--config-file={_CONFIGURATION}", files[-1], "--", "-w", *flags, *files[:-1]]
-    result = subprocess.run(tidy, capture_output=True, text=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        overlay = without_launches([file for file in read if not os.path.isabs(file)], Path(scratch))
+        tidy = ["clang-tidy", "--quiet", f"--config-file={_CONFIGURATION}", f"--vfsoverlay={overlay}", files[-1]]
+        result = subprocess.run(
+            [*tidy, "--", "-w", "-nostdlibinc", *flags, *files[:-1]], capture_output=True, text=True
+        )
     if result.returncode == 0:
         marker.touch()
     else:

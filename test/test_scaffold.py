@@ -66,13 +66,14 @@ def test_a_name_that_is_in_use_is_refused(tmp_path, name):
 
 
 @pytest.mark.skipif(shutil.which("clangd") is None, reason="clangd is not installed")
-def test_clangd_reads_both_parts_and_finds_a_mistake(launcher, tmp_path):
+def test_clangd_reads_both_parts_and_finds_mistakes(launcher, tmp_path):
     launcher("new", "producer", "Demo/Pkg", "--batched")
     kernel = tmp_path / "Demo/Pkg/plugins/DemoPkgAlgo.hip.cc"
-    mistake = (
-        "__global__ void k(int* p) { atomicAdd(p, threadIdx.x); }\nvoid f(int* p) { k<<<1, 2>>>(p); k<<<1, 2>>>(); }\n"
-    )
-    kernel.write_text(kernel.read_text() + mistake)
+    mistakes = """
+        __global__ void k(int* p) { atomicAdd(p, threadIdx.x); *p = threadIdx.w; }
+        void f(int* p) { k<<<1, 2>>>(p); k<<<1, 2>>>(); }
+    """
+    kernel.write_text(kernel.read_text() + mistakes)
     write_files(tmp_path, {"Demo/Empty/python/nothing.py": ""})
     launcher("build", "Demo/Empty")  # writes the commands, and compiles nothing
 
@@ -82,4 +83,4 @@ def test_clangd_reads_both_parts_and_finds_a_mistake(launcher, tmp_path):
         return re.findall(r"^E\[.*?\] \[(\w+)\]", log, re.MULTILINE)
 
     assert errors(kernel.with_name("DemoPkg.cc")) == []
-    assert errors(kernel) == ["typecheck_call_too_few_args_one"]
+    assert errors(kernel) == ["no_member", "typecheck_call_too_few_args_one"]

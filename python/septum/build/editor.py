@@ -12,8 +12,9 @@ from septum.build.stamp import write_if_changed
 from septum.build.tree import write_link
 
 _FILE = "compile_commands.json"
-# Device code is read as the host's half of HIP, with the headers of the cpu back end.
-_AS_HIP = ["-xhip", "--cuda-host-only", "-nogpuinc", "-nogpulib", "-D__HIPCC__"]
+# Device code is read as the host's half of HIP, with the headers of the cpu back end. Those do not mark what
+# kernels may call, and -fgpu-defer-diag keeps clang from minding.
+_AS_HIP = ["-xhip", "--cuda-host-only", "-nogpuinc", "-nogpulib", "-fgpu-defer-diag", "-D__HIPCC__"]
 _AS_HIP += ["-include", str(Path(__file__).with_name("hip_for_clang.h"))]
 
 
