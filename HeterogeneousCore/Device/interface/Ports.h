@@ -17,6 +17,7 @@ namespace septum::device {
         : septumPort(module->septumInput(internal::wantedType<internal::offload::OnDevice<Row>>,
                                          internal::wantedType<Table<Row>>,
                                          internal::tableLayoutOf<Row>,
+                                         &internal::offload::countAdjacent<Row>,
                                          tag)) {}
     /// The tag is the module's parameter of this name.
     Input(internal::offload::DeviceModule* module, std::string const& parameter)

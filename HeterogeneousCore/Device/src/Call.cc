@@ -113,12 +113,12 @@ namespace septum::internal::offload {
     Download download(*work_);
     for (std::size_t port = 0; port < wiring_.outputs.size(); ++port) {
       DeviceTable* const table = work_->outputs[port];
-      if (table && wiring_.outputs[port].isPutOnHost) {
-        if (work_->devices.isHost())
-          table->hostColumns = table->columns;
-        else
-          download.add(*table);
-      }
+      if (!table || !wiring_.outputs[port].isPutOnHost)
+        continue;
+      ProductPlace const& place = wiring_.state.ports.outputs[wiring_.outputs[port].declaration + 1];
+      auto columns = work_->devices.isHost() ? table->columns : download.add(*table);
+      work_->hostOutputs.push_back(
+          {table->layout->borrow, place, place.type->inlineSize != 0, std::move(columns), table->shape});
     }
     if (accepted)
       work_->accepted = static_cast<bool const*>(download.add(accepted, batch_.size()));

@@ -62,13 +62,14 @@ namespace septum::internal::offload {
   Port DeviceModule::septumInput(WantedType onDevice,
                                  WantedType onHost,
                                  TableLayout const& layout,
+                                 CountAdjacent countAdjacent,
                                  edm::InputTag const& tag) {
     auto const declaration = static_cast<unsigned>(septumState().inputs.size());
     // A source has nothing on a device, and is not to be asked.
     septumDeclarer.input(onDevice, tag.label() == "source" ? edm::InputTag() : tag, edm::InEvent);
     septumDeclarer.input(onHost, tag, edm::InEvent);
     septumState().inputs.back().isFallback = true;
-    wiring_->inputs.push_back({&layout, declaration});
+    wiring_->inputs.push_back({&layout, countAdjacent, declaration});
     return {wiring_.get(), static_cast<unsigned>(wiring_->inputs.size() - 1)};
   }
 
@@ -158,16 +159,10 @@ namespace septum::internal::offload {
     auto const [state, position] = placeOf(event, wiring);
     Work const& work = *static_cast<Work const*>(state);
     ProductStore& store = storeOf(event);
-    DeviceTable* const* output = work.outputs.data();
-    for (auto const& port : wiring.outputs) {
-      DeviceTable const* const table = *output++;
-      if (!table || !port.isPutOnHost)
-        continue;
-      ProductPlace const& place = wiring.state.ports.outputs[port.declaration + 1];
-      store.cells[place.cell] =
-          port.layout->borrow(place.type->inlineSize != 0 ? store.addressOf(place) : nullptr, table->hostColumns.data(),
-                              table->shape.limit(position), table->shape.mostRowsOf(position));
-    }
+    for (auto const& output : work.hostOutputs)
+      store.cells[output.place.cell] =
+          output.borrow(output.isInStore ? store.addressOf(output.place) : nullptr, output.columns.data(),
+                        output.shape.limit(position), output.shape.mostRowsOf(position));
     // As a byte, since a kernel may have left it as it was.
     return !work.accepted || reinterpret_cast<unsigned char const*>(work.accepted)[position] != 0;
   }

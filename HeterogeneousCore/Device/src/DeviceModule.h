@@ -8,7 +8,7 @@
 #include "FWCore/Framework/src/Families.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/Table/src/TableLayout.h"
+#include "HeterogeneousCore/Device/src/Adjacent.h"
 
 namespace septum::internal {
   class Batch;
@@ -72,7 +72,7 @@ namespace septum::internal::offload {
 
     // For constructors only.
     edm::ParameterSet const& septumParameters() const;
-    Port septumInput(WantedType onDevice, WantedType onHost, TableLayout const& layout, edm::InputTag const& tag);
+    Port septumInput(WantedType onDevice, WantedType onHost, TableLayout const&, CountAdjacent, edm::InputTag const&);
     Port septumOutput(ProductType const& onDevice, ProductType const& onHost, TableLayout const&, std::string const&);
 
     virtual void septumRun(device::Queue& queue, bool* accepted) const = 0;

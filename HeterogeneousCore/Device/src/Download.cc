@@ -9,25 +9,24 @@ namespace septum::internal::offload {
     constexpr std::size_t littleData = 64 << 10;
   }  // namespace
 
-  void Download::add(DeviceTable& table) {
+  std::vector<void*> Download::add(DeviceTable& table) {
     Shape& shape = table.shape;
-    if (shape.isExact) {
-      table.hostColumns = table.columnsAt(const_cast<void*>(add(table.columns.front(), table.bytes())));
-      return;
-    }
+    if (shape.isExact)
+      return table.columnsAt(const_cast<void*>(add(table.columns.front(), table.bytes())));
     work_.lane.count(downloads);
     std::size_t const offsetBytes = (shape.events + 1) * sizeof(unsigned);
     auto* const host =
         static_cast<char*>(work_.allocate(padded(offsetBytes) + table.bytes(), Life::Events, Memory::pinnedHost));
     addDelivery({host, shape.offsets, offsetBytes}, offsetBytes);
-    table.hostColumns = table.columnsAt(host + padded(offsetBytes));
+    auto columns = table.columnsAt(host + padded(offsetBytes));
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
       std::size_t const elementSize = table.layout->columns[column].elementSize;
-      addDelivery({table.hostColumns[column], table.columns[column], elementSize, shape.offsets + shape.events},
+      addDelivery({columns[column], table.columns[column], elementSize, shape.offsets + shape.events},
                   elementSize * shape.capacity);
     }
     shape.limits = reinterpret_cast<unsigned const*>(host);
     shape.isExact = true;
+    return columns;
   }
 
   void const* Download::add(void const* from, std::size_t bytes) {

@@ -12,8 +12,9 @@ namespace septum::internal::offload {
   public:
     explicit Download(Work& work) : work_(work) {}
 
-    /// Sets the table's host columns, and makes its shape exact. Neither may be read until the work has ended.
-    void add(DeviceTable& table);
+    /// Returns the table's columns on the host, and makes its shape exact. Neither may be read until the work has
+    /// ended.
+    std::vector<void*> add(DeviceTable& table);
     void const* add(void const* from, std::size_t bytes);
 
     /// Queues what is left, and a mark, whose ticket it returns.

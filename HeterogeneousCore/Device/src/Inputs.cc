@@ -1,5 +1,7 @@
 #include "HeterogeneousCore/Device/src/Inputs.h"
 
+#include <numeric>
+
 #include "HeterogeneousCore/Device/src/Regroup.h"
 
 namespace septum::internal::offload {
@@ -8,6 +10,18 @@ namespace septum::internal::offload {
     /// An event keeps the upload of a product among its extras, under the address of the product's cell.
     Slice const* sharedUpload(ProductStore& store, unsigned cell) {
       return static_cast<Slice const*>(store.findExtra(&store.cells[cell]));
+    }
+
+    /// If the device is the host, slices are joined as host tables are.
+    Upload joiningOf(std::vector<Slice> const& slices) {
+      Upload upload{slices.front().table->layout, {}, {}};
+      upload.parts.reserve(slices.size());
+      upload.sizes.reserve(slices.size());
+      for (auto const& [table, event] : slices) {
+        upload.sizes.push_back(table->shape.mostRowsOf(event));
+        upload.parts.push_back({table->columns.data(), table->shape.limit(event), upload.sizes.back()});
+      }
+      return upload;
     }
   }  // namespace
 
@@ -18,7 +32,7 @@ namespace septum::internal::offload {
       if (!found.slices.empty() && (!wiring.devices->isHost() || isWholeTable(found.slices)))
         continue;
       found.upload = uploads_.size();
-      uploads_.push_back({port.layout, hostRowsOf(port, found.slices)});
+      uploads_.push_back(found.slices.empty() ? uploadOf(port) : joiningOf(found.slices));
       found.slices.clear();
     }
   }
@@ -58,19 +72,18 @@ namespace septum::internal::offload {
     return slices;
   }
 
-  // There are slices only if the device is the host.
-  std::vector<HostRows> Inputs::hostRowsOf(Wiring::InputPort const& port, std::vector<Slice> const& slices) const {
-    std::vector<HostRows> rows(batch_.size());
-    for (std::size_t event = 0; event < rows.size(); ++event) {
-      if (slices.empty()) {
-        UntypedRows const table = port.layout->rows(productOf(port, event));
-        rows[event] = {table.columns, 0, table.size};
-      } else {
-        auto const& [table, place] = slices[event];
-        rows[event] = {table->columns.data(), table->shape.limit(place), table->shape.mostRowsOf(place)};
-      }
+  Upload Inputs::uploadOf(Wiring::InputPort const& port) const {
+    std::size_t const events = batch_.size();
+    std::vector<void const*> tables(events);
+    for (std::size_t event = 0; event < events; ++event)
+      tables[event] = productOf(port, event);
+    Upload upload{port.layout, {}, std::vector<std::size_t>(events)};
+    for (std::size_t first = 0, end = 0; first < events; first = end) {
+      end = first + port.countAdjacent(&tables[first], events - first, &upload.sizes[first]);
+      upload.parts.push_back({port.layout->rows(tables[first]).columns, 0,
+                              std::accumulate(upload.sizes.data() + first, upload.sizes.data() + end, std::size_t{0})});
     }
-    return rows;
+    return upload;
   }
 
   DeviceTable const* Inputs::firstOnDevice() const {

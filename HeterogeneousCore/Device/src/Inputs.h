@@ -36,7 +36,7 @@ namespace septum::internal::offload {
     /// An earlier process's host table, or else it throws.
     void const* earlierProductOf(Wiring::InputPort const& port, std::size_t event) const;
     std::vector<Slice> slicesOf(Wiring::InputPort const& port) const;
-    std::vector<HostRows> hostRowsOf(Wiring::InputPort const& port, std::vector<Slice> const& slices) const;
+    Upload uploadOf(Wiring::InputPort const& port) const;
 
     Wiring const& wiring_;
     Batch const& batch_;

@@ -77,7 +77,7 @@ namespace septum::device {
     if (work.devices.isHost())
       return {rows.columns, Work::evenShape(1, rows.size)};
     auto const upload = [&](Work& uploader) {
-      offload::Upload source{&layout, {{rows.columns, 0, rows.size}}};
+      offload::Upload source{&layout, {{rows.columns, 0, rows.size}}, {rows.size}};
       offload::upload(uploader, {&source, 1});
       return source.table;
     };

@@ -12,7 +12,7 @@ namespace septum::internal::offload {
     void forEachStretch(Upload const& source, std::size_t column, Visit visit) {
       std::size_t const elementSize = source.layout->columns[column].elementSize;
       char const *start = nullptr, *end = nullptr;
-      for (HostRows const& rows : source.events) {
+      for (HostRows const& rows : source.parts) {
         char const* const next = static_cast<char const*>(rows.columns[column]) + rows.first * elementSize;
         if (next != end && rows.count != 0) {
           if (start)
@@ -111,8 +111,8 @@ namespace septum::internal::offload {
   void upload(Work& work, std::span<Upload> tables) {
     std::size_t total = 0;
     for (Upload& source : tables) {
-      auto const countOf = [&](unsigned event) { return source.events[event].count; };
-      source.table = &work.addTable(*source.layout, work.shapeOf(static_cast<unsigned>(source.events.size()), countOf));
+      auto const countOf = [&](unsigned event) { return source.sizes[event]; };
+      source.table = &work.addTable(*source.layout, work.shapeOf(static_cast<unsigned>(source.sizes.size()), countOf));
       if (work.devices.isHost())
         joinOnHost(work, source);
       else

@@ -7,7 +7,7 @@
 
 namespace septum::internal::offload {
 
-  /// One event's rows, in memory that the host can read.
+  /// Rows of one or more events, in memory that the host can read.
   struct HostRows {
     void* const* columns;
     std::size_t first, count;
@@ -15,7 +15,9 @@ namespace septum::internal::offload {
 
   struct Upload {
     TableLayout const* layout;
-    std::vector<HostRows> events;
+    std::vector<HostRows> parts;
+    /// Of each event.
+    std::vector<std::size_t> sizes;
     /// The result.
     DeviceTable* table = nullptr;
   };

@@ -14,6 +14,7 @@ namespace septum::internal::offload {
   struct Wiring {
     struct InputPort {
       TableLayout const* layout;
+      CountAdjacent countAdjacent;
       unsigned declaration;
 
       /// Of the declaration that has resolved.

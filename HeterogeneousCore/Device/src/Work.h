@@ -30,8 +30,6 @@ namespace septum::internal::offload {
     Work const* work;
     Shape shape;
     std::vector<void*> columns = {};
-    /// If it has been downloaded.
-    std::vector<void*> hostColumns = {};
     /// If it is an upload that other modules use too.
     std::vector<Slice> shares = {};
   };
@@ -94,6 +92,15 @@ namespace septum::internal::offload {
     Lane& lane;
     /// By port; null for what was not put.
     std::vector<DeviceTable*> outputs;
+    /// What each event is to get of the outputs that host modules read.
+    struct HostOutput {
+      decltype(TableLayout::borrow) borrow;
+      ProductPlace place;
+      bool isInStore;
+      std::vector<void*> columns;
+      Shape shape;
+    };
+    std::vector<HostOutput> hostOutputs;
     /// A filter's verdicts, on the host.
     bool const* accepted = nullptr;
 

@@ -13,7 +13,14 @@ namespace devtest {
 
   using Items = septum::Table<Item>;
 
-  /// Event n has `sizes[n % sizes.size()]` items. With `pinned`, their widest column lies in pinned memory.
+  Items itemsOf(Value number, std::vector<unsigned> const& sizes) {
+    Items items(sizes[number % sizes.size()]);
+    for (std::size_t row = 0; row < items.size(); ++row)
+      items[row] = itemOf(number * 1009 + row * row);
+    return items;
+  }
+
+  /// With `pinned`, the items' widest column lies in pinned memory.
   class Make : public edm::global::EDProducer<> {
   public:
     explicit Make(edm::ParameterSet const& parameters)
@@ -22,10 +29,7 @@ namespace devtest {
 
   private:
     void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
-      Value const number = event.id().event();
-      Items items(sizes_[number % sizes_.size()]);
-      for (std::size_t row = 0; row < items.size(); ++row)
-        items[row] = itemOf(number * 1009 + row * row);
+      Items items = itemsOf(event.id().event(), sizes_);
       if (!isPinned_)
         return static_cast<void>(event.emplace(items_, std::move(items)));
 
@@ -40,6 +44,29 @@ namespace devtest {
     bool isPinned_;
     edm::EDPutTokenT<Items> items_ = produces();
     edm::EDPutTokenT<std::pair<Items, septum::PinnedBuffer<Value>>> owners_ = produces();
+  };
+
+  /// The same items as Make's, as slices of one table. Event numbers must be below 100.
+  class Borrow : public edm::global::EDProducer<> {
+  public:
+    explicit Borrow(edm::ParameterSet const& parameters) {
+      auto const sizes = parameters.getParameter<std::vector<unsigned>>("sizes");
+      for (Value number = 0; number < 100; ++number) {
+        for (Item const item : itemsOf(number, sizes))
+          all_.push_back(item);
+        offsets_.push_back(all_.size());
+      }
+    }
+
+  private:
+    void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
+      std::size_t const first = offsets_.at(event.id().event()), end = offsets_.at(event.id().event() + 1);
+      event.emplace(items_, first == end ? Items() : Items::borrow(all_.view().slice(first, end - first)));
+    }
+
+    mutable Items all_;
+    std::vector<std::size_t> offsets_ = {0};
+    edm::EDPutTokenT<Items> items_ = produces();
   };
 
   class Reverse : public edm::global::EDProducer<> {
@@ -148,6 +175,7 @@ namespace devtest {
 }  // namespace devtest
 
 DEFINE_FWK_MODULE(devtest::Make);
+DEFINE_FWK_MODULE(devtest::Borrow);
 DEFINE_FWK_MODULE(devtest::Reverse);
 DEFINE_FWK_MODULE(devtest::Print);
 DEFINE_FWK_MODULE(devtest::ProbeAllocator);

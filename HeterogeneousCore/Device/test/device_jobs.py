@@ -54,6 +54,11 @@ process.items = cms.EDProducer("devtest::Make", sizes=cms.vuint32({sizes}))
         self.text += line + "\n"
         return self
 
+    def adjacent(self):
+        """The events' items then lie one after another in memory."""
+        self.text = self.text.replace("devtest::Make", "devtest::Borrow")
+        return self
+
     def _add(self, label, kind, plugin, batch, **parameters):
         if batch is not None:
             parameters["batchSize"] = f"cms.untracked.uint32({batch})"

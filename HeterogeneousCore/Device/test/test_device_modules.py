@@ -26,6 +26,8 @@ def random_chain(seed):
     choose = random.Random(seed)
     sizes = choose.choice([[0], [7], [0, 1, 0, 0, 2], [choose.randrange(60) for _ in range(11)], [0, 3, 5, 2, 700]])
     chain = Chain(sizes, events=choose.choice([1, 5, 90]), threads=choose.choice([1, 4]), streams=choose.choice([0, 6]))
+    if choose.random() < 0.5:
+        chain.adjacent()
     tables = ["items"]
     for index in range(choose.randrange(4, 10)):
         action = choose.choice([*ACTIONS, "select", "heads", "merge", "judge", "odd", "analyze", "print"])
@@ -71,9 +73,12 @@ def test_a_batch_stays_on_the_device_across_a_filter(cmsrun, between):
 
 def test_the_cpu_makes_no_copies_and_never_waits(cmsrun):
     needs_the_cpu(cmsrun)
-    chain = Chain([3, 9]).step("a", "calibrate", "items").step("b", "select", "a").step("c", "map", "b").show("c")
+    chain = (
+        Chain([3, 0, 9], events=32, threads=1).adjacent().step("a", "calibrate", "items", 32).step("b", "select", "a")
+    )
+    with_full_batches(chain.step("c", "map", "b").show("c"))
     statistics = chain.check(cmsrun, PLAIN)
-    assert statistics["device 0"] == {"calls": 300, "uploads": 0, "gathers": 0, "downloads": 0, "waits": 0}
+    assert statistics["device 0"] == {"calls": 65, "uploads": 0, "gathers": 0, "downloads": 0, "waits": 0}
     assert statistics["pinned memory"]["bytes"] == 0
 
 
