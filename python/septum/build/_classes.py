@@ -23,23 +23,29 @@ def _warn(selection: Path, text: str) -> None:
     print(f"septum: warning: {selection}: {text}", file=sys.stderr)
 
 
+def _read(selection: Path) -> str:
+    is_wide = selection.read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff")
+    return selection.read_text("utf-16" if is_wide else "utf-8-sig", "replace")
+
+
 def _write_root_dictionary(options: argparse.Namespace) -> None:
     rootmap = options.library.with_suffix(".rootmap")
-    options.library.parent.mkdir(parents=True, exist_ok=True)
-    command = [options.genreflex, options.header, "-s", options.selection, "-o", options.output, *options.flags]
+    clean = options.output.with_name(options.selection.name)  # genreflex takes no byte order mark
+    clean.write_text(_read(options.selection), "utf-8")
+    command = [options.genreflex, options.header, "-s", clean, "-o", options.output, *options.flags]
     command += ["--library", options.library, f"--rootmap={rootmap}", f"--rootmap-lib={options.library.name}"]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if result.returncode != 0:
         _warn(options.selection, f"there will be no dictionary, since genreflex failed:\n{result.stderr}")
-        options.output.write_text("")
-        rootmap.write_text("")
+        for file in (options.output, rootmap, options.library.with_name(f"{options.library.stem}_rdict.pcm")):
+            file.write_text("")
     for rule in re.findall(r"Unused class rule: (.*)", result.stderr):
         _warn(options.selection, f"classes.h does not define {rule}")
 
 
 def _transient_members(selection: Path) -> Iterator[tuple[str, str]]:
     """Each class and member. The file need not be XML: its names may hold a bare `<`."""
-    text = re.sub(r"<!--.*?-->", "", selection.read_text("utf-8-sig", "replace"), flags=re.DOTALL)
+    text = re.sub(r"<!--.*?-->", "", _read(selection), flags=re.DOTALL)
     if re.search(r"<\s*(io)?read\b", text):
         _warn(selection, "ioread rules are not supported in event files, and are ignored")
     owner = ""
@@ -67,6 +73,7 @@ class _Describer:
     def __init__(self, options: argparse.Namespace) -> None:
         self.root: Any = importlib.import_module("ROOT")
         self.root.gErrorIgnoreLevel = self.root.kError
+        self.root.gInterpreter.SetClassAutoLoading(False)  # it would load the last build's dictionary
         for flag in options.flags:
             if flag.startswith("-I"):
                 self.root.gInterpreter.AddIncludePath(flag[2:])
@@ -150,6 +157,7 @@ def main() -> None:
     parser.add_argument("flags", nargs=argparse.REMAINDER)
     options = parser.parse_args()
     # ROOT's interpreter runs the compiler to find the standard headers.
+    os.environ.pop("LD_LIBRARY_PATH", None)  # where it would find the last build's declarations
     os.environ["PATH"] = f"{options.genreflex.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     (_write_root_dictionary if options.part == "root" else _write_shapes)(options)
 

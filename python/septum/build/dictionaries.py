@@ -41,12 +41,21 @@ def scope_of(package: "Package", place: str) -> Scope:
     )
 
 
-def command(package: "Package", kind: str, top: Path, preprocessor: list[str]) -> Command:
+def _beside_source(package: "Package", file: str) -> str:
+    return str(Path(source_of(package, "library")).with_name(Path(file).name))
+
+
+def companions(package: "Package", library: str) -> dict[str, str]:
+    """The files that ROOT wants beside the library, and where each is made."""
+    stem = library.removesuffix(".so")
+    return {file: _beside_source(package, file) for file in (f"{stem}.rootmap", f"{stem}_rdict.pcm")}
+
+
+def command(package: "Package", kind: str, library: str, top: Path, preprocessor: list[str]) -> Command:
     """Paths are absolute, since ROOT keeps them to find the headers by in any later job."""
     header, selection = inputs_of(package)
     folders = [flag.removeprefix("-I") for flag in preprocessor if flag.startswith("-I") or flag[0] != "-"]
     flags = [f"-I{top / folder}" for folder in folders] + [flag for flag in preprocessor if flag.startswith("-D")]
     source = source_of(package, kind)
-    library = f"{package.build}/{HOST}/lib/lib{name_of(package)}.so"
-    files = [str(PREFIX / "bin/genreflex"), str(top / header), selection, library, source]
+    files = [str(PREFIX / "bin/genreflex"), str(top / header), selection, _beside_source(package, library), source]
     return [sys.executable, "-I", SCRIPT, Path(source).stem, *files, *flags]

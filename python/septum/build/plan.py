@@ -226,7 +226,7 @@ class Plan:
             include_path.append(f"{headers}/{variant}")
             inputs += self._files_in(f"{headers}/{variant}")
         if product.folder == dictionaries.FOLDER and source not in self.steps:
-            self._add_dictionary_source(product, preprocessor, include_path)
+            inputs += self._add_dictionary_source(product, variant, preprocessor, include_path)
         unit = Compilation(source, target, preprocessor, options, product.scope.flag("ROCM_FLAGS"))
         if source.endswith(DEVICE_SUFFIX):
             commands = self._device(variant).compile(unit)
@@ -239,12 +239,19 @@ class Plan:
         title += "" if variant == HOST else f" for {variant}"
         return self._add(Step(title, target, commands, list(dict.fromkeys(inputs)), include_path))
 
-    def _add_dictionary_source(self, product: Product, preprocessor: list[str], include_path: list[str]) -> None:
+    def _add_dictionary_source(self, product: Product, variant: str, flags: list[str], path: list[str]) -> list[str]:
+        """Returns the other files that must be made with it."""
         package, source = product.package, product.sources[0]
+        library = file_of(replace(product, kind="library"), variant)
         inputs = [*dictionaries.inputs_of(package), dictionaries.SCRIPT]
         inputs += [dictionaries.source_of(package, "library")] if product.kind == "plugin" else []
-        command = dictionaries.command(package, product.kind, self.project.workspace.top, preprocessor)
-        self._add(Step(f"generate {source}", source, [command], inputs, include_path))
+        command = dictionaries.command(package, product.kind, library, self.project.workspace.top, flags)
+        self._add(Step(f"generate {source}", source, [command], inputs, path))
+        copies = dictionaries.companions(package, library) if product.kind == "library" else {}
+        return [
+            self._add(Step(f"copy {to}", to, [["cp", made, to]], [*inputs, source], path))
+            for to, made in copies.items()
+        ]
 
     def _options(self, product: Product, variant: str, source: str) -> list[str]:
         options = [*_CXX_OPTIONS[1:], "-xc"] if source.endswith(".c") else [*_CXX_OPTIONS]
