@@ -253,5 +253,9 @@ namespace septum::internal {
     return call(shardModule, "load", shard, argv, text);
   }
 
+  std::string nameForShard(std::string const& shard, std::string const& fileName) {
+    return call(shardModule, "rename", shard, fileName).getParameter<std::string>("name");
+  }
+
   void finishShard(bool isComplete) { call(shardModule, "finish", isComplete); }
 }  // namespace septum::internal

@@ -24,6 +24,8 @@ namespace septum::internal {
   edm::ParameterSet loadShard(std::string const& shard,
                               std::vector<std::string> const& argv,
                               std::optional<std::string> const& text);
+  /// The name that a file of that shard gets.
+  std::string nameForShard(std::string const& shard, std::string const& fileName);
   /// Once that job has ended well, marks its outputs as the shard's.
   void finishShard(bool isComplete);
 }  // namespace septum::internal

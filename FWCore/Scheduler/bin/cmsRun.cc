@@ -101,7 +101,10 @@ namespace {
     std::optional<Timeline> timeline;
 
     std::vector<JobObserver*> open(po::variables_map const& given) {
-      auto const file = [&](char const* option) { return given[option].as<std::string>(); };
+      auto const file = [&](char const* option) {
+        auto const name = given[option].as<std::string>();
+        return given.count("shard") > 0 ? nameForShard(given["shard"].as<std::string>(), name) : name;
+      };
       auto const path = [&](char const* option) {
         return (std::filesystem::current_path() / file(option)).lexically_normal();
       };

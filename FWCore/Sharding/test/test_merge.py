@@ -71,6 +71,18 @@ def test_parquet_shards_are_sealed_readable_and_merged(tmp_path):
     assert events_in(tmp_path / "merged.parquet") == events_in(tmp_path / "e.parquet")
 
 
+def test_stored_lumi_products_count_once_when_their_file_is_split(made, tmp_path):
+    text = f"""import FWCore.ParameterSet.Config as cms
+process = cms.Process("COPY")
+process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring({str(made / "e.root")!r}))
+process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("e.root"))
+process.end = cms.EndPath(process.out)"""
+    for number in range(2):
+        run_checked(["cmsRun", "--shard", f"{number}/2", "-c", text], tmp_path, None, 0)
+    merge_files(str(tmp_path / "e.root"), list(map(str, tmp_path.glob("e.shard-*"))), os.environ)
+    assert events_in(tmp_path / "e.root") == events_in(made / "e.root")
+
+
 def test_whole_jobs_outputs_are_added_too(made, parts):
     merge_files("out.root", [str(made / "h.root"), shutil.copy(made / "h.root", "again.root")], os.environ)
     assert histograms_in("out.root")["tree"] == 2 * histograms_in("again.root")["tree"]

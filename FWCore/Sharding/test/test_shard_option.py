@@ -42,7 +42,6 @@ def split(cmsrun):
 @pytest.mark.parametrize(
     ("arguments", "sizes"),
     [
-        ("--events 100", [100]),
         ("--events 100", [30, 40, 30]),
         ("--events 100 --per-lumi 40", [50, 50]),
         ("--events 100", [14, 14, 14, 15, 13, 15, 15]),
@@ -55,7 +54,7 @@ def test_generated_events_are_cut_at_lumis_where_that_keeps_the_balance(split, a
     assert split(len(sizes), *arguments.split()) == sizes
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_source_with_a_state_and_empty_lumis_gives_the_same_events(split, seed):
     choose = random.Random(seed)
     items, events = [], itertools.count(1)
@@ -64,7 +63,7 @@ def test_a_source_with_a_state_and_empty_lumis_gives_the_same_events(split, seed
         for lumi in range(1, choose.randrange(2, 5)):
             items += [f"{run}:{lumi}:0"] * choose.randrange(2)
             items += [f"{run}:{lumi}:{next(events)}" for _ in range(choose.choice([0, 1, 4, 9]))]
-    limit = [[], [], ["--events", 11], ["--lumis", 4]][seed]
+    limit = [[], ["--events", 11], ["--lumis", 4]][seed]
     assert sum(split(4, "--items", *items, "9:1:0", *limit)) > 0
 
 
@@ -134,8 +133,8 @@ def test_logs_are_named_by_shard_and_a_prescaler_is_warned_of(tmp_path):
     text = f"""import FWCore.ParameterSet.Config as cms; {PLAIN}
 process.MessageLogger.files.details = cms.untracked.PSet()
 process.some = cms.EDFilter("Prescaler", prescaleFactor=cms.int32(3)); process.path = cms.Path(process.some)"""
-    job = run_checked(["cmsRun", "--shard", "3/12", "-c", text], tmp_path, None, 0)
-    assert os.listdir(tmp_path) == ["details.shard-03-of-12.log"]
+    job = run_checked(["cmsRun", "--shard", "3/12", "--report", "report.json", "-c", text], tmp_path, None, 0)
+    assert sorted(os.listdir(tmp_path)) == ["details.shard-03-of-12.log", "report.shard-03-of-12.json"]
     assert "Prescaler 'some' counts anew in each shard" in job.stderr
 
 

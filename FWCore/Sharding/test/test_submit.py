@@ -138,7 +138,7 @@ def test_seven_shards_survive_a_killed_worker_and_a_killed_submit(tmp_path):
 
 
 def test_a_shard_that_keeps_failing_stops_the_job_with_its_own_error(submit, cmsrun, tmp_path):
-    job = ["--events", 100, "--gate", 100]
+    job = ["--events", 100, "--per-lumi", 100, "--gate", 100]
     (tmp_path / "fail").touch()
     report = submit(*job, "--shards", 3, expect=8036)
     assert "The gate says no." in report and "shard 2 of 3 has failed 3 times" in report
@@ -148,9 +148,21 @@ def test_a_shard_that_keeps_failing_stops_the_job_with_its_own_error(submit, cms
     assert printed_events(tmp_path) == lines_of("event", cmsrun(CONFIG, *job).stdout)
 
 
+def test_an_interrupted_submit_ends_its_shards_on_a_cluster_that_lives_on(scheduler, tmp_path):
+    with started(
+        [*SUBMIT, CONFIG, "--events", 1, "--gate", 1, "--shards", 1, "--scheduler", scheduler], tmp_path
+    ) as submit:
+        job, worker = at_gate(tmp_path, submit)
+        submit.send_signal(signal.SIGTERM)
+        assert (submit.wait(), submit.stderr.read().splitlines()[-1]) == (130, "septum: interrupted")
+    wait_for(lambda: has_ended(job))
+    assert not has_ended(worker)
+
+
 def test_a_change_of_configuration_input_or_build_is_noticed(scheduler, tmp_path):
     text = CONFIG.read_text() + "process.drawer.table = cms.string('table.txt')\n"
     write_files(tmp_path, {"job_cfg.py": text, "table.txt": "1", "area/Own/Package/python/__init__.py": ""})
+    write_files(tmp_path, {"area/build/host/lib/plugins.index": "septum-plugin-index 1\n"})
     command = [*SUBMIT, "--area", "area", "job_cfg.py", "--events", 4, "--shards", 1, "--scheduler", scheduler]
 
     def submit():
@@ -185,6 +197,7 @@ process = cms.Process("P"); process.source = cms.Source("EmptySource"); process.
     [
         ("--local 1 --events 1 --shard 2", 1, "did you mean '--shards'"),
         ("--local 1 --events 1 --queue short", 1, "only for --slurm"),
+        ("--scheduler inproc://127.0.0.1:1", 1, "takes an address"),
         ("--local 1", 8009, "set process.maxEvents.input"),
         ("--local 1 --events 1 --histograms no/h.root", 1, "cannot write"),
         ("--local 1 --events 1 --histograms h.root --output ./h.root", 1, "two outputs"),

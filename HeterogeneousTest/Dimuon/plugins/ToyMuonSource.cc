@@ -70,6 +70,8 @@ private:
     event.emplace(muons_, septum::dimuon::generate(septum::RandomEngine{event.id().event()}));
   }
 
+  bool canSkipReading() const override { return true; }
+
   edm::EventNumber_t events_ = 0;
   edm::EDPutTokenT<septum::Table<septum::dimuon::Muon>> muons_ = produces("Muon");
 };

@@ -56,6 +56,12 @@ def load(shard_text: str, argv: list[str], text: str | None) -> PSet:
     return job
 
 
+def rename(shard_text: str, file_name: str) -> PSet:
+    with _failing_with(_COMMAND_LINE):
+        shard = parse(shard_text, os.environ)
+    return _job._tracked("string", name=file_name if file_name == os.devnull else shard.rename(file_name))
+
+
 def finish(is_complete: bool) -> None:
     with _failing_with(_FILE_WRITE_ERROR):
         _when_finished.pop()(is_complete)

@@ -1,6 +1,7 @@
 import argparse
 import importlib.util
 import os
+import re
 import shutil
 import sys
 from typing import Any
@@ -70,8 +71,8 @@ def _check(options: argparse.Namespace, folder: JobFolder) -> None:
     ):
         if not importlib.util.find_spec(module):
             raise SeptumError(f"submit needs the Python package {package}, which {sys.executable} lacks")
-    if options.scheduler == "":
-        raise SeptumError("--scheduler needs an address, as in tls://host:8786")
+    if options.scheduler is not None and not re.fullmatch(r"(tcp://|tls://)?[^/\s]+:\d+", options.scheduler):
+        raise SeptumError(f"--scheduler takes an address such as tls://HOST:8786, not '{options.scheduler}'")
     if (options.shards or 0) > MOST_SHARDS:
         raise SeptumError(f"a job can have at most {MOST_SHARDS} shards")
     own = [f"--{name}" for name in (*_BATCH_OPTIONS, "shards", "attempts", "work-dir")]
