@@ -11,34 +11,47 @@ namespace septum::internal::offload {
 
   std::vector<void*> Download::add(DeviceTable& table) {
     Shape& shape = table.shape;
-    if (shape.isExact)
-      return table.columnsAt(const_cast<void*>(add(table.columns.front(), table.bytes())));
-    work_.lane.count(downloads);
-    std::size_t const offsetBytes = (shape.events + 1) * sizeof(unsigned);
-    auto* const host =
-        static_cast<char*>(work_.allocate(padded(offsetBytes) + table.bytes(), Life::Events, Memory::pinnedHost));
-    addDelivery({host, shape.offsets, offsetBytes}, offsetBytes);
+    std::size_t const offsetBytes = shape.isExact ? 0 : (shape.events + 1) * sizeof(unsigned);
+    char* const host = allocate(padded(offsetBytes) + table.bytes());
     auto columns = table.columnsAt(host + padded(offsetBytes));
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    // Columns with no padding between them go as one.
+    for (std::size_t first = 0, column = 0, bytes = 0; column < columns.size(); ++column) {
       std::size_t const elementSize = table.layout->columns[column].elementSize;
-      addDelivery({columns[column], table.columns[column], elementSize, shape.offsets + shape.events},
-                  elementSize * shape.capacity);
+      bytes += elementSize * shape.capacity;
+      if (!shape.isExact) {
+        addDelivery({columns[column], table.columns[column], elementSize, shape.offsets + shape.events},
+                    std::exchange(bytes, 0));
+      } else if (bytes != padded(bytes) || column + 1 == columns.size()) {
+        copy(columns[first], table.columns[first], std::exchange(bytes, 0));
+        first = column + 1;
+      }
     }
-    shape.limits = reinterpret_cast<unsigned const*>(host);
-    shape.isExact = true;
+    if (!shape.isExact) {
+      copy(host, shape.offsets, offsetBytes);
+      shape.limits = reinterpret_cast<unsigned const*>(host);
+      shape.isExact = true;
+    }
     return columns;
   }
 
   void const* Download::add(void const* from, std::size_t bytes) {
     if (work_.devices.isHost())
       return from;
-    work_.lane.count(downloads);
-    void* const host = work_.allocate(bytes, Life::Events, Memory::pinnedHost);
-    if (bytes > littleData)
-      hipCheck(hipMemcpyAsync(host, from, bytes, hipMemcpyDeviceToHost, work_.lane.stream));
-    else
-      addDelivery({host, from, bytes}, bytes);
+    char* const host = allocate(bytes);
+    copy(host, from, bytes);
     return host;
+  }
+
+  char* Download::allocate(std::size_t bytes) {
+    work_.lane.count(downloads);
+    return static_cast<char*>(work_.allocate(bytes, Life::Events, Memory::pinnedHost));
+  }
+
+  void Download::copy(void* to, void const* from, std::size_t bytes) {
+    if (bytes >= worthACopy)
+      hipCheck(hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToHost, work_.lane.stream));
+    else if (bytes != 0)
+      addDelivery({to, from, bytes}, bytes);
   }
 
   void Download::addDelivery(Delivery const& delivery, std::size_t mostBytes) {

@@ -21,6 +21,8 @@ namespace septum::internal::offload {
     Ticket finish();
 
   private:
+    char* allocate(std::size_t bytes);
+    void copy(void* to, void const* from, std::size_t bytes);
     void addDelivery(Delivery const& delivery, std::size_t mostBytes);
 
     Work& work_;

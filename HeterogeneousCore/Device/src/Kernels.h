@@ -16,7 +16,7 @@ namespace septum::internal::offload {
   /// Counts the marks that a stream has been given.
   using Ticket = std::uint64_t;
 
-  /// Device memory for pinned memory. Both are aligned and padded to 16 bytes.
+  /// Device memory for pinned memory. Both are aligned to 16 bytes.
   struct Delivery {
     void* to;
     void const* from;

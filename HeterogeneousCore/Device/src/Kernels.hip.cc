@@ -95,17 +95,22 @@ namespace septum::internal::offload {
     }
 
     __global__ void deliverKernel(Deliveries deliveries, Ticket* finished, Ticket ticket) {
+      unsigned const thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
       for (unsigned item = 0; item < deliveries.size; ++item) {
         Delivery const delivery = deliveries.items[item];
-        std::size_t const words = (delivery.bytes * (delivery.count ? *delivery.count : 1) + 15) / 16;
-        for (std::size_t word = blockIdx.x * blockDim.x + threadIdx.x; word < words; word += gridDim.x * blockDim.x)
+        std::size_t const bytes = delivery.bytes * (delivery.count ? *delivery.count : 1),
+                          words = bytes / sizeof(uint4);
+        for (std::size_t word = thread; word < words; word += threads)
           static_cast<uint4*>(delivery.to)[word] = static_cast<uint4 const*>(delivery.from)[word];
+        // Not a whole word, since tools would report the uninitialised padding.
+        for (std::size_t byte = words * sizeof(uint4) + thread; byte < bytes; byte += threads)
+          static_cast<char*>(delivery.to)[byte] = static_cast<char const*>(delivery.from)[byte];
       }
-      // The data must reach the host before the ticket does.
-      __threadfence_system();
       meet();
       if (!finished || threadIdx.x != 0)
         return;
+      // The data must reach the host before the ticket does. The fence covers all that the barrier has ordered.
+      __threadfence_system();
 #ifdef SEPTUM_BACKEND_CPU
       __atomic_store_n(finished, ticket, __ATOMIC_RELEASE);
 #else

@@ -54,6 +54,37 @@ namespace septum::internal::offload {
 
       /// Where to write what is to arrive at `to`.
       char* stage(char const* to, std::size_t bytes) {
+        sendLarge();
+        return stagingOf(to, bytes);
+      }
+
+      /// The source must stay as it is until the work has ended.
+      void send(char* to, char const* from, std::size_t bytes) {
+        if (bytes < worthACopy) {
+          std::memcpy(stage(to, bytes), from, bytes);
+          return;
+        }
+        if (!large_.empty() &&
+            !(to == large_.back().to + large_.back().bytes && from == large_.back().from + large_.back().bytes))
+          sendLarge();
+        large_.push_back({to, from, bytes});
+      }
+
+      void finish() {
+        sendLarge();
+        sendStaged();
+      }
+
+      char* const block;
+
+    private:
+      struct Stretch {
+        char* to;
+        char const* from;
+        std::size_t bytes;
+      };
+
+      char* stagingOf(char const* to, std::size_t bytes) {
         if (!staging_)
           staging_ = static_cast<char*>(work_.allocate(size_, Life::Call, Memory::pinnedHost));
         std::size_t const place = to - block;
@@ -63,25 +94,22 @@ namespace septum::internal::offload {
         return staging_ + place;
       }
 
-      /// The source must stay as it is until the work has ended.
-      void send(char* to, char const* from, std::size_t bytes) {
-        if (bytes >= worthACopy && sendIfPinned(to, from, bytes))
-          flush();
-        else
-          std::memcpy(stage(to, bytes), from, bytes);
-      }
-
-      void flush() {
+      void sendStaged() {
         if (first_ != end_)
           hipCheck(copy(block + first_, staging_ + first_, end_ - first_));
         first_ = end_;
       }
 
-      char* const block;
-
-    private:
-      /// From this size on, a call of the driver costs less than a memcpy.
-      static constexpr std::size_t worthACopy = 256 << 10;
+      void sendLarge() {
+        if (large_.empty())
+          return;
+        Stretch const &first = large_.front(), &last = large_.back();
+        if (large_.size() == 1 || !sendIfPinned(first.to, first.from, last.to + last.bytes - first.to))
+          for (auto const& [to, from, bytes] : large_)
+            if (!sendIfPinned(to, from, bytes))
+              std::memcpy(stagingOf(to, bytes), from, bytes);
+        large_.clear();
+      }
 
       hipError_t copy(char* to, char const* from, std::size_t bytes) {
         work_.lane.count(uploads);
@@ -91,11 +119,14 @@ namespace septum::internal::offload {
       // The copy is refused if the stretch goes on into another allocation.
       bool sendIfPinned(char* to, char const* from, std::size_t bytes) {
         void* mapped = nullptr;
-        if (hipHostGetDevicePointer(&mapped, const_cast<char*>(from), 0) == hipSuccess &&
-            copy(to, from, bytes) == hipSuccess)
-          return true;
-        static_cast<void>(hipGetLastError());
-        return false;
+        if (hipHostGetDevicePointer(&mapped, const_cast<char*>(from), 0) != hipSuccess ||
+            copy(to, from, bytes) != hipSuccess) {
+          static_cast<void>(hipGetLastError());
+          return false;
+        }
+        // What is staged next must not take the gap with it.
+        sendStaged();
+        return true;
       }
 
       Work& work_;
@@ -103,6 +134,8 @@ namespace septum::internal::offload {
       char* staging_ = nullptr;
       /// What is staged and not yet sent.
       std::size_t first_ = 0, end_ = 0;
+      /// Large stretches that continue each other on both sides, and are not yet sent.
+      std::vector<Stretch> large_;
     };
 
     std::size_t offsetBytes(Shape const& shape) { return shape.limits ? (shape.events + 1) * sizeof(unsigned) : 0; }
@@ -137,13 +170,13 @@ namespace septum::internal::offload {
         });
       }
     }
-    sender.flush();
+    sender.finish();
   }
 
   void* uploadFilled(Work& work, std::size_t bytes, Life life, std::function<void(char*, char*)> const& fill) {
     Sender sender(work, bytes, life);
     fill(work.devices.isHost() ? sender.block : sender.stage(sender.block, bytes), sender.block);
-    sender.flush();
+    sender.finish();
     return sender.block;
   }
 

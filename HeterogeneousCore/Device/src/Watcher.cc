@@ -1,5 +1,6 @@
 #include "HeterogeneousCore/Device/src/Watcher.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "HeterogeneousCore/HIPRuntime/src/Checking.h"
@@ -7,9 +8,10 @@
 namespace septum::internal::offload {
 
   namespace {
-    /// The thread spins for this long after something has happened, and then looks between naps.
+    /// The thread spins for this long after something has happened, and then looks between naps,
+    /// which grow with the wait.
     constexpr std::chrono::microseconds spinTime{200}, napTime{50};
-    constexpr std::chrono::milliseconds patience{5};
+    constexpr std::chrono::milliseconds patience{20};
   }  // namespace
 
   Watcher::~Watcher() {
@@ -52,7 +54,7 @@ namespace septum::internal::offload {
       if (watched_.empty())
         wake_.wait(lock, hasNews);
       else
-        wake_.wait_for(lock, napTime, hasNews);
+        wake_.wait_for(lock, std::max<Clock::duration>(napTime, (now - lastNews) / 16), hasNews);
       if (isEnding_)
         return;
     }

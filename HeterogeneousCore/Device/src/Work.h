@@ -17,6 +17,9 @@ namespace septum::internal::offload {
   /// What columns and offsets are aligned and padded to.
   constexpr std::size_t padded(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
 
+  /// From this size on, bytes are worth a call of the driver of their own.
+  inline constexpr std::size_t worthACopy = 256 << 10;
+
   /// The rows of a call's events, on the device of the work that made them. Once that call has returned it is constant.
   struct DeviceTable {
     /// The room for its columns.

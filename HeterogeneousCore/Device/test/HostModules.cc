@@ -20,7 +20,7 @@ namespace devtest {
     return items;
   }
 
-  /// With `pinned`, the items' widest column lies in pinned memory.
+  /// With `pinned`, two of the items' columns lie in pinned memory.
   class Make : public edm::global::EDProducer<> {
   public:
     explicit Make(edm::ParameterSet const& parameters)
@@ -33,17 +33,22 @@ namespace devtest {
       if (!isPinned_)
         return static_cast<void>(event.emplace(items_, std::move(items)));
 
+      // One after the other, in the order of the table.
       auto columns = items.columns();
-      septum::PinnedBuffer<Value> values(items.size());
-      std::copy_n(std::exchange(columns.value, values.data()), items.size(), values.data());
+      std::size_t const size = items.size();
+      septum::PinnedBuffer<char> pinned(size * (sizeof(Value) + sizeof(std::int16_t)));
+      auto* const values = reinterpret_cast<Value*>(pinned.data());
+      auto* const lows = reinterpret_cast<std::int16_t*>(values + size);
+      std::copy_n(std::exchange(columns.value, values), size, values);
+      std::copy_n(std::exchange(columns.low, lows), size, lows);
       event.emplace(items_, Items::borrow({columns, items.size()}));
-      event.emplace(owners_, std::move(items), std::move(values));
+      event.emplace(owners_, std::move(items), std::move(pinned));
     }
 
     std::vector<unsigned> sizes_;
     bool isPinned_;
     edm::EDPutTokenT<Items> items_ = produces();
-    edm::EDPutTokenT<std::pair<Items, septum::PinnedBuffer<Value>>> owners_ = produces();
+    edm::EDPutTokenT<std::pair<Items, septum::PinnedBuffer<char>>> owners_ = produces();
   };
 
   /// The same items as Make's, as slices of one table. Event numbers must be below 100.

@@ -91,14 +91,12 @@ def test_events_are_spread_over_devices_and_their_products_meet(cmsrun, batches)
     assert all(statistics[f"device {device}"]["calls"] > 0 for device in range(3))
 
 
-@pytest.mark.parametrize("batch", [None, 3])
-def test_large_tables_are_right_and_pinned_columns_are_sent_from_where_they_lie(cmsrun, batch):
-    chain = (
-        Chain([40000], events=3).step("a", "copy", "items", batch).step("b", "select", "a", batch).show("a").show("b")
-    )
-    chain.also("process.items.pinned = cms.untracked.bool(True)")
-    # The columns before the pinned one, that one, and those after it.
-    assert chain.check(cmsrun, SEVERAL if batch else PLAIN | {"SEPTUM_CPU_DEVICES": "2"})["device 0"]["uploads"] >= 3
+@pytest.mark.parametrize(("batch", "events", "rows"), [(None, 1, 131072), (2, 2, 40001)])
+def test_large_tables_are_right_and_pinned_columns_are_sent_from_where_they_lie(cmsrun, batch, events, rows):
+    chain = Chain([rows], events=events, threads=1).step("a", "copy", "items", batch).step("b", "select", "a", batch)
+    chain.show("a").show("b").also("process.items.pinned = cms.untracked.bool(True)")
+    # One copy for the columns before the large pinned ones, one for those of each event, and one for the rest.
+    assert tables_uploaded(with_full_batches(chain).check(cmsrun, CHECKED)["device 0"]) == 2 + events
 
 
 def test_memory_is_reused(cmsrun):
