@@ -34,10 +34,7 @@ else:
     process.maxEvents.input = GENERATED_EVENTS if options.maxEvents < 0 else options.maxEvents
 
 process.dimuonProducer = cms.EDProducer("DimuonProducer", batchSize=cms.untracked.uint32(options.batchSize))
-process.dimuonSummary = cms.EDAnalyzer("DimuonSummary")
-process.path = cms.Path(process.dimuonProducer + process.dimuonSummary)
-
 if options.outputFile:
     process.TFileService = cms.Service("TFileService", fileName=cms.string(options.outputFile))
-    process.dimuon = cms.EDAnalyzer("DimuonHistogram")
-    process.path += process.dimuon
+process.dimuon = cms.EDAnalyzer("DimuonHistogram" if options.outputFile else "DimuonSummary")
+process.path = cms.Path(process.dimuonProducer + process.dimuon)

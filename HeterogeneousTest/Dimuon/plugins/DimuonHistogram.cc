@@ -4,9 +4,9 @@
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/one/EDAnalyzer.h"
-#include "HeterogeneousTest/Dimuon/plugins/Muon.h"
+#include "HeterogeneousTest/Dimuon/plugins/Tally.h"
 
-/// Fills the histogram `mass` in the file of the TFileService.
+/// Does what DimuonSummary does, and fills the histogram `mass` in the file of the TFileService.
 class DimuonHistogram : public edm::one::EDAnalyzer<edm::one::SharedResources> {
 public:
   explicit DimuonHistogram(edm::ParameterSet const& parameters)
@@ -23,13 +23,18 @@ public:
 
 private:
   void analyze(edm::Event const& event, edm::EventSetup const&) override {
-    if (double const mass = event.get(pairs_)[0].mass; mass != septum::dimuon::noPair) {
+    double const mass = event.get(pairs_)[0].mass;
+    tally_.add(mass);
+    if (mass != septum::dimuon::noPair) {
       histogram_->Fill(mass);
     }
   }
 
+  void endJob() override { tally_.print(); }
+
   edm::EDGetTokenT<septum::Table<septum::dimuon::Pair>> pairs_;
   TH1D* histogram_;
+  septum::dimuon::Tally tally_;
 };
 
 DEFINE_FWK_MODULE(DimuonHistogram);

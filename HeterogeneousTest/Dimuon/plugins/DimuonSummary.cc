@@ -1,9 +1,7 @@
-#include <cstdio>
-
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/one/EDAnalyzer.h"
-#include "HeterogeneousTest/Dimuon/plugins/Muon.h"
+#include "HeterogeneousTest/Dimuon/plugins/Tally.h"
 
 /// Prints the numbers of events and pairs, and the pairs' mean mass, on stdout.
 class DimuonSummary : public edm::one::EDAnalyzer<> {
@@ -18,26 +16,12 @@ public:
   }
 
 private:
-  void analyze(edm::Event const& event, edm::EventSetup const&) override {
-    ++events_;
-    if (double const mass = event.get(pairs_)[0].mass; mass != septum::dimuon::noPair) {
-      ++pairCount_;
-      massSum_ += mass;
-    }
-  }
+  void analyze(edm::Event const& event, edm::EventSetup const&) override { tally_.add(event.get(pairs_)[0].mass); }
 
-  void endJob() override {
-    std::printf("dimuon: %llu events, %llu pairs", events_, pairCount_);
-    if (pairCount_ != 0) {
-      std::printf(", mean mass %.2f GeV", massSum_ / static_cast<double>(pairCount_));
-    }
-    std::printf("\n");
-  }
+  void endJob() override { tally_.print(); }
 
   edm::EDGetTokenT<septum::Table<septum::dimuon::Pair>> pairs_;
-  unsigned long long events_ = 0;
-  unsigned long long pairCount_ = 0;
-  double massSum_ = 0;
+  septum::dimuon::Tally tally_;
 };
 
 DEFINE_FWK_MODULE(DimuonSummary);

@@ -11,7 +11,6 @@ namespace septum::gpubench {
 
   namespace {
     std::vector<Pattern> const perEvent = {{.lanes = 1, .events = 1}, {.lanes = 4, .events = 1}};
-    std::vector<Pattern> const batched = {{.lanes = 2, .events = 64}, {.lanes = 2, .events = 256}};
     /// A job's thread does not wait for the device, so it needs several events in flight.
     constexpr unsigned unbatchedStreams = 4;
 
@@ -25,7 +24,8 @@ namespace septum::gpubench {
         double const single = rate("1,024 floats: loop, an event a launch", trials_.loop(perEvent, copying));
         rate("1,024 floats: the same on mapped memory, with no copies",
              trials_.loop(perEvent, [&](unsigned events) { return additionLane(sample, events, true); }));
-        double const many = rate("1,024 floats: loop, batched", trials_.loop(batched, copying));
+        double const many = rate("1,024 floats: loop, batched",
+                                 trials_.loop({{.lanes = 2, .events = 256}, {.lanes = 2, .events = 1024}}, copying));
         double const job = rate("1,024 floats: job, batched", trials_.job({}));
         atLeast("  against the loop with an event a launch", job / single, "x", 10);
         atLeast("  against the batched loop", 100 * job / many, "%", 60);
@@ -66,7 +66,8 @@ namespace septum::gpubench {
             rate("Clusters: plain C++ on the host",
                  widest.loop({{.lanes = 1, .events = 1}}, [&](unsigned) { return hostClusterLane(sample); }));
         rate("Clusters: loop, an event a launch", trials_.loop(perEvent, onDevice));
-        double const many = rate("Clusters: loop, batched", trials_.loop(batched, onDevice));
+        double const many = rate("Clusters: loop, batched",
+                                 trials_.loop({{.lanes = 2, .events = 64}, {.lanes = 2, .events = 256}}, onDevice));
         double const unbatched =
             rate("Clusters: job, not batched", trials_.job({"floats=0", "batch=1"}, unbatchedStreams));
         double const job = rate("Clusters: job, batched", trials_.job({"floats=0"}));
