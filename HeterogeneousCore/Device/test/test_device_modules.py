@@ -2,7 +2,7 @@ import os
 import random
 
 import pytest
-from device_jobs import ACTIONS, CHECKED, LUMI, PLAIN, SEVERAL, SEVERAL_CHECKED, Chain
+from device_jobs import ACTIONS, CHECKED, LUMI, PLAIN, SEVERAL, SEVERAL_CHECKED, Chain, statistics
 
 
 def with_full_batches(chain):
@@ -77,9 +77,9 @@ def test_the_cpu_makes_no_copies_and_never_waits(cmsrun):
         Chain([3, 0, 9], events=32, threads=1).adjacent().step("a", "calibrate", "items", 32).step("b", "select", "a")
     )
     with_full_batches(chain.step("c", "map", "b").show("c"))
-    statistics = chain.check(cmsrun, PLAIN)
-    assert statistics["device 0"] == {"calls": 65, "uploads": 0, "gathers": 0, "downloads": 0, "waits": 0}
-    assert statistics["pinned memory"]["bytes"] == 0
+    counts = chain.check(cmsrun, PLAIN)
+    assert counts["device 0"] == {"calls": 65, "uploads": 0, "gathers": 0, "downloads": 0, "waits": 0}
+    assert counts["pinned memory"]["bytes"] == 0
 
 
 @pytest.mark.parametrize("batches", [(None, None, None), (4, 7, 5), (4, 7, None)])
@@ -87,8 +87,8 @@ def test_events_are_spread_over_devices_and_their_products_meet(cmsrun, batches)
     needs_the_cpu(cmsrun)
     chain = Chain([6, 0, 11]).step("back", "reverse", "items")
     chain.step("a", "select", "items", batches[0]).step("b", "map", "back", batches[1])
-    statistics = chain.step("c", "merge", "a", batches[2], "b").show("c").check(cmsrun, SEVERAL_CHECKED)
-    assert all(statistics[f"device {device}"]["calls"] > 0 for device in range(3))
+    counts = chain.step("c", "merge", "a", batches[2], "b").show("c").check(cmsrun, SEVERAL_CHECKED)
+    assert all(counts[f"device {device}"]["calls"] > 0 for device in range(3))
 
 
 @pytest.mark.parametrize(("batch", "events", "rows"), [(None, 1, 131072), (2, 2, 40001)])
@@ -99,11 +99,40 @@ def test_large_tables_are_right_and_pinned_columns_are_sent_from_where_they_lie(
     assert tables_uploaded(with_full_batches(chain).check(cmsrun, CHECKED)["device 0"]) == 2 + events
 
 
+@pytest.mark.parametrize("batch", [None, 8])
+def test_tasks_aliases_and_output_modules_work_as_with_host_modules(cmsrun, batch):
+    chain = (
+        Chain([5, 2], events=8, threads=1).step("a", "map", "items", batch).step("b", "select", "a", batch).show("b")
+    )
+    chain.path.remove("a")
+    chain.also("""
+process.task = cms.Task(process.a)
+process.other = cms.EDAlias(a=cms.VPSet(cms.PSet(type=cms.string("*"))))
+process.b.src = "other"
+process.out = cms.OutputModule("AsciiOutputModule", verbosity=cms.untracked.uint32(2),
+                               outputCommands=cms.untracked.vstring("drop *", "keep *_a_*_*"))
+process.end = cms.EndPath(process.out, process.task)""")
+    result = cmsrun(with_full_batches(chain).config(), env=CHECKED)
+    assert sorted(result.stdout.splitlines()) == chain.expected()
+    assert result.stderr.count('Table "a" "" "TEST"') == result.stderr.count('"a" "" "TEST"') == 8
+    counts = statistics(result.stderr)["device 0"]
+    # The events' numbers are the second upload of `a`.
+    assert tables_uploaded(counts) == counts["downloads"] == 2 * 8 // (batch or 1)
+
+
+def test_a_device_product_that_a_filter_kept_from_being_made_is_named(cmsrun):
+    chain = Chain([3], events=4).step("f", "odd", "items").step("a", "copy", "items", 4)
+    chain.also('process.b = process.a.clone(src="a")\nprocess.q = cms.Path(process.b)')
+    log = cmsrun(chain.config(), env=CHECKED, expect=8006).stderr
+    assert "No septum::Table<devtest::Item> with the tag 'a'" in log
+    assert "a filter kept it from running" in log
+
+
 def test_memory_is_reused(cmsrun):
-    statistics = Chain([10], events=60, threads=1).step("a", "map", "items").show("a").check(cmsrun, CHECKED)
+    counts = Chain([10], events=60, threads=1).step("a", "map", "items").show("a").check(cmsrun, CHECKED)
     for name in ("device 0's memory", "pinned memory"):
-        assert statistics[name]["allocations"] <= 3
-        assert statistics[name]["allocations"] + statistics[name]["reuses"] == 180
+        assert counts[name]["allocations"] <= 3
+        assert counts[name]["allocations"] + counts[name]["reuses"] == 180
 
 
 @pytest.mark.parametrize("env", [PLAIN, CHECKED])
