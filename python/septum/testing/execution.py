@@ -62,8 +62,8 @@ class Executor:
         options = ["--list-tests", "--reporter", "xml"] if test.catch2 >= 3 else ["--list-test-names-only"]
         with self._scratch() as scratch:
             _, output = self._execute(test, device, [program, *options], scratch)
-        if test.catch2 < 3:
-            return output.splitlines()
+        if test.catch2 < 3:  # it quotes a name that starts with #
+            return [name[1:-1] if name.startswith('"#') else name for name in output.splitlines()]
         listing = re.search(r"<MatchingTests>.*</MatchingTests>", output, re.DOTALL)
         return sorted(name.text or "" for name in ElementTree.fromstring(listing[0]).iter("Name")) if listing else []
 
@@ -86,7 +86,9 @@ class Executor:
             # Of the reporters that name each case, only this one leaves the program's std::cout alone.
             reporters = ["--reporter", "console", "--reporter", f"automake::out={scratch}/report"]
             names = ",".join('"{}"'.format(re.sub(r'([\\,"])', r"\\\1", case)) for case in test.cases)
-            return [self._program(test, device), *(reporters if test.catch2 >= 3 else []), *([names] if names else [])]
+            # A name that Catch2 does not recognise must not pass for having run.
+            selection = [names, "--warn", "UnmatchedTestSpec" if test.catch2 >= 3 else "NoTests"] if names else []
+            return [self._program(test, device), *(reporters if test.catch2 >= 3 else []), *selection]
         options = ["-q", "-p", "septum.testing.fixtures", "-p", "no:cacheprovider", f"--junitxml={scratch}/report"]
         chosen = [f"{test.name}::{case}" for case in test.cases] or [test.name]
         return [sys.executable, "-P", "-m", "pytest", *options, f"--basetemp={scratch}/pytest", *chosen]
