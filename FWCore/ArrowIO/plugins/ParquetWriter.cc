@@ -39,7 +39,7 @@ namespace septum::internal {
     /// pyarrow compresses a row group as it writes it, without the interpreter's lock but on one thread.
     class RowGroup final : public Cluster {
     public:
-      RowGroup(PyObject* file, Field const& fields, Rows rows) : file_(file), fields_(fields), rows_(std::move(rows)) {}
+      RowGroup(PyObject* file, Field const& fields, Rows const& rows) : file_(file), fields_(fields), rows_(rows) {}
 
       std::size_t parts() const override { return 0; }
       void compress(std::size_t) override {}
@@ -51,7 +51,7 @@ namespace septum::internal {
     private:
       PyObject* file_;
       Field const& fields_;
-      Rows rows_;
+      Rows const& rows_;
     };
 
     class ParquetWriter final : public FileWriter {
@@ -65,11 +65,11 @@ namespace septum::internal {
                      compression.algorithm.c_str(), compression.level);
       }
 
-      std::unique_ptr<Cluster> prepare(Rows events) override {
-        return std::make_unique<RowGroup>(file_.get(), fields_, std::move(events));
+      std::unique_ptr<Cluster> prepare(Rows const& events) override {
+        return std::make_unique<RowGroup>(file_.get(), fields_, events);
       }
 
-      void close(std::vector<SideTable> tables) override {
+      void close(std::vector<SideTable> const& tables) override {
         PythonLock const lock;
         for (SideTable const& table : tables)
           call(file_.get(), "add_table", "sO", table.name.c_str(),

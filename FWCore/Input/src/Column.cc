@@ -107,9 +107,8 @@ namespace septum::internal {
   }
 
   Column::Offset Column::startOfLists(unsigned level, std::uint64_t items) const {
-    constexpr Offset most = std::numeric_limits<std::int32_t>::max();
     auto const start = levels_[level].back();
-    if (items > most - start)
+    if (items > mostItems - start)
       throw std::runtime_error("its lists are damaged, or hold more than 2^31 values, which is not supported");
     return start;
   }

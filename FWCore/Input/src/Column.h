@@ -132,7 +132,13 @@ namespace septum::internal {
     std::byte* addNumbers(std::size_t count) { return bytes_.grow(count * elementSize_); }
 
     /// Makes a list of the next `size` items of the following level.
-    void addList(unsigned level, std::size_t size) { addLists(level, 1, size); }
+    void addList(unsigned level, std::size_t size) {
+      auto& ends = levels_[level];
+      std::size_t const end = ends.back() + size;
+      if (end > mostItems) [[unlikely]]
+        return addLists(level, 1, size);  // which refuses it
+      *ends.grow(1) = static_cast<Offset>(end);
+    }
     void addLists(unsigned level, std::size_t count, std::size_t size);
 
     /// Makes `count` lists, given `count + 1` bounds that may start anywhere. Throws if they decrease.
@@ -161,6 +167,8 @@ namespace septum::internal {
     void clear();
 
   private:
+    static constexpr Offset mostItems = INT32_MAX;
+
     /// Throws if `items` more would not fit.
     Offset startOfLists(unsigned level, std::uint64_t items) const;
     void appendItems(Column const& other, unsigned otherLevel, std::size_t first, std::size_t end);

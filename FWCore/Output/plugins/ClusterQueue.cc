@@ -7,10 +7,18 @@
 
 namespace septum::internal {
 
-  void ClusterQueue::add(std::unique_ptr<Cluster> cluster) {
+  void ClusterQueue::add(FileWriter& writer, Rows& rows) {
+    std::unique_lock lock(mutex_);
+    auto taken = spare_ ? std::move(spare_) : std::make_unique<Rows>();
+    lock.unlock();
+    for (std::size_t leaf = taken->size(); leaf != rows.size(); ++leaf)
+      taken->emplace_back(rows[leaf].type());
+    std::ranges::for_each(*taken, &Column::clear);
+    taken->swap(rows);
+    auto cluster = writer.prepare(*taken);
     std::size_t const parts = cluster->parts();
-    std::lock_guard const lock(mutex_);
-    entries_.push_back({std::move(cluster), parts, parts});
+    lock.lock();
+    entries_.push_back({std::move(taken), std::move(cluster), parts, parts});
     hasWork_ = true;
   }
 
@@ -51,11 +59,13 @@ namespace septum::internal {
       writing.lock();
     else if (!writing.try_lock())
       return;
-    for (lock.lock(); !entries_.empty() && entries_.front().unfinished == 0; lock.lock()) {
-      auto const cluster = std::move(entries_.front().cluster);
+    for (lock.lock(); !entries_.empty() && entries_.front().unfinished == 0;) {
+      Entry entry = std::move(entries_.front());
       entries_.pop_front();
       lock.unlock();
-      cluster->write();
+      std::exchange(entry.cluster, nullptr)->write();
+      lock.lock();
+      spare_.swap(entry.rows);
     }
   }
 

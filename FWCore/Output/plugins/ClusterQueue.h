@@ -12,7 +12,8 @@ namespace septum::internal {
   /// Has clusters compressed by whichever of the job's threads come by, and written in order. Thread-safe.
   class ClusterQueue {
   public:
-    void add(std::unique_ptr<Cluster> cluster);
+    /// Swaps the rows for empty ones. Only one thread at a time may call it.
+    void add(FileWriter& writer, Rows& rows);
 
     bool hasWork() const { return hasWork_.load(std::memory_order_relaxed); }
 
@@ -22,6 +23,7 @@ namespace septum::internal {
 
   private:
     struct Entry {
+      std::unique_ptr<Rows> rows;
       std::unique_ptr<Cluster> cluster;
       std::size_t untaken, unfinished;
     };
@@ -31,6 +33,8 @@ namespace septum::internal {
 
     std::mutex mutex_, writing_;
     std::deque<Entry> entries_;
+    /// Those of a written cluster, since fresh memory costs more than filling it.
+    std::unique_ptr<Rows> spare_;
     std::atomic<bool> hasWork_ = false;
   };
 

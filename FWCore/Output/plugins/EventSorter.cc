@@ -11,7 +11,7 @@ namespace septum::internal {
   }  // namespace
 
   // A file of many columns needs large clusters, or each page would be too short to compress well.
-  EventSorter::EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, std::function<void(Rows)> deliver)
+  EventSorter::EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, Deliver deliver)
       : leaves_(std::move(leaves)),
         laneBytes_(std::clamp(8 * mebibyte / streams, mebibyte / 16, mebibyte / 2)),
         clusterBytes_(std::clamp(leaves_.size() * mebibyte / 16, 4 * mebibyte, 32 * mebibyte)),
@@ -146,17 +146,15 @@ namespace septum::internal {
       return true;
     });
     if (bytesOf(cluster_) >= clusterBytes_)
-      deliverCluster();
+      deliver_(cluster_);
   }
-
-  void EventSorter::deliverCluster() { deliver_(std::exchange(cluster_, emptyRows(leaves_))); }
 
   void EventSorter::finish() {
     collect(std::unique_lock(mutex_));
     earliest_ = ~std::uint64_t{0};
     passOn();
     if (cluster_.front().entries() > 0)
-      deliverCluster();
+      deliver_(cluster_);
   }
 
   void EventSorter::abandon() {

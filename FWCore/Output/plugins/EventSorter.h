@@ -1,5 +1,7 @@
 #pragma once
 
+#include <oneapi/tbb/spin_mutex.h>
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -20,8 +22,10 @@ namespace septum::internal {
   /// fills a lane of its own, so threads seldom meet. Thread-safe.
   class EventSorter {
   public:
-    /// `deliver` gets a cluster's worth of rows at a time, and is never called twice at once.
-    EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, std::function<void(Rows)> deliver);
+    /// Takes a cluster's worth of rows, and leaves empty ones. It is never called twice at once.
+    using Deliver = std::function<void(Rows&)>;
+
+    EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, Deliver deliver);
 
     /// `write(Column*)` adds the event's row and returns its size in bytes.
     template <class Write>
@@ -54,7 +58,8 @@ namespace septum::internal {
     using Span = std::pair<std::uint64_t, std::uint64_t>;
 
     struct alignas(128) Lane {
-      std::mutex mutex;
+      /// Taken for every event, and nearly always free.
+      tbb::spin_mutex mutex;
       Rows rows;
       std::vector<std::uint64_t> ordinals, rowsByLumi;
       std::vector<Span> ended;
@@ -77,11 +82,10 @@ namespace septum::internal {
     void collectEnds();
     void collectRows(Lane& lane);
     void passOn();
-    void deliverCluster();
 
     Leaves const leaves_;
     std::size_t const laneBytes_, clusterBytes_;
-    std::function<void(Rows)> const deliver_;
+    Deliver const deliver_;
     std::deque<Lane> lanes_;
     std::atomic<bool> isFull_ = false;
 

@@ -21,10 +21,8 @@ namespace septum::internal {
       : staged_(staged),
         options_(options),
         events_(edm::InEvent, identityLeaves(edm::InEvent, options.hasEventDetails), kept),
-        sorter_(events_.leaves(),
-                options.streams,
-                options.lumis,
-                [this](Rows rows) { clusters_.add(writer_->prepare(std::move(rows))); }),
+        sorter_(
+            events_.leaves(), options.streams, options.lumis, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
         lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept}},
         runs_{{edm::InRun, identityLeaves(edm::InRun), kept}} {
     try {
@@ -128,7 +126,7 @@ namespace septum::internal {
       tables.push_back({tableNames[edm::InLumi], lumis_.content.leaves(), std::move(lumis_.rows)});
       tables.push_back({tableNames[edm::InRun], runs_.content.leaves(), std::move(runs_.rows)});
       tables.push_back(description.toTable());
-      writer_->close(std::move(tables));
+      writer_->close(tables);
     });
     return !hasFailed_;
   }

@@ -17,6 +17,12 @@ namespace septum::internal {
       return {*shape, field, product.septumRecord.isColumn ? Codec::Use::WriteOnly : Codec::Use::Both};
     }
 
+    [[noreturn]] void refuseNull(edm::ProductDescription const& column) {
+      throw edm::Exception(edm::errors::UnimplementedFeature)
+          << "The input's column '" << column.productInstanceName() << "' holds a null, and copying one is not "
+          << "supported. Drop the column in outputCommands, or these events with SelectEvents.";
+    }
+
     /// The plain name first, and then what tells it from its namesakes.
     std::string fieldNameOf(edm::ProductDescription const& product, unsigned attempt) {
       if (product.septumRecord.stored && attempt == 0)
@@ -52,9 +58,8 @@ namespace septum::internal {
     return reason.what();
   }
 
-  TableContent::TableContent(edm::BranchType branch, Leaves identity, KeptProducts const& kept) {
-    addItem({}, identity);
-    items_.clear();
+  TableContent::TableContent(edm::BranchType branch, Leaves const& identity, KeptProducts const& kept) {
+    addLeaves(identity);
     std::set<std::string> const identityFields = fields_;
     std::set<std::string> columnNames = identityFields;
     for (auto const& [product, token] : kept[branch])
@@ -82,7 +87,12 @@ namespace septum::internal {
         path += '_';
     Codec codec = codecFor(column, path);
     Leaves const leaves = codec.leaves();
-    addItem({&column, token, 0, 0, std::move(codec)}, leaves);
+    ColumnType const type = leaves.front().type;
+    if (type.depth > 1 || type.isText || (type.depth == 1 && !column.septumRecord.type->shape->range))
+      return addItem({&column, token, 0, 0, std::move(codec)}, leaves);
+    plainColumns_.push_back({&column, column.septumRecord.cell, static_cast<unsigned>(leaves_.size()),
+                             sizeOf(type.element), column.septumRecord.type->shape->range});
+    addLeaves(leaves);
   }
 
   void TableContent::addProduct(edm::ProductDescription const& product, edm::EDGetToken token) {
@@ -120,16 +130,32 @@ namespace septum::internal {
 
   void TableContent::addItem(Item item, Leaves const& leaves) {
     item.firstLeaf = leaves_.size();
-    for (Leaf const& leaf : leaves) {
-      leaves_.push_back(leaf);
-      fields_.insert(leaf.field());
-    }
+    addLeaves(leaves);
     item.endLeaf = leaves_.size();
     items_.push_back(std::move(item));
   }
 
+  void TableContent::addLeaves(Leaves const& leaves) {
+    for (Leaf const& leaf : leaves) {
+      leaves_.push_back(leaf);
+      fields_.insert(leaf.field());
+    }
+  }
+
   std::size_t TableContent::write(ProductAccess const& from, Column* columns) const {
     std::size_t bytes = 0;
+    void const* const* const cells = from.septumStore().cells.data();
+    for (PlainColumn const& plain : plainColumns_) {
+      Shape::Range numbers{cells[plain.cell], 1};
+      if (!numbers.data) [[unlikely]]
+        refuseNull(*plain.product);
+      Column& column = columns[plain.leaf];
+      if (plain.range) {
+        numbers = plain.range(numbers.data);
+        column.addList(0, numbers.size);
+      }
+      bytes += appendNumbers(column, numbers.data, numbers.size, plain.numberSize) + sizeof(Column::Offset);
+    }
     for (Item const& item : items_)
       try {
         bytes += write(item, from.septumFind(item.token), columns + item.firstLeaf);
@@ -143,9 +169,7 @@ namespace septum::internal {
   std::size_t TableContent::write(Item const& item, void const* product, Column* columns) {
     if (item.product->septumRecord.isColumn) {
       if (!product) [[unlikely]]
-        throw edm::Exception(edm::errors::UnimplementedFeature)
-            << "The input's column '" << item.product->productInstanceName() << "' holds a null, and copying one is "
-            << "not supported. Drop the column in outputCommands, or these events with SelectEvents.";
+        refuseNull(*item.product);
       return item.codec->write(product, columns);  // NOLINT(bugprone-unchecked-optional-access): columns have one
     }
     appendNumber(*columns, product != nullptr);

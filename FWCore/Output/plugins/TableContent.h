@@ -18,7 +18,7 @@ namespace septum::internal {
   class TableContent {
   public:
     /// The table starts with the `identity` leaves, which the caller writes.
-    TableContent(edm::BranchType branch, Leaves identity, KeptProducts const& kept);
+    TableContent(edm::BranchType branch, Leaves const& identity, KeptProducts const& kept);
 
     Leaves const& leaves() const { return leaves_; }
     /// Without the input's own columns, which need no description.
@@ -36,13 +36,24 @@ namespace septum::internal {
       std::optional<Codec> codec;
     };
 
+    /// An input's column of numbers or of lists of numbers. A skim is mostly these, so they take the shortest way.
+    struct PlainColumn {
+      edm::ProductDescription const* product;
+      unsigned cell, leaf;
+      std::size_t numberSize;
+      /// Null for one number.
+      Shape::Range (*range)(void const* list);
+    };
+
     void addColumn(edm::ProductDescription const& column, edm::EDGetToken token, std::set<std::string> const& names);
     void addProduct(edm::ProductDescription const& product, edm::EDGetToken token);
     void addItem(Item item, Leaves const& leaves);
+    void addLeaves(Leaves const& leaves);
     static std::size_t write(Item const& item, void const* product, Column* columns);
 
     Leaves leaves_;
     std::set<std::string> fields_;
+    std::vector<PlainColumn> plainColumns_;
     std::vector<Item> items_;
     std::vector<StoredProduct> products_;
   };

@@ -20,11 +20,6 @@ namespace septum::internal {
       return const_cast<char*>(static_cast<char const*>(address)) + bytes;
     }
 
-    std::size_t writeNumbers(Column& column, void const* numbers, std::size_t count, std::size_t size) {
-      std::copy_n(static_cast<std::byte const*>(numbers), count * size, column.addNumbers(count));
-      return count * size;
-    }
-
     /// Calls `action` with each element, through the plain function that a Shape takes.
     template <class Action>
     void passElement(void* action, void* element) {
@@ -106,7 +101,7 @@ namespace septum::internal {
   std::size_t Codec::write(Node const& node, void const* values, std::size_t count, Column* columns) {
     Shape const& shape = *node.shape;
     if (isNumber(shape))
-      return writeNumbers(columns[node.firstLeaf], values, count, shape.size);
+      return appendNumbers(columns[node.firstLeaf], values, count, shape.size);
     std::size_t bytes = 0;
     for (std::size_t index = 0; index != count; ++index)
       bytes += writeOne(node, advanced(values, index * shape.size), columns);
@@ -127,14 +122,14 @@ namespace septum::internal {
       case Kind::Text: {
         auto const& text = *static_cast<std::string const*>(value);
         column->addList(node.level, text.size());
-        return bytes + writeNumbers(*column, text.data(), text.size(), 1);
+        return bytes + appendNumbers(*column, text.data(), text.size(), 1);
       }
       case Kind::Table: {
         TableLayout const& layout = shape.table();
         auto const [numbers, size] = layout.rows(value);
         for (std::size_t index = 0; index != layout.columnCount; ++index, ++column) {
           column->addList(node.level, size);
-          bytes += writeNumbers(*column, numbers[index], size, layout.columns[index].elementSize);
+          bytes += appendNumbers(*column, numbers[index], size, layout.columns[index].elementSize);
         }
         return bytes;
       }

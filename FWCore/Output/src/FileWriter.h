@@ -41,9 +41,9 @@ namespace septum::internal {
   public:
     virtual ~FileWriter() = default;
 
-    /// It may be called while other clusters are compressed or written.
-    virtual std::unique_ptr<Cluster> prepare(Rows events) = 0;
-    virtual void close(std::vector<SideTable> tables) = 0;
+    /// It may be called while other clusters are compressed or written. The rows outlive the cluster.
+    virtual std::unique_ptr<Cluster> prepare(Rows const& events) = 0;
+    virtual void close(std::vector<SideTable> const& tables) = 0;
   };
 
   /// The maker of a plugin in `fileWriterCategory`.

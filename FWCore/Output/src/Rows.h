@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -50,6 +51,12 @@ namespace septum::internal {
   template <class T>
   void appendNumber(Column& column, T value) {
     __builtin_memcpy(column.addNumbers(1), &value, sizeof(T));
+  }
+
+  /// Returns their size in bytes.
+  inline std::size_t appendNumbers(Column& column, void const* numbers, std::size_t count, std::size_t numberSize) {
+    std::copy_n(static_cast<std::byte const*>(numbers), count * numberSize, column.addNumbers(count));
+    return count * numberSize;
   }
 
   /// The leaves, put together again.

@@ -167,6 +167,19 @@ def test_joined_files_are_as_one_job_writes_them(cmsrun, tmp_path, suffix):
         assert joined == one
 
 
+def test_shards_count_each_stored_lumi_and_run_once(cmsrun, tmp_path):
+    shards = 4  # the cuts fall beside empty lumis, and inside a lumi of two pieces
+    some = "process.isEven.modulo = 5; select('even')\n"
+    cmsrun(job(MAKE_THINGS, some, output=f"few.{require('root')}", events=12))
+    inputs = ["few.root", *make_pieces(cmsrun, "root")]
+    for shard in range(shards):
+        cmsrun(job(process="SECOND", inputs=inputs, output="out.root"), options=["--shard", f"{shard}/{shards}"])
+    parts = sorted(file.name for file in tmp_path.glob("out*.root"))
+    assert len(parts) == shards
+    whole, joined = (cmsrun(job(CHECK_THINGS, process="THIRD", inputs=names)).stdout for names in (inputs, parts))
+    assert joined == whole and "lumi 1 1 had 5" in whole
+
+
 def test_a_later_file_without_a_product_is_an_error(cmsrun):
     inputs = make_pieces(cmsrun, require("root"), "keep('keep *', 'drop *_*_mixed_*')\n")
     stderr = cmsrun(job(CHECK_THINGS, process="SECOND", inputs=inputs), expect=8006).stderr

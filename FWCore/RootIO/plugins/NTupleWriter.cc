@@ -5,9 +5,6 @@
 #include <ROOT/RNTupleModel.hxx>
 #include <ROOT/RPageStorageFile.hxx>
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
 #include <map>
 
 #include "FWCore/Output/src/FileWriter.h"
@@ -21,7 +18,7 @@ namespace septum::internal {
   namespace {
     using ROOT::Internal::RPageSink;
 
-    constexpr std::size_t pageBytes = 256 << 10;
+    constexpr std::size_t pageBytes = 1 << 20;
 
     /// The type's C++ name; empty if it holds a record, which has none.
     std::string typeNameOf(Field const& field, Leaves const& leaves) {
@@ -113,7 +110,7 @@ namespace septum::internal {
 
     class PageCluster final : public Cluster {
     public:
-      PageCluster(TFile const& file, Table& table, Rows rows) : file_(file), table_(table), rows_(std::move(rows)) {
+      PageCluster(TFile const& file, Table& table, Rows const& rows) : file_(file), table_(table), rows_(rows) {
         // The lists of one collection, such as Muon_pt and Muon_eta, have the same offsets: compress those once.
         DiskColumn const* lastOffsets = nullptr;
         Pages lastOffsetPages;
@@ -184,7 +181,7 @@ namespace septum::internal {
 
       TFile const& file_;
       Table& table_;
-      Rows rows_;
+      Rows const& rows_;
       std::vector<Page> pages_;
       RPageSink::SealedPageSequence_t sealed_;
       std::vector<Pages> pagesOfColumn_;
@@ -223,24 +220,24 @@ namespace septum::internal {
         file_.reset();
       }
 
-      std::unique_ptr<Cluster> prepare(Rows events) override {
-        return std::make_unique<PageCluster>(*file_, *events_, std::move(events));
+      std::unique_ptr<Cluster> prepare(Rows const& events) override {
+        return std::make_unique<PageCluster>(*file_, *events_, events);
       }
 
-      void close(std::vector<SideTable> tables) override {
+      void close(std::vector<SideTable> const& tables) override {
         explained(file_.get(), [&] {
           events_->close();
-          for (SideTable& side : tables)
+          for (SideTable const& side : tables)
             write(side);
           file_->Close();
         });
       }
 
     private:
-      void write(SideTable& side) {
+      void write(SideTable const& side) {
         Table table(*file_, side.name, side.leaves, options_);
         if (side.rows.front().entries() > 0) {
-          PageCluster cluster(*file_, table, std::move(side.rows));
+          PageCluster cluster(*file_, table, side.rows);
           for (std::size_t part = 0; part != cluster.parts(); ++part)
             cluster.compress(part);
           cluster.write();
