@@ -87,7 +87,7 @@ namespace septum::internal {
     out << R"({"events": )" << events << R"(, "cuts": [)";
     for (char const* separator = ""; Cut const& cut : cuts)
       out << std::exchange(separator, ", ") << '[' << cut.events << ", " << cut.runs << ", " << cut.lumis << ']';
-    out << R"(], "index": [)";
+    out << R"(], "source_index": [)";
     if (index) {
       out << index->events;
       for (auto const note : index->notes)

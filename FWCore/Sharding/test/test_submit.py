@@ -229,6 +229,20 @@ def test_a_broken_tls_connection_leaves_the_others_alone():
             healthy.recv(1)
 
 
+def test_htcondor_is_asked_for_what_a_worker_needs_and_its_refusal_is_shown(tmp_path):
+    pytest.importorskip("dask_jobqueue")
+    write_files(tmp_path / "bin", {"condor_submit": '#!/bin/sh\ncp "$1" description; echo No schedd >&2; exit 1'})
+    wishes = ["--htcondor", 1, "--host", "127.0.0.1", "-n", 3, "--gpu", "--directive", '+Flavour="long"']
+    path = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    assert (
+        "refused the workers: No schedd"
+        in run_checked([*SUBMIT, CONFIG, "--events", 1, *wishes], tmp_path, path, 1).stderr
+    )
+    description = (tmp_path / "description").read_text()
+    for part in ("RequestCpus = 3\n", "request_gpus = 1\n", '+Flavour = "long"\n', " tls://127.0.0.1:", " --tls-key "):
+        assert part in description
+
+
 def test_a_batch_cluster_admits_only_those_with_its_key(cmsrun, tmp_path):
     """With an sbatch that just runs the script, which is where a path's spaces would do harm."""
     pytest.importorskip("dask_jobqueue")

@@ -20,11 +20,8 @@ from distributed import Security
 from distributed.deploy.spec import ProcessInterface
 
 from septum._cluster import tls_errors
+from septum._cluster.settings import DASK_SETTINGS, NO_WEB
 from septum.errors import SeptumError, say
-
-LOOPBACK = "127.0.0.1"
-# Dask starts a web server even with no dashboard. It gets an address that other hosts cannot reach.
-NO_WEB = f"{LOOPBACK}:0"
 
 
 def check_options(options: argparse.Namespace, folder: Path) -> None:
@@ -107,6 +104,8 @@ def cluster(options: argparse.Namespace, threads: int, folder: Path) -> Iterator
         words += ["--preload", tls_errors.__file__, "--preload-nanny", tls_errors.__file__]
         if ipaddress.ip_address(host).is_loopback:
             words += ["--host", host]
+            if not options.host:
+                say(f"warning: this machine's name leads to {host}, which other hosts cannot reach: give --host")
         base = SLURMCluster if options.slurm else HTCondorCluster
         jobs = Jobs()
         with base(
@@ -115,7 +114,7 @@ def cluster(options: argparse.Namespace, threads: int, folder: Path) -> Iterator
             cores=1,  # one shard at a time; the cores for its threads are asked for below
             processes=1,
             memory=options.memory or f"{2 * threads}GiB",
-            python=shlex.quote(sys.executable),
+            python=shlex.join(["env", *_settings_as_variables(), sys.executable]),
             worker_extra_args=list(map(shlex.quote, words)),
             security=security,
             shared_temp_directory=keys,
@@ -124,6 +123,10 @@ def cluster(options: argparse.Namespace, threads: int, folder: Path) -> Iterator
             **(_slurm if options.slurm else _htcondor)(options, threads, logs),
         ) as jobs.cluster:
             yield jobs
+
+
+def _settings_as_variables() -> list[str]:
+    return [f"DASK_{key.upper().replace('.', '__').replace('-', '_')}={value}" for key, value in DASK_SETTINGS.items()]
 
 
 def _key_options(security: Any, folder: str) -> Iterator[str]:

@@ -113,7 +113,7 @@ def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, fir
     def complete_plan(is_complete: bool) -> None:
         if is_complete:
             found = json.loads(file.read_bytes())
-            contents = jobs.digest([found["events"], found["index"], sample_digest(source_files)])
+            contents = jobs.digest([found["events"], found["source_index"], sample_digest(source_files)])
             file.write_text(plan(**found, input=contents).to_json())
 
     jobs.keep_only_source(job)
@@ -138,7 +138,7 @@ def _make_shard(job: PSet, shard: Shard, outputs: list[Output], plan: Plan, fold
     jobs.name_outputs(job, paths)
 
     span = plan.span(shard.number)
-    part = _job._tracked("vuint64", begin=plan.cut(shard.number), index=plan.index)
+    part = _job._tracked("vuint64", begin=plan.cut(shard.number), index=plan.source_index)
     part |= _job._tracked("int64", events=len(span)) | _job._tracked("bool", isLast=shard.number == shard.total - 1)
     job |= _job._tracked("PSet", shard=part)
 

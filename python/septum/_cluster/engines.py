@@ -11,15 +11,9 @@ import dask
 from distributed import Client, LocalCluster
 
 from septum._cluster import batch, tls_errors
-from septum._cluster.batch import LOOPBACK, NO_WEB
+from septum._cluster.settings import DASK_SETTINGS, LOOPBACK, NO_WEB
 from septum.errors import SeptumError
 
-_SETTINGS = {
-    "distributed.scheduler.http.routes": [],
-    "distributed.worker.http.routes": [],
-    # So that a lost worker is reported to us, who count a shard's attempts.
-    "distributed.scheduler.allowed-failures": 0,
-}
 _CONNECT_SECONDS = 15
 
 
@@ -45,7 +39,7 @@ def start(options: argparse.Namespace, most_workers: int, threads: int, folder: 
         return
     workers = min(options.local or options.slurm or options.htcondor, most_workers)
     tls_errors.isolate()
-    with dask.config.set(_SETTINGS):
+    with dask.config.set(DASK_SETTINGS):
         if options.local:
             with _local_cluster(workers) as cluster, Client(cluster, set_as_default=False) as client:
                 yield Engine(client)

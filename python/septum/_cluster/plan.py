@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import dataclasses
 import json
 import os
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from septum._cluster.job import Output, digest
 from septum._cluster.shard import Shard
@@ -27,14 +27,13 @@ class JobFailure(Exception):
         self.output = output
 
 
-@dataclasses.dataclass
-class Plan:
+class Plan(NamedTuple):
     shards: int
     events: int
     # For each cut from `first_cut` on: the events before it, and the runs and lumis that have ended by then.
     cuts: list[list[int]]
     first_cut: int
-    index: list[int]  # the source's own; empty if it cannot seek
+    source_index: list[int]  # empty if it cannot seek
     configuration: str
     input: str
     source_files: list[str]
@@ -46,11 +45,10 @@ class Plan:
     @staticmethod
     def load(file: Path) -> Plan:
         plan = Plan(**json.loads(file.read_bytes()))
-        plan.outputs = [Output(*output) for output in plan.outputs]
-        return plan
+        return plan._replace(outputs=[Output(*output) for output in plan.outputs])
 
     def to_json(self) -> str:
-        return json.dumps(vars(self))
+        return json.dumps(self._asdict())
 
     def cut(self, number: int) -> list[int]:
         return self.cuts[number - self.first_cut]

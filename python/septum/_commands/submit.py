@@ -15,8 +15,8 @@ from septum.build import goals
 from septum.errors import SeptumError, did_you_mean, say
 from septum.workspace import Workspace
 
-# Several, so that a lost worker costs little and a slow one holds up little.
-_SHARDS_PER_WORKER = 4
+# Several, so that a lost worker costs little and a slow one holds up little; few, since each has to start.
+_SHARDS_PER_WORKER = 3
 _BATCH_OPTIONS = ("memory", "gpu", "queue", "account", "walltime", "directive", "host")
 # Every process must get the same job from the configuration, also from one that goes through a set.
 _SAME_ORDER = {"PYTHONHASHSEED": "1"}
