@@ -1,9 +1,25 @@
 #include "FWCore/Scheduler/src/Carrier.h"
 
+#include <array>
+
 namespace septum::internal {
 
-  Carrier::Carrier(edm::StreamID id, Waiter stream, Runtime& runtime, Feed& feed, Dispatcher& dispatcher)
-      : id_(id), stream_(stream), runtime_(runtime), feed_(feed), dispatcher_(dispatcher) {
+  namespace {
+    constexpr std::size_t mostBetweenLooks = 64;
+    /// One event in so many takes a slot, which times its modules. A prime, lest it keep step with a filter.
+    constexpr std::uint64_t routeSamplingPeriod = 251;
+  }  // namespace
+
+  Carrier::Carrier(edm::StreamID id, Slot& stream, Runtime& runtime, Feed& feed, Dispatcher& dispatcher)
+      : id_(id),
+        stream_(stream),
+        runtime_(runtime),
+        feed_(feed),
+        dispatcher_(dispatcher),
+        firstStop_(dispatcher.firstStop()),
+        copies_(runtime.schedule.copiesFor(id)),
+        setup_(runtime.schedule.conditions, edm::Transition::Event),
+        occasion_{Phase::Event, id} {
     turn_.arrivals.resize(dispatcher.laneCount());
     ended_.resize(dispatcher.laneCount());
   }
@@ -12,7 +28,7 @@ namespace septum::internal {
     if (stage_ != Stage::Idle)
       return carry(pauseAfterEvent);
     using Order = Dispatcher::Order;
-    Order const order = dispatcher_.assign(turn_, passed, stream_);
+    Order const order = dispatcher_.assign(turn_, passed, stream_.driver());
     switch (order) {
       case Order::Wait:
         return Next::Sleep;
@@ -34,13 +50,18 @@ namespace septum::internal {
 
   void Carrier::read() {
     startClock();
+    std::array<ProductStore*, mostBetweenLooks> stores;
     std::size_t count = 0;
     bool hasEnded = false;
     while (count < turn_.events.size() && !hasEnded && !isOverdue(count)) {
-      ProductStore& store = *turn_.events[count]->event.store;
-      store.index = id_;
-      hasEnded = feed_.read(store) == 0;
-      count += !hasEnded;
+      auto const part = std::span(stores).first(std::min(nextLook_, turn_.events.size()) - count);
+      for (std::size_t index = count; ProductStore*& store : part) {
+        store = &turn_.events[index++]->store;
+        store->index = id_;
+      }
+      std::size_t const filled = feed_.read(part, id_);
+      hasEnded = filled < part.size();
+      count += filled;
     }
     dispatcher_.endReading(turn_, count, hasEnded);
   }
@@ -54,18 +75,19 @@ namespace septum::internal {
       turn_.done = done;
       return next;
     };
-    if (stage_ == Stage::AwaitingEvent && !putDown(*events[done], pauseAfterEvent))
+    if (stage_ == Stage::AwaitingEvent && !putDown(events[done], pauseAfterEvent))
       return stop(Stage::Paused, Next::Rest);
     if (stage_ == Stage::Paused)
-      release(*events[done]);
+      release(events[done]);
     done += std::exchange(stage_, Stage::Idle) != Stage::Idle;
 
-    for (; done < count && !isOverdue(done); ++done) {
-      Passenger& passenger = *events[done];
+    for (CallScope scope(nullptr, occasion_); done < count && !isOverdue(done); ++done) {
+      Passenger* const passenger = events[done];
       if (!turn_.batch && runtime_.failures.any()) [[unlikely]] {
-        passenger.event.discard();
-        turn_.ended.push_back(&passenger);
-      } else if (!run(passenger, done)) [[unlikely]] {
+        passenger->event.discard();
+        turn_.ended.push_back(passenger);
+      } else if (!(turn_.batch ? leaveBatch(*passenger, scope, done) : begin(*passenger, scope, pauseAfterEvent)))
+          [[unlikely]] {
         return stop(Stage::AwaitingEvent, Next::Sleep);
       } else if (!putDown(passenger, pauseAfterEvent)) [[unlikely]] {
         return stop(Stage::Paused, Next::Rest);
@@ -76,34 +98,100 @@ namespace septum::internal {
     return Next::Again;
   }
 
-  bool Carrier::putDown(Passenger& passenger, bool pauseAfterEvent) {
-    if (Step const* const gather = passenger.event.slot.awaitedBatch()) {
-      turn_.arrivals[gather->target].push_back(&passenger);
-      return true;
-    }
-    passenger.event.end();
-    if (!pauseAfterEvent)
-      release(passenger);
-    return !pauseAfterEvent;
+  bool Carrier::begin(Passenger& passenger, CallScope& scope, bool needsSlot) {
+    ProductStore& store = passenger.store;
+    store.index = id_;
+    progress_.note(store, id_);
+    bool const isTimed = runtime_.options.sharing == Sharing::WhenLong && store.ordinal % routeSamplingPeriod == 1;
+    if (firstStop_ && !needsSlot && !isTimed) [[likely]]
+      return follow(firstStop_, passenger, scope);
+    if (isTimed)
+      passenger.event.slot.timeNextEvent();
+    passenger.stop = nullptr;
+    passenger.event.begin(id_);
+    return runSlot(passenger);
   }
 
-  bool Carrier::run(Passenger& passenger, std::size_t index) {
-    passenger.carrier = stream_;
-    ProductStore& store = *passenger.event.store;
-    store.index = id_;
-    if (LaunchedBatch* const batch = turn_.batch) {
-      passenger.batches.push_back(batch);
-      store.batch = {batch->state.get(), static_cast<unsigned>(turn_.position + index)};
-      passenger.event.slot.leaveBatch(id_, batch->failure);
-    } else {
-      passenger.event.begin(id_);
+  bool Carrier::leaveBatch(Passenger& passenger, CallScope& scope, std::size_t index) {
+    LaunchedBatch* const batch = turn_.batch;
+    passenger.batches.push_back(batch);
+    passenger.store.index = id_;
+    passenger.store.batch = {batch->state.get(), static_cast<unsigned>(turn_.position + index)};
+    if (Stop const* const stop = passenger.stop) [[likely]] {
+      if (!batch->failure && !runtime_.failures.any()) [[likely]]
+        return follow(stop->next[1], passenger, scope);
+      // The slot gets no further than the `Gather`.
+      leaveRoute(*stop, passenger);
     }
+    passenger.event.slot.leaveBatch(id_, batch->failure);
+    return runSlot(passenger);
+  }
+
+  bool Carrier::follow(Stop const* stop, Passenger& passenger, CallScope& scope) {
+    if (stop->kind == Stop::Kind::Call) {
+      occasion_.id = passenger.store.identity.id();
+      stream_.show(Phase::Event, occasion_.id);
+    }
+    while (stop->kind == Stop::Kind::Call && stop->node->care().load(std::memory_order_relaxed) == 0) {
+      Node const& node = *stop->node;
+      unsigned const module = stop->target;
+      scope.enter(&node.ports.module->description);
+      stream_.setActivity(module, Slot::Activity::InCall);
+      try {
+        edm::Event event(passenger.store, node.ports);
+        stop = stop->next[node.process(*copies_[module], event, setup_)];
+      } catch (...) {
+        stream_.setActivity(module, Slot::Activity::None);
+        thrown_ = std::current_exception();
+        break;
+      }
+      stream_.setActivity(module, Slot::Activity::None);
+    }
+    scope.enter(nullptr);
+    if (stop->kind != Stop::Kind::Gather && stop->kind != Stop::Kind::End) [[unlikely]]
+      return leaveRoute(*stop, passenger);
+    passenger.stop = stop;
+    return true;
+  }
+
+  bool Carrier::leaveRoute(Stop const& stop, Passenger& passenger) {
+    passenger.stop = nullptr;
+    passenger.event.slot.takeOver(passenger.store, id_, stop.checkpoint, std::exchange(thrown_, nullptr));
+    return runSlot(passenger);
+  }
+
+  bool Carrier::runSlot(Passenger& passenger) {
+    passenger.carrier = stream_.driver();
     return passenger.event.slot.runInPlace();
   }
 
-  void Carrier::release(Passenger& passenger) {
-    passenger.event.clear();
-    for (LaunchedBatch* const batch : passenger.batches) {
+  bool Carrier::putDown(Passenger* passenger, bool pauseAfterEvent) {
+    if (Stop const* const stop = passenger->stop) [[likely]] {
+      if (stop->kind == Stop::Kind::Gather)
+        turn_.arrivals[stop->target].push_back(passenger);
+      else
+        release(passenger);
+    } else if (Step const* const gather = passenger->event.slot.awaitedBatch()) {
+      turn_.arrivals[gather->target].push_back(passenger);
+    } else {
+      passenger->event.end();
+      if (pauseAfterEvent)
+        return false;
+      release(passenger);
+    }
+    return true;
+  }
+
+  void Carrier::release(Passenger* passenger) {
+    if (Stop const* const end = passenger->stop) [[likely]] {
+      ProductStore& store = passenger->store;
+      store.clearExtras();
+      for (ProductPlace const& product : end->products)
+        store.erase(product);
+    } else {
+      passenger->event.clear();
+    }
+    for (LaunchedBatch* const batch : passenger->batches) {
       Ended& ended = ended_[batch->lane];
       if (ended.batch != batch) [[unlikely]] {
         if (ended.batch)
@@ -112,15 +200,14 @@ namespace septum::internal {
       }
       ++ended.count;
     }
-    passenger.batches.clear();
-    turn_.ended.push_back(&passenger);
+    passenger->batches.clear();
+    turn_.ended.push_back(passenger);
   }
 
   // A turn that takes far longer than planned is cut short, so that other streams can share what is left of it.
   bool Carrier::isOverdue(std::size_t done) {
     if (done < nextLook_) [[likely]]
       return false;
-    constexpr std::size_t mostBetweenLooks = 16;
     nextLook_ = done + std::min(done, mostBetweenLooks);
     return elapsedSeconds() > 4 * Turn::plannedSeconds;
   }

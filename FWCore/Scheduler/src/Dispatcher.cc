@@ -7,7 +7,7 @@ namespace septum::internal {
   using namespace std::chrono_literals;
 
   Dispatcher::Dispatcher(Runtime& runtime, Feed const& feed)
-      : runtime_(runtime), feed_(feed), boundary_(feed.lastBoundary()) {
+      : runtime_(runtime), feed_(feed), routes_(runtime), boundary_(feed.lastBoundary()) {
     for (unsigned const id : runtime.schedule.planFor(Phase::Event).batched) {
       ModuleState const& module = runtime.schedule.modules[id]->state;
       // A day is as good as for ever, and cannot overflow the clock.

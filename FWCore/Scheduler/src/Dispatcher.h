@@ -8,6 +8,7 @@
 
 #include "FWCore/Scheduler/src/Feed.h"
 #include "FWCore/Scheduler/src/LaunchedBatch.h"
+#include "FWCore/Scheduler/src/Routes.h"
 
 namespace septum::internal {
 
@@ -40,6 +41,7 @@ namespace septum::internal {
     Dispatcher(Runtime& runtime, Feed const& feed);
 
     std::size_t laneCount() const { return lanes_.size(); }
+    Stop const* firstStop() const { return routes_.first(); }
     void allowOnlyOneEvent(bool onlyOne) { isOneByOne_ = onlyOne; }
 
     /// After `Wait`, the stream is woken and asks again. `Read` and `Carry` end with `handIn`.
@@ -87,6 +89,7 @@ namespace septum::internal {
 
     Runtime& runtime_;
     Feed const& feed_;
+    Routes const routes_;
     std::size_t capacity_ = 0, launchLimit_, largestBatch_ = 0;
     bool isOneByOne_ = false;
 

@@ -1,12 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <memory>
 #include <span>
 
-#include "FWCore/MessageLogger/src/Logging.h"
-#include "FWCore/Scheduler/src/Progress.h"
 #include "FWCore/Scheduler/src/Slot.h"
 
 namespace septum::internal {
@@ -18,15 +15,14 @@ namespace septum::internal {
         : store(runtime.schedule.catalog.makeStore(edm::InEvent)),
           runtime_(runtime),
           sourcePorts_(runtime.schedule.source().state.ports),
-          reportInterval_(reportInterval(progressCategory)),
           isWatched_(!runtime.registry.preEventSignal_.empty() || !runtime.registry.postEventSignal_.empty()),
           isEndWatched_(isWatched_ || !runtime.schedule.planFor(Phase::Event).watchingEnds.empty()),
           slot(runtime, driver) {}
 
+    bool isWatched() const { return isEndWatched_ || slot.isObserved(); }
+
     /// Once the source has filled the store.
     [[gnu::always_inline]] void begin(edm::StreamID stream) {
-      if (reportInterval_ > 0 && (store->ordinal - 1) % reportInterval_ == 0)
-        logProgress(store->ordinal, store->identity.id(), stream);
       slot.start(Phase::Event, *store, stream);
       if (isWatched_) [[unlikely]]
         tell(runtime_.registry.preEventSignal_);
@@ -62,7 +58,6 @@ namespace septum::internal {
 
     Runtime& runtime_;
     Ports sourcePorts_;
-    std::uint64_t reportInterval_;
     bool isWatched_, isEndWatched_;
 
   public:

@@ -19,21 +19,35 @@ namespace septum::internal {
 
   std::uint64_t Feed::read(ProductStore& event) {
     occasion_.stream = edm::StreamID(event.index);
-    occasion_.id = {};
     CallScope const call(&module_.state.description, occasion_);
+    bool const isFilled = readNext(event);
+    beingRead_.store(0, std::memory_order_relaxed);
+    return isFilled ? events_ : 0;
+  }
+
+  std::size_t Feed::read(std::span<ProductStore* const> events, edm::StreamID stream) {
+    occasion_.stream = stream;
+    CallScope const call(&module_.state.description, occasion_);
+    std::size_t count = 0;
+    while (count < events.size() && readNext(*events[count]))
+      ++count;
+    beingRead_.store(0, std::memory_order_relaxed);
+    return count;
+  }
+
+  bool Feed::readNext(ProductStore& event) {
+    occasion_.id = {};
     beingRead_.store(events_ + 1, std::memory_order_relaxed);
-    std::uint64_t ordinal = 0;
     try {
       if ((events_ >= 0 || reachShard(event)) && reachEvent()) {
         fill(event);
-        ordinal = ++events_;
-        eventsRead_.store(ordinal, std::memory_order_relaxed);
+        eventsRead_.store(++events_, std::memory_order_relaxed);
+        return true;
       }
     } catch (...) {
       fail(event);
     }
-    beingRead_.store(0, std::memory_order_relaxed);
-    return ordinal;
+    return false;
   }
 
   bool Feed::reachEvent() {

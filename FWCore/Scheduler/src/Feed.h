@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Scheduler/src/Scopes.h"
@@ -30,6 +31,8 @@ namespace septum::internal {
     /// Fills the store with the next event and returns its ordinal. Or returns 0, having added boundaries; if it has
     /// added none, the job is over.
     std::uint64_t read(ProductStore& event);
+    /// The same for several events. Returns how many it has filled before it came to a boundary or the end.
+    std::size_t read(std::span<ProductStore* const> events, edm::StreamID stream);
 
     /// The ordinal of the event that the source is busy with, or 0. For any thread.
     std::uint64_t ordinalBeingRead() const { return beingRead_.load(std::memory_order_relaxed); }
@@ -41,7 +44,8 @@ namespace septum::internal {
   private:
     using Item = edm::InputSource::ItemType;
 
-    // These two are parts of `read`, and inline because every event pays for their calls.
+    // These three are parts of `read`, and inline because every event pays for their calls.
+    [[gnu::always_inline]] inline bool readNext(ProductStore& event);
     /// False if boundaries come first, or the job's end.
     [[gnu::always_inline]] inline bool reachEvent();
     [[gnu::always_inline]] inline void fill(ProductStore& event);

@@ -21,11 +21,12 @@ namespace septum::internal {
   void LaunchedBatch::call(Runtime& runtime, Module& module, edm::StreamID stream) {
     stores_.reserve(events.size());
     for (Passenger const* passenger : events)
-      stores_.push_back(passenger->event.store.get());
+      stores_.push_back(&passenger->store);
     // The first event stands for all in messages, for the watchdog and in the time report.
     Slot& first = events.front()->event.slot;
     Occasion const occasion{Phase::Event, stream, stores_.front()->identity.id()};
     CallScope const scope(&module.state.description, occasion);
+    first.show(Phase::Event, occasion.id);
     first.setActivity(node_, Slot::Activity::InCall);
     auto const started = Dispatcher::Clock::now();
 

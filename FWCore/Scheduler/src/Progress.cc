@@ -15,7 +15,9 @@ namespace septum::internal {
     }
   }  // namespace
 
-  void logProgress(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream) {
+  ProgressLog::ProgressLog() : interval_(reportInterval(progressCategory)) {}
+
+  void ProgressLog::log(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream) {
     std::timespec now{};
     std::timespec_get(&now, TIME_UTC);
     std::tm local{};

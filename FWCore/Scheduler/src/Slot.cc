@@ -16,6 +16,8 @@ namespace septum::internal {
       return most;
     }
 
+    bool onlyOrders(Op op) { return op == Op::Decide || op == Op::Accept || op == Op::Skip || op == Op::Finish; }
+
     bool isWatched(edm::ActivityRegistry const& registry) {
       return !registry.preModuleEventSignal_.empty() || !registry.postModuleEventSignal_.empty() ||
              !registry.postPathEventSignal_.empty();
@@ -53,11 +55,7 @@ namespace septum::internal {
     copies_ = runtime_.schedule.copiesFor(stream);
     edm::EventID const& id = store.identity.id();
     occasion_ = {phase, isGlobal(phase) ? edm::StreamID::invalidStreamID() : stream, id};
-    constexpr auto relaxed = std::memory_order_relaxed;
-    observed_.serial.store(++plansStarted_, relaxed);
-    observed_.phase.store(phase, relaxed);
-    observed_.runAndLumi.store(edm::LuminosityBlockID(id.run(), id.luminosityBlock()).value(), relaxed);
-    observed_.event.store(id.event(), relaxed);
+    show(phase, id);
 
     hasFailures_ = isAborted_ = hasParked_ = false;
     isCareful_ = isObserved_;
@@ -225,6 +223,11 @@ namespace septum::internal {
       goto finish;
     }
 
+    if (isScouting_ && !onlyOrders(step->op)) [[unlikely]] {
+      state->next = step;
+      ready_[readyCount_++] = node;
+      return true;
+    }
     scope.enter(nullptr);
     switch (step->op) {
       case Op::Take:

@@ -5,6 +5,7 @@
 #include <exception>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "FWCore/Scheduler/src/Inbox.h"
@@ -16,7 +17,34 @@ namespace septum::internal {
   /// Executes one plan at a time, for an event, a lumi or a run. One thread at a time owns it, and so changes it
   /// without locks; the others `post` to it. Slot.cc has the loop, and SlotCalls.cc all that is off its fast path.
   class alignas(64) Slot {
+    enum class Status : unsigned char { Idle, Active, Waiting, Done };
+    static constexpr unsigned none = ~0U;
+
+    /// Of one node.
+    struct Progress {
+      /// Where it goes on.
+      Step const* next = nullptr;
+      /// How many nodes and posts it is waiting for.
+      unsigned pending = 0;
+      /// The first of the steps that wait for it; `nextWaiter_` links the rest.
+      unsigned firstWaiter = none;
+      /// The node that started it, for error messages.
+      unsigned starter = none;
+      Status status = Status::Idle;
+      Outcome outcome = Outcome::NotRun;
+    };
+
   public:
+    /// How far an event has got, when nothing has failed or had to wait.
+    struct Checkpoint {
+      /// The one to take next; null at the end.
+      Step const* step = nullptr;
+      std::vector<unsigned> ready = {}, touched = {};
+      std::vector<edm::HLTPathStatus> paths = {};
+      std::vector<std::pair<unsigned, Progress>> nodes = {};
+      std::vector<std::pair<unsigned, unsigned>> nextWaiters = {};
+    };
+
     /// Decides what a slot does next.
     class Driver {
     public:
@@ -73,6 +101,26 @@ namespace septum::internal {
     Step const* awaitedBatch() const { return gathering_.empty() ? nullptr : gathering_.back(); }
     inline void leaveBatch(edm::StreamID stream, std::exception_ptr const& failure);
 
+    // For routes.
+    /// Goes to the next step that does more than order the nodes, as if the one at `from` had had that outcome. Starts
+    /// afresh if `from` is null. The slot is good for nothing else afterwards.
+    Checkpoint scout(ProductStore& store, Checkpoint const* from, Outcome outcome);
+    /// Like `start`, for an event that has got so far without a slot. `thrown` comes from the call at that step.
+    void takeOver(ProductStore& store,
+                  edm::StreamID stream,
+                  Checkpoint const& checkpoint,
+                  std::exception_ptr const& thrown);
+    void timeNextEvent() { eventsStarted_ = 0; }
+    bool isObserved() const { return isObserved_; }
+    /// Tells the watchdog what the activities are for.
+    void show(Phase phase, edm::EventID const& id) {
+      constexpr auto relaxed = std::memory_order_relaxed;
+      observed_.serial.store(++plansStarted_, relaxed);
+      observed_.phase.store(phase, relaxed);
+      observed_.runAndLumi.store(edm::LuminosityBlockID(id.run(), id.luminosityBlock()).value(), relaxed);
+      observed_.event.store(id.event(), relaxed);
+    }
+
     // For any thread.
     void setActivity(unsigned module, Activity now) { states_[module].activity.store(now, std::memory_order_relaxed); }
     void post(unsigned node);
@@ -86,20 +134,7 @@ namespace septum::internal {
     std::optional<Tally> tally;
 
   private:
-    enum class Status : unsigned char { Idle, Active, Waiting, Done };
-    static constexpr unsigned none = ~0U;
-
-    struct NodeState {
-      /// Where it goes on.
-      Step const* next = nullptr;
-      /// How many nodes and posts it is waiting for.
-      unsigned pending = 0;
-      /// The first of the steps that wait for it; `nextWaiter_` links the rest.
-      unsigned firstWaiter = none;
-      /// The node that started it, for error messages.
-      unsigned starter = none;
-      Status status = Status::Idle;
-      Outcome outcome = Outcome::NotRun;
+    struct NodeState : Progress {
       std::atomic<Activity> activity = Activity::None;
     };
 
@@ -109,6 +144,7 @@ namespace septum::internal {
 
     /// Runs nodes until none is ready, or the event can join a batch. False if the thread has lost the slot meanwhile.
     bool execute();
+    void restore(Checkpoint const& checkpoint);
     void collectMail();
     void receive(unsigned node);
     void release(unsigned firstWaiter);
@@ -157,7 +193,7 @@ namespace septum::internal {
     bool isAborted_ = false;
     /// Whether a node has waited for a post since the event got its stream.
     bool hasParked_ = false;
-    bool isDriverParked_ = true;
+    bool isScouting_ = false, isDriverParked_ = true;
     unsigned driverNode_;
     std::uint64_t plansStarted_ = 0, eventsStarted_ = 0;
 

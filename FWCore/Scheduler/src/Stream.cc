@@ -17,7 +17,7 @@ namespace septum::internal {
         event_(runtime, *this) {
     event_.store->index = index;
     if (dispatcher)
-      carrier_.emplace(id_, event_.slot.driver(), runtime, feed, *dispatcher);
+      carrier_.emplace(id_, event_.slot, runtime, feed, *dispatcher);
   }
 
   void Stream::resume(bool pauseAfterEvent) {
@@ -80,6 +80,7 @@ namespace septum::internal {
 
     if (!hasEvent)
       return hasBoundary ? reachBoundary() : rest();
+    progress_.note(*event_.store, id_);
     event_.begin(id_);
     stage_ = Stage::EventDone;
     return Next::Plan;

@@ -63,6 +63,7 @@ namespace septum::internal {
     Stage stage_ = Stage::Fetch;
     bool pausesAfterEvent_ = false, isInTransition_ = false;
     unsigned eventsInTurn_ = 0;
+    ProgressLog progress_;
     EventSlot event_;
     std::optional<Carrier> carrier_;
   };
