@@ -37,6 +37,11 @@ def test_the_version_is_the_projects(launcher):
     assert launcher("--version").stdout == f"septum {version}\n"
 
 
+@pytest.mark.parametrize("command, text", [("exec", "usage: septum exec"), ("run", "--trace")])
+def test_commands_that_pass_their_arguments_on_have_help_too(launcher, command, text):
+    assert text in launcher(command, "--help").stdout
+
+
 def test_a_misspelt_command_gets_the_nearest(launcher):
     assert "did you mean 'devices'" in launcher("device", expect=2).stderr
 
