@@ -128,8 +128,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         options.unknown, options.rest = unknown, unknown + arguments[end + 1 :]
     else:
         end = _end_of_own_arguments(arguments, position + 1) if name in _PASSING_ON else len(arguments)
-    if name == "exec" and arguments[end : end + 1] in (["-h"], ["--help"]):  # there is no program yet to ask
-        end += 1
+        if name == "exec" and arguments[end : end + 1] in (["-h"], ["--help"]):  # there is no program yet to ask
+            end += 1
         options = parser.parse_args(arguments[:end] or ["--help"])
         options.rest = arguments[end:]
     options.command_name = name
