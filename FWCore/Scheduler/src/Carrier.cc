@@ -83,6 +83,13 @@ namespace septum::internal {
 
     for (CallScope scope(nullptr, occasion_); done < count && !isOverdue(done); ++done) {
       Passenger* const passenger = events[done];
+      if (done + 2 < count) {
+        __builtin_prefetch(&events[done + 2]->stop);
+        ProductStore const& next = events[done + 1]->store;
+        __builtin_prefetch(&next.cells);
+        __builtin_prefetch(&next.ordinal);
+        __builtin_prefetch(&next.paths);
+      }
       if (!turn_.batch && runtime_.failures.any()) [[unlikely]] {
         passenger->event.discard();
         turn_.ended.push_back(passenger);

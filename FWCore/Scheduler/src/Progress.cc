@@ -15,9 +15,14 @@ namespace septum::internal {
     }
   }  // namespace
 
-  ProgressLog::ProgressLog() : interval_(reportInterval(progressCategory)) {}
+  ProgressLog::ProgressLog() : interval_(reportInterval(progressCategory)), quietCount_(interval_ == 0 ? ~0ULL : 0) {}
 
-  void ProgressLog::log(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream) {
+  void ProgressLog::logIfDue(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream) {
+    std::uint64_t const sinceLine = (ordinal - 1) % interval_;
+    quietFrom_ = ordinal - sinceLine + 1;
+    quietCount_ = interval_ - 1;
+    if (sinceLine != 0)
+      return;
     std::timespec now{};
     std::timespec_get(&now, TIME_UTC);
     std::tm local{};

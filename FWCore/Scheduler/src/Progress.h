@@ -13,15 +13,17 @@ namespace septum::internal {
   public:
     ProgressLog();
 
-    void note(ProductStore const& event, edm::StreamID stream) const {
-      if (interval_ > 0 && (event.ordinal - 1) % interval_ == 0)
-        log(event.ordinal, event.identity.id(), stream);
+    void note(ProductStore const& event, edm::StreamID stream) {
+      if (event.ordinal - quietFrom_ >= quietCount_) [[unlikely]]
+        logIfDue(event.ordinal, event.identity.id(), stream);
     }
 
   private:
-    static void log(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream);
+    void logIfDue(std::uint64_t ordinal, edm::EventID const& id, edm::StreamID stream);
 
     std::uint64_t interval_;
+    /// Ordinals that are known to have no line, which saves most events a division.
+    std::uint64_t quietFrom_ = 0, quietCount_;
   };
 
 }  // namespace septum::internal
