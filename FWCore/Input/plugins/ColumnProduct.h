@@ -46,7 +46,7 @@ namespace septum::internal {
     static std::optional<ColumnProduct> ofNumber(WantedType const& wanted, std::string const& name);
     static ColumnProduct ofTable(ProductType const& type, std::string const& prefix, InputFile const* file);
     static void const* makeCopy(ColumnProduct const& product, void* place, std::size_t row);
-    bool isNull(std::size_t row) const;
+    [[gnu::noinline]] bool isNull(std::size_t row) const;
 
     ProductType const* type_;
     TableLayout const* table_ = nullptr;

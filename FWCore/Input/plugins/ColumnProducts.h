@@ -70,7 +70,7 @@ namespace septum::internal {
     /// Empty unless `inputCommands` drops one of its columns.
     std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
     Undeclared& undeclared(Input const& request, InputFile const& file);
-    void hold(Chunk& chunk, ProductStore& event);
+    [[gnu::noinline]] void hold(Chunk& chunk, ProductStore& event);
 
     Declarer& declarer_;
     EventReader& reader_;

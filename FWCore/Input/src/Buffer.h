@@ -6,6 +6,14 @@
 #include <type_traits>
 #include <utility>
 
+/// For a loop over a whole column: it is also compiled for AVX2, and chosen when the library is loaded. A sanitizer is
+/// not ready by then.
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__) || defined(__clang__)
+#define SEPTUM_WIDE_VECTORS
+#else
+#define SEPTUM_WIDE_VECTORS [[gnu::target_clones("avx2", "default")]]
+#endif
+
 namespace septum::internal {
 
   /// A vector of plain values that does not clear its new room, which a decoder is about to fill anyway.

@@ -14,6 +14,27 @@ namespace septum::internal {
       using T = std::numeric_limits<To>;
       return T::digits >= F::digits && (T::is_signed || !F::is_signed) && (F::is_integer || !T::is_integer);
     }
+
+    template <class From, class To>
+    SEPTUM_WIDE_VECTORS void convert(From const* __restrict from, std::size_t count, To* __restrict to) {
+      for (std::size_t i = 0; i != count; ++i)
+        to[i] = from[i];  // NOLINT(bugprone-signed-char-misuse): a number, not a letter
+    }
+
+    template <class Bound>
+    SEPTUM_WIDE_VECTORS bool shift(Bound const* __restrict bounds,
+                                   std::size_t count,
+                                   Column::Offset start,
+                                   Column::Offset* __restrict ends) {
+      auto const by = static_cast<Column::Offset>(start - bounds[0]);
+      // In this form the loop is vectorised. Sound bounds lie far below the sign bit.
+      Bound signs = 0;
+      for (std::size_t i = 0; i != count; ++i) {
+        ends[i] = static_cast<Column::Offset>(bounds[i + 1]) + by;
+        signs |= bounds[i + 1] | (bounds[i + 1] - bounds[i]);
+      }
+      return static_cast<std::make_signed_t<Bound>>(signs) >= 0;
+    }
   }  // namespace
 
   std::size_t sizeOf(Number number) {
@@ -90,13 +111,36 @@ namespace septum::internal {
       first = bounds[first];
       end = bounds[end];
     }
+    appendNumbers(other, first, end);
+  }
+
+  void Column::widen(Column& other) {
+    std::swap(levels_, other.levels_);
+    std::swap(nulls_, other.nulls_);
+    bytes_.truncate(0);
+    appendNumbers(other, 0, other.items(type_.depth));
+  }
+
+  void Column::appendNumbers(Column const& other, std::size_t first, std::size_t end) {
     auto* const target = addNumbers(end - first);
+    if (other.type_.element == type_.element) {
+      std::copy(other.bytes_.data() + first * elementSize_, other.bytes_.data() + end * elementSize_, target);
+      return;
+    }
     visit(other.type_.element, [&]<class From>(From) {
       visit(type_.element, [&]<class To>(To) {
-        if constexpr (isLossless<From, To>())
-          std::copy(other.numbers<From>() + first, other.numbers<From>() + end, reinterpret_cast<To*>(target));
+        if constexpr (isLossless<From, To>() && !std::is_same_v<From, To>)
+          convert(other.numbers<From>() + first, end - first, reinterpret_cast<To*>(target));
       });
     });
+  }
+
+  bool Column::shiftBounds(std::uint32_t const* bounds, std::size_t count, Offset start, Offset* ends) {
+    return shift(bounds, count, start, ends);
+  }
+
+  bool Column::shiftBounds(std::uint64_t const* bounds, std::size_t count, Offset start, Offset* ends) {
+    return shift(bounds, count, start, ends);
   }
 
   void Column::clear() {

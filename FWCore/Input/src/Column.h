@@ -144,15 +144,9 @@ namespace septum::internal {
     /// Makes `count` lists, given `count + 1` bounds that may start anywhere. Throws if they decrease.
     template <class Bound>
     void addBounds(unsigned level, Bound const* bounds, std::size_t count) {
-      Offset const shift = startOfLists(level, static_cast<std::uint64_t>(bounds[count] - bounds[0])) - bounds[0];
-      auto* const ends = levels_[level].grow(count);
-      // In this form the loop is vectorised. The bounds lie far below the sign bit.
-      Bound signs = 0;
-      for (std::size_t i = 0; i != count; ++i) {
-        ends[i] = static_cast<Offset>(bounds[i + 1]) + shift;
-        signs |= bounds[i + 1] | (bounds[i + 1] - bounds[i]);
-      }
-      if (static_cast<std::make_signed_t<Bound>>(signs) < 0)
+      auto const start = startOfLists(level, static_cast<std::uint64_t>(bounds[count] - bounds[0]));
+      if (!shiftBounds(reinterpret_cast<std::make_unsigned_t<Bound> const*>(bounds), count, start,
+                       levels_[level].grow(count)))
         refuseBounds();
     }
 
@@ -161,6 +155,8 @@ namespace septum::internal {
 
     /// Copies `count` entries of `other`, from `first` on, whose type must widen to this one.
     void append(Column const& other, std::size_t first, std::size_t count);
+    /// Becomes `other`, whose type must widen to this one, and whose contents are then lost.
+    void widen(Column& other);
     /// Copies all entries of `other`, which are lists of one entry or, for a null, of none.
     void appendOptionals(Column const& other);
 
@@ -172,6 +168,10 @@ namespace septum::internal {
     /// Throws if `items` more would not fit.
     Offset startOfLists(unsigned level, std::uint64_t items) const;
     void appendItems(Column const& other, unsigned otherLevel, std::size_t first, std::size_t end);
+    void appendNumbers(Column const& other, std::size_t first, std::size_t end);
+    /// Writes the ends of the lists, as if the first began at `start`. False if they decrease.
+    static bool shiftBounds(std::uint32_t const* bounds, std::size_t count, Offset start, Offset* ends);
+    static bool shiftBounds(std::uint64_t const* bounds, std::size_t count, Offset start, Offset* ends);
     [[noreturn]] static void refuseBounds();
 
     ColumnType type_;

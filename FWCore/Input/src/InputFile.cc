@@ -71,7 +71,7 @@ namespace septum::internal {
     stored_->clear();
     reader_->read(first, count, *stored_);
     if (stored_->type().depth == type_.depth)
-      target.append(*stored_, 0, count);
+      target.widen(*stored_);
     else
       target.appendOptionals(*stored_);
   } catch (std::exception const& error) {

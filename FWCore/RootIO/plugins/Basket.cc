@@ -12,9 +12,9 @@ namespace septum::internal {
 
   namespace {
     template <std::size_t Size>
-    [[gnu::target_clones("avx2", "default")]] void reverseEach(std::byte const* __restrict from,
-                                                               std::size_t count,
-                                                               std::byte* __restrict to) {
+    SEPTUM_WIDE_VECTORS void reverseEach(std::byte const* __restrict from,
+                                         std::size_t count,
+                                         std::byte* __restrict to) {
       for (std::size_t i = 0; i != count; ++i)
 #pragma GCC unroll 8
         for (std::size_t byte = 0; byte != Size; ++byte)

@@ -37,7 +37,7 @@ namespace septum::internal {
       void addLists(std::uint64_t first, std::size_t count, Column& column) {
         for (auto const end = first + count; first != end;) {
           auto const [index, start] = basket_.locate(first);
-          auto const key = reinterpret_cast<std::uintptr_t>(layout_.leaf->GetBranch()->GetBasketEntry() + index);
+          std::pair const key{layout_.leaf->GetBranch(), index};
           sums_ = storage_.counterBaskets.get(key, [this, index = index](auto& sums) { decode(index, sums); });
           requireSound(first - start < sums_->size() - 1);
           auto const taken = std::min(end, start + sums_->size() - 1) - first;

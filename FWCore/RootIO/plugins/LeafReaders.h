@@ -36,7 +36,7 @@ namespace septum::internal {
   struct TreeStorage {
     RootFile& file;
     /// For a basket of a counter, the sums of its values before each entry and after the last.
-    SharedBlocks<Buffer<std::int64_t>> counterBaskets = {};
+    SharedBlocks<std::pair<TBranch const*, int>, Buffer<std::int64_t>> counterBaskets = {};
   };
 
   /// `counter` is the layout of `n`, for `x[n]` of the kind Numbers.

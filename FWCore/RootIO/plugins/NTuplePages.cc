@@ -18,7 +18,10 @@ namespace septum::internal {
 
     /// A split page holds the first bytes of all its elements, then all the second bytes, and so on.
     template <std::size_t Size>
-    void interleave(std::byte const* __restrict from, std::size_t stride, std::size_t count, std::byte* __restrict to) {
+    [[gnu::always_inline]] inline void interleave(std::byte const* __restrict from,
+                                                  std::size_t stride,
+                                                  std::size_t count,
+                                                  std::byte* __restrict to) {
       for (std::size_t i = 0; i != count; ++i)
 #pragma GCC unroll 8
         for (std::size_t byte = 0; byte != Size; ++byte)
@@ -26,13 +29,17 @@ namespace septum::internal {
     }
 
     template <class Word>
-    void unsplit(std::byte const* from, std::size_t stride, std::size_t count, bool isZigzag, std::byte* to) {
+    SEPTUM_WIDE_VECTORS void unsplit(
+        std::byte const* from, std::size_t stride, std::size_t count, bool isZigzag, std::byte* to) {
       interleave<sizeof(Word)>(from, stride, count, to);
       auto* const words = reinterpret_cast<Word*>(to);
       if (isZigzag)
         for (std::size_t i = 0; i != count; ++i)
           words[i] = static_cast<Word>((words[i] >> 1) ^ -(words[i] & 1));
     }
+
+    /// A field that was added while the file was being written has such pages for the earlier entries.
+    bool isZeros(ROOT::RNTupleLocator const& page) { return page.GetType() == ROOT::RNTupleLocator::kTypePageZero; }
 
     /// The column type that holds a number as it is, but split.
     Stored splitForm(Number number) {
@@ -76,8 +83,7 @@ namespace septum::internal {
   void PageFinder::load(Buffer<std::byte>& target) const {
     auto const size = (std::size_t{page_->GetNElements()} * column_->GetBitsOnStorage() + 7) / 8;
     auto const& locator = page_->GetLocator();
-    // A field that was added while the file was being written has such pages for the earlier entries.
-    if (locator.GetType() == ROOT::RNTupleLocator::kTypePageZero) {
+    if (isZeros(locator)) {
       std::fill_n(target.renew(size), size, std::byte{});
       return;
     }
@@ -161,8 +167,9 @@ namespace septum::internal {
   std::uint64_t const* BoundPages::endsFrom(ROOT::RClusterDescriptor const& cluster, std::uint64_t element) {
     if (turnTo(cluster, element)) {
       ends_.reset();
-      // The address of its description tells a page from all others: equal pages may share their place in the file.
-      ends_ = storage_.boundPages.get(reinterpret_cast<std::uintptr_t>(page_), [&](auto& ends) { decode(ends); });
+      auto const& locator = page_->GetLocator();
+      auto const position = isZeros(locator) ? 0 : locator.GetPosition<std::uint64_t>();
+      ends_ = storage_.boundPages.get({position, end_ - begin_, column_->GetType()}, [&](auto& ends) { decode(ends); });
     }
     return ends_->data() + (element - begin_);
   }

@@ -3,6 +3,7 @@
 #include <ROOT/RNTupleDescriptor.hxx>
 #include <cstdint>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "FWCore/RootIO/plugins/Readers.h"
@@ -14,7 +15,9 @@ namespace septum::internal {
   struct NTupleStorage {
     RootFile& file;
     ROOT::RNTupleDescriptor const& descriptor;
-    SharedBlocks<Buffer<std::uint64_t>> boundPages = {};
+    /// By position, size and type. ROOT stores equal pages once, so even columns that are not projections share them.
+    SharedBlocks<std::tuple<std::uint64_t, std::uint64_t, ROOT::ENTupleColumnType>, Buffer<std::uint64_t>> boundPages =
+        {};
   };
 
   /// Finds the pages of one of a field's columns, in whichever representation a cluster has it.

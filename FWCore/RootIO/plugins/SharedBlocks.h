@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,12 +10,12 @@ namespace septum::internal {
 
   /// Decodes a block only once for all the readers that hold it at the same time. The columns of a collection, such
   /// as Muon_pt and Muon_eta, often share the sizes of their lists.
-  template <class Block>
+  template <class Key, class Block>
   class SharedBlocks {
   public:
     /// `key` tells the block from all others, and `decode` fills a new block.
     template <class Decode>
-    std::shared_ptr<Block const> get(std::uint64_t key, Decode decode) {
+    std::shared_ptr<Block const> get(Key const& key, Decode decode) {
       auto const entry = find(key);
       std::scoped_lock const lock{entry->mutex};
       if (!entry->isDecoded)
@@ -31,7 +31,7 @@ namespace septum::internal {
       Block block;
     };
 
-    std::shared_ptr<Entry> find(std::uint64_t key) {
+    std::shared_ptr<Entry> find(Key const& key) {
       std::scoped_lock const lock{mutex_};
       if (entries_.size() >= sweepAt_) {
         std::erase_if(entries_, [](auto const& known) { return known.second.expired(); });
@@ -44,7 +44,7 @@ namespace septum::internal {
     }
 
     std::mutex mutex_;
-    std::map<std::uint64_t, std::weak_ptr<Entry>> entries_;
+    std::map<Key, std::weak_ptr<Entry>> entries_;
     std::size_t sweepAt_ = 0;
   };
 

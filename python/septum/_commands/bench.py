@@ -6,5 +6,5 @@ from septum.workspace import Workspace
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
-    prepare(workspace, options, {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARKS})
+    prepare(workspace, options, {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARKS, goals.BENCHMARK_PEER})
     become(["septumBench", *options.rest], workspace.environment(choose_backend(workspace).name))

@@ -6,6 +6,7 @@ EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
 TEST_PLUGINS = "test-plugins"
 BENCHMARK_CLIENT = "FWCore/Benchmark/test"
+BENCHMARK_PEER = "HeterogeneousTest/IoBenchmark/test"  # RDataFrame, for `bench -f io`
 BENCHMARKS = "benchmarks"  # the client, and the test plugins of each package that has a benchmark
 _ON_CPU = "cpu:"  # before a goal, leaves out the GPU back ends
 
