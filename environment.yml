@@ -14,6 +14,7 @@ dependencies:
   - nlohmann_json >=3.11,<4
   - clhep >=2.4,<3
   - root_base >=6.36,<7
+  - libdeflate >=1.19,<2
   - pyarrow >=17
   - numpy >=1.26
   - uproot >=5.5,<6

@@ -1,7 +1,11 @@
 <iftool name="root">
   <use name="FWCore/RootIO"/>
-  <library file="RootFile.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc"
+  <library file="RootFile.cc Decompress.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc"
            name="FWCoreRootIOReaderPlugins">
+    <iftool name="libdeflate">
+      <use name="libdeflate"/>
+      <flags CXXFLAGS="-DSEPTUM_HAS_LIBDEFLATE"/>
+    </iftool>
     <!-- For loops over whole columns, which -O2 does not vectorise. -->
     <flags CXXFLAGS="-fvect-cost-model=dynamic"/>
     <flags EDM_PLUGIN="1"/>

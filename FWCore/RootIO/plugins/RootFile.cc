@@ -1,4 +1,3 @@
-#include <RZip.h>
 #include <TFile.h>
 #include <TKey.h>
 #include <unistd.h>
@@ -117,26 +116,6 @@ namespace septum::internal {
         throw std::system_error(errno, std::generic_category());
       position += std::max<ssize_t>(got, 0);
       target = target.subspan(std::max<ssize_t>(got, 0));
-    }
-  }
-
-  void decompress(Bytes stored, std::span<std::byte> target) {
-    if (stored.size() == target.size()) {
-      std::ranges::copy(stored, target.begin());
-      return;
-    }
-    constexpr std::size_t headerSize = 9;
-    RootMessages const messages;
-    while (!target.empty()) {
-      auto* const from = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(stored.data()));
-      int fromSize = 0, toSize = 0, done = 0;
-      if (stored.size() > headerSize && R__unzip_header(&fromSize, from, &toSize) == 0 &&
-          std::size_t(fromSize) <= stored.size() && std::size_t(toSize) <= target.size())
-        R__unzip(&fromSize, from, &toSize, reinterpret_cast<unsigned char*>(target.data()), &done);
-      if (done <= 0 || done != toSize)
-        throw std::runtime_error(messages.explain("its compressed data is damaged"));
-      stored = stored.subspan(fromSize);
-      target = target.subspan(toSize);
     }
   }
 

@@ -36,6 +36,7 @@ _SIMPLE = {
     "fmt": ("fmt/core.h", "fmt"),
     "json": ("nlohmann/json.hpp", ""),
     "boost": ("boost/version.hpp", ""),
+    "libdeflate": ("libdeflate.h", "deflate"),
     "clhep": ("CLHEP/Random/RandomEngine.h", "CLHEP"),
 }
 NAMES = (ROCM, CATCH2, "python", "pybind11", "root", *_SIMPLE)

@@ -1,0 +1,51 @@
+#include <RZip.h>
+#ifdef SEPTUM_HAS_LIBDEFLATE
+#include <libdeflate.h>
+#endif
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+
+#include "FWCore/RootIO/plugins/Readers.h"
+
+namespace septum::internal {
+
+  namespace {
+    constexpr std::size_t blockHeaderSize = 9;
+
+    /// `from` is a whole block, with its header.
+    bool decompressBlock(unsigned char* from, int fromSize, unsigned char* to, int toSize) {
+#ifdef SEPTUM_HAS_LIBDEFLATE
+      // zlib, the default of a TTree, would be half of a light job. This is twice as fast.
+      thread_local std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> const inflater{
+          libdeflate_alloc_decompressor(), &libdeflate_free_decompressor};
+      if (from[0] == 'Z' && from[1] == 'L' && inflater)
+        return libdeflate_zlib_decompress(inflater.get(), from + blockHeaderSize, fromSize - blockHeaderSize, to,
+                                          toSize, nullptr) == LIBDEFLATE_SUCCESS;
+#endif
+      int done = 0;
+      R__unzip(&fromSize, from, &toSize, to, &done);
+      return done == toSize;
+    }
+  }  // namespace
+
+  void decompress(Bytes stored, std::span<std::byte> target) {
+    if (stored.size() == target.size()) {
+      std::ranges::copy(stored, target.begin());
+      return;
+    }
+    RootMessages const messages;
+    while (!target.empty()) {
+      auto* const from = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(stored.data()));
+      int fromSize = 0, toSize = 0;
+      if (stored.size() <= blockHeaderSize || R__unzip_header(&fromSize, from, &toSize) != 0 || toSize <= 0 ||
+          std::size_t(fromSize) > stored.size() || std::size_t(toSize) > target.size() ||
+          !decompressBlock(from, fromSize, reinterpret_cast<unsigned char*>(target.data()), toSize))
+        throw std::runtime_error(messages.explain("its compressed data is damaged"));
+      stored = stored.subspan(fromSize);
+      target = target.subspan(toSize);
+    }
+  }
+
+}  // namespace septum::internal
