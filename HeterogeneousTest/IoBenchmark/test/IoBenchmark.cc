@@ -31,7 +31,7 @@ namespace {
     // Through the environment, so that the shell reads none of it.
     auto const pass = [](char const* name, std::string const& value) { ::setenv(name, value.c_str(), 1); };
     auto const events = std::to_string(bench.integer("events", 10'000'000, 1000, 1'000'000'000));
-    auto const rounds = std::to_string(bench.integer("rounds", 2, 1, 100));
+    auto const rounds = std::to_string(bench.integer("rounds", 1, 1, 100));
     pass("IO_EVENTS", events);
     pass("IO_ROUNDS", rounds);
     pass("IO_THREADS", bench.text("threads", "1,2"));

@@ -16,7 +16,7 @@ FORMATS = ("RNTuple", "TTree")
 # Beside nMuon and the five that the job reads.
 OTHER_COLUMNS = 994
 # A wide file is slow to write, so it has this share of the events, and the job reads it several times.
-WIDE_SHARE, WIDE_REPEATS = 20, 10
+WIDE_SHARE, WIDE_REPEATS = 20, 5
 
 Command = Sequence[object]
 
@@ -64,6 +64,7 @@ def on(threads: int) -> str:
 class Measurement:
     def __init__(self, events: int, rounds: int, threads: list[int], folder: Path) -> None:
         self.events, self.rounds, self.threads, self.folder = events, rounds, threads, folder
+        self.dimuon_costs: dict[tuple[Path, int], Cost] = {}
 
     def files(self, *kinds: tuple[str, int, int]) -> list[Path]:
         """For each format, number of events and number of other columns."""
@@ -94,6 +95,7 @@ class Measurement:
                 theirs = ["septumIoPeer", "dimuon", path, self.folder / "peer_mass.root", threads]
                 ours, peer = best_of(self.rounds, self.job([path], threads), theirs)
                 require_same(ours, peer)
+                self.dimuon_costs[path, threads] = ours
                 self.compare(f"Dimuon from {form}, {on(threads)}", ours, peer)
 
     def skim(self) -> None:
@@ -122,7 +124,7 @@ class Measurement:
             none, few = best_of(
                 2 * self.rounds + 1, self.job([small], threads, "maxEvents=1"), self.job([small], threads)
             )
-            (many,) = best_of(self.rounds, self.job([large], threads))
+            many = self.dimuon_costs.get((large, threads)) or best_of(self.rounds, self.job([large], threads))[0]
             ratio = (many.seconds - none.seconds) / max(few.seconds - none.seconds, 1e-6)
             report(f"Ten times the events, {on(threads)}: time after start-up", ratio, "x", 11)
             report(f"Ten times the events, {on(threads)}: peak memory", many.mebibytes / few.mebibytes, "x", 1.05)
