@@ -27,7 +27,7 @@ def seconds_of(*command):
 
 
 def measure_workers(seconds):
-    trial_steps, trial_events = 1_000_000, 40
+    trial_steps, trial_events = 200_000, 40
     idle, busy = (seconds_of("cmsRun", CONFIG, "--events", trial_events, "--steps", n) for n in (0, trial_steps))
     steps = round(trial_steps * trial_events / (busy - idle) * seconds / EVENTS)
     for workers in (1, 2):

@@ -1,4 +1,5 @@
 import argparse
+import difflib
 import importlib.util
 import os
 import re
@@ -12,12 +13,13 @@ from septum._cluster.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
 from septum._cluster.shard import MOST_SHARDS, Shard
 from septum._commands.common import positive, prepare
 from septum.build import goals
-from septum.errors import SeptumError, did_you_mean, say
+from septum.errors import SeptumError, say
 from septum.workspace import Workspace
 
 # Several, so that a lost worker costs little and a slow one holds up little; few, since each has to start.
 _SHARDS_PER_WORKER = 3
 _BATCH_OPTIONS = ("memory", "gpu", "queue", "account", "walltime", "directive", "host")
+_AFTER_DASHES = "If it is the configuration's, put it after --"
 # Every process must get the same job from the configuration, also from one that goes through a set.
 _SAME_ORDER = {"PYTHONHASHSEED": "1"}
 
@@ -75,18 +77,17 @@ def _check(options: argparse.Namespace, folder: JobFolder) -> None:
         raise SeptumError(f"--scheduler takes an address such as tls://HOST:8786, not '{options.scheduler}'")
     if (options.shards or 0) > MOST_SHARDS:
         raise SeptumError(f"a job can have at most {MOST_SHARDS} shards")
-    own = [f"--{name}" for name in (*_BATCH_OPTIONS, "shards", "attempts", "work-dir")]
-    for word in options.unknown:
-        if word.startswith("--") and (advice := did_you_mean(word.partition("=")[0], own)):
-            raise SeptumError(f"there is no option {word}{advice} If it is the configuration's, put it after --")
+    own = (*_BATCH_OPTIONS, "shards", "attempts", "work-dir", "numThreads")
+    for name in (word[2:].partition("=")[0] for word in options.unknown if word.startswith("--")):
+        # Only what is very near, since any other option is the configuration's.
+        for near in difflib.get_close_matches(name, own, n=1, cutoff=0.9):
+            raise SeptumError(f"there is no option --{name}; did you mean '--{near}'? {_AFTER_DASHES}")
     if is_batch:
         from septum._cluster import batch
 
         batch.check_options(options, folder.path)
     elif given := [name for name in _BATCH_OPTIONS if getattr(options, name)]:
-        raise SeptumError(
-            f"--{given[0]} is only for --slurm and --htcondor. If it is the configuration's, put it after --"
-        )
+        raise SeptumError(f"--{given[0]} is only for --slurm and --htcondor. {_AFTER_DASHES}")
 
 
 def _cmsrun(workspace: Workspace) -> str:
