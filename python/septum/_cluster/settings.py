@@ -9,6 +9,7 @@ DASK_SETTINGS: dict[str, object] = {
     "distributed.worker.http.routes": [],
     # So that a lost worker is reported to us, who count a shard's attempts.
     "distributed.scheduler.allowed-failures": 0,
+    "distributed.worker.multiprocessing-method": "forkserver",
     # Watching over tasks that only wait for cmsRun would take 4% of a core in each process.
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "10s",

@@ -1,6 +1,7 @@
 import argparse
 import difflib
 import importlib.util
+import multiprocessing.forkserver
 import os
 import re
 import shutil
@@ -134,6 +135,9 @@ def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folde
     if not missing:
         return
 
+    if options.local:  # the workers' import of Dask then happens once, and at the same time as ours
+        multiprocessing.forkserver.set_forkserver_preload(["distributed"])
+        multiprocessing.forkserver.ensure_running()
     from septum._cluster import engines
     from septum._cluster.dispatch import Dispatcher
 
