@@ -63,7 +63,12 @@ namespace septum::internal {
       Entry entry = std::move(entries_.front());
       entries_.pop_front();
       lock.unlock();
-      std::exchange(entry.cluster, nullptr)->write();
+      // After a write has thrown, the file is in no state to take another.
+      if (!std::exchange(isBroken_, true)) {
+        entry.cluster->write();
+        isBroken_ = false;
+      }
+      entry.cluster.reset();
       lock.lock();
       spare_.swap(entry.rows);
     }

@@ -35,6 +35,8 @@ namespace septum::internal {
     std::deque<Entry> entries_;
     /// Those of a written cluster, since fresh memory costs more than filling it.
     std::unique_ptr<Rows> spare_;
+    /// Guarded by `writing_`.
+    bool isBroken_ = false;
     std::atomic<bool> hasWork_ = false;
   };
 

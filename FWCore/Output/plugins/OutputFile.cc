@@ -6,8 +6,9 @@ namespace septum::internal {
 
   namespace {
     OutputFormat const& formatFor(std::string const& fileName) {
-      bool const isParquet = fileName.ends_with(".parquet");
-      if (!isParquet && !pluginExists(fileWriterCategory, "ROOT"))
+      bool const hasRoot = pluginExists(fileWriterCategory, "ROOT");
+      bool const isParquet = fileName.ends_with(".parquet") || (!hasRoot && withoutFileScheme(fileName) == "/dev/null");
+      if (!isParquet && !hasRoot)
         throw std::runtime_error(
             "this Septum has no ROOT. Bundles and builds made without it write only Parquet: end the name in .parquet");
       return *static_cast<OutputFormat const*>(findPlugin(fileWriterCategory, isParquet ? "Parquet" : "ROOT").maker);
@@ -42,7 +43,8 @@ namespace septum::internal {
     try {
       action();
     } catch (std::exception const& cause) {
-      hasFailed_ = true;
+      if (hasFailed_.exchange(true))
+        return;  // another thread reports the cause
       sorter_.abandon();
       if (dynamic_cast<cms::Exception const*>(&cause) || dynamic_cast<std::bad_alloc const*>(&cause))
         throw;

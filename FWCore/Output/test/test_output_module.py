@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 from output_jobs import MAKE_THINGS, job, lines, read, require
 
+from septum.build import tools
 from septum.testing.fixtures import run_checked
+from septum.workspace import IS_BUNDLE
 
 
 def noise(size, **untracked):
@@ -41,19 +43,28 @@ def test_output_commands_and_dataset(cmsrun, tmp_path):
     assert events["things"] == [2, 4, 6]
 
 
-@pytest.mark.parametrize(("algorithm", "level"), [("ZSTD", 0), ("ZLIB", 1), ("LZ4", 4), ("LZMA", 1)])
-def test_compression(cmsrun, tmp_path, suffix, algorithm, level):
-    file = tmp_path / f"out.{suffix}"
+@pytest.mark.parametrize(
+    ("ending", "algorithm", "level", "magic"),
+    [
+        ("root", "ZSTD", 0, b"\0" * 2000),
+        ("root", "LZ4", 4, b"L4\1"),
+        ("root", "LZMA", 1, b"XZ\0"),
+        ("parquet", "ZLIB", 1, b"\x1f\x8b\x08"),
+        ("parquet", "LZMA", 1, None),
+    ],
+    ids=range(5),
+)
+def test_compression(cmsrun, tmp_path, ending, algorithm, level, magic):
+    file = tmp_path / f"out.{require(ending)}"
     settings = f"process.out.compressionAlgorithm = u.string({algorithm!r})\n"
     config = job(noise(1), settings, f"process.out.compressionLevel = u.int32({level})\n", output=file, events=20_000)
-    if (suffix, algorithm) == ("parquet", "LZMA"):
+    if magic is None:
         assert "Parquet has no LZMA" in cmsrun(config, expect=8020).stderr
         return
     cmsrun(config)
     assert read(file, fields=["noise"])["noise"][-1] == [20_000]
     assert (file.stat().st_size > 20_000 * 40) == (level == 0)
-    magic = {"ZLIB": (b"ZL\x08", b"\x1f\x8b\x08"), "LZ4": (b"L4\x01", b""), "LZMA": (b"XZ\x00", b"")}
-    assert magic.get(algorithm, (b"", b""))[suffix == "parquet"] in file.read_bytes()
+    assert magic in file.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +90,8 @@ def test_a_million_tiny_events_copied_on_many_threads_keep_their_order(cmsrun, t
     assert (events["x"].to_numpy() == numbers).all() and (events["event"].to_numpy() == numbers + 1).all()
 
 
-def test_events_that_pass_a_batched_module_keep_their_order(cmsrun, tmp_path, suffix):
+def test_events_that_pass_a_batched_module_keep_their_order(cmsrun, tmp_path):
+    suffix = require("root")
     config = """
         process.source.numberEventsInLuminosityBlock = u.uint32(7000)
         process.some = cms.EDFilter("ModuloEventIDFilter", modulo=cms.uint32(3), offset=cms.uint32(0))
@@ -132,7 +144,8 @@ def test_a_full_disk_leaves_the_older_file_and_nothing_else(tmp_path, suffix, mo
     assert leftovers(tmp_path) == [file.name] and file.read_text() == "older"
 
 
-def test_a_job_that_fails_at_its_very_end_leaves_no_file(cmsrun, tmp_path, suffix):
+def test_a_job_that_fails_at_its_very_end_leaves_no_file(cmsrun, tmp_path):
+    suffix = require("root")
     failing = 'run(last=cms.EDAnalyzer("ScriptedOne", at=u.string("endJob"), actions=u.vstring("Boom")))\n'
     cmsrun(job(noise(1), failing, output=f"out.{suffix}", events=3), expect=8001)
     assert leftovers(tmp_path) == []
@@ -162,7 +175,14 @@ def test_names(cmsrun, tmp_path, suffix):
     assert "No such file" in cmsrun(job(output=f"nowhere/out.{suffix}"), expect=8020).stderr
 
 
+def test_without_root_the_remedy_is_named(cmsrun):
+    if not IS_BUNDLE and tools.find("root"):
+        pytest.skip("ROOT is installed")
+    assert "end the name in .parquet" in cmsrun(job(output="out.root"), expect=8020).stderr
+
+
 def test_dev_null_discards(cmsrun, tmp_path):
+    require("parquet")
     cmsrun(job(noise(1), output="/dev/null", events=1))
     assert leftovers(tmp_path) == []
 

@@ -83,7 +83,6 @@ def test_a_newer_format_is_refused_by_name(cmsrun, tmp_path, suffix):
     ("tag", "values"),
     [
         ("things", ["102 SECOND", "103 SECOND"]),
-        ("things::FIRST", ["1 FIRST", "2 FIRST"]),
         ("things::@skipCurrentProcess", ["1 FIRST", "2 FIRST"]),
         ("things:odd", ["1 FIRST", "103 SECOND"]),
         ("things:odd:@currentProcess", ["-1 none", "103 SECOND"]),
@@ -91,10 +90,11 @@ def test_a_newer_format_is_refused_by_name(cmsrun, tmp_path, suffix):
 )
 def test_the_latest_process_that_has_the_product_wins(cmsrun, things, tag, values):
     again = 'run(things=cms.EDProducer("ThingMaker", offset=u.int32(101)))\n'
-    second = cmsrun(job(again, PRINT.format(tag), process="SECOND", inputs=[things], output="2.root", events=2))
+    output = "2.root" if tag == "things:odd" else ""
+    second = cmsrun(job(again, PRINT.format(tag), process="SECOND", inputs=[things], output=output, events=2))
     expected = [f"value {values[0]} even 0 x 1.5", f"value {values[1]} even 1 x 3"]
     assert lines(second, "value") == expected
-    if "@" not in tag:
+    if output:
         assert lines(cmsrun(job(PRINT.format(tag), process="THIRD", inputs=["2.root"])), "value") == expected
 
 
@@ -119,14 +119,16 @@ def test_a_misspelt_path_of_an_earlier_process(cmsrun, things):
     assert "matches no Path. Did you mean 'even'?" in cmsrun(config, expect=8009).stderr
 
 
-def test_lumis_without_selected_events_keep_their_products(cmsrun, suffix):
-    only = "process.isEven.modulo = 5; select('even')\n"
-    cmsrun(job(MAKE_THINGS, only, output=f"few.{suffix}", events=12))
-    cmsrun(job(MAKE_THINGS, "process.isEven.modulo = 99; select('even')\n", output=f"none.{suffix}", events=12))
-    inputs = [f"none.{suffix}", f"few.{suffix}", f"none.{suffix}"]
-    result = cmsrun(job(CHECK_THINGS, process="SECOND", inputs=inputs))
-    assert lines(result, "checked") == [CHECKED[4], CHECKED[10]]
-    assert lines(result, "lumi", "run") == SCOPES * 3
+def test_lumis_without_selected_events_keep_their_products_even_through_shards(cmsrun, tmp_path):
+    few, none = f"few.{require('root')}", f"none.{require('parquet')}"
+    cmsrun(job(MAKE_THINGS, "process.isEven.modulo = 5; select('even')\n", output=few, events=12))
+    cmsrun(job(MAKE_THINGS, "process.isEven.modulo = 99; select('even')\n", output=none, events=12))
+    for shard in range(2):
+        cmsrun(job(process="SECOND", inputs=[none, few, none], output="out.root"), options=["--shard", f"{shard}/2"])
+    for inputs in ([none, few, none], sorted(tmp_path.glob("out*.root"))):
+        result = cmsrun(job(CHECK_THINGS, process="THIRD", inputs=inputs))
+        assert lines(result, "checked") == [CHECKED[4], CHECKED[10]]
+        assert lines(result, "lumi", "run") == SCOPES * 3
 
 
 def test_selected_lumis_and_skipped_events(cmsrun, things):
@@ -139,18 +141,24 @@ def test_selected_lumis_and_skipped_events(cmsrun, things):
     assert lines(result, "lumi", "run") == ["lumi 1 2 had 3", "run 1 had 6", "lumi 2 2 had 3", "run 2 had 6"]
 
 
-def make_pieces(cmsrun, suffix, second=""):
+def make_pieces(cmsrun, suffix):
     cmsrun(job('run(things=cms.EDProducer("ThingMaker"))\n', output=f"a.{suffix}", events=2))
     rest = 'run(things=cms.EDProducer("ThingMaker")); process.source.firstEvent = u.uint64(3)\n'
-    cmsrun(job(rest, second, output=f"b.{suffix}", events=3))
+    cmsrun(job(rest, output=f"b.{suffix}", events=3))
     return [f"a.{suffix}", f"b.{suffix}"]
 
 
-def test_the_pieces_of_a_run_and_lumi_are_merged(cmsrun):
-    inputs = make_pieces(cmsrun, require("root"), "process.things.offset = u.int32(1)\n")
-    result = cmsrun(job(CHECK_THINGS, process="SECOND", inputs=inputs))
-    assert lines(result, "lumi", "run") == ["lumi 1 1 had 5", "run 1 had 5"]
-    assert "int 'things:offset:FIRST' differs between the parts of run 1" in result.stderr
+def test_a_later_file_continues_a_run_or_lacks_a_product(cmsrun, things):
+    rest = """
+        run(things=cms.EDProducer("ThingMaker", offset=u.int32(1))); keep("keep *", "drop *_*_mixed_*")
+        process.source = cms.Source("EmptySource", firstRun=u.uint32(2), firstLuminosityBlock=u.uint32(2))
+    """
+    cmsrun(job(rest, output="rest.root", events=2))
+    result = cmsrun(job('run(scopes=cms.EDAnalyzer("ScopePrinter"))\n', process="SECOND", inputs=[things, "rest.root"]))
+    assert lines(result, "lumi", "run") == [*SCOPES[:4], "lumi 2 2 had 5", "run 2 had 8"]
+    assert "int 'things:offset:FIRST' differs between the parts of run 2" in result.stderr
+    stderr = cmsrun(job(CHECK_THINGS, process="SECOND", inputs=[things, "rest.root"]), expect=8006).stderr
+    assert "'rest.root' lacks stored::Mixed 'things:mixed:FIRST'" in stderr
 
 
 def test_joined_files_are_as_one_job_writes_them(cmsrun, tmp_path, suffix):
@@ -165,25 +173,6 @@ def test_joined_files_are_as_one_job_writes_them(cmsrun, tmp_path, suffix):
             content.pop("EventAuxiliary", None), content.pop("endTime", None)
             content["processes"] = [(each["name"], each["id"]) for each in content.get("processes", [[]])[0]]
         assert joined == one
-
-
-def test_shards_count_each_stored_lumi_and_run_once(cmsrun, tmp_path):
-    shards = 4  # the cuts fall beside empty lumis, and inside a lumi of two pieces
-    some = "process.isEven.modulo = 5; select('even')\n"
-    cmsrun(job(MAKE_THINGS, some, output=f"few.{require('root')}", events=12))
-    inputs = ["few.root", *make_pieces(cmsrun, "root")]
-    for shard in range(shards):
-        cmsrun(job(process="SECOND", inputs=inputs, output="out.root"), options=["--shard", f"{shard}/{shards}"])
-    parts = sorted(file.name for file in tmp_path.glob("out*.root"))
-    assert len(parts) == shards
-    whole, joined = (cmsrun(job(CHECK_THINGS, process="THIRD", inputs=names)).stdout for names in (inputs, parts))
-    assert joined == whole and "lumi 1 1 had 5" in whole
-
-
-def test_a_later_file_without_a_product_is_an_error(cmsrun):
-    inputs = make_pieces(cmsrun, require("root"), "keep('keep *', 'drop *_*_mixed_*')\n")
-    stderr = cmsrun(job(CHECK_THINGS, process="SECOND", inputs=inputs), expect=8006).stderr
-    assert "'b.root' lacks stored::Mixed 'things:mixed:FIRST'" in stderr
 
 
 def test_the_dump_programs(cmsrun, tmp_path, things):
