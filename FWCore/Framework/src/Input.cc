@@ -25,6 +25,9 @@ namespace septum::internal {
         all.push_back(description);
         if (product->moduleLabel() == input.tag.label())
           underLabel.push_back(description);
+        if (product->septumRecord.stored && product->moduleLabel() == input.tag.label() &&
+            product->className() == typeName(*input.type.info) && !input.type.accepts(*product->septumRecord.type))
+          error << "\nThe input has one, but this job has no dictionary to read it with.";
         if (place.empty() && input.type.accepts(*product->septumRecord.type))
           ofType.push_back(tagOf(*product));
       }

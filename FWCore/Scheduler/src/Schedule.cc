@@ -47,12 +47,24 @@ namespace septum::internal {
       conditions.finishAdding();
     }
 
+    void loadLibraryOf(edm::ParameterSet const& module) {
+      edm::ModuleDescription const description(module.getParameter<std::string>("@module_type"),
+                                               module.getParameter<std::string>("@module_label"));
+      try {
+        findPlugin(moduleCategory, description.moduleName());
+      } catch (...) {
+        std::rethrow_exception(withContext(std::current_exception(), {"Constructing " + describe(description)}));
+      }
+    }
+
     Modules makeModules(edm::ParameterSet const& job, Options const& options, edm::ActivityRegistry& registry) {
       Modules modules;
       auto const add = [&](char const* category, edm::ParameterSet const& parameters) {
         auto const id = static_cast<unsigned>(modules.size());
         modules.push_back(std::make_unique<Module>(category, parameters, id, options, registry));
       };
+      // The source brings stored products back as the types that these libraries make known.
+      std::ranges::for_each(job.getParameterSetVector("modules"), loadLibraryOf);
       add(sourceCategory, job.getParameterSet("source"));
       for (auto const& parameters : job.getParameterSetVector("modules"))
         add(moduleCategory, parameters);

@@ -71,8 +71,9 @@ class _Describer:
     """Asks ROOT only for the names of bases and members. The compiler then supplies their types and places."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        self.root: Any = importlib.import_module("ROOT")
-        self.root.gErrorIgnoreLevel = self.root.kError
+        root: Any = importlib.import_module("ROOT")
+        root.gErrorIgnoreLevel = root.kError
+        self.root = root
         self.root.gInterpreter.SetClassAutoLoading(False)  # it would load the last build's dictionary
         for flag in options.flags:
             if flag.startswith("-I"):
@@ -103,8 +104,8 @@ class _Describer:
             for argument in _template_arguments(name):
                 self.add(argument, False)
         elif not found.Property() & self.root.kIsUnion:
-            self.entries[name] = lines = []
-            lines += self._members(found)
+            self.entries[name] = []  # first, since a member may lead back to it
+            self.entries[name] = list(self._members(found))
 
     def _members(self, found: Any) -> Iterator[str]:
         for base in found.GetListOfBases():
