@@ -34,6 +34,8 @@ AREA = {
         <test name="noisy" command="printf '\\033[1m&lt;a&gt; \\377'; exit 3"/>""",
     "A/Cases/test/sparse.cc": r"""
         #include <catch2/catch_test_macros.hpp>
+        #include <cstdlib>
+        bool const starts = std::getenv("BREAK") ? (std::_Exit(5), false) : true;
         TEST_CASE("coo2csr") { CHECK(true); }
         TEST_CASE("csrmv - float") { CHECK(true); }
         TEST_CASE("csrmv - double") { CHECK(false); }
@@ -44,6 +46,15 @@ AREA = {
         def test_csrmv_double_job(): assert False
         class TestOthers:
             def test_coo2csr(self): pass""",
+    "A/Cases/test/test_kinds.py": """
+        import unittest
+        def test_slow(): assert False
+        def test_slow_start(): pass
+        class Checks(unittest.TestCase):
+            def test_unit(self): pass
+        class Base:
+            def test_inherited(self): assert False
+        class TestDerived(Base): pass""",
 }
 CLEAN = dict.fromkeys(("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "SEPTUM_ACCELERATOR"), "")
 ON_CPU = CLEAN | {"SEPTUM_ACCELERATOR": "cpu"}
@@ -153,6 +164,17 @@ def test_filters_reach_single_cases(septum):
     assert "did you mean 'coo2csr'" in septum("test", "*coo2crs*", expect=1).stderr
 
 
+def test_an_exclusion_leaves_out_nothing_else(septum):
+    assert "test_kinds.py/Checks::test_unit" in septum("test", "--list", "*unit").stdout
+    output = septum("test", "test_kinds.py-*slow", expect=1).stdout
+    assert output.endswith("test_kinds.py: test_inherited\n2 passed, 1 failed\n")
+
+
+def test_a_program_that_cannot_list_its_cases_fails_a_filter(septum):
+    result = septum("test", "*coo2csr*", env=ON_CPU | {"BREAK": "1"}, expect=1)
+    assert "cannot list the cases of A/Cases/test/sparse: exit status 5" in result.stderr
+
+
 def test_junit_names_each_case(septum, tmp_path):
     output = septum("test", "sparse:skips:noisy", "--output-junit", "out.xml", expect=1).stdout
     assert output.endswith("failed: A/Cases/test/sparse: csrmv - double\n3 passed, 2 failed, 2 skipped\n")
@@ -200,6 +222,11 @@ def select(*texts):
 )
 def test_patterns(texts, expected):
     assert select(*texts)[0] == expected
+
+
+def test_a_hyphen_that_excludes_a_whole_pattern_is_pointed_out(capsys):
+    assert select("scan:example-sort")[0] == ["scan"]
+    assert "'example' selects no test (a '-' starts the exclusions" in capsys.readouterr().err
 
 
 def test_a_pattern_that_names_a_test_builds_no_other():

@@ -22,6 +22,7 @@ class Test:
     uses_device: bool = False  # it takes a slot, and runs once for each architecture
     catch2: int = 0  # the version, for a program that uses it
     cases: Sequence[str] = ()  # if only some are to run
+    left_out: Sequence[str] = ()  # the other cases, if it is wanted as a whole but for these
 
 
 def load(workspace: Workspace) -> list[Test]:

@@ -18,7 +18,7 @@ from septum.errors import SeptumError
 from septum.testing import devices, outcome
 from septum.testing.catalogue import Test
 from septum.testing.devices import Device
-from septum.testing.outcome import FAILED, SKIPPED, Case, Outcome
+from septum.testing.outcome import FAILED, SKIP_STATUS, SKIPPED, Case, Outcome
 from septum.workspace import HOST, Workspace
 
 _CANNOT_START = 127
@@ -61,7 +61,11 @@ class Executor:
             raise SeptumError(f"cannot list the cases of {test.name}: {program} is not built")
         options = ["--list-tests", "--reporter", "xml"] if test.catch2 >= 3 else ["--list-test-names-only"]
         with self._scratch() as scratch:
-            _, output = self._execute(test, device, [program, *options], scratch)
+            status, output = self._execute(test, device, [program, *options], scratch)
+        # Passing over it could hide the very cases that a filter asks for. Catch2 2 exits with their count.
+        if status is None or status < 0 or (test.catch2 >= 3 and status not in (0, SKIP_STATUS)):
+            cause = "it timed out" if status is None else outcome.cause_of(status)
+            raise SeptumError(f"cannot list the cases of {test.name}: {cause}\n{output}".rstrip())
         if test.catch2 < 3:  # it quotes a name that starts with #
             return [name[1:-1] if name.startswith('"#') else name for name in output.splitlines()]
         listing = re.search(r"<MatchingTests>.*</MatchingTests>", output, re.DOTALL)
@@ -91,6 +95,8 @@ class Executor:
             return [self._program(test, device), *(reporters if test.catch2 >= 3 else []), *selection]
         options = ["-q", "-p", "septum.testing.fixtures", "-p", "no:cacheprovider", f"--junitxml={scratch}/report"]
         chosen = [f"{test.name}::{case}" for case in test.cases] or [test.name]
+        if test.left_out:  # pytest may find cases that the file's text does not show, such as inherited ones
+            chosen = ["-p", "septum.testing._leave_out", *(f"--leave-out={case}" for case in test.left_out), test.name]
         return [sys.executable, "-P", "-m", "pytest", *options, f"--basetemp={scratch}/pytest", *chosen]
 
     def _execute(self, test: Test, device: Device | None, command: list[str], scratch: Path) -> tuple[int | None, str]:
@@ -149,6 +155,10 @@ def _kill(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
+def _is_suite(node: ast.ClassDef) -> bool:
+    return node.name.startswith("Test") or any(ast.unparse(base).endswith("TestCase") for base in node.bases)
+
+
 def _functions_in(file: Path) -> list[str]:
     """Read from the text, since having pytest import every file would take longer than most tests."""
     try:
@@ -156,8 +166,6 @@ def _functions_in(file: Path) -> list[str]:
     except (SyntaxError, ValueError):  # pytest will say what is wrong
         return []
     scopes = [("", module.body)]
-    scopes += [
-        (f"{n.name}::", n.body) for n in module.body if isinstance(n, ast.ClassDef) and n.name.startswith("Test")
-    ]
+    scopes += [(f"{n.name}::", n.body) for n in module.body if isinstance(n, ast.ClassDef) and _is_suite(n)]
     functions = [(prefix, node.name) for prefix, body in scopes for node in body if isinstance(node, ast.FunctionDef)]
     return [prefix + name for prefix, name in functions if name.startswith("test")]

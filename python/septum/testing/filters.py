@@ -47,8 +47,10 @@ class _Filter:
     def may_split(self, tests: Sequence[Test]) -> list[Test]:
         """Those of which it may select only some cases."""
         found = [test for pattern in self.wanted for test in pattern.may_match_cases_of(tests)]
-        whole = [test for test in tests if _any_matches(self.wanted, test.name)]
-        return found + whole if self.excluded else found
+        return found + list(filter(self.wants_whole, tests)) if self.excluded else found
+
+    def wants_whole(self, test: Test) -> bool:
+        return _any_matches(self.wanted, test.name) and not _any_matches(self.excluded, test.name)
 
     def selects(self, test: Test, case: str, unsplit: Sequence[_Pattern]) -> bool:
         names = (test.name, f"{test.name}/{case}") if case else (test.name,)
@@ -76,8 +78,13 @@ def select(tests: Sequence[Test], texts: Sequence[str], find_cases: CaseFinder) 
     result = []
     for test in tests:
         all_cases = cases.get(test.name) or [""]
-        if kept := [case for case in all_cases if (test.name, case) in chosen]:
-            result.append(test if len(kept) == len(all_cases) else dataclasses.replace(test, cases=kept))
+        kept = [case for case in all_cases if (test.name, case) in chosen]
+        others = [case for case in all_cases if (test.name, case) not in chosen]
+        if kept and others:
+            is_wanted = any(each.wants_whole(test) for each in filters)
+            result.append(dataclasses.replace(test, cases=kept, left_out=others if is_wanted else ()))
+        elif kept:
+            result.append(test)
     return result
 
 
@@ -87,10 +94,13 @@ def _apply(each: _Filter, tests: Sequence[Test], cases: Mapping[str, Sequence[st
     chosen = [(test.name, case) for test, case in candidates if each.selects(test, case, unsplit)]
     names = [name for test, case in candidates for name in (test.name, f"{test.name}/{case}")]
     idle = [pattern.text for pattern in each.wanted if not _any_matches([pattern], *names)]
+    hyphen = " (a '-' starts the exclusions: write \\- for one in a name)" if each.excluded else ""
     if not chosen:
         words = {part for name in names for part in name.split("/")}
         advice = did_you_mean(idle[0].strip("*"), words) if idle else ": all that it wants is excluded"
-        raise SeptumError(f"no test matches '{each.text}'{advice}")
-    for text in idle:
-        say(f"warning: the pattern '{text}' matches no test")
+        raise SeptumError(f"no test matches '{each.text}'{advice}{hyphen}")
+    kept = [name for test, case in chosen for name in (test, f"{test}/{case}")]
+    for pattern in each.wanted:
+        if not _any_matches([pattern], *kept):
+            say(f"warning: the pattern '{pattern.text}' selects no test{hyphen}")
     return chosen

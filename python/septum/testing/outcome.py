@@ -81,4 +81,8 @@ def _with_failure(cases: list[Case], status: int) -> list[Case]:
     """A crash is named even if a case has failed, since later cases have not run."""
     if status > 0 and any(case.verdict == FAILED for case in cases):
         return cases
-    return [*cases, Case("", FAILED, signal.strsignal(-status) or "signal" if status < 0 else f"exit status {status}")]
+    return [*cases, Case("", FAILED, cause_of(status))]
+
+
+def cause_of(status: int) -> str:
+    return signal.strsignal(-status) or "signal" if status < 0 else f"exit status {status}"
