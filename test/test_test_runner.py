@@ -146,6 +146,28 @@ def test_ctest_takes_its_families_from_the_file(septum, gpus, tmp_path):
 
 
 @needs_ctest
+@pytest.mark.parametrize("gpu", ["2", "7"])
+def test_a_file_that_a_ctest_script_names_is_used_and_checked(septum, area, gpus, tmp_path, gpu):
+    (tmp_path / "r.json").write_text(spec(gfx90a=[{"id": gpu}]))
+    (tmp_path / "run.cmake").write_text(
+        f"set(CTEST_SOURCE_DIRECTORY .)\nset(CTEST_BINARY_DIRECTORY {ctest.quoted(str(area / BUILD))})\n"
+        "ctest_start(Experimental)\n"
+        f"ctest_test(INCLUDE t0@gfx90a RESOURCE_SPEC_FILE {ctest.quoted(f'{tmp_path}/r.json')})"
+    )
+    output = septum("ctest", "-VV", "-S", tmp_path / "run.cmake", env=CLEAN, expect=None).stdout
+    if gpu == "2":
+        assert log(tmp_path) == [["t0", "gfx90a:2", "rocm", "2", "none"]]
+    else:
+        assert "lists gfx90a:7, but" in output and "1 tests failed out of 1" in output
+
+
+def test_without_ctests_command_line_there_is_a_warning(monkeypatch, capsys):
+    monkeypatch.setattr(os, "getppid", lambda: 0)  # as when ctest is outside this process's namespace
+    assert ctest.resource_spec_file() is None
+    assert "cannot read ctest's options" in capsys.readouterr().err
+
+
+@needs_ctest
 def test_ctest_sees_failures_and_skips_without_a_file(septum):
     output = septum("ctest", "-R", "skips|noisy", expect=8).stdout
     assert "skips@cpu (Skipped)" in output and "noisy@cpu (Failed)" in output

@@ -115,6 +115,8 @@ class _Session:
         if target := self._options.targets:
             allotted = ctest.allotted_id(target)
             device = Device(target, allotted) if allotted else self._devices[0]
+            # A file that a preset or script names has not been checked, and on an absent GPU tests would merely skip.
+            devices.check([device], self._workspace.build_path, [], "ctest's resource specification")
             print(f"Testing on {device}", flush=True)
         outcome = self._executor.run(test, device)
         print(outcome.output, end="")
