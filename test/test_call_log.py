@@ -48,6 +48,8 @@ PACKAGE = {
                         [&] { answer = 0; });
         }
         SEPTUM_BENCHMARK("greet", "says hello", run);
+        void idle(septum::Benchmark&) {}
+        SEPTUM_BENCHMARK("idle", "forgets to measure", idle);
     """,
 }
 TRACE = "greet name=you scale=0.30000000000000004 ratio=0.1 next=0x0"
@@ -101,6 +103,10 @@ def test_lines_longer_than_a_pipe_holds_do_not_mix(greet):
     lines = greet(*names, layer="3")
     assert sorted(line for line in lines if line.startswith("greet")) == [TRACE.replace("you", name) for name in names]
     assert len(lines) == 2 * len(names)
+
+
+def test_a_benchmark_that_measures_nothing_fails(area, launcher):
+    assert "measured nothing" in launcher("--area", area, "--no-build", "bench", "-f", "idle", expect=1).stderr
 
 
 def test_a_shell_replays_any_text_and_does_not_add_to_the_log(greet, tmp_path):

@@ -31,6 +31,7 @@ namespace septum::internal {
     void countInstructions(Figure figure, Words const& fewer, Words const& more, double units) override;
     void report(Figure figure) override;
 
+    bool hasFigures() const { return !figures_.empty(); }
     void printTable(std::ostream& out) const;
     void printJson(std::ostream& out, std::string const& benchmark) const;
 

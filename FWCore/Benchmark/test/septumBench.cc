@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iomanip>
 #include <iostream>
 #include <stdexcept>
@@ -5,6 +6,7 @@
 #include "FWCore/Benchmark/test/Client.h"
 #include "FWCore/CallLog/src/Layers.h"
 #include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/Names.h"
 
 namespace {
 
@@ -12,6 +14,9 @@ namespace {
   using Options = std::map<std::string, std::string>;
 
   BenchmarkEntry const& entryOf(std::string const& name) {
+    if (auto const names = pluginNames(benchmarkCategory); std::ranges::find(names, name) == names.end())
+      throw std::invalid_argument("There is no benchmark '" + name + "'; septum bench -h lists them, and an area's " +
+                                  "need --area." + didYouMean(name, names));
     return *static_cast<BenchmarkEntry const*>(findPlugin(benchmarkCategory, name).maker);
   }
 
@@ -54,6 +59,8 @@ namespace {
       throw std::invalid_argument("Name a benchmark with -f; septum bench -h lists them.");
     Client client(options);
     entryOf(chosen.mapped()).run(client);
+    if (!client.hasFigures())
+      throw std::runtime_error("'" + chosen.mapped() + "' measured nothing: it must call measure or report.");
     if (wantsJson)
       client.printJson(std::cout, chosen.mapped());
     else
@@ -66,6 +73,8 @@ int main(int argc, char** argv) {
   try {
     stopBenchLinesIfReplaying(argc, argv);
     run(parse({argv + 1, argv + argc}));
+    if (!std::cout.flush())
+      throw std::runtime_error("The output could not be written.");
     return 0;
   } catch (cms::Exception const& error) {
     std::cerr << "septum bench: " << error.message() << '\n';

@@ -37,6 +37,7 @@ def test_the_table_has_a_line_for_each_figure(bench):
     [
         (["-f", "sum", "-n", "10", "--expect", "11"], "'sum' gave a wrong result"),
         (["-f", "framwork"], "Did you mean 'framework'?"),
+        (["-f", "absent"], "There is no benchmark 'absent'; septum bench -h lists them"),
         (["-f", "sum", "--expcet", "1"], "Did you mean '--expect'?"),
         (["-f", "sum", "-n", "many"], "-n takes a number, not 'many'"),
         (["-f", "sum", "-i", "0"], "-i takes a whole number from 1"),
@@ -51,6 +52,11 @@ def test_the_table_has_a_line_for_each_figure(bench):
 )
 def test_a_wrong_result_or_option_is_an_error(bench, arguments, message):
     assert message in bench(*arguments, expect=1).stderr
+
+
+def test_results_that_cannot_be_written_are_an_error(tmp_path):
+    result = run_checked(["sh", "-c", "septumBench -f sum -n 10 --json >/dev/full"], tmp_path, None, 1)
+    assert "could not be written" in result.stderr
 
 
 @pytest.mark.parametrize("shape", ["path", "task", "heap", "filtered"])

@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <limits>
 #include <memory>
+#include <stdexcept>
 
 #include "FWCore/Utilities/interface/Exception.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Device.h"
@@ -105,7 +106,11 @@ namespace septum::internal::sparse {
           }
           // What is left to round is the scaling, of the whole sum or of a row's two parts.
           double const kept = beta == 0 ? 0 : double{beta} * y.initial()[row], wanted = alpha * sum + kept;
-          double const tolerance = 8 * std::numeric_limits<T>::epsilon() * (std::abs(alpha) * size + std::abs(kept));
+          double const scale = std::abs(alpha) * size + std::abs(kept);
+          if (!(scale <= std::numeric_limits<T>::max())) {
+            throw std::invalid_argument("alpha or beta is too large for this precision: the result overflows.");
+          }
+          double const tolerance = 8 * std::numeric_limits<T>::epsilon() * scale;
           if (!(std::abs(result[row] - wanted) <= tolerance + std::numeric_limits<T>::min())) {
             reportWrong(function, "y", row, result[row], wanted);
           }

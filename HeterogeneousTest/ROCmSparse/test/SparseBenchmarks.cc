@@ -100,6 +100,10 @@ namespace septum::internal::sparse {
         T const alpha = bench.number("alpha", 1), beta = bench.number("beta", 0);
         int const width = sizeOption(bench, "width", -1);
         Trials<T> const trials{layerOption(bench, precision), patternOption(bench, width)};
+        if (width >= 0 && width < trials.pattern.longestRow()) {
+          throw std::invalid_argument("--width is " + std::to_string(width) + ", but the longest row has " +
+                                      std::to_string(trials.pattern.longestRow()) + " entries.");
+        }
         bench.requireMemory(bytesForEachEntry * trials.pattern.rows() * std::max(width, trials.pattern.longestRow()));
         measure(bench, "ellmv", trials.ellmv(alpha, beta, width), beta != 0);
       });

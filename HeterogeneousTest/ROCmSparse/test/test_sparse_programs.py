@@ -64,6 +64,9 @@ def test_a_benchmark_reports_its_size_and_rates(run, arguments, size, bytes_and_
         ("csrsort --layer opaque --algorithm rows", "leave out --algorithm"),
         ("csrsort --algorithm block", "Did you mean 'blocks'?"),
         ("ellmv -m 100000 -z 5 --width 2000000000", "GB of memory"),
+        ("ellmv --laplacian-dim 5 --width 3", "--width is 3, but the longest row has 5"),
+        ("csrmv --alpha 1e38", "the result overflows"),
+        ("ellmv -r d --beta 1e308", "the result overflows"),
         ("add_vectors -n 1e15", "GB of memory"),
     ],
 )
