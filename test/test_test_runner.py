@@ -192,6 +192,10 @@ def test_an_exclusion_leaves_out_nothing_else(septum):
     assert output.endswith("test_kinds.py: test_inherited\n2 passed, 1 failed\n")
 
 
+def test_a_filter_may_only_exclude(septum):
+    assert septum("test", "--list", "-*Cases*:t1:t2:t3").stdout.split() == ["A/Slots/test/t0", "A/Slots/test/t4"]
+
+
 def test_a_program_that_cannot_list_its_cases_fails_a_filter(septum):
     result = septum("test", "*coo2csr*", env=ON_CPU | {"BREAK": "1"}, expect=1)
     assert "cannot list the cases of A/Cases/test/sparse: exit status 5" in result.stderr

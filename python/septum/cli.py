@@ -122,6 +122,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         parser.error(f"there is no command '{name}'{advice}")
     if name in _TAKING_JOBS:
         arguments = _with_ready_job(arguments)
+    if name == "test":  # a filter that only excludes looks like an option
+        arguments = [f"*{word}" if word.startswith("-*") else word for word in arguments]
     if name == "submit":  # the configuration's arguments stand among ours
         end = arguments.index("--") if "--" in arguments else len(arguments)
         options, unknown = parser.parse_known_args(arguments[:end])
