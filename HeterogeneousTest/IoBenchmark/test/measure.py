@@ -15,8 +15,9 @@ from septum.workspace import ROOT
 FORMATS = ("RNTuple", "TTree")
 # Beside nMuon and the five that the job reads.
 OTHER_COLUMNS = 994
-# A wide file is slow to write, so it has this share of the events, and the job reads it several times.
-WIDE_SHARE, WIDE_REPEATS = 20, 5
+# A wide file is slow to write. So a piece with this share of the events is written, hadd joins copies of the piece,
+# and the job reads that file several times.
+WIDE_SHARE, WIDE_COPIES, WIDE_REPEATS = 400, 40, 5
 
 Command = Sequence[object]
 
@@ -79,6 +80,13 @@ class Measurement:
         with ThreadPoolExecutor() as pool:
             return list(pool.map(make, kinds))
 
+    def joined(self, piece: Path) -> Path:
+        path = piece.with_name(f"{WIDE_COPIES}x{piece.name}")
+        if not path.exists():
+            run(["hadd", "-ff", path.with_suffix(".part.root"), *[piece] * WIDE_COPIES])
+            path.with_suffix(".part.root").rename(path)
+        return path
+
     def job(self, inputs: list[Path], threads: int, *more: str) -> Command:
         options = [f"outputFile={self.folder / 'mass.root'}", f"threads={threads}", "accelerator=cpu", *more]
         return ["cmsRun", ROOT / "config/dimuon_cfg.py", *(f"inputFiles={path}" for path in inputs), *options]
@@ -109,7 +117,7 @@ class Measurement:
 
     def wide(self) -> None:
         kinds = [(form, self.events // WIDE_SHARE, others) for form in FORMATS for others in (OTHER_COLUMNS, 0)]
-        paths = self.files(*kinds)
+        paths = [self.joined(piece) for piece in self.files(*kinds)]
         for form, pair in zip(FORMATS, (paths[:2], paths[2:]), strict=True):
             for threads in self.threads:
                 wide, narrow = best_of(self.rounds, *(self.job([path] * WIDE_REPEATS, threads) for path in pair))
