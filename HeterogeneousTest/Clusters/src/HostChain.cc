@@ -4,17 +4,18 @@
 
 namespace septum::pixels {
 
-  void HostChain::take(int column, int row) {
-    if (int& charge = chargeAt(column, row); charge != 0)
-      members_.push_back({column, row, std::exchange(charge, 0)});
-  }
-
   Cluster HostChain::grow(RawHit seed) {
-    members_.clear();
+    std::size_t size = 0;
+    // With no branch, which would often be mispredicted.
+    auto const take = [&](int column, int row) {
+      int const charge = std::exchange(chargeAt(column, row), 0);
+      members_[size] = {column, row, charge};
+      size += charge != 0 ? 1 : 0;
+    };
     take(seed.column, seed.row);
     // Whole numbers, and so exact in any order.
     double charge = 0, columnSum = 0, rowSum = 0;
-    for (std::size_t next = 0; next != members_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
+    for (std::size_t next = 0; next != size; ++next) {
       Pixel const pixel = members_[next];
       charge += pixel.charge;
       columnSum += 1.0 * pixel.charge * pixel.column;
@@ -24,7 +25,7 @@ namespace septum::pixels {
           take(column, row);
     }
     return {.module = seed.module,
-            .size = static_cast<int>(members_.size()),
+            .size = static_cast<int>(size),
             .charge = static_cast<float>(charge),
             .column = static_cast<float>(columnSum / charge),
             .row = static_cast<float>(rowSum / charge)};

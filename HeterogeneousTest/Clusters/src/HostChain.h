@@ -17,12 +17,11 @@ namespace septum::pixels {
     };
 
     int& chargeAt(int column, int row) { return charges_[(column + 1) * (rows + 2) + row + 1]; }
-    void take(int column, int row);
     Cluster grow(RawHit seed);
 
     /// One module, with an empty border. It is all 0 between modules.
     std::vector<int> charges_ = std::vector<int>(std::size_t{columns + 2} * (rows + 2));
-    std::vector<Pixel> members_;
+    std::vector<Pixel> members_ = std::vector<Pixel>(std::size_t{columns} * rows + 1);
   };
 
 }  // namespace septum::pixels
