@@ -13,7 +13,7 @@ dependencies:
   - fmt >=9.1
   - nlohmann_json >=3.11,<4
   - clhep >=2.4,<3
-  - root_base >=6.36,<7
+  - root_base >=6.38,<6.39 # the RNTuple reader and writer use classes of ROOT::Internal
   - libdeflate >=1.19,<2
   - pyarrow >=17
   - numpy >=1.26
