@@ -34,8 +34,9 @@ AREA = {
         <test name="noisy" command="printf '\\033[1m&lt;a&gt; \\377'; exit 3"/>""",
     "A/Cases/test/sparse.cc": r"""
         #include <catch2/catch_test_macros.hpp>
+        #include <csignal>
         #include <cstdlib>
-        bool const starts = std::getenv("BREAK") ? (std::_Exit(5), false) : true;
+        int const crash = std::getenv("BREAK") ? std::raise(SIGKILL) : 0;
         TEST_CASE("coo2csr") { CHECK(true); }
         TEST_CASE("csrmv - float") { CHECK(true); }
         TEST_CASE("csrmv - double") { CHECK(false); }
@@ -198,7 +199,7 @@ def test_a_filter_may_only_exclude(septum):
 
 def test_a_program_that_cannot_list_its_cases_fails_a_filter(septum):
     result = septum("test", "*coo2csr*", env=ON_CPU | {"BREAK": "1"}, expect=1)
-    assert "cannot list the cases of A/Cases/test/sparse: exit status 5" in result.stderr
+    assert "cannot list the cases of A/Cases/test/sparse: Killed" in result.stderr
 
 
 def test_junit_names_each_case(septum, tmp_path):
