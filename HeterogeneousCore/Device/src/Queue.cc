@@ -52,7 +52,8 @@ namespace septum::device {
     constexpr std::size_t threads = 256, elementsInBlock = threads;
 #endif
     constexpr std::size_t mostBlocks = 4096;
-    std::size_t const blocks = count == 0 ? 0 : std::min((count - 1) / elementsInBlock + 1, mostBlocks);
+    // Never none: what a kernel does for an empty event must not depend on whether others in its batch have rows.
+    std::size_t const blocks = count == 0 ? 1 : std::min((count - 1) / elementsInBlock + 1, mostBlocks);
     return {.blocks = static_cast<unsigned>(blocks), .threads = threads};
   }
 

@@ -115,7 +115,7 @@ namespace devtest {
         queue.putFirst(out_, in, counts);
       } else if (action_ == "merge") {
         auto const rows = queue.rowsPerEvent([](edm::Event const& event) { return event.id().event() % 5; });
-        queue.launch(mergeItems, Grid::over(queue.events()), in, queue.read(*second_), queue.put(out_, rows));
+        queue.launch(mergeItems, Grid::over(in), in, queue.read(*second_), queue.put(out_, rows));
       } else if (action_ == "audit") {
         auditLate(queue, in);
       } else {
@@ -189,7 +189,8 @@ namespace devtest {
 
   class Judge : public septum::device::BatchedFilter {
     void filter(Queue& queue, bool* accepted) const override {
-      queue.launch(judge, Grid::over(queue.events()), queue.read(in_), accepted);
+      In const in = queue.read(in_);
+      queue.launch(judge, Grid::over(in), in, accepted);
     }
 
     Input<Item> in_{this, "src"};
