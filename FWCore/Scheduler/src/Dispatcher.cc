@@ -191,6 +191,15 @@ namespace septum::internal {
     unlockAndWake(lock, from == From::Outside);
   }
 
+  void Dispatcher::takeBackInHalves(LaunchedBatch const& batch, From from) {
+    auto const middle = batch.events.begin() + std::ssize(batch.events) / 2;
+    std::unique_lock lock(mutex_);
+    --launches_;
+    due_.push_front(new LaunchedBatch(*this, batch.lane, Passengers(middle, batch.events.end())));
+    due_.push_front(new LaunchedBatch(*this, batch.lane, Passengers(batch.events.begin(), middle)));
+    unlockAndWake(lock, from == From::Outside);
+  }
+
   Dispatcher::Clock::time_point Dispatcher::attendDeadlines() {
     std::unique_lock lock(mutex_);
     cutOverdue();

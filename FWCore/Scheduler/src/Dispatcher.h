@@ -50,6 +50,8 @@ namespace septum::internal {
     void endReading(Turn& turn, std::size_t count, bool hasEnded);
     void handIn(Turn& turn);
     void takeBack(LaunchedBatch& batch, From from);
+    /// Its events are launched again, as two batches.
+    void takeBackInHalves(LaunchedBatch const& batch, From from);
 
     /// Wakes a stream for a batch that is past its deadline. Returns when it should be called again.
     Clock::time_point attendDeadlines();

@@ -12,10 +12,8 @@ namespace septum::internal {
     // Once the job has failed, the events only have to be wound up.
     if (!runtime.failures.any())
       call(runtime, *runtime.schedule.modules[node_], stream);
-    if (releaseQuietly()) {
-      settle();
-      dispatcher_.takeBack(*this, Dispatcher::From::Stream);
-    }
+    if (releaseQuietly())
+      handBack(false);
   }
 
   void LaunchedBatch::call(Runtime& runtime, Module& module, edm::StreamID stream) {
@@ -32,13 +30,19 @@ namespace septum::internal {
 
     edm::EventSetup const setup(runtime.schedule.conditions, edm::Transition::Event);
     Batch batch(stores_, module.state.ports, setup);
+    bool hasReturned = false;
+    auto const action = [&] {
+      module.maker.launch(module.copyFor(stream), batch, edm::WaitingTaskHolder(*this));
+      hasReturned = true;
+    };
     try {
-      signalled(
-          runtime.registry.preModuleBatchSignal_, runtime.registry.postModuleBatchSignal_,
-          [&] { module.maker.launch(module.copyFor(stream), batch, edm::WaitingTaskHolder(*this)); },
-          module.state.description, static_cast<unsigned>(events.size()));
+      signalled(runtime.registry.preModuleBatchSignal_, runtime.registry.postModuleBatchSignal_, action,
+                module.state.description, static_cast<unsigned>(events.size()));
     } catch (...) {
-      failure = std::current_exception();
+      failure = withContext(std::current_exception());
+      // If the job goes on, only the events that cause it may be lost, whichever others share their batch.
+      isToBeHalved_ = !hasReturned && events.size() > 1 &&
+                      runtime.options.reactionTo(asException(failure).category()) != Reaction::StopJob;
     }
     state = std::move(batch.state);
 
@@ -47,18 +51,24 @@ namespace septum::internal {
     first.setActivity(node_, Slot::Activity::AwaitingWork);
   }
 
-  void LaunchedBatch::completed() noexcept {
-    settle();
-    dispatcher_.takeBack(*this, Dispatcher::From::Outside);
-  }
+  void LaunchedBatch::completed() noexcept { handBack(true); }
 
-  void LaunchedBatch::settle() {
+  void LaunchedBatch::handBack(bool isOutside) {
+    auto const from = isOutside ? Dispatcher::From::Outside : Dispatcher::From::Stream;
     events.front()->event.slot.setActivity(node_, Slot::Activity::None);
+    if (isToBeHalved_) [[unlikely]] {
+      // While the job cannot end yet, since the state may need the module.
+      state.reset();
+      dispatcher_.takeBackInHalves(*this, from);
+      delete this;
+      return;
+    }
     std::exception_ptr const outside = takeFailure();
     if (failure || outside)
       failure = withContext(failure ? failure : outside,
                             {"Working on a batch of " + std::to_string(events.size()) +
                              (events.size() == 1 ? " event" : " events, any of which may be the cause")});
+    dispatcher_.takeBack(*this, from);
   }
 
   void LaunchedBatch::noteEnded(std::size_t eventCount) {

@@ -11,7 +11,7 @@ namespace septum::internal {
 
   class Dispatcher;
 
-  /// One call of a batched module. It deletes itself when the last of its events has ended.
+  /// One call of a batched module. It deletes itself when the last of its events has ended, or it is halved.
   class LaunchedBatch final : private Completion {
   public:
     LaunchedBatch(Dispatcher& dispatcher, unsigned itsLane, Passengers itsEvents)
@@ -32,11 +32,12 @@ namespace septum::internal {
 
     void call(Runtime& runtime, Module& module, edm::StreamID stream);
     void completed() noexcept override;
-    void settle();
+    void handBack(bool isOutside);
 
     Dispatcher& dispatcher_;
     std::atomic<std::size_t> unended_;
     unsigned node_ = 0;
+    bool isToBeHalved_ = false;
     std::vector<ProductStore*> stores_;
   };
 

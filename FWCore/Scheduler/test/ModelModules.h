@@ -49,7 +49,7 @@ namespace septum::test {
         : job(model),
           events(job.events + 1, std::vector<InEvent>(job.modules.size())),
           paths(job.events + 1, std::vector<edm::HLTPathStatus>(job.paths.size())),
-          log(2 * job.modules.size() * (2 * job.events + 20 * (job.streams + 1))),
+          log(2 * job.modules.size() * (3 * job.events + 20 * (job.streams + 1))),
           modules(job.modules.size()),
           fatalCalls(job.modules.size()) {}
 
@@ -168,8 +168,16 @@ namespace septum::test {
         state->events.push_back(event.id().event());
         seen.push_back(&prepare(event));
       }
+      bool const fails =
+          std::ranges::any_of(state->events, [&](Value event) { return job_.throwsEarly(index_, event); });
       batch.state = std::move(state);
-      startWork(seen, mix(job_.seed + index_, first.event()), job_.failsEveryBatch(index_), holder);
+      // What one event causes is thrown here, and not by the outside work.
+      Value const choice = mix(job_.seed + index_, first.event()) % 6 * (job_.failsEveryBatch(index_) ? 1 : 3);
+      // Each event is counted in the last launch that it is in.
+      if (fails && choice % 3 == 0 && batch.size() > 1 && model_.throws != Throws::Fatal)
+        for (Record::InEvent* event : seen)
+          --event->acquires;
+      startWork(seen, choice, fails, holder);
     }
 
     bool isBusy(edm::Event const& event) const { return record->events[event.id().event()][index_].hasLeftWork; }

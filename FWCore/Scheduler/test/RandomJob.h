@@ -79,10 +79,10 @@ namespace septum::test {
     }
     /// With ExternalWork: whether that exception comes before the event method.
     bool throwsEarly(unsigned module, Value event) const {
-      return failsEveryBatch(module) || (modules[module].isExternal() && modules[module].batchSize == 0 &&
-                                         throwsAt(module, event) && mix(event, module) % 4 != 0);
+      return failsEveryBatch(module) ||
+             (modules[module].isExternal() && throwsAt(module, event) && mix(event, module) % 4 != 0);
     }
-    /// A batch fails as a whole, so only this keeps the outcome independent of which events are in it.
+    /// Outside work fails its whole batch, so only this keeps the outcome independent of which events are in it.
     bool failsEveryBatch(unsigned module) const {
       return modules[module].batchSize > 0 && modules[module].throws != Throws::Never && mix(seed, module) % 3 == 0;
     }
