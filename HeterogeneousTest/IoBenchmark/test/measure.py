@@ -15,9 +15,10 @@ from septum.workspace import ROOT
 FORMATS = ("RNTuple", "TTree")
 # Beside nMuon and the five that the job reads.
 OTHER_COLUMNS = 994
-# A wide file is slow to write. So a piece with this share of the events is written, hadd joins copies of the piece,
-# and the job reads that file several times.
-WIDE_SHARE, WIDE_COPIES, WIDE_REPEATS = 400, 40, 5
+# A wide file has a tenth of the events, and the job reads it several times. It is slow to write, so hadd joins copies
+# of one piece. An RNTuple's pieces are its clusters, and so are about as large as those of the other files.
+WIDE_REPEATS = 5
+WIDE_COPIES = {"RNTuple": 8, "TTree": 40}
 
 Command = Sequence[object]
 
@@ -80,10 +81,10 @@ class Measurement:
         with ThreadPoolExecutor() as pool:
             return list(pool.map(make, kinds))
 
-    def joined(self, piece: Path) -> Path:
-        path = piece.with_name(f"{WIDE_COPIES}x{piece.name}")
+    def joined(self, piece: Path, copies: int) -> Path:
+        path = piece.with_name(f"{copies}x{piece.name}")
         if not path.exists():
-            run(["hadd", "-ff", path.with_suffix(".part.root"), *[piece] * WIDE_COPIES])
+            run(["hadd", "-ff", path.with_suffix(".part.root"), *[piece] * copies])
             path.with_suffix(".part.root").rename(path)
         return path
 
@@ -116,8 +117,12 @@ class Measurement:
         require_same(*(run(["septumIoPeer", "dimuon", skim, self.folder / "peer_mass.root", 1]) for skim in outputs))
 
     def wide(self) -> None:
-        kinds = [(form, self.events // WIDE_SHARE, others) for form in FORMATS for others in (OTHER_COLUMNS, 0)]
-        paths = [self.joined(piece) for piece in self.files(*kinds)]
+        kinds = [
+            (form, self.events // 10 // WIDE_COPIES[form], others) for form in FORMATS for others in (OTHER_COLUMNS, 0)
+        ]
+        paths = [
+            self.joined(piece, WIDE_COPIES[kind[0]]) for piece, kind in zip(self.files(*kinds), kinds, strict=True)
+        ]
         for form, pair in zip(FORMATS, (paths[:2], paths[2:]), strict=True):
             for threads in self.threads:
                 wide, narrow = best_of(self.rounds, *(self.job([path] * WIDE_REPEATS, threads) for path in pair))
