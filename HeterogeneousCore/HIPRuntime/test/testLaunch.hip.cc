@@ -26,12 +26,12 @@ namespace launches {
   }
 
   template <int base, class... Values>
-  __global__ void variadic(int* out, Values... values) {
+  __global__ void variadic(int* __restrict__ const out, Values... values) {
     *out = (base + ... + values);
   }
 
   template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
-  __global__ void special(T* __restrict__ const out) {
+  __global__ void special(T* out) {
     *out = 1;
   }
   template <>
