@@ -144,8 +144,12 @@ namespace septum::internal {
     // Enough for a batch of their own overtake the lane, while they are in this processor's cache. But not for ever,
     // since an output has to keep all that comes ahead of its turn.
     constexpr unsigned mostOvertakings = 16;
+    // With one stream none overtakes, since users then expect the input's order.
+    bool const keepsOrder = runtime_.options.streams == 1;
+    if (keepsOrder && stayTogether)
+      cut(index, lane.waiting, true);
     bool const overtake = stayTogether || arrivals.size() >= lane.batchSize;
-    if (overtake && (lane.waiting.empty() || ++lane.timesOvertaken <= mostOvertakings))
+    if (overtake && (lane.waiting.empty() || (!keepsOrder && ++lane.timesOvertaken <= mostOvertakings)))
       cut(index, arrivals, stayTogether);
     if (arrivals.empty())
       return;

@@ -38,11 +38,23 @@ def test_events_behind_a_filter_still_fill_their_batches(cmsrun):
 def test_no_event_is_overtaken_without_end(cmsrun):
     config = """
         process.maxEvents.input = 1000
+        process.options.numberOfStreams = 2
         process.batched = scripted("Batched", batchSize=4)
         process.path = cms.Path(process.batched)
     """
     numbers = [int(name.split(":")[2]) for name in event_ids(cmsrun(job(config)).stdout, "batched")]
     assert len(numbers) == 1000 and all(place - number < 100 for place, number in enumerate(numbers))
+
+
+@pytest.mark.parametrize("size", [4, 7])
+def test_one_stream_launches_its_events_in_the_order_of_the_input(cmsrun, size):
+    config = f"""
+        process.maxEvents.input = 100
+        process.batched = scripted("Batched", batchSize={size})
+        process.path = cms.Path(process.batched)
+    """
+    firsts = [call.id for call in calls(cmsrun(job(config)).stdout, "batched", "launch")]
+    assert firsts == [f"1:1:{number}" for number in range(1, 101, size)]
 
 
 def test_a_batch_starts_at_its_deadline_while_the_source_is_busy(cmsrun):
