@@ -1,4 +1,4 @@
-"""Turns the plan that `cmsRun --plan` writes into Graphviz's language."""
+"""Turns the plan that `cmsRun --internal-plan` writes into Graphviz's language."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

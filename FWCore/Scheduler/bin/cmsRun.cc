@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <boost/program_options.hpp>
 #include <cstring>
 #include <filesystem>
@@ -21,22 +22,22 @@ namespace {
   po::options_description describeOptions() {
     po::options_description options(
         "Usage: cmsRun [options] [--] config.py [arguments for the configuration]\nOptions");
+    auto const text = [](char const* name) { return po::value<std::string>()->value_name(name); };
+    auto const number = [] { return po::value<int>()->value_name("N"); };
     // clang-format off
     options.add_options()
         ("help,h", "print this text")
-        ("numThreads,n", po::value<int>(), "the number of threads, whatever the configuration says; 0 for all cores")
-        ("command,c", po::value<std::string>(), "the configuration itself, in place of a file")
-        ("shard", po::value<std::string>(), "I/N runs part I, from 0, of N; auto takes them from mpirun, srun or a Slurm array")
-        ("sizeOfStackForThreadsInKB,s", po::value<int>(), "the stack size of the threads")
-        ("report", po::value<std::string>(), "write how the job ended, with counts and times, to this JSON file")
-        ("trace", po::value<std::string>(), "write a timeline for Perfetto to this JSON file")
-        ("trace-limit", po::value<int>()->default_value(1'000'000), "the most spans in that timeline")
-        ("plan", po::value<std::string>(), "run no event, but write what septum graph draws to this file")
-        ("jobreport,j", po::value<std::string>(), "not supported: see --report")
+        ("numThreads,n", number(), "the number of threads, whatever the configuration says; 0 for all cores")
+        ("command,c", text("TEXT"), "the configuration itself, in place of a file")
+        ("shard", text("I/N"), "run part I, from 0, of N; auto takes them from mpirun, srun or a Slurm array")
+        ("sizeOfStackForThreadsInKB,s", number(), "the stack size of the threads")
+        ("report", text("FILE"), "write how the job ended, with counts and times, as JSON")
+        ("trace", text("FILE"), "write a timeline for Perfetto, as JSON")
+        ("trace-limit", number()->default_value(1'000'000), "the most spans in that timeline")
+        ("jobreport,j", text("FILE"), "not supported: see --report")
         ("enablejobreport,e", "not supported")
-        ("mode,m", po::value<std::string>(), "not supported")
-        ("strict", "accepted, with no effect")
-        ("arguments", po::value<Strings>(), "the file and its arguments");
+        ("mode,m", text("MODE"), "not supported")
+        ("strict", "accepted, with no effect");
     // clang-format on
     return options;
   }
@@ -51,11 +52,14 @@ namespace {
     return rest;
   }
 
-  po::variables_map parse(int argc, char** argv, po::options_description const& options) {
+  po::variables_map parse(int argc, char** argv, po::options_description options) {
+    options.add_options()("internal-plan", po::value<std::string>())("arguments", po::value<Strings>());
     po::variables_map given;
     try {
       po::store(po::command_line_parser(argc, argv)
                     .options(options)
+                    // Any new option could break the scripts that abbreviate an old one.
+                    .style(po::command_line_style::default_style & ~po::command_line_style::allow_guessing)
                     .positional(po::positional_options_description().add("arguments", -1))
                     .extra_style_parser(takeRest)
                     .run(),
@@ -70,6 +74,17 @@ namespace {
       if (given.count(name) > 0 && given[name].as<int>() < 0)
         throw edm::Exception(edm::errors::CommandLineProcessing) << "--" << name << " cannot be negative.";
     return given;
+  }
+
+  /// A configuration that reads no arguments would drop them in silence.
+  void warnOfLateOptions(Strings const& words, po::variables_map const& given) {
+    if (given.count("arguments") == 0 || std::ranges::find(words, "--") != words.end())
+      return;
+    for (auto const& word : given["arguments"].as<Strings>())
+      for (std::string_view const name : {"--report", "--trace", "--shard", "--numThreads", "--accelerator", "--area"})
+        if (word.substr(0, word.find('=')) == name)
+          std::cerr << "Warning: " << name << " follows the configuration, so it is only passed on to that. Put it "
+                    << "before the configuration; or, if this is meant, put -- there.\n";
   }
 
   edm::ParameterSet configure(po::variables_map const& given) {
@@ -126,14 +141,15 @@ namespace {
       std::cout << options;
       return 0;
     }
+    warnOfLateOptions({argv + 1, argv + argc}, given);
     static std::atomic<bool> stopRequested = false;
     reportCrashes();
     auto const observers = records.open(given);
     edm::ParameterSet const configuration = configure(given);
     if (records.report)
       records.report->configured(configuration);
-    if (given.count("plan") > 0) {
-      exportPlan(configuration, given["plan"].as<std::string>());
+    if (given.count("internal-plan") > 0) {
+      exportPlan(configuration, given["internal-plan"].as<std::string>());
       return 0;
     }
     Job job(configuration, stopRequested, observers);

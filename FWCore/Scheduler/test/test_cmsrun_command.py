@@ -151,3 +151,16 @@ def test_the_summary_counts_paths_and_modules(cmsrun, threads):
     expected = {"even": [12, 6, 6, 0], "helper": [6, 6, 0, 0], "shaky": [6, 4, 0, 2], "out": [2, 2, 0, 0]}
     assert {label: tables["Module Summary"][label] for label in expected} == expected
     assert re.search(r"^TimeReport .* helper$", stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize("words", [["--report", "r.json"], ["--accelerator=cpu"]])
+def test_an_option_after_the_configuration_is_not_dropped_in_silence(cmsrun, words):
+    text = "process = cms.Process('P')\nprocess.source = cms.Source('EmptySource')\nprocess.maxEvents.input = 1"
+    assert f"{words[0].partition('=')[0]} follows the configuration" in cmsrun(text, *words).stderr
+    assert "Warning" not in cmsrun(text, *words, options=["--"]).stderr
+
+
+def test_only_the_options_in_the_help_and_spelt_in_full_are_promised(cmsrun):
+    text = cmsrun("", options=["--help"]).stdout
+    assert "--report FILE" in text and "plan" not in text and "--arguments" not in text
+    assert "unrecognised option '--rep'" in cmsrun("", options=["--rep", "r.json"], expect=7000).stderr

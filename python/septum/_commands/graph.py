@@ -36,7 +36,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
     prepare(workspace, options, {goals.JOBS})
     with tempfile.TemporaryDirectory(prefix="septum-graph-") as scratch:
         plan = Path(scratch, "plan.json")
-        command = ["cmsRun", f"--plan={plan}", "--", options.configuration, *options.arguments]
+        command = ["cmsRun", f"--internal-plan={plan}", "--", options.configuration, *options.arguments]
         # What the configuration prints must not get into the graph's text.
         if status := subprocess.run(command, env=environment, stdout=sys.stderr).returncode:
             return status if status > 0 else 128 - status
