@@ -42,6 +42,19 @@ def test_commands_that_pass_their_arguments_on_have_help_too(launcher, command, 
     assert text in launcher(command, "--help").stdout
 
 
+@pytest.mark.parametrize(
+    "words, passed_on",
+    [
+        ("--report r.json --accelerator cpu job.py", "--report r.json job.py"),
+        ("-n4 --strict --accelerator=cpu --trace=t --no-build job --area x", "-n4 --strict --trace=t job --area x"),
+        ("--accelerator cpu --report --area -- --no-build", "--report --area -- --no-build"),
+    ],
+)
+def test_the_launchers_options_may_stand_among_cmsruns(words, passed_on):
+    options = cli._parse(["run", *words.split()])
+    assert (options.accelerator, options.area, options.rest) == ("cpu", None, passed_on.split())
+
+
 def test_a_misspelt_command_gets_the_nearest(launcher):
     assert "did you mean 'devices'" in launcher("device", expect=2).stderr
 

@@ -29,6 +29,8 @@ _COMMANDS = {
 _PASSING_ON = ("run", "exec", "bench")
 # These take a configuration, which may be one of the ready jobs in config/.
 _TAKING_JOBS = ("run", "graph", "submit")
+# Of the options that may follow `run`.
+_WITHOUT_VALUE = ("--no-build", "-h", "--help", "-e", "--enablejobreport", "--strict")
 _EPILOG = "`septum COMMAND --help` shows a command's options. The manual is in {}; start with tutorial.md."
 
 _UNAVAILABLE_ACCELERATOR = 8035 % 256  # as cmsRun reports it
@@ -122,6 +124,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         parser.error(f"there is no command '{name}'{advice}")
     if name in _TAKING_JOBS:
         arguments = _with_ready_job(arguments)
+    if name == "run":
+        arguments = [*arguments[: position + 1], *_own_options_first(arguments[position + 1 :])]
     if name == "test":  # a filter that only excludes looks like an option
         arguments = [f"*{word}" if word.startswith("-*") else word for word in arguments]
     if name == "submit":  # the configuration's arguments stand among ours
@@ -145,6 +149,20 @@ def _with_ready_job(arguments: list[str]) -> list[str]:
         return arguments
     position = arguments.index(job)
     return [*arguments[:position], str(ROOT / job), *arguments[position + 1 :]]
+
+
+def _own_options_first(words: list[str]) -> list[str]:
+    """Up to the configuration, ours may stand among cmsRun's."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    position = 0
+    while position < len(words) and words[position].startswith("-") and words[position] != "--":
+        word = words[position]
+        is_whole = word in _WITHOUT_VALUE or "=" in word or (word[1:2] != "-" and len(word) > 2)  # as in -n4
+        option = words[position : position + (1 if is_whole else 2)]
+        (ours if _end_of_own_arguments([word], 0) else theirs).extend(option)
+        position += len(option)
+    return [*ours, *theirs, *words[position:]]
 
 
 def _end_of_own_arguments(arguments: list[str], position: int) -> int:
