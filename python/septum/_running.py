@@ -8,12 +8,14 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from septum.build import goals
 from septum.build.request import Request, ensure_built
-from septum.workspace import Workspace
+from septum.errors import SeptumError
+from septum.workspace import Workspace, find_job
 
 if TYPE_CHECKING:
     from FWCore.ParameterSet.Config import Process
@@ -32,7 +34,7 @@ class JobError(Exception):
 
 def run(
     process: Process | str | os.PathLike[str],
-    *arguments: str,
+    *arguments: object,
     threads: int | None = None,
     trace: str | os.PathLike[str] | None = None,
     area: str | os.PathLike[str] | None = None,
@@ -43,7 +45,8 @@ def run(
         command = ["cmsRun", f"--report={report_file}"]
         command += [] if threads is None else [f"--numThreads={threads}"]
         command += [] if trace is None else [f"--trace={os.fspath(trace)}"]
-        status = _call([*command, "--", _configuration(process, scratch), *arguments], _environment(area))
+        command += ["--", *_configuration(process, arguments, scratch)]
+        status = _call(command, _environment(area))
         report: dict[str, Any] | None = json.loads(report_file.read_bytes()) if report_file.exists() else None
     if report is None:
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
@@ -53,21 +56,26 @@ def run(
     return report
 
 
-def _configuration(process: Process | str | os.PathLike[str], scratch: str) -> str:
+def _configuration(process: Process | str | os.PathLike[str], arguments: Sequence[object], scratch: str) -> list[str]:
     if isinstance(process, str | os.PathLike):
-        return os.fspath(process)
+        return [find_job(os.fspath(process)), *map(str, arguments)]
     if not hasattr(process, "name_"):
         raise TypeError(f"septum.run takes a cms.Process or the name of a file, not {type(process).__name__}")
+    if arguments:
+        raise TypeError("only a configuration file takes arguments: change the cms.Process itself")
     file = Path(scratch, "process_cfg.py")
     file.write_text(process.dumpPython(), "utf-8")
-    return str(file)
+    return [str(file)]
 
 
 def _environment(area: str | os.PathLike[str] | None) -> dict[str, str]:
     if area is None and os.environ.get("SEPTUM_BUILD_PATH"):  # `septum exec` or `env` has chosen already
         return dict(os.environ)
-    workspace = Workspace.open(None if area is None else os.fspath(area))
-    ensure_built(workspace, Request({goals.JOBS}))
+    try:
+        workspace = Workspace.open(None if area is None else os.fspath(area))
+        ensure_built(workspace, Request({goals.JOBS}))
+    except SeptumError as error:
+        raise JobError(str(error)) from None
     return workspace.environment()
 
 

@@ -8,7 +8,7 @@ import signal
 from septum import backends
 from septum._commands.common import positive
 from septum.errors import SeptumError, did_you_mean, say
-from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace
+from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace, find_job
 
 _COMMANDS = {
     "run": "build what jobs need, then run cmsRun with the arguments that follow",
@@ -143,12 +143,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _with_ready_job(arguments: list[str]) -> list[str]:
-    """config/NAME.py is the installation's from any folder, unless that has its own."""
-    job = next((word for word in arguments if word.endswith(".py")), "")
-    if os.path.dirname(os.path.normpath(job)) != "config" or os.path.lexists(job) or not (ROOT / job).is_file():
-        return arguments
-    position = arguments.index(job)
-    return [*arguments[:position], str(ROOT / job), *arguments[position + 1 :]]
+    for position, word in enumerate(arguments):
+        if word.endswith(".py"):
+            return [*arguments[:position], find_job(word), *arguments[position + 1 :]]
+    return arguments
 
 
 def _own_options_first(words: list[str]) -> list[str]:

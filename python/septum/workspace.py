@@ -175,6 +175,12 @@ def area_around() -> str | None:
     return None
 
 
+def find_job(name: str) -> str:
+    """config/NAME.py is the installation's from any folder, unless that has its own."""
+    is_ready = os.path.dirname(os.path.normpath(name)) == "config" and (ROOT / name).is_file()
+    return str(ROOT / name) if is_ready and not os.path.lexists(name) else name
+
+
 def _is_home(folder: Path) -> bool:
     return str(folder) == os.path.realpath(os.path.expanduser("~"))
 

@@ -16,6 +16,7 @@ from xml.etree import ElementTree
 import pytest
 from scripted_jobs import job
 
+import FWCore.ParameterSet.Config as cms
 import septum
 from septum.testing.fixtures import run_checked
 from septum.workspace import ROOT
@@ -251,3 +252,14 @@ def test_python_gets_the_error_of_a_job(tmp_path):
         septum.run(tmp_path / "crashes.py")
     with pytest.raises(TypeError, match="not int"):
         septum.run(3)
+    with pytest.raises(septum.JobError, match="is not a folder"):
+        septum.run(tmp_path / "throws.py", area=tmp_path / "absent")
+
+
+def test_python_passes_arguments_to_a_file_and_never_drops_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "job.py").write_text(job("import sys\nprocess.maxEvents.input = int(sys.argv[1])"))
+    assert septum.run("job.py", 7)["events"]["total"] == 7
+    assert septum.run("config/dimuon_cfg.py", "maxEvents=5")["events"]["total"] == 5
+    with pytest.raises(TypeError, match="only a configuration file"):
+        septum.run(cms.Process("P"), "maxEvents=5")
