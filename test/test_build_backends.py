@@ -53,7 +53,7 @@ def test_passing_over_a_gpu_is_a_warning_with_the_cause(machine):
     machine(rocm=None, cuda=FAILS)
     choice = backends.choose(["*"])
     assert choice.name == "cpu"
-    assert "./septum build --backends cpu,rocm" in choice.warnings[0] and "built for sm_80" in choice.warnings[1]
+    assert " build --backends cpu,rocm" in choice.warnings[0] and "built for sm_80" in choice.warnings[1]
     with pytest.raises(backends.UnavailableAccelerator, match="built for sm_80"):
         backends.choose(["gpu-nvidia"])
 

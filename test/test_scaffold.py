@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from septum.errors import SeptumError
 from septum.scaffold import KINDS, write_package
 from septum.testing.fixtures import run_checked, write_files
-from septum.workspace import Workspace
+from septum.workspace import ROOT, Workspace
 
 
 def new(area, kind="producer", package="Demo/Pkg", device=False, batched=False):
@@ -32,13 +33,20 @@ def test_every_kind_has_its_parts(tmp_path, kind, device, batched):
 
 def test_the_host_kinds_build_and_pass_as_written(launcher, tmp_path):
     area = tmp_path / "thé area"
-    assert "septum --area 'thé area' run 'thé area/Demo/A/test/run_cfg.py'" in (
+    assert " --area 'thé area' run 'thé area/Demo/A/test/run_cfg.py'" in (
         launcher("--area", area, "new", "analyzer", "Demo/A").stderr
     )
     launcher("new", "filter", "Demo/F", "--area", area)
     launcher("new", "library", "Demo/L", "--area", area)  # it holds the producer
     result = launcher("--area", area, "test")
     assert result.stdout.endswith("3 passed, 0 failed\n") and "warning" not in result.stderr
+
+
+@pytest.mark.parametrize("is_on_path", [False, True])
+def test_the_suggested_command_can_be_typed_where_the_user_is(launcher, is_on_path):
+    variables = {"PATH": f"{ROOT}:/usr/bin:/bin" if is_on_path else "/usr/bin:/bin"}
+    suggestion = launcher("new", "filter", "Demo/F", env=variables).stderr.splitlines()[-1]
+    assert shlex.split(suggestion) == ["septum" if is_on_path else str(ROOT / "septum"), "test", "Demo/F"]
 
 
 def test_nothing_is_overwritten(tmp_path):

@@ -60,11 +60,12 @@ def devices(label: str, build_path: Sequence[str]) -> list[str]:
 
 
 def how_to_build(names: Iterable[str]) -> str:
-    from septum.workspace import IS_BUNDLE, IS_WHEEL
+    from septum.workspace import IS_BUNDLE, IS_WHEEL, launcher_command
 
     if IS_WHEEL:
         return f"install Septum again with pip install -C backends={','.join(names)}"
-    return f"run ./septum build --backends {','.join(names)}{' and make the bundle again' if IS_BUNDLE else ''}"
+    command = f"build --backends {','.join(names)}"
+    return f"run ./septum {command} and make the bundle again" if IS_BUNDLE else f"run {launcher_command()} {command}"
 
 
 def _allowed(patterns: Sequence[str]) -> Sequence[str]:

@@ -181,6 +181,18 @@ def find_job(name: str) -> str:
     return str(ROOT / name) if is_ready and not os.path.lexists(name) else name
 
 
+def launcher_command() -> str:
+    """What to type in the current folder to start this installation."""
+    import shlex
+    import shutil
+
+    launcher = ROOT / "septum"
+    if os.path.samefile(".", ROOT):
+        return "./septum"
+    on_path = shutil.which("septum")
+    return "septum" if on_path and (IS_WHEEL or launcher.samefile(on_path)) else shlex.quote(str(launcher))
+
+
 def _is_home(folder: Path) -> bool:
     return str(folder) == os.path.realpath(os.path.expanduser("~"))
 

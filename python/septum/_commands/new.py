@@ -5,7 +5,7 @@ from pathlib import Path
 
 from septum.errors import SeptumError, say
 from septum.scaffold import KINDS, write_package
-from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace, area_around
+from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace, area_around, launcher_command
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -27,10 +27,9 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
     for file in write_package(workspace, options.kind, package, options.device, options.batched):
         print(os.path.relpath(file))
     is_found = (area_around() or str(ROOT)) == str(workspace.top)
-    septum = ["./septum" if Path.cwd() == ROOT else "septum"]
-    septum += [] if is_found else ["--area", os.path.relpath(workspace.top)]
+    septum = launcher_command() + ("" if is_found else f" --area {shlex.quote(os.path.relpath(workspace.top))}")
     config = os.path.relpath(workspace.source / package / "test/run_cfg.py")
-    say(f"try it:\n  {shlex.join([*septum, 'run', config])}\n  {shlex.join([*septum, 'test', package])}")
+    say(f"try it:\n  {septum} run {shlex.quote(config)}\n  {septum} test {package}")
     return 0
 
 
