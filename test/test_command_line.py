@@ -37,7 +37,7 @@ def test_the_version_is_the_projects(launcher):
     assert launcher("--version").stdout == f"septum {version}\n"
 
 
-@pytest.mark.parametrize("command, text", [("exec", "usage: septum exec"), ("run", "--trace")])
+@pytest.mark.parametrize("command, text", [("exec", "usage: septum exec"), ("run", "--trace"), ("run", "--area")])
 def test_commands_that_pass_their_arguments_on_have_help_too(launcher, command, text):
     assert text in launcher(command, "--help").stdout
 
