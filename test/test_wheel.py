@@ -55,7 +55,10 @@ def installed(tmp_path_factory):
 
 def test_it_holds_every_program_and_job_and_nothing_that_leads_to_the_checkout(installed):
     programs = {path.name for variant in ("host", "cpu") for path in (ROOT / BUILD / variant / "bin").iterdir()}
-    assert {"septum", "cmsRun", "edmPluginDump", *programs} <= set(os.listdir(installed.prefix / "bin"))
+    assert {"septum", "cmsRun", "edmPluginDump", *programs} - set(os.listdir(installed.prefix / "bin")) == {
+        "septumJoinEvents"
+    }
+    assert "usage:" in installed.run(installed.prefix, "septum", "exec", "septumJoinEvents", "--help")
     assert {job.name for job in (ROOT / "config").glob("*.py")} <= set(os.listdir(installed.root / "config"))
     with zipfile.ZipFile(installed.wheel) as archive:
         assert [name for name in archive.namelist() if f"{ROOT}/".encode() in archive.read(name)] == []

@@ -25,6 +25,7 @@ GOALS = {goals.JOBS, goals.BENCHMARKS}
 
 _TOP = "septum/_root"
 _TO_BUILD_AREAS = ("SConstruct", "environment.yml")
+_INTERNAL_PROGRAMS = {"septumJoinEvents"}  # the launcher finds these itself, so users need not see them
 _DATE = (1980, 1, 1, 0, 0, 0)  # the earliest, and always the same, so that equal builds give equal wheels
 
 
@@ -131,7 +132,9 @@ class _Contents:
         return sorted(name for name in found[0] | set.intersection(*found[1:]) if re.fullmatch(r"[\w.-]+", name))
 
     def _add_metadata(self) -> None:
-        entries = {"septum": "septum"} | dict.fromkeys(self._programs(), "program")
+        entries = {"septum": "septum"} | {
+            name: "program" for name in self._programs() if name not in _INTERNAL_PROGRAMS
+        }
         scripts = "".join(f"{name} = septum.wheel.installed:{function}\n" for name, function in entries.items())
         about = f"{metadata.stem()}.dist-info"
         self.files |= {
