@@ -6,6 +6,7 @@ import json
 import operator
 import os
 import re
+import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
@@ -192,6 +193,8 @@ class LumiList:
         return ",".join(self._texts())
 
     def getVLuminosityBlockRange(self, tracked: bool = False) -> cms.VLuminosityBlockRange:
+        if not self.compactList:
+            warnings.warn("This LumiList is empty. As lumisToProcess, that selects every lumi, not none.", stacklevel=2)
         ranges = cms.VLuminosityBlockRange(self._texts())
         ranges.setIsTracked(tracked)
         return ranges
