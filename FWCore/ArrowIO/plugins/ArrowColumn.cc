@@ -33,6 +33,7 @@ namespace septum::internal::arrow {
           addFixedLists(std::stoll(std::string(format.substr(3))));
         else if (format != "+s")
           return addNumbers(array);
+        passOnNulls(array, format);
         if (format.starts_with('+'))
           descend(*schema.children[0], *array.children[0], begin_, end_);
         else
@@ -52,10 +53,19 @@ namespace septum::internal::arrow {
     private:
       template <class Action>
       void forNulls(Array const& array, Action action) const {
+        std::ranges::for_each(nullRecords_, action);
         if (array.nullCount != 0 && array.buffers[0] != nullptr)
           for (auto i = begin_; i != end_; ++i)
             if (!bit(array.buffers[0], i))
               action(static_cast<std::size_t>(i - begin_));
+      }
+
+      /// The members of a null record are null too, though those that cannot be do not say so.
+      void passOnNulls(Array const& array, std::string_view format) {
+        std::vector<std::size_t> items;
+        if (format == "+s" && level_ != 0)
+          forNulls(array, [&](std::size_t item) { items.push_back(item); });
+        nullRecords_ = std::move(items);
       }
 
       void refuseNulls(Array const& array) {
@@ -113,7 +123,7 @@ namespace septum::internal::arrow {
       Column& column_;
       unsigned level_ = 0;
       std::int64_t begin_ = 0, end_ = 0;
-      std::vector<std::size_t> nullRows_;
+      std::vector<std::size_t> nullRows_, nullRecords_;
       std::vector<std::pair<unsigned, std::size_t>> badNulls_;
     };
   }  // namespace

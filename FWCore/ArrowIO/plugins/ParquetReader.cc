@@ -122,8 +122,12 @@ namespace septum::internal {
       Object file_;
     };
 
-    std::unique_ptr<FileReader> openParquetFile(std::string const& path, std::string const& /*treeName*/) {
-      return std::make_unique<ParquetReader>(path);
+    std::unique_ptr<FileReader> openParquetFile(std::string const& path, std::string const& treeName) {
+      auto file = std::make_unique<ParquetReader>(path);
+      // Any other name is meant for the ROOT files of the list.
+      if (auto table = file->openSibling(treeName))
+        return table;
+      return file;
     }
 
     constexpr FileFormat format{&openParquetFile};

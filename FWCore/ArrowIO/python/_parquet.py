@@ -69,6 +69,9 @@ class File:
         file = self._open(None)
         self._metadata = file.metadata
         self._groups = [self._metadata.row_group(group) for group in range(self._metadata.num_row_groups)]
+        # The footer has no checksum, and too small a total would lose events in silence.
+        if sum(group.num_rows for group in self._groups) != self._metadata.num_rows:
+            raise ValueError("it is damaged: its row groups do not add up to its number of rows")
         self._schema = file.schema_arrow
         self._files: dict[int, pyarrow.parquet.ParquetFile] = {}
         self._leaves: dict[str, _Leaf] = {}

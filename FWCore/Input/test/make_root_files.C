@@ -58,6 +58,9 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
   tree->Branch("hits", &hits);
   tree->Branch("vertex.", &vertex);
   tree->Branch("tracks", &tracks);
+  tree->Branch("twin [0]", &n, "first/I");
+  tree->Branch("twin [1]", &small, "second/F");
+  tree->Branch("twin [1]", &packed, "third/D");
   tree->SetBasketSize("*", 1000);
   for (int i = 0; i < entries; ++i) {
     list.a = small = packed = i;

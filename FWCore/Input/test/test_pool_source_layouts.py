@@ -5,7 +5,18 @@ import shutil
 from pathlib import Path
 
 import pytest
-from input_files import FILE_READ_ERROR, PRODUCT_NOT_FOUND, ak, each_format, np, pa, pq, quiet_awkward, write
+from input_files import (
+    FILE_OPEN_ERROR,
+    FILE_READ_ERROR,
+    PRODUCT_NOT_FOUND,
+    ak,
+    each_format,
+    np,
+    pa,
+    pq,
+    quiet_awkward,
+    write,
+)
 
 from septum.testing.fixtures import run_checked
 
@@ -35,6 +46,9 @@ TREE = {
     "vertex.fCoordinates.fY:float64": lambda i: i,
     "tracks.fVal:span<float64>": counted,
     "tracks_:int32": lambda i: i % 4,
+    "twin [0]:int32": lambda i: i % 4,
+    "twin [1]:float32": lambda i: i,
+    "twin [1];2:float64": lambda i: i,
 }
 NTUPLE = {name: TREE[name] for name in ("counted:span<float32>", "text:string", "small:float32")} | {
     "shorts:span<int16>": lambda i: [-i] * (i % 4),
@@ -126,6 +140,22 @@ def test_a_null_is_an_absent_product_or_in_a_list_nan(read, tmp_path):
         [tmp_path / "f"], ["n:int64"], more="demand=cms.untracked.bool(True)", expect=PRODUCT_NOT_FOUND
     )
     assert "entry 2 holds a null in a list" in read([tmp_path / "f"], ["bad:span<int64>"], expect=FILE_READ_ERROR)
+
+
+def test_the_members_of_a_null_record_in_a_list_are_null(read, tmp_path):
+    members = [pa.field("pt", pa.float32(), nullable=False), pa.field("charge", pa.int32(), nullable=False)]
+    lists = pa.array([[], [{"pt": 1, "charge": 1}, None]], pa.list_(pa.struct(members)))
+    pq.write_table(pa.table({"P": lists}), tmp_path / "f")
+    assert repr(read([tmp_path / "f"], ["P.pt:span<float32>"])[1][1]) == "[1, nan]"
+    assert "entry 1 holds a null in a list" in read([tmp_path / "f"], ["P.charge:span<int32>"], expect=FILE_READ_ERROR)
+
+
+def test_a_parquet_footer_with_too_few_rows_is_refused(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"x": np.zeros(50)}, group=30)
+    # In Thrift's compact form: an integer, doubled, and then the list of two row groups.
+    before, after = path.read_bytes().split(b"\x16\x64\x19\x2c")
+    path.write_bytes(before + b"\x16\x24\x19\x2c" + after)
+    assert "row groups do not add up" in read([path], ["x:float64"], expect=FILE_OPEN_ERROR)
 
 
 @each_format

@@ -98,11 +98,13 @@ namespace septum::internal {
     /// The full name of a leaf's column, and a shorter one that ROOT takes too.
     std::pair<std::string, std::string> namesOf(TLeaf& leaf) {
       auto& branch = *leaf.GetBranch();
-      auto const plain = [](std::string name) { return name.erase(std::min(name.find('['), name.size())); };
+      auto const* const object = dynamic_cast<TBranchElement*>(&branch);
+      // Brackets are dimensions, unless the leaves have none: `mass [GeV]`.
+      bool const hasDimensions = object || std::string_view(branch.GetTitle()).find('[') != std::string_view::npos;
+      auto const plain = [&](std::string name) { return hasDimensions ? name.substr(0, name.find('[')) : name; };
       auto const name = plain(branch.GetFullName().Data());
       if (branch.GetNleaves() > 1)
         return {name + (name.ends_with('.') ? "" : ".") + leaf.GetName(), leaf.GetName()};
-      auto const* const object = dynamic_cast<TBranchElement*>(&branch);
       if (object && isCollectionSize(*object))
         return {name + '_', ""};
       return {name, plain(branch.GetName())};
@@ -156,6 +158,9 @@ namespace septum::internal {
               known->second = nullptr;
           // A split object is listed by its members.
           bool const isSplit = !name.ends_with('_') && !leaf->GetBranch()->GetListOfBranches()->IsEmpty();
+          auto const length = name.size();
+          for (int count = 2; !isSplit && leaves_.contains(name); ++count)
+            name = name.substr(0, length) + ';' + std::to_string(count);
           if (leaves_.emplace(name, leaf).second && !isSplit)
             names_.push_back(std::move(name));
         }
