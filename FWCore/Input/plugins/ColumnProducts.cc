@@ -14,10 +14,22 @@ namespace septum::internal {
   }
 
   std::vector<ProductRecord> ColumnProducts::offerColumns() {
+    seenColumns_.clear();
+    auto records = reader_.file() ? unseenColumns(*reader_.file()) : std::vector<ProductRecord>{};
+    // An output has the ids, whichever file has such columns.
+    seenColumns_.insert({"run", "luminosityBlock", "event"});
+    return records;
+  }
+
+  std::vector<ProductRecord> ColumnProducts::unofferedColumns(InputFile const& file) {
+    return seenColumns_.empty() ? std::vector<ProductRecord>{} : unseenColumns(file);
+  }
+
+  std::vector<ProductRecord> ColumnProducts::unseenColumns(InputFile const& file) {
     std::vector<ProductRecord> records;
-    if (auto const* const file = reader_.file())
-      for (auto const& name : file->columnNames()) {
-        auto record = recordOf(naturalType(file->find(name).value_or(ColumnDescription{}).type), name);
+    for (auto const& name : file.columnNames())
+      if (seenColumns_.insert(name).second) {
+        auto record = recordOf(naturalType(file.find(name).value_or(ColumnDescription{}).type), name);
         if (!(isHidden && isHidden(name)) && inputCommands_.keeps(edm::ProductDescription(record)))
           records.push_back(std::move(record));
       }
@@ -113,6 +125,9 @@ namespace septum::internal {
       return;
     auto& chunk = *static_cast<Chunk*>(event.origin.chunk);
     std::scoped_lock const lock{undeclaredMutex_};
+    if (fetchedFrom_ != chunk.file)
+      if (auto const earlier = std::exchange(fetchedFrom_, chunk.file))
+        earlier->closeAgain();
     auto& [product, description, whyMissing] = undeclared(request, *chunk.file);
     request.whyMissing = whyMissing;
     if (!product || !description || !whyMissing.empty() || !request.matches(*description, source.processName()))

@@ -27,6 +27,9 @@ namespace septum::internal {
     void columnWanted(Input& input, edm::ModuleDescription const& consumer) override;
     void fetchColumn(Input& request, ProductStore& event) override;
 
+    /// If columns were offered, those of a later file that were not, each once in the job.
+    std::vector<ProductRecord> unofferedColumns(InputFile const& file);
+
     /// Columns for which it is true are not offered.
     std::function<bool(std::string const& column)> isHidden;
 
@@ -67,6 +70,7 @@ namespace septum::internal {
     using Key = std::pair<std::type_index, std::string>;
 
     ProductRecord recordOf(ProductType const& type, std::string const& name) const;
+    std::vector<ProductRecord> unseenColumns(InputFile const& file);
     /// Empty unless `inputCommands` drops one of its columns.
     std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
     Undeclared& undeclared(Input const& request, InputFile const& file);
@@ -77,10 +81,13 @@ namespace septum::internal {
     KeepRules const& inputCommands_;
     std::vector<Output> outputs_;
     std::set<Key> declared_;
+    std::set<std::string> seenColumns_;
     Chunk* bound_ = nullptr;
     std::vector<Column const*> columns_;
     std::mutex undeclaredMutex_;
     std::map<Key, Undeclared> undeclared_;
+    /// That of the latest request of a legacy module, which may have opened it again.
+    std::shared_ptr<InputFile> fetchedFrom_;
   };
 
 }  // namespace septum::internal

@@ -71,6 +71,7 @@ namespace septum::internal {
           OpenInput(parameters, septumDeclarer, readerOptions(parameters)),
           ColumnProducts(septumDeclarer, reader, inputCommands) {
       isHidden = [this](std::string const& column) { return stored.owns(column); };
+      stored.findLateColumns = [this](InputFile const& file) { return unofferedColumns(file); };
     }
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {

@@ -49,7 +49,11 @@ namespace septum::internal {
   }
 
   void EventReader::openNextFile() {
-    scan_.reset();
+    // Its chunks may be held for long, and a batch of a thousand events can come from as many files.
+    if (auto const finished = scan_ ? scan_->file() : nullptr) {
+      scan_.reset();
+      finished->close();
+    }
     while (!scan_ && nextPath_ != paths_.size())
       open(nextPath_++);
     estimateEvents();
@@ -69,8 +73,12 @@ namespace septum::internal {
     noteFileRead(file->path());
     if (options_.onNewFile)
       options_.onNewFile(*file);
-    if (file->entries() == 0)
+    if (file->entries() == 0) {
+      if (!emptyFile_ && entriesSoFar_ == 0)
+        emptyFile_ = std::move(file);
       return;
+    }
+    emptyFile_.reset();
     EventNumbering numbering{*file, entriesSoFar_ + 1, idColumns_};
     entriesSoFar_ += file->entries();
     scan_ = std::make_unique<FileScan>(std::move(file), std::move(numbering), options_.selection, pool_);
@@ -95,7 +103,7 @@ namespace septum::internal {
     // The constructor has passed the files before the open one, and found no entries in them.
     SourceIndex index{.notes = std::vector<std::uint64_t>(2 * (nextPath_ - (scan_ ? 1 : 0)))};
     for (std::uint64_t total = 0; scan_;) {
-      auto const entries = scan_->file().entries();
+      auto const entries = scan_->file()->entries();
       // Skipping everything counts the events, and reads no more than their ids.
       constexpr auto all = ~std::uint64_t{};
       auto left = all;

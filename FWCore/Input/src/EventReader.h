@@ -30,8 +30,8 @@ namespace septum::internal {
     /// Opens the first file that has events.
     explicit EventReader(Options options);
 
-    /// The open file; null once none is left.
-    InputFile* file() const { return scan_ ? &scan_->file() : nullptr; }
+    /// The open file; null once none is left. If no file has events, the first, which still has columns.
+    InputFile* file() const { return (scan_ ? scan_->file() : emptyFile_).get(); }
     /// With patterns expanded.
     std::vector<std::string> const& paths() const { return paths_; }
 
@@ -78,6 +78,7 @@ namespace septum::internal {
     std::uint64_t entriesSoFar_ = 0, toSkip_;
     ChunkPool pool_;
     std::unique_ptr<FileScan> scan_;
+    std::shared_ptr<InputFile> emptyFile_;
     Chunk* chunk_ = nullptr;
     std::uint32_t const *nextRow_ = nullptr, *endRow_ = nullptr;
     std::uint32_t row_ = 0;

@@ -40,7 +40,7 @@ namespace septum::internal {
     FileScan& operator=(FileScan const&) = delete;
     ~FileScan();
 
-    InputFile& file() const { return *file_; }
+    std::shared_ptr<InputFile> const& file() const { return file_; }
 
     /// Before the first chunk.
     void request(ColumnRequest const& request) { cursors_.push_back(file_->open(request)); }

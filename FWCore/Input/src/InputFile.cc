@@ -85,32 +85,48 @@ namespace septum::internal {
         << "Cannot read the column '" << name_ << "' of '" << path_ << "' from entry " << entry << ": " << cause;
   }
 
-  InputFile::InputFile(std::string path, std::string const& treeName) : path_(std::move(path)) {
+  InputFile::InputFile(std::string path, std::string const& treeName) : path_(std::move(path)), treeName_(treeName) {
     requireFile(path_);
-    try {
-      reader_ = loadFormat(formatOf(path_)).open(path_, treeName);
-      entries_ = reader_->entries();
-    } catch (std::exception const& error) {
-      throw openError(path_, error.what());
-    }
+    entries_ = reader().entries();
+  }
+
+  FileReader& InputFile::reader() const try {
+    if (!reader_)
+      reader_ = loadFormat(formatOf(path_)).open(path_, treeName_);
+    return *reader_;
+  } catch (std::exception const& error) {
+    throw openError(path_, error.what());
+  }
+
+  void InputFile::close() {
+    std::scoped_lock const lock{mutex_};
+    cursorsOnDemand_.clear();
+    reader_.reset();
+    wasClosed_ = true;
+  }
+
+  void InputFile::closeAgain() {
+    std::scoped_lock const lock{mutex_};
+    if (wasClosed_)
+      close();
   }
 
   std::unique_ptr<InputFile> InputFile::sibling(std::string const& name) const try {
     std::scoped_lock const lock{mutex_};
-    auto reader = reader_->openSibling(name);
-    return std::unique_ptr<InputFile>(reader ? new InputFile(std::move(reader), path_) : nullptr);
+    auto table = reader().openSibling(name);
+    return std::unique_ptr<InputFile>(table ? new InputFile(std::move(table), path_) : nullptr);
   } catch (std::exception const& error) {
     throw openError(path_, error.what());
   }
 
   std::vector<std::string> InputFile::columnNames() const {
     std::scoped_lock const lock{mutex_};
-    return reader_->columnNames();
+    return reader().columnNames();
   }
 
   std::optional<ColumnDescription> InputFile::find(std::string const& column) const {
     std::scoped_lock const lock{mutex_};
-    return reader_->describe(column);
+    return reader().describe(column);
   }
 
   std::string const& InputFile::nameOf(ColumnRequest const& request) const {
@@ -146,8 +162,8 @@ namespace septum::internal {
     if (stored != request.type)
       cursor.stored_.emplace(stored);
     try {
-      cursor.bytes_ = reader_->bytesOf(cursor.name_);
-      cursor.reader_ = reader_->openColumn(cursor.name_);
+      cursor.bytes_ = reader().bytesOf(cursor.name_);
+      cursor.reader_ = reader().openColumn(cursor.name_);
     } catch (std::exception const& error) {
       cursor.fail(0, error.what());
     }

@@ -69,6 +69,11 @@ namespace septum::internal {
     /// As `open` and `read`, for a column that was not foreseen.
     void readOnDemand(ColumnRequest const& request, std::uint64_t first, std::size_t count, Column& target);
 
+    /// Frees its descriptor and memory, once no cursor or sibling is left. Any later use opens it again.
+    void close();
+    /// Does nothing to a file that has never been closed.
+    void closeAgain();
+
     /// Throws the ProductNotFound that says what the file has instead of this column and type.
     [[noreturn]] void refuse(std::string const& column, std::string const& wantedType) const;
 
@@ -76,11 +81,14 @@ namespace septum::internal {
     InputFile(std::unique_ptr<FileReader> reader, std::string path)
         : path_(std::move(path)), reader_(std::move(reader)), entries_(reader_->entries()) {}
 
+    /// Under the lock.
+    FileReader& reader() const;
     ColumnDescription describe(std::string const& column) const;
 
-    std::string path_;
-    std::unique_ptr<FileReader> reader_;
+    std::string path_, treeName_;
+    mutable std::unique_ptr<FileReader> reader_;
     std::uint64_t entries_ = 0;
+    bool wasClosed_ = false;
     mutable std::recursive_mutex mutex_;
     std::map<ColumnRequest, ColumnCursor> cursorsOnDemand_;
     /// A legacy module may ask for a missing column in every event.

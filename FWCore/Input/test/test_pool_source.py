@@ -183,6 +183,18 @@ def test_a_legacy_module_sees_columns_without_declaring_them(read, tmp_path, for
     assert [values for _, *values in events] == expected * 2
 
 
+@pytest.mark.parametrize("kind", ["ColumnPrinter", "LegacyColumnPrinter"])
+def test_a_batch_of_events_from_many_files_does_not_keep_them_open(read, tmp_path, kind):
+    path = write(tmp_path / "f", "parquet", {"x": [7]})
+    batched = """
+process.batched = cms.EDProducer("ScriptedBatched", batchSize=cms.untracked.uint32(200))
+process.path.insert(0, process.batched)
+"""
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (48, 48))"
+    events = read([path] * 80, ["x:int64"], kind=kind, before=limit, after=batched)
+    assert sorted(events) == [[[1, 1, number], 7] for number in range(1, 81)]
+
+
 def test_a_legacy_module_is_told_the_nearest_column(read, tmp_path):
     path = write(tmp_path / "f", "parquet", {"MET_pt": [1.0]})
     error = read([path], ["MET_pT:float64"], kind="LegacyColumnPrinter", more=DEMAND, expect=PRODUCT_NOT_FOUND)

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "FWCore/Framework/interface/MakerMacros.h"
+#include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Output/plugins/OutputFile.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
@@ -41,6 +42,7 @@ namespace septum::internal {
         : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
           compression_(compressionOf(parameters)),
           isJoining_(parameters.getUntrackedParameter<bool>("joinsFiles")),
+          rules_(parameters.getUntrackedParameter<std::vector<std::string>>("outputCommands"), "outputCommands"),
           staged_(std::make_shared<StagedFile>(fileName_)) {
       if (parameters.exists("maxSize"))
         edm::LogWarning("PoolOutputModule") << "maxSize is not supported: all events go to '" << fileName_ << "'.";
@@ -131,7 +133,21 @@ namespace septum::internal {
     void writeLuminosityBlock(edm::LuminosityBlockForOutput const& lumi) override { file_->end(lumi); }
     void writeRun(edm::RunForOutput const& run) override { file_->end(run); }
 
+    void warnOfLateColumns() const {
+      constexpr std::size_t mostListed = 20;
+      std::vector<std::string> names;
+      for (auto const& [path, column] : history_->lateColumns)
+        if (rules_.keeps(edm::ProductDescription(column)))
+          names.push_back("'" + column.instance + "' of '" + path + "'");
+      if (!names.empty())
+        edm::LogWarning("PoolOutputModule")
+            << "These columns are left out of '" << fileName_ << "', since the job's first file lacks them:\n  "
+            << join(names, "\n  ", mostListed) << "\nTo keep them, read these files in a job of their own.";
+    }
+
     void endJob() override {
+      if (history_)
+        warnOfLateColumns();
       auto processes = history_ ? history_->processes() : std::vector<StoredProcess>();
       if (process_)
         processes.push_back(*process_);
@@ -145,6 +161,7 @@ namespace septum::internal {
     std::string fileName_;
     Compression compression_;
     bool isJoining_;
+    KeepRules rules_;
     std::shared_ptr<StagedFile> staged_;
     std::shared_ptr<bool> isWhole_ = std::make_shared<bool>();
     std::vector<std::string> dropped_;

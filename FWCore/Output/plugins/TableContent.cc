@@ -23,6 +23,12 @@ namespace septum::internal {
           << "supported. Drop the column in outputCommands, or these events with SelectEvents.";
     }
 
+    /// Only such a column gives the ids, and so is written already.
+    bool holdsIntegers(edm::ProductDescription const& column) {
+      ColumnType const type = codecFor(column, "field").leaves().front().type;
+      return type.depth == 0 && isInteger(type.element);
+    }
+
     /// The plain name first, and then what tells it from its namesakes.
     std::string fieldNameOf(edm::ProductDescription const& product, unsigned attempt) {
       if (product.septumRecord.stored && attempt == 0)
@@ -42,7 +48,7 @@ namespace septum::internal {
       auto const parts = split(name, '.');
       std::string path;
       for (auto const& part : parts) {
-        if (part != plainName(part) || allNames.contains(path))
+        if (part != plainName(part) || (!path.empty() && allNames.contains(path)))
           return plainName(name);
         path += (path.empty() ? "" : ".") + part;
       }
@@ -74,7 +80,7 @@ namespace septum::internal {
     for (auto const& [product, token] : products)
       if (!product->septumRecord.isColumn)
         addProduct(*product, token);
-      else if (!identityFields.contains(product->productInstanceName()))
+      else if (!identityFields.contains(product->productInstanceName()) || !holdsIntegers(*product))
         addColumn(*product, token, columnNames);
   }
 
@@ -82,7 +88,7 @@ namespace septum::internal {
                                edm::EDGetToken token,
                                std::set<std::string> const& names) {
     std::string path = pathOfColumn(column.productInstanceName(), names);
-    if (path != column.productInstanceName())
+    if (path != column.productInstanceName() || fields_.contains(path))
       while (names.contains(path) || fields_.contains(path))
         path += '_';
     Codec codec = codecFor(column, path);

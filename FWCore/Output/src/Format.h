@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/Framework/src/ProductRecord.h"
 #include "FWCore/Input/src/InputFile.h"
 #include "FWCore/Output/src/FileWriter.h"
 #include "FWCore/Output/src/Types.h"
@@ -84,6 +85,9 @@ namespace septum::internal {
     bool hasEventDetails = false;
     /// That of the first file, if Septum wrote it.
     std::optional<Compression> compression;
+
+    /// To be read when the input has ended: each column that the first file lacks, and the first file that has it.
+    std::vector<std::pair<std::string, ProductRecord>> lateColumns;
 
   private:
     mutable std::mutex mutex_;

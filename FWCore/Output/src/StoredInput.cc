@@ -54,6 +54,9 @@ namespace septum::internal {
             ownedColumns_.insert(columnNameOf(path));
     if (isUsed_)
       scopes_.fileOpened(file, description ? &*description : nullptr);
+    if (isPlanned_ && file.entries() > 0 && findLateColumns)
+      for (ProductRecord& column : findLateColumns(file))
+        history_->lateColumns.emplace_back(file.path(), std::move(column));
     if (isPlanned_)
       compare(file, description ? &*description : nullptr);
     else

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -28,6 +29,9 @@ namespace septum::internal {
     bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
     /// Whether the first file is one of Septum's. If not, `next` and `putProducts` are not needed.
     bool isUsed() const { return isUsed_; }
+
+    /// Gives the columns of a later file that the job has not been shown, so that its outputs can warn of them.
+    std::function<std::vector<ProductRecord>(InputFile const&)> findLateColumns;
 
     /// Once the job is planned, asks for the columns of the products that are needed.
     void requestColumns(EventReader& reader);

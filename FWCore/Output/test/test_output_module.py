@@ -205,6 +205,39 @@ def test_columns_keep_their_names_and_types(cmsrun, tmp_path, suffix):
     }
 
 
+def write_parquet(path, **columns):
+    pyarrow = pytest.importorskip("pyarrow")
+    pytest.importorskip("pyarrow.parquet").write_table(pyarrow.table(columns), path)
+    return path
+
+
+def test_a_column_that_has_the_name_of_an_id_but_is_none_is_kept(cmsrun, tmp_path):
+    source = write_parquet(tmp_path / "in.parquet", event=[0.5], run=["B"], luminosityBlock=[4])
+    cmsrun(job(inputs=[source], output="out.parquet"))
+    expected = {"run": [1], "luminosityBlock": [4], "event": [1], "event_": [0.5], "run_": ["B"]}
+    assert read(tmp_path / "out.parquet") == expected
+
+
+def test_columns_that_only_a_later_file_has_are_not_left_out_in_silence(cmsrun, tmp_path):
+    first = write_parquet(tmp_path / "a.parquet", x=[1])
+    later = write_parquet(tmp_path / "b.parquet", x=[2], HLT_New=[True], unwanted=[3], event=[9])
+    config = job("keep('keep *', 'drop *_source_unwanted_*')", inputs=[first, later, later], output="out.parquet")
+    assert re.findall("'(.*)' of '(.*)'", cmsrun(config).stderr) == [("HLT_New", str(later))]
+
+
+def test_a_skim_of_a_skim_without_events_keeps_its_columns(cmsrun, tmp_path, suffix):
+    source = write_parquet(tmp_path / "in.parquet", x=[[1.5]], words=[["a"]])
+    none = 'run(none=cms.EDFilter("ModuloEventIDFilter", modulo=cms.uint32(2), offset=cms.uint32(0)))\n'
+    cmsrun(job(none, "select('nonePath')", inputs=[source], output=f"a.{suffix}"))
+    cmsrun(job(process="SECOND", inputs=[f"a.{suffix}"], output="b.parquet"))
+    assert read(tmp_path / "b.parquet", fields=["x", "words"]) == {"x": [], "words": []}
+
+
+def test_the_runs_of_a_file_can_be_read_as_events(cmsrun, tmp_path, make_things, suffix):
+    cmsrun(job("process.source.treeName = u.string('Runs')", inputs=[make_things(suffix)], output=f"out.{suffix}"))
+    assert read(tmp_path / f"out.{suffix}", fields=["nLuminosityBlocks"]) == {"nLuminosityBlocks": [2, 2]}
+
+
 @pytest.mark.parametrize("name", ["doublemu_2012.root", "doublemu_2012.parquet", "ttbar_nanoaod_2015.root", "hzz.root"])
 def test_a_skim_of_a_real_file_reads_back_in_uproot(cmsrun, tmp_path, name):
     uproot, _ = pytest.importorskip("uproot"), require("root")
