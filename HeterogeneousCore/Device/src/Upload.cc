@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "HeterogeneousCore/Device/src/Streaming.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
@@ -61,7 +62,7 @@ namespace septum::internal::offload {
       /// The source must stay as it is until the work has ended.
       void send(char* to, char const* from, std::size_t bytes) {
         if (bytes < worthACopy) {
-          std::memcpy(stage(to, bytes), from, bytes);
+          fill(stage(to, bytes), from, bytes);
           return;
         }
         if (!large_.empty() &&
@@ -94,7 +95,16 @@ namespace septum::internal::offload {
         return staging_ + place;
       }
 
+      // A batch's staging block is seldom in the cache, and fetching it would be most of the host's work.
+      void fill(char* staging, char const* from, std::size_t bytes) const {
+        if (size_ >= worthACopy)
+          copyPastCache(staging, from, bytes);
+        else
+          std::memcpy(staging, from, bytes);
+      }
+
       void sendStaged() {
+        finishCopiesPastCache();
         if (first_ != end_)
           hipCheck(copy(block + first_, staging_ + first_, end_ - first_));
         first_ = end_;
@@ -107,7 +117,7 @@ namespace septum::internal::offload {
         if (large_.size() == 1 || !sendIfPinned(first.to, first.from, last.to + last.bytes - first.to))
           for (auto const& [to, from, bytes] : large_)
             if (!sendIfPinned(to, from, bytes))
-              std::memcpy(stagingOf(to, bytes), from, bytes);
+              fill(stagingOf(to, bytes), from, bytes);
         large_.clear();
       }
 

@@ -14,18 +14,25 @@ namespace septum::gpubench {
     /// A job's thread does not wait for the device, so it needs several events in flight.
     constexpr unsigned unbatchedStreams = 4;
 
+    std::vector<Pattern> batched(std::vector<unsigned> const& sizes) {
+      std::vector<Pattern> patterns;
+      for (unsigned const size : sizes)
+        for (bool const pastCache : {false, true})
+          patterns.push_back({.lanes = 2, .events = size, .pastCache = pastCache});
+      return patterns;
+    }
+
     class Cases {
     public:
       Cases(Benchmark& bench, Trials trials) : bench_(bench), trials_(std::move(trials)) {}
 
       void small() {
         auto const sample = makeTerms(1024, false);
-        auto const copying = [&](unsigned events) { return additionLane(sample, events, false); };
+        auto const copying = [&](Pattern pattern) { return additionLane(sample, pattern, false); };
         double const single = rate("1,024 floats: loop, an event a launch", trials_.loop(perEvent, copying));
         rate("1,024 floats: the same on mapped memory, with no copies",
-             trials_.loop(perEvent, [&](unsigned events) { return additionLane(sample, events, true); }));
-        double const many = rate("1,024 floats: loop, batched",
-                                 trials_.loop({{.lanes = 2, .events = 256}, {.lanes = 2, .events = 1024}}, copying));
+             trials_.loop(perEvent, [&](Pattern pattern) { return additionLane(sample, pattern, true); }));
+        double const many = rate("1,024 floats: loop, batched", trials_.loop(batched({256, 1024}), copying));
         double const job = rate("1,024 floats: job, batched", trials_.job({}));
         atLeast("  against the loop with an event a launch", job / single, "x", 10);
         atLeast("  against the batched loop", 100 * job / many, "%", 60);
@@ -45,29 +52,28 @@ namespace septum::gpubench {
           return cost.eventsPerSecond;
         };
         auto const both = [&](Sample<Terms> const& sample, std::string const& memory) {
-          bandwidth("loop, from " + memory, trials_.loop({{.lanes = 2, .events = 1}},
-                                                         [&](unsigned) { return additionLane(sample, 1, false); }));
+          bandwidth("loop, from " + memory,
+                    trials_.loop(batched({1}), [&](Pattern pattern) { return additionLane(sample, pattern, false); }));
           return bandwidth("job, from " + memory, trials_.job({"batch=1", "floats=" + std::to_string(floats),
                                                                sample.pinned.size() == 0 ? "pinned=0" : "pinned=1"},
                                                               2));
         };
         auto const pinned = makeTerms(floats, true);
         double const copies = bandwidth(
-            "the copies alone", trials_.loop({{.lanes = 2, .events = 1}}, [&](unsigned) { return copyLane(pinned); }));
+            "the copies alone", trials_.loop({{.lanes = 2, .events = 1}}, [&](Pattern) { return copyLane(pinned); }));
         atLeast("  against the copies alone", 100 * both(pinned, "pinned memory") / copies, "%", 90);
         both(makeTerms(floats, false), "ordinary memory");
       }
 
       void clusters() {
         auto const sample = makeHits();
-        auto const onDevice = [&](unsigned events) { return clusterLane(sample, events); };
+        auto const onDevice = [&](Pattern pattern) { return clusterLane(sample, pattern); };
         Trials const widest{{std::ranges::max(trials_.threads)}, trials_.seconds};
         double const host =
             rate("Clusters: plain C++ on the host",
-                 widest.loop({{.lanes = 1, .events = 1}}, [&](unsigned) { return hostClusterLane(sample); }));
+                 widest.loop({{.lanes = 1, .events = 1}}, [&](Pattern) { return hostClusterLane(sample); }));
         rate("Clusters: loop, an event a launch", trials_.loop(perEvent, onDevice));
-        double const many = rate("Clusters: loop, batched",
-                                 trials_.loop({{.lanes = 2, .events = 64}, {.lanes = 2, .events = 256}}, onDevice));
+        double const many = rate("Clusters: loop, batched", trials_.loop(batched({64, 256}), onDevice));
         double const unbatched =
             rate("Clusters: job, not batched", trials_.job({"floats=0", "batch=1"}, unbatchedStreams));
         double const job = rate("Clusters: job, batched", trials_.job({"floats=0"}));
@@ -79,7 +85,7 @@ namespace septum::gpubench {
       void waiting() {
         double const delay = 2 * trials_.seconds;
         Trials const widest{{std::ranges::max(trials_.threads)}, trials_.seconds}, one{{1}, trials_.seconds};
-        Cost const loop = one.loop({{.lanes = 1, .events = 1}}, [&](unsigned) { return waitingLane(delay); });
+        Cost const loop = one.loop({{.lanes = 1, .events = 1}}, [&](Pattern) { return waitingLane(delay); });
         Cost const job = widest.job({"batch=1", "streams=1", "delay=" + std::to_string(delay)});
         bench_.report({"Waiting: the kernel takes", 1 / job.eventsPerSecond, "s"});
         bench_.report({"Waiting: loop, share of one core", 100 * loop.cores, "%"});

@@ -8,6 +8,13 @@
 
 namespace septum::gpubench {
 
+  /// Each thread keeps `lanes` pieces of work in flight, of `events` each.
+  struct Pattern {
+    unsigned lanes, events;
+    /// Whether they are gathered with the non-temporal stores that a job uses.
+    bool pastCache = false;
+  };
+
   /// A stream and its buffers. One thread uses it, for one piece of work at a time.
   class Lane {
   public:
@@ -19,8 +26,8 @@ namespace septum::gpubench {
   };
 
   /// With `isMapped` nothing is copied to or from the device: the kernel works on pinned host memory.
-  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, unsigned events, bool isMapped);
-  std::unique_ptr<Lane> clusterLane(Sample<pixels::RawHit> const& sample, unsigned events);
+  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, Pattern pattern, bool isMapped);
+  std::unique_ptr<Lane> clusterLane(Sample<pixels::RawHit> const& sample, Pattern pattern);
   /// The plain implementation, with no device.
   std::unique_ptr<Lane> hostClusterLane(Sample<pixels::RawHit> const& sample);
   /// Only an event's copies in and out, side by side on two streams. The sample must be pinned.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "FWCore/Table/src/TableLayout.h"
+#include "HeterogeneousCore/Device/src/Streaming.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
 #include "HeterogeneousTest/Clusters/src/DeviceChain.h"
 #include "HeterogeneousTest/Clusters/src/HostChain.h"
@@ -73,21 +74,28 @@ namespace septum::gpubench {
     }
 
     template <class Row>
-    void copyRows(TableView<Row> to, TableView<Row const> from) {
+    void copyRows(TableView<Row> to, TableView<Row const> from, bool pastCache = false) {
       auto const target = TableAccess::rowsOfView(to), source = TableAccess::rowsOfView(from);
-      for (std::size_t column = 0; column != tableLayoutOf<Row>.columnCount; ++column)
-        std::memcpy(target.columns[column], source.columns[column],
-                    from.size() * tableLayoutOf<Row>.columns[column].elementSize);
+      for (std::size_t column = 0; column != tableLayoutOf<Row>.columnCount; ++column) {
+        std::size_t const bytes = from.size() * tableLayoutOf<Row>.columns[column].elementSize;
+        if (pastCache)
+          internal::offload::copyPastCache(target.columns[column], source.columns[column], bytes);
+        else
+          std::memcpy(target.columns[column], source.columns[column], bytes);
+      }
     }
 
     /// Gathers events and their offsets in pinned memory, and sends them in one copy.
     template <class Row>
     class GatheringLane : public Lane {
     protected:
-      GatheringLane(Sample<Row> const& sample, unsigned events)
-          : sample_(sample), events_(events), header_(padded((events + 1) * sizeof(unsigned))) {
+      GatheringLane(Sample<Row> const& sample, Pattern pattern)
+          : sample_(sample),
+            events_(pattern.events),
+            pastCache_(pattern.pastCache),
+            header_(padded((events_ + 1) * sizeof(unsigned))) {
         for (auto const& event : sample.events)
-          mostRows_ = std::max(mostRows_, events * event.rows.size());
+          mostRows_ = std::max(mostRows_, events_ * event.rows.size());
         staged_ = PinnedBuffer<char>(header_ + bytesFor<Row>(mostRows_));
         input_ = DeviceBuffer<char>(staged_.size());
       }
@@ -101,7 +109,9 @@ namespace septum::gpubench {
           offsets()[event + 1] = offsets()[event] + sample_[first + event].rows.size();
         auto const all = layOut<Row>(staged_.data() + header_, offsets()[events_]);
         for (unsigned event = 0; event != events_; ++event)
-          copyRows<Row>(all.slice(offsets()[event], 0), sample_[first + event].rows);
+          copyRows<Row>(all.slice(offsets()[event], 0), sample_[first + event].rows, pastCache_);
+        if (pastCache_)
+          internal::offload::finishCopiesPastCache();
         return all;
       }
 
@@ -114,6 +124,7 @@ namespace septum::gpubench {
 
       Sample<Row> const& sample_;
       unsigned events_;
+      bool pastCache_;
       std::size_t header_, mostRows_ = 0, first_ = 0;
       PinnedBuffer<char> staged_;
       DeviceBuffer<char> input_;
@@ -122,8 +133,8 @@ namespace septum::gpubench {
 
     class AdditionLane : public GatheringLane<Terms> {
     public:
-      AdditionLane(Sample<Terms> const& sample, unsigned events, bool isMapped)
-          : GatheringLane(sample, events), isMapped_(isMapped) {}
+      AdditionLane(Sample<Terms> const& sample, Pattern pattern, bool isMapped)
+          : GatheringLane(sample, pattern), isMapped_(isMapped) {}
 
       void submit(std::size_t first) override {
         auto const terms = isMapped_ ? gather(first) : sample_.pinned.size() == 0 ? send(first) : sendInPlace(first);
@@ -157,7 +168,7 @@ namespace septum::gpubench {
 
     class ClusterLane : public GatheringLane<RawHit> {
     public:
-      ClusterLane(Sample<RawHit> const& sample, unsigned events) : GatheringLane(sample, events) {
+      ClusterLane(Sample<RawHit> const& sample, Pattern pattern) : GatheringLane(sample, pattern) {
         auto const gains = makeGains();
         std::vector<char> packed(bytesFor<ChipGain>(gains.size()));
         copyRows<ChipGain>(layOut<ChipGain>(packed.data(), gains.size()), gains);
@@ -252,12 +263,12 @@ namespace septum::gpubench {
     };
   }  // namespace
 
-  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, unsigned events, bool isMapped) {
-    return std::make_unique<AdditionLane>(sample, events, isMapped);
+  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, Pattern pattern, bool isMapped) {
+    return std::make_unique<AdditionLane>(sample, pattern, isMapped);
   }
 
-  std::unique_ptr<Lane> clusterLane(Sample<RawHit> const& sample, unsigned events) {
-    return std::make_unique<ClusterLane>(sample, events);
+  std::unique_ptr<Lane> clusterLane(Sample<RawHit> const& sample, Pattern pattern) {
+    return std::make_unique<ClusterLane>(sample, pattern);
   }
 
   std::unique_ptr<Lane> hostClusterLane(Sample<RawHit> const& sample) {

@@ -51,18 +51,18 @@ namespace septum::gpubench {
   }  // namespace
 
   Cost Trials::loop(std::vector<Pattern> const& patterns,
-                    std::function<std::unique_ptr<Lane>(unsigned)> const& make) const {
+                    std::function<std::unique_ptr<Lane>(Pattern)> const& make) const {
     Cost best;
     for (Pattern const pattern : patterns) {
       std::vector<std::unique_ptr<Lane>> lanes;
       for (unsigned const count : threads) {
         std::size_t const wanted = std::size_t{count} * pattern.lanes;
         while (lanes.size() < wanted)
-          lanes.push_back(make(pattern.events));
+          lanes.push_back(make(pattern));
         timeLoop(Lanes(lanes).first(wanted), pattern, seconds / 8);
         Cost trial = timeLoop(Lanes(lanes).first(wanted), pattern, seconds);
-        trial.how =
-            "threads " + to_string(count) + ", streams " + to_string(wanted) + ", batch " + to_string(pattern.events);
+        trial.how = "threads " + to_string(count) + ", streams " + to_string(wanted) + ", batch " +
+                    to_string(pattern.events) + (pattern.pastCache ? ", past the cache" : "");
         keepFaster(best, std::move(trial), "loop");
       }
     }

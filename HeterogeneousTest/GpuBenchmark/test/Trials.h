@@ -14,15 +14,9 @@ namespace septum::gpubench {
     std::string how = {};
   };
 
-  /// Each thread keeps `lanes` pieces of work in flight, of `events` each.
-  struct Pattern {
-    unsigned lanes, events;
-  };
-
   /// Tries each number of threads, logs every trial on stderr, and returns the fastest.
   struct Trials {
-    Cost loop(std::vector<Pattern> const& patterns,
-              std::function<std::unique_ptr<Lane>(unsigned events)> const& make) const;
+    Cost loop(std::vector<Pattern> const& patterns, std::function<std::unique_ptr<Lane>(Pattern)> const& make) const;
     /// Of job_cfg.py with these arguments.
     Cost job(std::vector<std::string> const& arguments, unsigned streamsPerThread = 1) const;
 
