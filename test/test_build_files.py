@@ -183,7 +183,9 @@ def test_flags_reach_their_own_product_alone(plan):
 
 def test_src_may_be_a_plugin_and_hold_dictionary_files(plan):
     files = {f"A/B/src/{name}": "" for name in ("x.cc", "classes.h", "classes_def.xml")}
-    assert products(plan(files | {"A/B/BuildFile.xml": '<flags EDM_PLUGIN="1"/>'})) == ["host/lib/pluginAB.so"]
+    made = products(plan(files | {"A/B/BuildFile.xml": '<flags EDM_PLUGIN="1"/>'}))
+    # There is a dictionary only where ROOT is installed.
+    assert [name for name in made if "Dictionary" not in name] == ["host/lib/pluginAB.so"]
 
 
 def test_a_buildfile_may_have_its_old_name(plan):

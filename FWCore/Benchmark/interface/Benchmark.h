@@ -67,8 +67,11 @@ namespace septum {
 }  // namespace septum
 
 /// In a test plugin library, registers `void function(septum::Benchmark&)` for `septum bench -f name`.
-#define SEPTUM_BENCHMARK(name, summary, function)                                                               \
-  static constexpr septum::internal::BenchmarkEntry SEPTUM_PASTE(septumBenchmark, __LINE__){summary, function}; \
-  static septum::internal::PluginRegistration const SEPTUM_UNIQUE_NAME(septumRegistration) {                    \
-    septum::internal::benchmarkCategory, name, {&SEPTUM_PASTE(septumBenchmark, __LINE__), nullptr, ""}          \
+#define SEPTUM_BENCHMARK(name, summary, function) \
+  SEPTUM_INTERNAL_BENCHMARK(SEPTUM_UNIQUE_NAME(septumBenchmark), name, summary, function)
+
+#define SEPTUM_INTERNAL_BENCHMARK(entry, name, summary, function)                            \
+  static constexpr septum::internal::BenchmarkEntry entry{summary, function};                \
+  static septum::internal::PluginRegistration const SEPTUM_UNIQUE_NAME(septumRegistration) { \
+    septum::internal::benchmarkCategory, name, {&(entry), nullptr, ""}                       \
   }

@@ -22,7 +22,6 @@ namespace septum::internal {
                                             "JobReportService",
                                             "NanoAODOutputModule",
                                             "PoolDBESSource",
-                                            "PoolOutputModule",
                                             "ROCmMonitoringService",
                                             "SiteLocalConfigService",
                                             "TriggerResultsFilter"};
