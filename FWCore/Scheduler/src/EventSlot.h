@@ -48,7 +48,7 @@ namespace septum::internal {
     /// For an event that has not begun.
     [[gnu::always_inline]] void discard() { store->eraseOutputs(sourcePorts_); }
 
-    std::unique_ptr<ProductStore> const store;
+    std::unique_ptr<ProductStore> store;
 
   private:
     template <class Signal>

@@ -14,6 +14,7 @@ namespace septum::internal {
         scopes_(scopes),
         onRest_(std::move(onRest)),
         passed_(feed.lastBoundary()),
+        stock_(runtime, id_),
         event_(runtime, *this) {
     event_.store->index = index;
     if (dispatcher)
@@ -71,15 +72,27 @@ namespace septum::internal {
   Stream::Next Stream::fetch() {
     // With one thread, nobody else can be at the gate.
     bool const isContested = runtime_.options.threads > 1;
+    while (isContested && stock_.take(event_.store)) {
+      if (!runtime_.failures.any())
+        return beginEvent();
+      event_.discard();
+    }
     if (isContested && !feed_.gate.take(event_.slot.driver()))
       return Next::Sleep;
     bool const hasEvent = !passed_->next && feed_.read(*event_.store) > 0;
     bool const hasBoundary = !hasEvent && passed_->next;
-    if (isContested)
+    if (isContested) {
+      if (hasEvent && !pausesAfterEvent_)
+        stock_.refill(feed_);
       feed_.gate.give();
+    }
 
     if (!hasEvent)
       return hasBoundary ? reachBoundary() : rest();
+    return beginEvent();
+  }
+
+  Stream::Next Stream::beginEvent() {
     progress_.note(*event_.store, id_);
     event_.begin(id_);
     stage_ = Stage::EventDone;

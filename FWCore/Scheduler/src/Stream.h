@@ -8,6 +8,7 @@
 #include "FWCore/Scheduler/src/Carrier.h"
 #include "FWCore/Scheduler/src/EventSlot.h"
 #include "FWCore/Scheduler/src/Feed.h"
+#include "FWCore/Scheduler/src/Stock.h"
 
 namespace septum::internal {
 
@@ -45,8 +46,9 @@ namespace septum::internal {
     static constexpr unsigned eventsPerTurn = 16;
 
     Next advance() override;
-    /// Inline, because every event pays for this call.
+    /// Inline, because every event pays for these calls.
     [[gnu::always_inline]] inline Next fetch();
+    [[gnu::always_inline]] inline Next beginEvent();
     Next carry();
     Next reachBoundary();
     Next enter();
@@ -63,6 +65,7 @@ namespace septum::internal {
     Stage stage_ = Stage::Fetch;
     bool pausesAfterEvent_ = false, isInTransition_ = false;
     unsigned eventsInTurn_ = 0;
+    Stock stock_;
     ProgressLog progress_;
     EventSlot event_;
     std::optional<Carrier> carrier_;
