@@ -208,6 +208,14 @@ def test_a_bad_job_is_refused_before_any_worker_starts(tmp_path, arguments, stat
     assert not os.listdir(tmp_path)
 
 
+@pytest.mark.parametrize("pattern", ["{a,é}.parquet", "file:[^b]*.parquet"])
+def test_a_file_that_only_a_pattern_names_is_known_as_input(tmp_path, pattern):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    pq.write_table(pa.table({"value": pa.array([1], pa.uint32())}), tmp_path / "é.parquet")
+    command = [*SUBMIT, CONFIG, "--local", 1, "--files", pattern, "--output", "é.parquet"]
+    assert "both an input and the output" in run_checked(command, tmp_path, None, 1).stderr
+
+
 def test_a_broken_tls_connection_leaves_the_others_alone():
     security = distributed.Security.temporary()
     server, client = (security.get_listen_args("scheduler"), security.get_connection_args("client"))

@@ -1,6 +1,5 @@
 """What sharding needs to know of a job, and to change in it. The job is encoded as FWCore.ParameterSet._job says."""
 
-import glob
 import hashlib
 import json
 import os
@@ -19,6 +18,7 @@ _KINDS = {"TFileService": HISTOGRAMS, "PoolOutputModule": EVENTS}
 _DECISIVE_PARTS = "processName source modules paths aliases services esModules esPrefers psets".split()
 _DECISIVE_OPTIONS = "Rethrow TryToContinue IgnoreCompletely modulesToCallForTryToContinue".split()
 _LIMITS = ("maxEvents", "maxLuminosityBlocks")
+_GLOB_NOSORT, _GLOB_BRACE = 1 << 2, 1 << 10
 
 
 class Output(NamedTuple):
@@ -104,8 +104,22 @@ def configuration_digest(job: PSet) -> str:
 
 def source_files(job: PSet) -> list[str]:
     names = dict.fromkeys(_strings(job["source"][2]))
-    matches = ([name] if _is_file(name) or "\0" in name else sorted(glob.glob(name)) for name in names)
+    matches = ([name] if _is_file(name) or set(name).isdisjoint("*?[{") else _matches(name) for name in names)
     return [path for paths in matches for path in paths if _is_file(path)]
+
+
+def _matches(pattern: str) -> list[str]:
+    """By the C library, as PoolSource finds them: Python's glob knows neither {a,b} nor [^a]."""
+    import ctypes
+
+    class Found(ctypes.Structure):  # glob_t
+        _fields_ = (("count", ctypes.c_size_t), ("paths", ctypes.POINTER(ctypes.c_char_p)), ("_", ctypes.c_void_p * 8))
+
+    libc, found = ctypes.CDLL(None), Found()
+    libc.glob(os.fsencode(pattern), _GLOB_NOSORT | _GLOB_BRACE, None, ctypes.byref(found))
+    paths = sorted(found.paths[position] for position in range(found.count))
+    libc.globfree(ctypes.byref(found))
+    return list(map(os.fsdecode, paths))
 
 
 def other_files(job: PSet) -> list[str]:
