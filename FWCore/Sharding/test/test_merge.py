@@ -84,6 +84,8 @@ process.end = cms.EndPath(process.out)"""
 
 
 def test_whole_jobs_outputs_are_added_too(made, parts):
+    assert "exists, and would be lost" in refusal(str(made / "h.root"))
+    os.remove("out.root")
     merge_files("out.root", [str(made / "h.root"), shutil.copy(made / "h.root", "again.root")], os.environ)
     assert histograms_in("out.root")["tree"] == 2 * histograms_in("again.root")["tree"]
     assert seal.read("out.root") is None

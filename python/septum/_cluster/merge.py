@@ -29,6 +29,8 @@ def merge_files(output: str, inputs: Sequence[str], environment: Mapping[str, st
         join(output, _in_order(sealed), sealed[0][1].kind, environment)
     else:
         _refuse_repeats(inputs)
+        if os.path.exists(output):  # with no seals to tell, it may be the first input of `merge *.root`
+            raise SeptumError(f"the output '{output}' exists, and would be lost: name a new file first, or remove it")
         join(output, inputs, _common_kind(inputs, environment), environment)
 
 
