@@ -13,7 +13,7 @@ from sharded_jobs import CONFIG, events_in, histograms_in, needs_root
 from septum._cluster import seal
 from septum._cluster.merge import merge_files
 from septum.errors import SeptumError
-from septum.testing.fixtures import run_checked
+from septum.testing.fixtures import run_checked, write_files
 
 pytestmark = needs_root
 
@@ -106,6 +106,16 @@ def test_a_foreign_shard_is_refused(made, parts, tmp_path):
     for change, message in [({"input": ""}, "other input"), ({"shards": 3}, "another number"), ({"begin": 9}, "begin")]:
         seal.append(shutil.copy(made / "h.root", "c.root"), own._replace(**change))
         assert message in refusal("a.root", "c.root")
+
+
+def test_a_shard_of_another_build_is_warned_of(parts, tmp_path, monkeypatch, capfd):
+    merge_files("out.root", parts, os.environ)
+    assert "another build" not in capfd.readouterr().err
+    write_files(tmp_path / "build/host/lib", {"plugins.index": "septum-plugin-index 1\n", "libOwnPackage.so": ""})
+    monkeypatch.setenv("SEPTUM_BUILD_PATH", f"{tmp_path}/build:{os.environ['SEPTUM_BUILD_PATH']}")
+    run_shard(tmp_path, "1/2", *JOB)
+    merge_files("out.root", ["a.root", "h.shard-1-of-2.root"], os.environ)
+    assert "'h.shard-1-of-2.root' was made by another build than 'a.root'" in capfd.readouterr().err
 
 
 def test_a_damaged_shard_is_refused(parts, tmp_path):

@@ -141,11 +141,12 @@ def _make_shard(job: PSet, shard: Shard, outputs: list[Output], plan: Plan, fold
     part = _job._tracked("vuint64", begin=plan.cut(shard.number), index=plan.source_index)
     part |= _job._tracked("int64", events=len(span)) | _job._tracked("bool", isLast=shard.number == shard.total - 1)
     job |= _job._tracked("PSet", shard=part)
+    build = jobs.build_digest(filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")))
 
     def seal_outputs(is_complete: bool) -> None:
         for label, kind, _ in outputs:
             if kind != jobs.UNKNOWN:
                 place = (shard.total, shard.number, span.start, span.stop, is_complete)
-                seal.append(paths[label], seal.Seal(plan.configuration, plan.input, label, kind, *place))
+                seal.append(paths[label], seal.Seal(plan.configuration, plan.input, label, kind, *place, build))
 
     _when_finished.append(seal_outputs)

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from septum._cluster import seal
-from septum._cluster.job import UNKNOWN, Output, digest
+from septum._cluster.job import UNKNOWN, Output, build_digest, digest
 from septum._cluster.plan import Plan
 from septum.build.stamp import file_state, write_if_changed
 from septum.errors import SeptumError, say
@@ -29,11 +29,6 @@ _KEY = re.compile("[0-9a-f]{16}")
 
 def _states(paths: Sequence[object]) -> str:
     return digest([f"{path}{file_state(os.path.realpath(str(path)))}" for path in paths])
-
-
-def _build_state(workspace: Workspace) -> str:
-    programs = (layer.build.glob(pattern) for layer in workspace.layers for pattern in ("*/lib/*.so", "*/bin/cmsRun"))
-    return _states(sorted(file for files in programs for file in files))
 
 
 class JobFolder:
@@ -75,7 +70,7 @@ class JobFolder:
         self._job = {
             "configuration": plan.configuration,
             "input": digest([plan.input, _states(plan.source_files), _states(plan.other_files)]),
-            "build": _build_state(self._workspace),
+            "build": build_digest(self._workspace.build_path),
             "number of shards": plan.shards,
         }
         self._shards = self.path / digest([self._job, plan.cuts])
@@ -88,7 +83,7 @@ class JobFolder:
             self._write_record()
 
     def _what_must_not_change(self) -> dict[str, str]:
-        return {"input": _states(self.plan.source_files), "build": _build_state(self._workspace)}
+        return {"input": _states(self.plan.source_files), "build": build_digest(self._workspace.build_path)}
 
     def require_unchanged(self) -> None:
         for name, state in self._what_must_not_change().items():

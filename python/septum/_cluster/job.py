@@ -4,9 +4,11 @@ import hashlib
 import json
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from septum.build.stamp import file_state
 from septum.errors import SeptumError
 
 PSet = dict[str, tuple[str, bool, Any]]
@@ -34,6 +36,12 @@ class Output(NamedTuple):
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def build_digest(folders: Iterable[str]) -> str:
+    """Of the programs and libraries in these build folders. A copy that keeps the files' times has the same."""
+    files = (file for folder in folders for kind in ("*/lib/*.so", "*/bin/cmsRun") for file in Path(folder).glob(kind))
+    return digest(sorted(file.name + file_state(str(file)) for file in files))
 
 
 def take_outputs(job: PSet) -> list[Output]:

@@ -11,7 +11,7 @@ from septum._cluster import seal as seals
 from septum._cluster.job import EVENTS, HISTOGRAMS
 from septum._cluster.seal import Seal
 from septum._cluster.shard import is_named_as_shard
-from septum.errors import SeptumError
+from septum.errors import SeptumError, say
 
 _MOST_LISTED = 20
 _JOIN_EVENTS = "septumJoinEvents"
@@ -68,6 +68,9 @@ def _in_order(sealed: Sequence[tuple[str, Seal]]) -> list[str]:
     for (earlier_path, earlier), (path, seal) in zip(ordered, ordered[1:], strict=False):
         if seal.begin != earlier.end:
             raise SeptumError(f"'{path}' is foreign: it does not begin where '{earlier_path}' ends")
+    # No refusal, since mending a crash and running only that shard again is in order.
+    if rebuilt := [path for path, seal in ordered if seal.build != first.build]:
+        say(f"warning: '{rebuilt[0]}' was made by another build than '{first_path}', so one of them may be stale")
     return [path for path, _ in ordered]
 
 

@@ -28,6 +28,7 @@ class Seal(NamedTuple):
     begin: int
     end: int
     is_complete: bool
+    build: str
 
 
 def append(path: str, seal: Seal) -> None:
