@@ -181,6 +181,17 @@ def test_a_change_of_configuration_input_or_build_is_noticed(scheduler, tmp_path
         assert f"are not used: {name}\n" in report and "1 of 1 shards" in report
 
 
+def test_a_changed_job_is_not_held_to_the_earlier_number_of_shards(tmp_path):
+    """The batch system refuses, since only the plan matters."""
+    pytest.importorskip("dask_jobqueue")
+    write_files(tmp_path / "bin", {"sbatch": "#!/bin/sh\nexit 1"})
+    path = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    for events, workers, shards in [(10, 1, 3), (1000, 2, 6)]:
+        (tmp_path / "job_cfg.py").write_text(f"{CONFIG.read_text()}process.maxEvents.input = {events}")
+        command = [*SUBMIT, "job_cfg.py", "--slurm", workers, "--host", "127.0.0.1"]
+        assert f" events in {shards} shards" in run_checked(command, tmp_path, path, 1).stderr
+
+
 def test_arguments_reach_the_configuration_as_they_are(submit, tmp_path):
     words = ["a b", "$(touch x)", "; touch x", "'\"\\", "é\n", "", "--local", "-n"]
     text = """import sys, FWCore.ParameterSet.Config as cms; print(sys.argv[1:])

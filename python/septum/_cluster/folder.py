@@ -64,15 +64,21 @@ class JobFolder:
                 pass
             yield
 
-    def adopt(self, plan: Plan) -> None:
-        self.plan = plan
-        self._fixed = self._what_must_not_change()
-        self._job = {
+    def is_as_earlier(self, plan: Plan) -> bool:
+        return self._record().get("job") == self._describe(plan)
+
+    def _describe(self, plan: Plan) -> dict[str, object]:
+        return {
             "configuration": plan.configuration,
             "input": digest([plan.input, _states(plan.source_files), _states(plan.other_files)]),
             "build": build_digest(self._workspace.build_path),
             "number of shards": plan.shards,
         }
+
+    def adopt(self, plan: Plan) -> None:
+        self.plan = plan
+        self._fixed = self._what_must_not_change()
+        self._job = self._describe(plan)
         self._shards = self.path / digest([self._job, plan.cuts])
         self.plan_file = self._shards / "plan.json"
         write_if_changed(self.plan_file, plan.to_json())

@@ -1,5 +1,6 @@
 import argparse
 import difflib
+import functools
 import importlib.util
 import multiprocessing.forkserver
 import os
@@ -29,7 +30,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Any other word is an argument of the configuration, and so is everything after --."
     add = parser.add_argument
     add("config", metavar="CONFIG", help="the configuration file")
-    add("--shards", metavar="N", type=positive, help=f"default: as the last time, or {_SHARDS_PER_WORKER} a worker")
+    add("--shards", metavar="N", type=positive, help=f"default: {_SHARDS_PER_WORKER} a worker; to resume, as before")
     add("-n", "--numThreads", metavar="N", type=positive, dest="threads", help="for each shard, as for cmsRun")
     add("--attempts", metavar="N", type=positive, default=3, help="a shard's failures that stop the job (default: 3)")
     add("--work-dir", metavar="DIR", default="septum-work", help="for shards and logs (default: septum-work)")
@@ -102,11 +103,19 @@ def _arguments(options: argparse.Namespace) -> list[str]:
 
 
 def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> Plan:
-    shards = options.shards or folder.earlier_shards() or min(_SHARDS_PER_WORKER * _workers(options), MOST_SHARDS)
     environment = workspace.environment() | _SAME_ORDER
     if not options.local:  # this host may lack the GPU that the job demands, and planning needs none
         environment["SEPTUM_ACCELERATOR"] = "cpu"
-    plan = make_plan(_cmsrun(workspace), _arguments(options), Shard(0, shards), environment, whole=True)
+
+    @functools.cache
+    def cut_into(shards: int) -> Plan:
+        return make_plan(_cmsrun(workspace), _arguments(options), Shard(0, shards), environment, whole=True)
+
+    shards = options.shards or folder.earlier_shards()
+    # The earlier number serves only to resume: a trial on one worker must not limit the real job to three.
+    if not shards or not (options.shards or folder.is_as_earlier(cut_into(shards))):
+        shards = min(_SHARDS_PER_WORKER * _workers(options), MOST_SHARDS)
+    plan = cut_into(shards)
     for warning in plan.warnings:
         say(f"warning: {warning}")
     targets = set()
