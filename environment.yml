@@ -15,6 +15,8 @@ dependencies:
   - clhep >=2.4,<3
   - root_base >=6.38,<6.39 # the RNTuple reader and writer use classes of ROOT::Internal
   - libdeflate >=1.19,<2
+  - zlib >=1.2,<2
+  - liblzma-devel >=5.6,<6
   - pyarrow >=17
   - numpy >=1.26
   - uproot >=5.5,<6

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
+#include "FWCore/ArrowIO/plugins/ParquetRows.h"
 #include "FWCore/ArrowIO/plugins/PythonCalls.h"
 #include "FWCore/Input/src/FileReader.h"
 #include "FWCore/PluginManager/src/Registry.h"
@@ -130,7 +131,11 @@ namespace septum::internal {
       return file;
     }
 
-    constexpr FileFormat format{&openParquetFile};
+    std::optional<std::uint64_t> countParquetFile(std::string const& path, std::string const& treeName) {
+      return treeName.empty() || treeName == "Events" ? countParquetRows(path) : std::nullopt;
+    }
+
+    constexpr FileFormat format{&openParquetFile, &countParquetFile};
     PluginRegistration const registration{fileReaderCategory, "Parquet", {&format, nullptr, ""}};
   }  // namespace
 

@@ -1,6 +1,7 @@
 """The pyarrow half of the Parquet reader: ParquetReader.cc calls this, and takes the data as Arrow C arrays."""
 
 import base64
+import collections
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -33,6 +34,10 @@ class _Leaf(NamedTuple):
     needs_cast: bool
 
 
+# A job's files are mostly alike, and going through a thousand columns is half the time that it takes to open one.
+_recent_schemas: collections.deque[tuple[pyarrow.Schema, dict[str, _Leaf]]] = collections.deque(maxlen=8)
+
+
 def _is_list(kind: pyarrow.DataType) -> bool:
     return bool(types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind))
 
@@ -62,6 +67,39 @@ def _number(kind: pyarrow.DataType) -> int:
     return _NUMBERS.index(name) if name in _NUMBERS else -1
 
 
+def _walk(
+    name: str, whole: pyarrow.DataType, kind: pyarrow.DataType, depth: int, nesting: int
+) -> Iterator[tuple[str, _Leaf]]:
+    """The leaves in the order in which Parquet numbers them. A negative depth marks those of a map."""
+    if nesting == _DEEPEST:
+        raise ValueError(f"its columns are nested more than {_DEEPEST} deep, which is not supported")
+    kind = _storage(kind)
+    if kind.num_fields == 0:
+        plain = _plain(kind)
+        is_text, number = str(plain) in _TEXTS, _number(plain) if depth >= 0 else -1
+        yield name, _Leaf(str(whole), number, depth + is_text, is_text, 0, plain != kind)
+    for field in map(kind.field, range(kind.num_fields)):
+        if types.is_struct(kind):
+            yield from _walk(f"{name}.{field.name}", whole if depth else field.type, field.type, depth, nesting + 1)
+        else:
+            yield from _walk(name, whole, field.type, depth + 1 if _is_list(kind) else -_DEEPEST, nesting + 1)
+
+
+def _leaves_of(schema: pyarrow.Schema) -> dict[str, _Leaf]:
+    for known, leaves in tuple(_recent_schemas):
+        if known.equals(schema):
+            return leaves
+    leaves = {}
+    found = (leaf for field in schema for leaf in _walk(field.name, field.type, field.type, 0, 0))
+    for position, (name, leaf) in enumerate(found):
+        if name in leaves:
+            leaves[name] = leaf._replace(stored_type="several columns of one name", number=-1)
+        else:
+            leaves[name] = leaf._replace(position=position)
+    _recent_schemas.append((schema, leaves))
+    return leaves
+
+
 class File:
     def __init__(self, source: bytes | pyarrow.NativeFile) -> None:
         # Given a name, pyarrow would expand `~` and look for a URL in it.
@@ -72,12 +110,8 @@ class File:
         # The footer has no checksum, and too small a total would lose events in silence.
         if sum(group.num_rows for group in self._groups) != self._metadata.num_rows:
             raise ValueError("it is damaged: its row groups do not add up to its number of rows")
-        self._schema = file.schema_arrow
         self._files: dict[int, pyarrow.parquet.ParquetFile] = {}
-        self._leaves: dict[str, _Leaf] = {}
-        self._count = 0
-        for field in self._schema:
-            self._add(field.name, field.type, field.type, 0, 0)
+        self._leaves = _leaves_of(file.schema_arrow)
 
     def _open(self, metadata: object) -> pyarrow.parquet.ParquetFile:
         return pyarrow.parquet.ParquetFile(
@@ -87,24 +121,6 @@ class File:
             pre_buffer=False,
             page_checksum_verification=True,
         )
-
-    def _add(self, name: str, whole: pyarrow.DataType, kind: pyarrow.DataType, depth: int, nesting: int) -> None:
-        """Takes the leaves in the order in which Parquet numbers them. A negative depth marks those of a map."""
-        if nesting == _DEEPEST:
-            raise ValueError(f"its columns are nested more than {_DEEPEST} deep, which is not supported")
-        kind = _storage(kind)
-        if kind.num_fields == 0:
-            plain = _plain(kind)
-            is_text, number = str(plain) in _TEXTS, _number(plain) if depth >= 0 else -1
-            leaf = _Leaf(str(whole), number, depth + is_text, is_text, self._count, plain != kind)
-            if self._leaves.setdefault(name, leaf) is not leaf:
-                self._leaves[name] = leaf._replace(stored_type="several columns of one name", number=-1)
-            self._count += 1
-        for field in map(kind.field, range(kind.num_fields)):
-            if types.is_struct(kind):
-                self._add(f"{name}.{field.name}", field.type if depth == 0 else whole, field.type, depth, nesting + 1)
-            else:
-                self._add(name, whole, field.type, depth + 1 if _is_list(kind) else -_DEEPEST, nesting + 1)
 
     def sibling(self, name: str) -> "File | None":
         inner = (self._metadata.metadata or {}).get(f"septum.{name}".encode())

@@ -17,6 +17,9 @@ namespace septum::internal {
     /// `firstEvent` is the number of the first entry if there is no event column.
     EventNumbering(InputFile& file, edm::EventNumber_t firstEvent, Columns& seen);
 
+    /// Whether the file has event numbers of its own.
+    bool readsEvents() const { return parts_.back().has_value(); }
+
     /// Fills the chunk's `ids`.
     void read(Chunk& chunk);
 

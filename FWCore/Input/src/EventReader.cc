@@ -18,6 +18,7 @@ namespace septum::internal {
         paths_.push_back(std::move(path));
       }
     openNextFile();
+    firstIdColumns_ = idColumns_;
   }
 
   std::size_t EventReader::request(ColumnRequest const& request) {
@@ -62,7 +63,7 @@ namespace septum::internal {
   void EventReader::open(std::size_t position) {
     std::shared_ptr<InputFile> file;
     try {
-      file = std::make_shared<InputFile>(paths_[position], options_.treeName);
+      file = stillOpen_ ? std::move(stillOpen_) : std::make_shared<InputFile>(paths_[position], options_.treeName);
     } catch (edm::Exception const& error) {
       if (!options_.skipBadFiles)
         throw;
@@ -99,42 +100,24 @@ namespace septum::internal {
     noteEventsExpected(entries - std::min(entries, options_.skipEvents));
   }
 
-  SourceIndex EventReader::makeIndex(std::uint64_t enough) {
-    // The constructor has passed the files before the open one, and found no entries in them.
-    SourceIndex index{.notes = std::vector<std::uint64_t>(2 * (nextPath_ - (scan_ ? 1 : 0)))};
-    for (std::uint64_t total = 0; scan_;) {
-      auto const entries = scan_->file()->entries();
-      // Skipping everything counts the events, and reads no more than their ids.
-      constexpr auto all = ~std::uint64_t{};
-      auto left = all;
-      scan_->next(left);
-      index.notes.resize(2 * (nextPath_ - 1));
-      index.notes.insert(index.notes.end(), {entries, all - left});
-      total += all - left;
-      index.events = total - std::min(total, options_.skipEvents);
-      if (index.events >= enough)
-        return index;
-      openNextFile();
-    }
-    index.notes.resize(2 * paths_.size());
-    return index;
-  }
-
   void EventReader::seek(SourceIndex const& index, std::uint64_t events) {
     if (index.notes.size() > 2 * paths_.size())
       throw edm::Exception(edm::errors::FileOpenError)
           << "There are fewer input files than the shards were planned for.";
     leaveChunk();
+    auto const openPosition = nextPath_ - 1;
     notes_ = index.notes;
     toSkip_ = options_.skipEvents + events;
     entriesSoFar_ = 0;
-    idColumns_ = {};
+    idColumns_ = firstIdColumns_;
     for (nextPath_ = 0; 2 * nextPath_ < notes_.size() && notes_[2 * nextPath_ + 1] <= toSkip_; ++nextPath_) {
       if (options_.skipEvents + events == 0)
         break;  // a first file without events may still hold lumis
       entriesSoFar_ += notes_[2 * nextPath_];
       toSkip_ -= notes_[2 * nextPath_ + 1];
     }
+    if (scan_ && nextPath_ == openPosition)
+      stillOpen_ = std::exchange(scan_, nullptr)->file();
     openNextFile();
   }
 

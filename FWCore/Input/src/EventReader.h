@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,12 @@ namespace septum::internal {
     void seek(SourceIndex const& index, std::uint64_t events);
 
   private:
+    struct Count {
+      std::uint64_t entries = 0, selected = 0;
+    };
+
+    /// For any thread. None if the file must be opened in its turn, as to report what is wrong with it.
+    std::optional<Count> countAlone(std::string const& path) const;
     bool nextChunk();
     void leaveChunk();
     void openNextFile();
@@ -70,7 +77,7 @@ namespace septum::internal {
     std::list<FileClaim> claims_;
     std::vector<ColumnRequest> requests_;
     std::map<ColumnRequest, std::size_t> positions_;
-    EventNumbering::Columns idColumns_{};
+    EventNumbering::Columns idColumns_{}, firstIdColumns_{};
     /// After a seek, the entries and the selected events of each file.
     std::vector<std::uint64_t> notes_;
 
@@ -79,6 +86,8 @@ namespace septum::internal {
     ChunkPool pool_;
     std::unique_ptr<FileScan> scan_;
     std::shared_ptr<InputFile> emptyFile_;
+    /// During a seek within the open file.
+    std::shared_ptr<InputFile> stillOpen_;
     Chunk* chunk_ = nullptr;
     std::uint32_t const *nextRow_ = nullptr, *endRow_ = nullptr;
     std::uint32_t row_ = 0;

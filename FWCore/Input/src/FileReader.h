@@ -69,6 +69,8 @@ namespace septum::internal {
   struct FileFormat {
     /// `path` may be a URL. An empty `treeName` leaves the choice to the reader.
     std::unique_ptr<FileReader> (*open)(std::string const& path, std::string const& treeName);
+    /// The entries that `open` would find, at much less cost and with fewer checks. None if there is no such shortcut.
+    std::optional<std::uint64_t> (*count)(std::string const& path, std::string const& treeName);
   };
 
   inline constexpr char const* fileReaderCategory = "File Reader";

@@ -90,6 +90,10 @@ namespace septum::internal {
     entries_ = reader().entries();
   }
 
+  std::optional<std::uint64_t> InputFile::statedEntries(std::string const& path, std::string const& treeName) {
+    return loadFormat(formatOf(path)).count(path, treeName);
+  }
+
   FileReader& InputFile::reader() const try {
     if (!reader_)
       reader_ = loadFormat(formatOf(path_)).open(path_, treeName_);

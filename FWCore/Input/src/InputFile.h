@@ -51,6 +51,9 @@ namespace septum::internal {
     /// Throws FileOpenError.
     InputFile(std::string path, std::string const& treeName);
 
+    /// As FileFormat::count.
+    static std::optional<std::uint64_t> statedEntries(std::string const& path, std::string const& treeName);
+
     std::string const& path() const { return path_; }
     std::uint64_t entries() const { return entries_; }
     std::vector<std::string> columnNames() const;

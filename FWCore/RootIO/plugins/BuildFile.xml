@@ -1,10 +1,19 @@
 <iftool name="root">
   <use name="FWCore/RootIO"/>
-  <library file="RootFile.cc Decompress.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc"
+  <library file="RootFile.cc Decompress.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc
+                 EntryCounts.cc"
            name="FWCoreRootIOReaderPlugins">
     <iftool name="libdeflate">
       <use name="libdeflate"/>
       <flags CXXFLAGS="-DSEPTUM_HAS_LIBDEFLATE"/>
+    </iftool>
+    <iftool name="xz">
+      <use name="xz"/>
+      <flags CXXFLAGS="-DSEPTUM_HAS_LZMA"/>
+    </iftool>
+    <iftool name="zlib">
+      <use name="zlib"/>
+      <flags CXXFLAGS="-DSEPTUM_HAS_ZLIB"/>
     </iftool>
     <!-- For loops over whole columns, which -O2 does not vectorise. -->
     <flags CXXFLAGS="-fvect-cost-model=dynamic"/>

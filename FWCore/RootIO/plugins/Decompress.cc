@@ -2,6 +2,12 @@
 #ifdef SEPTUM_HAS_LIBDEFLATE
 #include <libdeflate.h>
 #endif
+#ifdef SEPTUM_HAS_LZMA
+#include <lzma.h>
+#endif
+#ifdef SEPTUM_HAS_ZLIB
+#include <zlib.h>
+#endif
 
 #include <algorithm>
 #include <memory>
@@ -46,6 +52,31 @@ namespace septum::internal {
       stored = stored.subspan(fromSize);
       target = target.subspan(toSize);
     }
+  }
+
+  // Only for the two slow algorithms. ROOT itself decompresses a block whole or not at all.
+  bool decompressStart(Bytes stored, [[maybe_unused]] std::span<std::byte> target) {
+    if (stored.size() <= blockHeaderSize)
+      return false;
+    [[maybe_unused]] std::string_view const algorithm{reinterpret_cast<char const*>(stored.data()), 2};
+    [[maybe_unused]] auto const fill = [&](auto& stream, auto step, auto end) {
+      stream.next_in = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(&stored[blockHeaderSize]));
+      stream.avail_in = stored.size() - blockHeaderSize;
+      stream.next_out = reinterpret_cast<unsigned char*>(target.data());
+      stream.avail_out = target.size();
+      bool const isFull = step() && stream.avail_out == 0;
+      end(&stream);
+      return isFull;
+    };
+#ifdef SEPTUM_HAS_ZLIB
+    if (z_stream stream{}; algorithm == "ZL" && inflateInit(&stream) == Z_OK)
+      return fill(stream, [&] { return inflate(&stream, Z_NO_FLUSH) >= Z_OK; }, inflateEnd);
+#endif
+#ifdef SEPTUM_HAS_LZMA
+    if (lzma_stream stream{}; algorithm == "XZ" && lzma_stream_decoder(&stream, UINT64_MAX, 0) == LZMA_OK)
+      return fill(stream, [&] { return lzma_code(&stream, LZMA_RUN) <= LZMA_STREAM_END; }, lzma_end);
+#endif
+    return false;
   }
 
 }  // namespace septum::internal

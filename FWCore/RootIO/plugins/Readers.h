@@ -12,6 +12,7 @@
 #include "FWCore/RootIO/src/RootSession.h"
 
 class TFile;
+class TKey;
 
 namespace septum::internal {
 
@@ -43,9 +44,15 @@ namespace septum::internal {
 
   /// Fills `target` from ROOT's compressed blocks or, if `stored` is as large, with a copy.
   void decompress(Bytes stored, std::span<std::byte> target);
+  /// Fills `target` from the start of compressed blocks. False if that is not possible for their algorithm.
+  bool decompressStart(Bytes stored, std::span<std::byte> target);
 
   std::unique_ptr<FileReader> readTree(std::shared_ptr<RootFile> file, std::string const& name);
   std::unique_ptr<FileReader> readNTuple(std::shared_ptr<RootFile> file, std::string const& name);
+
+  /// As FileFormat::count.
+  std::optional<std::uint64_t> countTree(RootFile& file, TKey& key);
+  std::optional<std::uint64_t> countNTuple(RootFile& file, TKey& key);
 
   /// The number that TTree or RNTuple means by a type name, if any.
   std::optional<Number> numberNamed(std::string_view typeName);

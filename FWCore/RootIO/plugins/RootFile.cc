@@ -15,19 +15,19 @@
 namespace septum::internal {
 
   namespace {
-    using OpenFunction = decltype(&readTree);
-    using Candidates = std::map<std::string, OpenFunction>;
+    /// The latest key of each TTree and RNTuple.
+    using Candidates = std::map<std::string, TKey*>;
+    constexpr std::string_view treeClass = "TTree", ntupleClass = "ROOT::RNTuple";
 
     constexpr int maxDirectoryDepth = 16;
 
     void collect(TDirectory& directory, std::string const& prefix, int depth, Candidates& found) {
       for (auto* object : *directory.GetListOfKeys()) {
-        auto const& key = dynamic_cast<TKey const&>(*object);
+        auto& key = dynamic_cast<TKey&>(*object);
         std::string_view const type = key.GetClassName();
-        if (type == "TTree" || type == "TNtuple" || type == "TNtupleD") {
-          found.emplace(prefix + key.GetName(), &readTree);
-        } else if (type == "ROOT::RNTuple") {
-          found.emplace(prefix + key.GetName(), &readNTuple);
+        if (type == treeClass || type == "TNtuple" || type == "TNtupleD" || type == ntupleClass) {
+          if (TKey*& latest = found[prefix + key.GetName()]; !latest || latest->GetCycle() < key.GetCycle())
+            latest = &key;
         } else if (type.starts_with("TDirectory") && depth < maxDirectoryDepth) {
           if (auto* const subdirectory = directory.GetDirectory(key.GetName())) {
             collect(*subdirectory, prefix + key.GetName() + "/", depth + 1, found);
@@ -56,20 +56,43 @@ namespace septum::internal {
                                "; set the source's treeName to one of " + names);
     }
 
-    std::unique_ptr<FileReader> openRootFile(std::string const& path, std::string const& treeName) {
-      initializeRoot();
+    /// The tree that a job asks for, in its open file.
+    struct ChosenTree {
+      ChosenTree(std::string const& path, std::string const& treeName) {
+        file = std::make_shared<RootFile>(path);
+        Candidates candidates;
+        collect(file->get(), "", 0, candidates);
+        auto const end = std::min(treeName.find(';'), treeName.size());
+        name = chooseTree(candidates, treeName.substr(0, end).erase(0, treeName.starts_with('/') ? 1 : 0));
+        cycle = treeName.substr(end);
+        latest = candidates.at(name);
+      }
+
       // Users' new histograms go to the current directory, which must not become an input file.
       TDirectory::TContext const keepCurrentDirectory;
-      auto file = std::make_shared<RootFile>(path);
-      Candidates candidates;
-      collect(file->get(), "", 0, candidates);
-      // Without a cycle (`Events;2`), ROOT takes the latest.
-      auto const cycle = std::min(treeName.find(';'), treeName.size());
-      auto const name = chooseTree(candidates, treeName.substr(0, cycle).erase(0, treeName.starts_with('/') ? 1 : 0));
-      return candidates.at(name)(std::move(file), name + treeName.substr(cycle));
+      std::shared_ptr<RootFile> file;
+      /// Without a cycle (the `;2` of `Events;2`), ROOT takes the latest.
+      std::string name, cycle;
+      TKey* latest;
+    };
+
+    std::unique_ptr<FileReader> openRootFile(std::string const& path, std::string const& treeName) {
+      initializeRoot();
+      ChosenTree const tree(path, treeName);
+      return (tree.latest->GetClassName() == ntupleClass ? readNTuple : readTree)(tree.file, tree.name + tree.cycle);
     }
 
-    constexpr FileFormat format{&openRootFile};
+    std::optional<std::uint64_t> countRootFile(std::string const& path, std::string const& treeName) {
+      initializeRoot();
+      RootMessages const quiet;  // `open` reports what is wrong
+      ChosenTree const tree(path, treeName);
+      std::string_view const type = tree.latest->GetClassName();
+      if (!tree.cycle.empty() || (type != treeClass && type != ntupleClass))
+        return std::nullopt;
+      return (type == treeClass ? countTree : countNTuple)(*tree.file, *tree.latest);
+    }
+
+    constexpr FileFormat format{&openRootFile, &countRootFile};
     PluginRegistration const registration{fileReaderCategory, "ROOT", {&format, nullptr, ""}};
   }  // namespace
 

@@ -29,20 +29,32 @@ namespace septum::internal {
     return before <= after ? even - before : even + after;
   }
 
-  ShardSurvey::Begins ShardSurvey::beginsIn(Window const& window, edm::InputSource& source) {
-    Begins begins;
-    std::optional<edm::LuminosityBlockID> lumi;
-    edm::EventAuxiliary next;
-    std::uint64_t events = window.even - window.slack - 1;
-    while (events <= window.even + window.slack && source.nextEvent(next)) {
-      edm::LuminosityBlockID const own(next.run(), next.luminosityBlock());
-      if (std::exchange(lumi, own).value_or(own) != own) {
-        begins.push_back({events, false});
-        if (events >= window.even)
-          break;
+  ShardSurvey::Begins ShardSurvey::beginsNear(Window const& window,
+                                              edm::InputSource& source,
+                                              SourceIndex const& index) {
+    // The lumis that begin from `first` events on, up to the even cut and the next after it, but not past `last`.
+    auto const beginsFrom = [&](std::uint64_t first, std::uint64_t last) {
+      Begins begins;
+      std::optional<edm::LuminosityBlockID> lumi;
+      edm::EventAuxiliary next;
+      std::uint64_t events = first - 1;
+      dynamic_cast<Seekable&>(source).seek(index, events);
+      while (events <= last && source.nextEvent(next)) {
+        edm::LuminosityBlockID const own(next.run(), next.luminosityBlock());
+        if (std::exchange(lumi, own).value_or(own) != own) {
+          begins.push_back({events, false});
+          if (events >= window.even)
+            break;
+        }
+        events += source.itemType() == edm::InputSource::ItemType::IsEvent ? 1 : 0;
       }
-      events += source.itemType() == edm::InputSource::ItemType::IsEvent ? 1 : 0;
-    }
+      return begins;
+    };
+    // Ahead first: what lies further behind than that is of no use, and may be in many other files.
+    Begins const later = beginsFrom(window.even, window.even + window.slack);
+    std::uint64_t const reach = later.empty() ? window.slack : later.front().events - window.even;
+    Begins begins = reach == 0 ? Begins{} : beginsFrom(window.even - reach, window.even - 1);
+    begins.insert(begins.end(), later.begin(), later.end());
     return begins;
   }
 
@@ -55,12 +67,7 @@ namespace septum::internal {
     std::vector<Cut> cuts;
     for (unsigned cut = firstCut_; cut <= lastCut_; ++cut) {
       Window const window = windowOf(cut, events);
-      Begins begins;
-      if (window.slack > 0) {
-        seekable->seek(index, window.even - window.slack - 1);
-        begins = beginsIn(window, source);
-      }
-      cuts.push_back({window.nearestIn(begins)});
+      cuts.push_back({window.slack == 0 ? window.even : window.nearestIn(beginsNear(window, source, index))});
     }
     write(events, cuts, &index);
     return true;

@@ -42,7 +42,7 @@ namespace septum::internal {
     };
 
     Window windowOf(unsigned cut, std::uint64_t events) const;
-    static Begins beginsIn(Window const& window, edm::InputSource& source);
+    static Begins beginsNear(Window const& window, edm::InputSource& source, SourceIndex const& index);
     void write(std::uint64_t events, std::vector<Cut> const& cuts, SourceIndex const* index) const;
 
     std::string file_;

@@ -20,6 +20,7 @@ _KINDS = {"TFileService": HISTOGRAMS, "PoolOutputModule": EVENTS}
 _DECISIVE_PARTS = "processName source modules paths aliases services esModules esPrefers psets".split()
 _DECISIVE_OPTIONS = "Rethrow TryToContinue IgnoreCompletely modulesToCallForTryToContinue".split()
 _LIMITS = ("maxEvents", "maxLuminosityBlocks")
+_MOST_THREADS = 16
 _GLOB_NOSORT, _GLOB_BRACE = 1 << 2, 1 << 10
 
 
@@ -80,6 +81,8 @@ def keep_only_source(job: PSet) -> None:
         _set(job, "services", [])
     job["messageLogger"][2].pop("files", None)
     job["options"][2]["numberOfStreams"] = ("uint32", False, 1)
+    if source_type(job) == "PoolSource":  # which counts several files at a time
+        job["options"][2]["numberOfThreads"] = ("uint32", False, min(len(os.sched_getaffinity(0)), _MOST_THREADS))
 
 
 def refuse_unsplittable(job: PSet) -> None:

@@ -99,7 +99,7 @@ def _cmsrun(workspace: Workspace) -> str:
 
 
 def _arguments(options: argparse.Namespace) -> list[str]:
-    return [*(["-n", str(options.threads)] if options.threads else []), "--", options.config, *options.rest]
+    return ["--", options.config, *options.rest]
 
 
 def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> Plan:
@@ -152,11 +152,12 @@ def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folde
 
     program, variables = _cmsrun(workspace), workspace.variables() | _SAME_ORDER
     threads = options.threads or plan.threads or 1
+    arguments = [*(["-n", str(options.threads)] if options.threads else []), *_arguments(options)]
     with engines.start(options, len(missing), threads, folder.path) as engine, folder.attempts() as attempts:
 
         def order(number: int) -> dict[str, Any]:
             return {
-                "command": [program, "--shard", f"{number}/{plan.shards}", *_arguments(options)],
+                "command": [program, "--shard", f"{number}/{plan.shards}", *arguments],
                 "directory": os.getcwd(),
                 "variables": variables,
                 "task_variable": TASK_VARIABLE,

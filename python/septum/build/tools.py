@@ -37,6 +37,8 @@ _SIMPLE = {
     "json": ("nlohmann/json.hpp", ""),
     "boost": ("boost/version.hpp", ""),
     "libdeflate": ("libdeflate.h", "deflate"),
+    "xz": ("lzma.h", "lzma"),
+    "zlib": ("zlib.h", "z"),
     "clhep": ("CLHEP/Random/RandomEngine.h", "CLHEP"),
 }
 NAMES = (ROCM, CATCH2, "python", "pybind11", "root", *_SIMPLE)

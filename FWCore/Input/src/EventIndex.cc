@@ -1,0 +1,75 @@
+// The part of EventReader that counts the events of all files, for planning shards.
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "FWCore/Input/src/EventReader.h"
+
+namespace septum::internal {
+
+  namespace {
+    /// Skipping everything counts the events, and reads no more than their ids.
+    std::uint64_t selectedIn(FileScan& scan) {
+      constexpr auto all = ~std::uint64_t{};
+      auto left = all;
+      scan.next(left);
+      return all - left;
+    }
+  }  // namespace
+
+  SourceIndex EventReader::makeIndex(std::uint64_t enough) {
+    // The constructor has passed the files before the open one, and found no entries in them.
+    SourceIndex index{.notes = std::vector<std::uint64_t>(2 * (nextPath_ - (scan_ ? 1 : 0)))};
+    std::uint64_t total = 0;
+    auto const add = [&](Count const count) {
+      index.notes.insert(index.notes.end(), {count.entries, count.selected});
+      total += count.selected;
+      index.events = total - std::min(total, options_.skipEvents);
+    };
+    auto const addOpenFile = [&] {
+      add(scan_ ? Count{scan_->file()->entries(), selectedIn(*scan_)} : Count{});
+      scan_.reset();
+    };
+    if (scan_)
+      addOpenFile();
+    while (index.events < enough && nextPath_ != paths_.size()) {
+      // No more than have been counted already, so that a job that needs few files opens few.
+      std::vector<std::optional<Count>> counts(std::min(nextPath_, paths_.size() - nextPath_));
+      tbb::parallel_for(std::size_t{0}, counts.size(), [&](auto i) { counts[i] = countAlone(paths_[nextPath_ + i]); });
+      for (auto count = counts.begin(); count != counts.end() && index.events < enough; ++count, ++nextPath_)
+        if (*count) {
+          add(**count);
+          entriesSoFar_ += (*count)->entries;
+        } else {
+          open(nextPath_);
+          addOpenFile();
+        }
+    }
+    return index;
+  }
+
+  std::optional<EventReader::Count> EventReader::countAlone(std::string const& path) const try {
+    bool const selectsAll = options_.selection.acceptsAll();
+    // A file that may be skipped must prove that it opens.
+    if (selectsAll && !options_.skipBadFiles) {
+      // A shard checks the count of each file that it opens, but passes over those said to be empty.
+      auto const entries = InputFile::statedEntries(path, options_.treeName).value_or(0);
+      if (entries != 0)
+        return Count{entries, entries};
+    }
+    auto const file = std::make_shared<InputFile>(path, options_.treeName);
+    if (selectsAll || file->entries() == 0)
+      return Count{file->entries(), file->entries()};
+    auto idColumns = idColumns_;
+    EventNumbering numbering{*file, 1, idColumns};
+    if (!numbering.readsEvents())
+      return std::nullopt;
+    ChunkPool pool;
+    FileScan scan{file, std::move(numbering), options_.selection, pool};
+    return Count{file->entries(), selectedIn(scan)};
+  } catch (std::exception const&) {
+    return std::nullopt;
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,105 @@
+// The number of entries, from the few bytes that hold it. Building a tree of a thousand branches takes 50 times as
+// long.
+
+#include <TFile.h>
+#include <TKey.h>
+
+#include <ROOT/RNTuple.hxx>
+#include <ROOT/RNTupleSerialize.hxx>
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "FWCore/RootIO/plugins/Readers.h"
+
+namespace septum::internal {
+
+  namespace {
+    /// Takes big-endian numbers off the front of a streamed object.
+    struct StreamedBytes {
+      std::uint64_t take(std::size_t size) {
+        std::uint64_t number = 0;
+        for (std::byte const byte : skip(size))
+          number = number << 8 | std::to_integer<unsigned>(byte);
+        return number;
+      }
+
+      Bytes skip(std::size_t size) {
+        if (size > left.size())
+          throw std::runtime_error("the record ends early");
+        return std::exchange(left, left.subspan(size)).first(size);
+      }
+
+      /// Of the object that starts here.
+      std::size_t takeSize() {
+        constexpr std::uint64_t sizeFlag = 0x4000'0000;
+        auto const word = take(4);
+        if ((word & sizeFlag) == 0)
+          throw std::runtime_error("the record has no size");
+        return word & ~sizeFlag;
+      }
+
+      Bytes left;
+    };
+
+    std::vector<std::byte> startOf(RootFile& file, TKey const& key) {
+      constexpr std::size_t wanted = 4096;
+      auto const position = key.GetSeekKey() + key.GetKeylen();
+      std::size_t const stored = key.GetNbytes() - key.GetKeylen(), whole = key.GetObjlen();
+      std::vector<std::byte> start(std::min(whole, wanted));
+      Bytes const first = file.read(position, std::min(stored, 2 * wanted));
+      if (stored == whole) {
+        std::ranges::copy(first.first(start.size()), start.begin());
+      } else if (!decompressStart(first, start)) {
+        start.resize(whole);
+        decompress(file.read(position, stored), start);
+      }
+      return start;
+    }
+  }  // namespace
+
+  std::optional<std::uint64_t> countTree(RootFile& file, TKey& key) {
+    // In these versions the count follows four base classes.
+    constexpr std::uint64_t oldest = 16, newest = 20, bases = 4;
+    auto const start = startOf(file, key);
+    StreamedBytes tree{start};
+    tree.takeSize();
+    if (auto const version = tree.take(2); version < oldest || version > newest)
+      return std::nullopt;
+    for (unsigned base = 0; base != bases; ++base)
+      tree.skip(tree.takeSize());
+    return tree.take(sizeof(Long64_t));
+  }
+
+  std::optional<std::uint64_t> countNTuple(RootFile& file, TKey& key) {
+    using Format = ROOT::Internal::RNTupleSerializer;
+    std::unique_ptr<ROOT::RNTuple> const anchor{key.ReadObject<ROOT::RNTuple>()};
+    if (!anchor || anchor->GetVersionEpoch() != 1 || anchor->GetLenFooter() > anchor->GetMaxKeySize())
+      return std::nullopt;
+    std::vector<std::byte> footer(anchor->GetLenFooter());
+    decompress(file.read(anchor->GetSeekFooter(), anchor->GetNBytesFooter()), footer);
+
+    std::size_t position = 0;
+    auto const rest = [&] { return &footer.at(position); };
+    auto const size = [&] { return footer.size() - position; };
+    std::vector<std::uint64_t> features;
+    std::uint64_t frame = 0, entries = 0;
+    std::uint32_t groups = 0;
+    position += Format::DeserializeEnvelope(rest(), size(), Format::kEnvelopeTypeFooter).Unwrap();
+    position += Format::DeserializeFeatureFlags(rest(), size(), features).Unwrap();
+    if (features != std::vector<std::uint64_t>{0})
+      return std::nullopt;
+    position += sizeof(std::uint64_t);  // the header's checksum
+    Format::DeserializeFrameHeader(rest(), size(), frame).Unwrap();
+    position += frame;  // the fields that were added late
+    position += Format::DeserializeFrameHeader(rest(), size(), frame, groups).Unwrap();
+    while (groups-- != 0) {
+      Format::RClusterGroup group;
+      position += Format::DeserializeClusterGroup(rest(), size(), group).Unwrap();
+      entries += group.fEntrySpan;
+    }
+    return entries;
+  }
+
+}  // namespace septum::internal
