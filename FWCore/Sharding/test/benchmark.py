@@ -1,4 +1,4 @@
-"""The measurements of `septum bench -f cluster`. Its arguments are the job's seconds and the number of files."""
+"""The measurements of `septum bench -f cluster`. Its arguments are the job's seconds, the rounds and the files."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ from septum._cluster.plan import make_plan
 from septum._cluster.shard import Shard
 from septum.workspace import ROOT
 
-EVENTS, ENTRIES, SHARDS = 2400, 1000, 100
+EVENTS, ENTRIES, COLUMNS, SHARDS = 2400, 1000, 1000, 100
 
 
 def seconds_of(*command):
@@ -26,15 +26,23 @@ def seconds_of(*command):
     return time.perf_counter() - start
 
 
-def measure_workers(seconds):
-    trial_steps, trial_events = 200_000, 40
+def steps_for(seconds):
+    trial_steps, trial_events = 200_000, 200
     idle, busy = (seconds_of("cmsRun", CONFIG, "--events", trial_events, "--steps", n) for n in (0, trial_steps))
-    steps = round(trial_steps * trial_events / (busy - idle) * seconds / EVENTS)
-    for workers in (1, 2):
-        job = [CONFIG, "--events", EVENTS, "--steps", steps, "--histograms", f"{workers}.root"]
-        print(f"workers {workers}:", seconds_of(ROOT / "septum", "--no-build", "submit", *job, "--local", workers))
-    merged = histograms_in("2.root")
-    assert merged == histograms_in("1.root") and len(merged["tree"]) == EVENTS
+    return round(trial_steps * trial_events / (busy - idle) * seconds / EVENTS)
+
+
+def measure_workers(seconds, rounds):
+    """The order alternates, so that a machine that drifts favours neither."""
+    job = [CONFIG, "--steps", steps_for(seconds), "--events", EVENTS]
+    for number in range(rounds):
+        for workers in (1, 2)[:: -1 if number % 2 else 1]:
+            shutil.rmtree("septum-work", ignore_errors=True)
+            submit = [ROOT / "septum", "--no-build", "submit", "--local", workers]
+            taken = seconds_of(*submit, *job, "--histograms", f"{workers}.root")
+            print(f"round {number} workers {workers}:", taken)
+        merged = histograms_in("2.root")
+        assert merged == histograms_in("1.root") and len(merged["tree"]) == EVENTS
 
 
 def write(path, form, columns):
@@ -47,9 +55,13 @@ def write(path, form, columns):
 
 def measure_planning(form, files):
     entries = numpy.arange(ENTRIES, dtype="uint32")
-    write("original", form, {"event": entries + 1, "luminosityBlock": entries // 300 + 1, "value": entries})
+    columns = {"event": entries + 1, "luminosityBlock": entries // 300 + 1, "value": entries}
+    columns |= {f"value{number:04}": entries for number in range(COLUMNS - len(columns))}
+    write(f"{form}.original", form, columns)
     Path(form).mkdir()
-    names = [shutil.copy("original", f"{form}/{number}") for number in range(files)]
+    names = [f"{form}/{number}" for number in range(files)]
+    for name in names:
+        os.link(f"{form}.original", name)
     start = time.perf_counter()
     plan = make_plan("cmsRun", [str(CONFIG), "--files", *names], Shard(0, SHARDS), os.environ, whole=True)
     print(f"planning {form}:", time.perf_counter() - start)
@@ -60,6 +72,6 @@ def measure_planning(form, files):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="septum-bench-") as folder:
         os.chdir(folder)
-        measure_workers(float(sys.argv[1]))
+        measure_workers(float(sys.argv[1]), int(sys.argv[2]))
         for each in ("TTree", "RNTuple", "Parquet"):
-            measure_planning(each, int(sys.argv[2]))
+            measure_planning(each, int(sys.argv[3]))
