@@ -69,11 +69,15 @@ namespace septum::internal {
     return Order::Read;
   }
 
+  std::size_t Dispatcher::room() const {
+    std::size_t const limit = isOneByOne_ ? 1 : capacity_;
+    return limit - std::min(limit, inFlight());
+  }
+
   bool Dispatcher::mayRead() const {
-    std::size_t const inFlight = passengers_.size() - free_.size();
-    if (isBeingRead_ || isLumiRead_ || launches_ >= launchLimit_ || inFlight >= (isOneByOne_ ? 1 : capacity_))
+    if (isBeingRead_ || isLumiRead_ || launches_ >= launchLimit_ || room() == 0)
       return false;
-    return inFlight == 0 ||
+    return inFlight() == 0 ||
            std::ranges::none_of(runtime_.schedule.planFor(Phase::Event).watchingEnds, [](Module const* output) {
              return output->maker.isFull && output->maker.isFull(output->copyFor(0));
            });
@@ -94,8 +98,7 @@ namespace septum::internal {
   }
 
   void Dispatcher::giveEmpty(Turn& turn) {
-    std::size_t const room = isOneByOne_ ? 1 : capacity_ - (passengers_.size() - free_.size());
-    std::size_t const count = std::min({room, newEventsPerTurn_, largestBatch_});
+    std::size_t const count = std::min({room(), newEventsPerTurn_, largestBatch_});
     while (free_.size() < count)
       free_.push_back(passengers_.emplace_back(std::make_unique<Passenger>(runtime_)).get());
     // The last to be freed are likeliest to be in this processor's cache.

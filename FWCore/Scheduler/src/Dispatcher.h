@@ -36,7 +36,7 @@ namespace septum::internal {
   public:
     using Clock = std::chrono::steady_clock;
     enum class Order { Read, Carry, Launch, Wait, PassBoundary, Rest };
-    enum class From { Stream, Outside };
+    using From = LaunchedBatch::From;
 
     Dispatcher(Runtime& runtime, Feed const& feed);
 
@@ -78,6 +78,9 @@ namespace septum::internal {
     };
 
     Order choose(Turn& turn, Boundary const& passed);
+    std::size_t inFlight() const { return passengers_.size() - free_.size(); }
+    /// How many more events may be in flight.
+    std::size_t room() const;
     bool mayRead() const;
     bool hasWork() const { return !due_.empty() || !ready_.empty() || mayRead(); }
     void giveReady(Turn& turn);

@@ -17,12 +17,12 @@ namespace septum::internal {
 
   Feed::~Feed() = default;
 
-  std::uint64_t Feed::read(ProductStore& event) {
+  bool Feed::read(ProductStore& event) {
     occasion_.stream = edm::StreamID(event.index);
     CallScope const call(&module_.state.description, occasion_);
     bool const isFilled = readNext(event);
     beingRead_.store(0, std::memory_order_relaxed);
-    return isFilled ? events_ : 0;
+    return isFilled;
   }
 
   std::size_t Feed::read(std::span<ProductStore* const> events, edm::StreamID stream) {

@@ -28,9 +28,9 @@ namespace septum::internal {
     /// Only a stream that has passed this boundary may `read`.
     std::shared_ptr<Boundary> const& lastBoundary() const { return last_; }
 
-    /// Fills the store with the next event and returns its ordinal. Or returns 0, having added boundaries; if it has
-    /// added none, the job is over.
-    std::uint64_t read(ProductStore& event);
+    /// Fills the store with the next event. Or returns false, having added boundaries; if it has added none, the job
+    /// is over.
+    bool read(ProductStore& event);
     /// The same for several events. Returns how many it has filled before it came to a boundary or the end.
     std::size_t read(std::span<ProductStore* const> events, edm::StreamID stream);
 

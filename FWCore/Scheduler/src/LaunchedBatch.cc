@@ -13,7 +13,7 @@ namespace septum::internal {
     if (!runtime.failures.any())
       call(runtime, *runtime.schedule.modules[node_], stream);
     if (releaseQuietly())
-      handBack(false);
+      handBack(From::Stream);
   }
 
   void LaunchedBatch::call(Runtime& runtime, Module& module, edm::StreamID stream) {
@@ -51,10 +51,9 @@ namespace septum::internal {
     first.setActivity(node_, Slot::Activity::AwaitingWork);
   }
 
-  void LaunchedBatch::completed() noexcept { handBack(true); }
+  void LaunchedBatch::completed() noexcept { handBack(From::Outside); }
 
-  void LaunchedBatch::handBack(bool isOutside) {
-    auto const from = isOutside ? Dispatcher::From::Outside : Dispatcher::From::Stream;
+  void LaunchedBatch::handBack(From from) {
     events.front()->event.slot.setActivity(node_, Slot::Activity::None);
     if (isToBeHalved_) [[unlikely]] {
       // While the job cannot end yet, since the state may need the module.

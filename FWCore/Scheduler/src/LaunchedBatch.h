@@ -14,6 +14,9 @@ namespace septum::internal {
   /// One call of a batched module. It deletes itself when the last of its events has ended, or it is halved.
   class LaunchedBatch final : private Completion {
   public:
+    /// Whose thread hands it back.
+    enum class From { Stream, Outside };
+
     LaunchedBatch(Dispatcher& dispatcher, unsigned itsLane, Passengers itsEvents)
         : lane(itsLane), events(std::move(itsEvents)), dispatcher_(dispatcher), unended_(events.size()) {}
 
@@ -32,7 +35,7 @@ namespace septum::internal {
 
     void call(Runtime& runtime, Module& module, edm::StreamID stream);
     void completed() noexcept override;
-    void handBack(bool isOutside);
+    void handBack(From from);
 
     Dispatcher& dispatcher_;
     std::atomic<std::size_t> unended_;

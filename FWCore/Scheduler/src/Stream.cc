@@ -79,7 +79,7 @@ namespace septum::internal {
     }
     if (isContested && !feed_.gate.take(event_.slot.driver()))
       return Next::Sleep;
-    bool const hasEvent = !passed_->next && feed_.read(*event_.store) > 0;
+    bool const hasEvent = !passed_->next && feed_.read(*event_.store);
     bool const hasBoundary = !hasEvent && passed_->next;
     if (isContested) {
       if (hasEvent && !pausesAfterEvent_)
