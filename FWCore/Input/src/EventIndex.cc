@@ -55,8 +55,7 @@ namespace septum::internal {
     if (selectsAll && !options_.skipBadFiles) {
       // A shard checks the count of each file that it opens, but passes over those said to be empty.
       auto const entries = InputFile::statedEntries(path, options_.treeName).value_or(0);
-      if (entries != 0)
-        return Count{entries, entries};
+      return entries != 0 ? std::optional(Count{entries, entries}) : std::nullopt;
     }
     auto const file = std::make_shared<InputFile>(path, options_.treeName);
     if (selectsAll || file->entries() == 0)

@@ -75,7 +75,9 @@ namespace septum::internal {
   std::optional<std::uint64_t> countNTuple(RootFile& file, TKey& key) {
     using Format = ROOT::Internal::RNTupleSerializer;
     std::unique_ptr<ROOT::RNTuple> const anchor{key.ReadObject<ROOT::RNTuple>()};
-    if (!anchor || anchor->GetVersionEpoch() != 1 || anchor->GetLenFooter() > anchor->GetMaxKeySize())
+    // A footer that is larger than a key can hold lies in pieces.
+    if (!anchor || anchor->GetVersionEpoch() != 1 ||
+        (anchor->GetMaxKeySize() != 0 && anchor->GetLenFooter() > anchor->GetMaxKeySize()))
       return std::nullopt;
     std::vector<std::byte> footer(anchor->GetLenFooter());
     decompress(file.read(anchor->GetSeekFooter(), anchor->GetNBytesFooter()), footer);
