@@ -13,6 +13,13 @@ namespace septum::internal {
     std::vector<std::uint64_t> notes;
   };
 
+  /// The events that a job, or one shard of it, has processed. They are counted as `SourceIndex::events` are.
+  struct ProcessedEvents {
+    std::uint64_t first = 0, count = 0;
+    /// False if another shard goes on after them.
+    bool endJob = false;
+  };
+
   /// A second base class for a source that can reach any event without passing those before it.
   class Seekable {
   public:
@@ -22,6 +29,9 @@ namespace septum::internal {
     /// Leaves the source as if it had just given its first `events` events, which are at most `index.events`. It may
     /// be called often, and go backwards. From then on, an input that does not match the index is an error.
     virtual void seek(SourceIndex const& index, std::uint64_t events) = 0;
+
+    /// Called once the job has read its last event, whether or not it has used `seek`.
+    virtual void noteProcessed(ProcessedEvents const&) {}
 
   protected:
     ~Seekable() = default;

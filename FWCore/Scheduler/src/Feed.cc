@@ -170,6 +170,8 @@ namespace septum::internal {
   }
 
   void Feed::finish() {
+    if (auto* const seekable = isFinished_ ? nullptr : dynamic_cast<Seekable*>(&source_))
+      seekable->noteProcessed(shard_ ? shard_->processed(events_) : ProcessedEvents{0, eventsRead(), true});
     isFinished_ = true;
     end(lumi_, lumis_);
     end(run_, runs_);

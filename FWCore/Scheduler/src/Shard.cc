@@ -65,6 +65,13 @@ namespace septum::internal {
     source.transit(occasion.phase, occasion.stream, scope.store, &runtime_.schedule.conditions);
   }
 
+  ProcessedEvents Shard::processed(long long events) const {
+    if (parameters_.exists("survey") || events < 0)
+      return {};
+    return {parameters_.getParameter<std::vector<unsigned long long>>("begin").at(0),
+            static_cast<std::uint64_t>(events), parameters_.getParameter<bool>("isLast")};
+  }
+
   void Shard::end(long long events) const {
     runtime_.schedule.catalog.clear(*hiddenLumi_);
     runtime_.schedule.catalog.clear(*hiddenRun_);

@@ -28,6 +28,7 @@ namespace septum::internal {
 
     /// The source has ended, or reached a limit. Throws if that is not where the survey found it to.
     void end(long long events) const;
+    ProcessedEvents processed(long long events) const;
 
   private:
     Runtime& runtime_;
