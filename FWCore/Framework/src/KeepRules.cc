@@ -45,4 +45,12 @@ namespace septum::internal {
     return rule && rule->keeps && (rule->label == product.moduleLabel() || rule->type == product.friendlyClassName());
   }
 
+  bool KeepRules::dropsByName(std::string const& column) const {
+    for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule)
+      if (matchesWildcard(rule->label, "source") &&
+          (rule->instance == column || (rule->keeps && rule->type == "*" && matchesWildcard(rule->instance, column))))
+        return !rule->keeps;
+    return false;
+  }
+
 }  // namespace septum::internal

@@ -16,6 +16,8 @@ namespace septum::internal {
     bool keeps(edm::ProductDescription const& product) const;
     /// Whether the rule that keeps it spells out its label or its type, or a column's name.
     bool keepsByName(edm::ProductDescription const& product) const;
+    /// Whether a rule that spells out the name of the source's column drops it, and no later one keeps it.
+    bool dropsByName(std::string const& column) const;
 
   private:
     struct Rule {
