@@ -54,7 +54,7 @@ namespace septum::internal {
     virtual std::vector<std::string> columnNames() const = 0;
     /// None if there is no such column.
     virtual std::optional<ColumnDescription> describe(std::string const& column) const = 0;
-    /// A table that PoolOutputModule writes beside the events; null if there is none of that name.
+    /// A table beside the one called `Events`, such as `Runs`; null if there is none of that name.
     virtual std::unique_ptr<FileReader> openSibling(std::string const& /*name*/) { return nullptr; }
 
     // These two are for a column whose description has a type.

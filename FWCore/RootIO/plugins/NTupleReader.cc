@@ -1,5 +1,4 @@
 #include <TFile.h>
-#include <TKey.h>
 
 #include <ROOT/RNTuple.hxx>
 #include <ROOT/RPageStorageFile.hxx>
@@ -97,6 +96,7 @@ namespace septum::internal {
     public:
       NTupleReader(std::shared_ptr<RootFile> file, std::string const& name)
           : file_(std::move(file)),
+            name_(name),
             source_(attach(*file_, name)),
             storage_{*file_, source_->GetSharedDescriptorGuard().GetRef()} {
         for (auto const& cluster : descriptor().GetClusterIterable())
@@ -125,8 +125,7 @@ namespace septum::internal {
       }
 
       std::unique_ptr<FileReader> openSibling(std::string const& name) override {
-        TKey const* const key = descriptor().GetName() == "Events" ? file_->get().GetKey(name.c_str()) : nullptr;
-        return key && key->GetClassName() == std::string_view("ROOT::RNTuple") ? readNTuple(file_, name) : nullptr;
+        return readSibling(file_, name_, name);
       }
 
       std::uint64_t bytesOf(std::string const& column) const override {
@@ -195,6 +194,7 @@ namespace septum::internal {
       }
 
       std::shared_ptr<RootFile> file_;
+      std::string name_;
       std::unique_ptr<ROOT::Internal::RPageSource> source_;
       mutable NTupleStorage storage_;
       Clusters clusters_;

@@ -49,6 +49,10 @@ namespace septum::internal {
 
   std::unique_ptr<FileReader> readTree(std::shared_ptr<RootFile> file, std::string const& name);
   std::unique_ptr<FileReader> readNTuple(std::shared_ptr<RootFile> file, std::string const& name);
+  /// As FileReader::openSibling, for the TTree or RNTuple `own`.
+  std::unique_ptr<FileReader> readSibling(std::shared_ptr<RootFile> const& file,
+                                          std::string const& own,
+                                          std::string const& name);
 
   /// As FileFormat::count.
   std::optional<std::uint64_t> countTree(RootFile& file, TKey& key);

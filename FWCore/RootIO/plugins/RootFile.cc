@@ -21,11 +21,19 @@ namespace septum::internal {
 
     constexpr int maxDirectoryDepth = 16;
 
+    /// Null unless it is the key of a TTree or RNTuple.
+    decltype(&readTree) readerFor(TKey const& key) {
+      std::string_view const type = key.GetClassName();
+      if (type == treeClass || type == "TNtuple" || type == "TNtupleD")
+        return &readTree;
+      return type == ntupleClass ? &readNTuple : nullptr;
+    }
+
     void collect(TDirectory& directory, std::string const& prefix, int depth, Candidates& found) {
       for (auto* object : *directory.GetListOfKeys()) {
         auto& key = dynamic_cast<TKey&>(*object);
         std::string_view const type = key.GetClassName();
-        if (type == treeClass || type == "TNtuple" || type == "TNtupleD" || type == ntupleClass) {
+        if (readerFor(key)) {
           if (TKey*& latest = found[prefix + key.GetName()]; !latest || latest->GetCycle() < key.GetCycle())
             latest = &key;
         } else if (type.starts_with("TDirectory") && depth < maxDirectoryDepth) {
@@ -79,7 +87,7 @@ namespace septum::internal {
     std::unique_ptr<FileReader> openRootFile(std::string const& path, std::string const& treeName) {
       initializeRoot();
       ChosenTree const tree(path, treeName);
-      return (tree.latest->GetClassName() == ntupleClass ? readNTuple : readTree)(tree.file, tree.name + tree.cycle);
+      return readerFor(*tree.latest)(tree.file, tree.name + tree.cycle);
     }
 
     std::optional<std::uint64_t> countRootFile(std::string const& path, std::string const& treeName) {
@@ -95,6 +103,18 @@ namespace septum::internal {
     constexpr FileFormat format{&openRootFile, &countRootFile};
     PluginRegistration const registration{fileReaderCategory, "ROOT", {&format, nullptr, ""}};
   }  // namespace
+
+  std::unique_ptr<FileReader> readSibling(std::shared_ptr<RootFile> const& file,
+                                          std::string const& own,
+                                          std::string const& name) {
+    auto const folder = own.substr(0, own.rfind('/') + 1);
+    if (own.substr(0, own.find(';')) != folder + "Events")
+      return nullptr;
+    TDirectory const* const directory = folder.empty() ? &file->get() : file->get().GetDirectory(folder.c_str());
+    TKey const* const key = directory ? directory->GetKey(name.c_str()) : nullptr;
+    auto const read = key ? readerFor(*key) : nullptr;
+    return read ? read(file, folder + name) : nullptr;
+  }
 
   RootFile::RootFile(std::string const& path) {
     RootMessages const messages;

@@ -112,7 +112,8 @@ namespace septum::internal {
 
     class TreeReader final : public FileReader {
     public:
-      TreeReader(std::shared_ptr<RootFile> file, std::string const& name) : file_(std::move(file)), storage_{*file_} {
+      TreeReader(std::shared_ptr<RootFile> file, std::string const& name)
+          : file_(std::move(file)), name_(name), storage_{*file_} {
         RootMessages const messages;
         tree_ = file_->get().Get<TTree>(name.c_str());
         if (tree_ == nullptr)
@@ -131,6 +132,10 @@ namespace septum::internal {
       std::optional<ColumnDescription> describe(std::string const& column) const override {
         auto const leaf = leaves_.find(column);
         return leaf == leaves_.end() ? std::nullopt : std::optional(layout(*leaf->second).description);
+      }
+
+      std::unique_ptr<FileReader> openSibling(std::string const& name) override {
+        return readSibling(file_, name_, name);
       }
 
       std::uint64_t bytesOf(std::string const& column) const override {
@@ -179,6 +184,7 @@ namespace septum::internal {
       }
 
       std::shared_ptr<RootFile> file_;
+      std::string name_;
       TreeStorage storage_;
       TTree* tree_ = nullptr;  // owned by the file
       std::vector<std::string> names_;
