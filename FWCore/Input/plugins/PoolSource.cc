@@ -124,6 +124,7 @@ namespace septum::internal {
     bool canSkipReading() const override { return true; }
     SourceIndex makeIndex(std::uint64_t enough) override { return reader.makeIndex(enough); }
     void seek(SourceIndex const& index, std::uint64_t events) override { stored.seek(reader, index, events); }
+    void noteProcessed(ProcessedEvents const& events) override { stored.inputTables().noteProcessed(events); }
   };
 
 }  // namespace septum::internal

@@ -58,14 +58,15 @@ namespace septum::internal {
       return entries != 0 ? std::optional(Count{entries, entries}) : std::nullopt;
     }
     auto const file = std::make_shared<InputFile>(path, options_.treeName);
+    if (options_.skipBadFiles && options_.mayFailInspection && options_.mayFailInspection(*file))
+      return std::nullopt;
     if (selectsAll || file->entries() == 0)
       return Count{file->entries(), file->entries()};
     auto idColumns = idColumns_;
-    EventNumbering numbering{*file, 1, idColumns};
-    if (!numbering.readsEvents())
-      return std::nullopt;
     ChunkPool pool;
-    FileScan scan{file, std::move(numbering), options_.selection, pool};
+    FileScan scan{file, std::make_shared<FileVisit>(), idColumns, options_.selection, pool};
+    if (!scan.numbering().readsEvents())
+      return std::nullopt;
     return Count{file->entries(), selectedIn(scan)};
   } catch (std::exception const&) {
     return std::nullopt;

@@ -37,6 +37,7 @@ namespace septum::internal {
       if (chunk_) {
         nextRow_ = chunk_->selected.data();
         endRow_ = nextRow_ + chunk_->selected.size();
+        given_ += chunk_->selected.size();
         return true;
       }
     }
@@ -64,6 +65,10 @@ namespace septum::internal {
     std::shared_ptr<InputFile> file;
     try {
       file = stillOpen_ ? std::move(stillOpen_) : std::make_shared<InputFile>(paths_[position], options_.treeName);
+      if (options_.inspect)
+        options_.inspect(*file);
+    } catch (NewerFormatError const&) {
+      throw;
     } catch (edm::Exception const& error) {
       if (!options_.skipBadFiles)
         throw;
@@ -72,17 +77,18 @@ namespace septum::internal {
     }
     requireAsIndexed(position, file->entries());
     noteFileRead(file->path());
+    auto visit = std::make_shared<FileVisit>(
+        FileVisit{file->path(), file, file->entries(), entriesSoFar_, options_.skipEvents + given_ - toSkip_});
     if (options_.onNewFile)
-      options_.onNewFile(*file);
+      options_.onNewFile(*file, visit);
     if (file->entries() == 0) {
       if (!emptyFile_ && entriesSoFar_ == 0)
         emptyFile_ = std::move(file);
       return;
     }
     emptyFile_.reset();
-    EventNumbering numbering{*file, entriesSoFar_ + 1, idColumns_};
     entriesSoFar_ += file->entries();
-    scan_ = std::make_unique<FileScan>(std::move(file), std::move(numbering), options_.selection, pool_);
+    scan_ = std::make_unique<FileScan>(std::move(file), std::move(visit), idColumns_, options_.selection, pool_);
     for (auto const& request : requests_)
       scan_->request(request);
   }
@@ -108,11 +114,12 @@ namespace septum::internal {
     auto const openPosition = nextPath_ - 1;
     notes_ = index.notes;
     toSkip_ = options_.skipEvents + events;
+    given_ = events;
     entriesSoFar_ = 0;
     idColumns_ = firstIdColumns_;
     for (nextPath_ = 0; 2 * nextPath_ < notes_.size() && notes_[2 * nextPath_ + 1] <= toSkip_; ++nextPath_) {
-      if (options_.skipEvents + events == 0)
-        break;  // a first file without events may still hold lumis
+      if (toSkip_ == 0)
+        break;  // a file without events may still hold lumis, which go with the next event
       entriesSoFar_ += notes_[2 * nextPath_];
       toSkip_ -= notes_[2 * nextPath_ + 1];
     }

@@ -24,8 +24,12 @@ namespace septum::internal {
       std::uint64_t skipEvents = 0;
       bool skipBadFiles = false;
       EventSelection selection;
-      /// Called with each file in turn as it is opened, those without events too.
-      std::function<void(InputFile&)> onNewFile = {};
+      /// Called with each file in turn as it is opened, those without events too. If it throws, the file is bad.
+      std::function<void(InputFile&)> inspect = {};
+      /// For any thread. False if that would find nothing wrong with the file.
+      std::function<bool(InputFile const&)> mayFailInspection = {};
+      /// Called after `inspect`, unless the file is bad.
+      std::function<void(InputFile&, std::shared_ptr<FileVisit> const&)> onNewFile = {};
     };
 
     /// Opens the first file that has events.
@@ -83,6 +87,8 @@ namespace septum::internal {
 
     std::size_t nextPath_ = 0;
     std::uint64_t entriesSoFar_ = 0, toSkip_;
+    /// How many events lie before the next chunk, not counting `skipEvents`.
+    std::uint64_t given_ = 0;
     ChunkPool pool_;
     std::unique_ptr<FileScan> scan_;
     std::shared_ptr<InputFile> emptyFile_;

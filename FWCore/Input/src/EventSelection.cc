@@ -22,7 +22,8 @@ namespace septum::internal {
   }
 
   bool EventSet::contains(edm::EventID const& id) const {
-    return contains(withLumis_, id) || contains(withoutLumis_, {id.run(), 0, id.event()});
+    edm::EventID const inRun{id.run(), 0, id.event()};
+    return spans(withLumis_, id, id) || spans(withoutLumis_, inRun, inRun);
   }
 
   void EventSet::order(Ranges& ranges) {
@@ -33,14 +34,20 @@ namespace septum::internal {
     }
   }
 
-  bool EventSet::contains(Ranges const& ranges, edm::EventID const& id) {
-    auto const later = std::ranges::upper_bound(ranges, id, {}, &Ranges::value_type::first);
-    return later != ranges.begin() && id <= std::prev(later)->second;
+  bool EventSet::spans(Ranges const& ranges, edm::EventID const& start, edm::EventID const& end) {
+    auto const later = std::ranges::upper_bound(ranges, start, {}, &Ranges::value_type::first);
+    return later != ranges.begin() && end <= std::prev(later)->second;
   }
 
   bool EventSelection::acceptsAll() const {
     return firstRun <= 1 && lumisToProcess.empty() && lumisToSkip.empty() && eventsToProcess.empty() &&
            eventsToSkip.empty();
+  }
+
+  bool EventSelection::mayAcceptRun(edm::RunNumber_t run) const {
+    edm::EventID const first{run, 1, 0}, last{run, edm::EventID::maxLuminosityBlockNumber(), 0};
+    return (firstRun <= 1 || run >= firstRun) && (lumisToProcess.empty() || lumisToProcess.spans(last, first)) &&
+           !lumisToSkip.spans(first, last);
   }
 
   bool EventSelection::acceptsLumi(edm::EventID const& id) const {

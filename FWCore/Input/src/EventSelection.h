@@ -16,11 +16,13 @@ namespace septum::internal {
 
     bool empty() const { return withLumis_.empty() && withoutLumis_.empty(); }
     bool contains(edm::EventID const& id) const;
+    /// Whether one range of lumis starts no later than `start` and ends no earlier than `end`.
+    bool spans(edm::EventID const& start, edm::EventID const& end) const { return spans(withLumis_, start, end); }
 
   private:
     using Ranges = std::vector<std::pair<edm::EventID, edm::EventID>>;
     static void order(Ranges& ranges);
-    static bool contains(Ranges const& ranges, edm::EventID const& id);
+    static bool spans(Ranges const& ranges, edm::EventID const& start, edm::EventID const& end);
 
     Ranges withLumis_;
     Ranges withoutLumis_;
@@ -32,6 +34,8 @@ namespace septum::internal {
     edm::RunNumber_t firstRun = 1;
 
     bool acceptsAll() const;
+    /// False only if it accepts no lumi of the run.
+    bool mayAcceptRun(edm::RunNumber_t run) const;
     /// An event must pass both of these. The first gives one answer for all events of a lumi.
     bool acceptsLumi(edm::EventID const& id) const;
     bool acceptsEvent(edm::EventID const& id) const {

@@ -19,4 +19,9 @@ namespace septum::internal {
 
   edm::Exception openError(std::string const& path, std::string const& cause);
 
+  /// A FileOpenError for a file that is sound, and so is never skipped as bad.
+  struct NewerFormatError : edm::Exception {
+    explicit NewerFormatError(edm::Exception const& error) : edm::Exception(error) {}
+  };
+
 }  // namespace septum::internal

@@ -22,14 +22,17 @@ namespace septum::internal {
   }
 
   FileScan::FileScan(std::shared_ptr<InputFile> file,
-                     EventNumbering numbering,
+                     std::shared_ptr<FileVisit> visit,
+                     EventNumbering::Columns& idColumns,
                      EventSelection const& selection,
                      ChunkPool& pool)
       : file_(std::move(file)),
-        numbering_(std::move(numbering)),
+        visit_(std::move(visit)),
+        numbering_(*file_, visit_->entriesBefore + 1, idColumns),
         selection_(selection),
         selectsAll_(selection.acceptsAll()),
-        pool_(pool) {}
+        pool_(pool),
+        selectedSoFar_(visit_->selectedBefore) {}
 
   FileScan::~FileScan() {
     ahead_.reset();
@@ -53,6 +56,12 @@ namespace septum::internal {
       std::rethrow_exception(chunk.error);
     planned_.pop_front();
     return &chunk;
+  }
+
+  void FileScan::markLumis() {
+    selectsAll_ = false;
+    auto all = ~std::uint64_t{};
+    next(all);
   }
 
   ReadAhead& FileScan::start() {
@@ -103,11 +112,18 @@ namespace septum::internal {
     numbering_.read(chunk);
     std::size_t count = 0;
     bool acceptsLumi = false;
+    auto const selected = [&, atStart = selectedSoFar_ + toSkip] { return atStart - toSkip + count; };
+    auto const mark = [&](edm::EventID const& id, std::uint64_t row) {
+      if (visit_->wantsMarks)
+        visit_->marks.push_back({id.run(), id.luminosityBlock(), chunk.firstEntry + row, selected()});
+    };
     for (std::uint32_t row = 0; row != chunk.size; ++row) {
       auto const& id = chunk.ids[row];
       if (row == 0 || id.run() != chunk.ids[row - 1].run() ||
-          id.luminosityBlock() != chunk.ids[row - 1].luminosityBlock())
+          id.luminosityBlock() != chunk.ids[row - 1].luminosityBlock()) {
         acceptsLumi = selection_.acceptsLumi(id);
+        mark(id, row);
+      }
       if (!acceptsLumi || !selection_.acceptsEvent(id))
         continue;
       if (toSkip != 0)
@@ -116,6 +132,9 @@ namespace septum::internal {
         rows[count++] = row;
     }
     chunk.selected.truncate(count);
+    selectedSoFar_ = selected();
+    if (nextEntry_ == file_->entries())
+      mark({}, chunk.size);
   }
 
 }  // namespace septum::internal

@@ -8,6 +8,7 @@
 
 #include "FWCore/Input/src/EventNumbering.h"
 #include "FWCore/Input/src/EventSelection.h"
+#include "FWCore/Input/src/FileVisit.h"
 #include "FWCore/Input/src/ReadAhead.h"
 
 namespace septum::internal {
@@ -33,7 +34,8 @@ namespace septum::internal {
   class FileScan {
   public:
     FileScan(std::shared_ptr<InputFile> file,
-             EventNumbering numbering,
+             std::shared_ptr<FileVisit> visit,
+             EventNumbering::Columns& idColumns,
              EventSelection const& selection,
              ChunkPool& pool);
     FileScan(FileScan const&) = delete;
@@ -41,6 +43,7 @@ namespace septum::internal {
     ~FileScan();
 
     std::shared_ptr<InputFile> const& file() const { return file_; }
+    EventNumbering const& numbering() const { return numbering_; }
 
     /// Before the first chunk.
     void request(ColumnRequest const& request) { cursors_.push_back(file_->open(request)); }
@@ -49,6 +52,9 @@ namespace septum::internal {
     /// events are passed over, and counted down, without reading their columns.
     Chunk* next(std::uint64_t& toSkip);
 
+    /// In place of `next`: goes through all ids, for the sake of the visit's marks.
+    void markLumis();
+
   private:
     ReadAhead& start();
     /// Null if there is nothing to read in it.
@@ -56,12 +62,13 @@ namespace septum::internal {
     void select(Chunk& chunk, std::uint64_t& toSkip);
 
     std::shared_ptr<InputFile> file_;
+    std::shared_ptr<FileVisit> visit_;
     EventNumbering numbering_;
     EventSelection const& selection_;
-    bool const selectsAll_;
+    bool selectsAll_;
     ChunkPool& pool_;
     std::vector<ColumnCursor> cursors_;
-    std::uint64_t nextEntry_ = 0, entriesPerChunk_ = 0;
+    std::uint64_t nextEntry_ = 0, selectedSoFar_, entriesPerChunk_ = 0;
     std::optional<ReadAhead> ahead_;
     std::deque<Chunk*> planned_;
   };

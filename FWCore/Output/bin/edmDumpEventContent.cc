@@ -6,6 +6,7 @@
 
 #include "FWCore/Framework/src/FriendlyName.h"
 #include "FWCore/Output/bin/Listing.h"
+#include "FWCore/Output/src/FileTable.h"
 
 using namespace septum::internal;
 
@@ -34,32 +35,39 @@ Lists the products in a file, and the columns that it has from a flat file.
             product.field};
   }
 
+  Line lineOf(InputFile const& table, std::string const& name) {
+    auto const column = table.find(name).value_or(ColumnDescription{});
+    StoredProduct product;
+    product.type = column.type ? column.type->name() : column.storedType;
+    product.label = "source";
+    product.instance = product.field = name;
+    Line line = lineOf(product);
+    // To outputCommands, a column belongs to the process that reads it.
+    line[4] = "*_source_" + name + "_*";
+    return line;
+  }
+
   std::vector<Line> linesOf(InputFile const& file, edm::BranchType branch) {
     std::vector<Line> lines;
     auto const description = readDescription(file);
     std::set<std::string> owned;
     if (description) {
+      owned = description->columnsOfProducts(branch);
       for (Leaf const& leaf : identityLeaves(edm::InEvent, true))
         owned.insert(leaf.path);
       for (StoredProduct const& product : description->products)
-        if (product.table == tableNames[branch]) {
+        if (product.table == tableNames[branch])
           lines.push_back(lineOf(product));
-          std::ranges::transform(product.leaves, std::inserter(owned, owned.end()), columnNameOf);
-        }
     }
-    if (branch == edm::InEvent)
-      for (std::string const& name : file.columnNames()) {
-        auto const column = file.find(name).value_or(ColumnDescription{});
-        StoredProduct product;
-        product.type = column.type ? column.type->name() : column.storedType;
-        product.label = "source";
-        product.instance = product.field = name;
-        if (owned.contains(name))
-          continue;
-        lines.push_back(lineOf(product));
-        // To outputCommands, a column belongs to the process that reads it.
-        lines.back()[4] = "*_source_" + name + "_*";
-      }
+    if (branch == edm::InEvent) {
+      for (std::string const& name : file.columnNames())
+        if (!owned.contains(name))
+          lines.push_back(lineOf(file, name));
+    } else {
+      FileTable const carried(file, description, branch);
+      for (std::string const& name : carried.columns)
+        lines.push_back(lineOf(*carried.table, name));
+    }
     return lines;
   }
 

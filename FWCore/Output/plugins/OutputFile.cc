@@ -24,8 +24,8 @@ namespace septum::internal {
         events_(edm::InEvent, identityLeaves(edm::InEvent, options.hasEventDetails), kept),
         sorter_(
             events_.leaves(), options.streams, options.lumis, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
-        lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept}},
-        runs_{{edm::InRun, identityLeaves(edm::InRun), kept}} {
+        lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept, options.carriedLumis.fields()}},
+        runs_{{edm::InRun, identityLeaves(edm::InRun), kept, options.carriedRuns.fields()}} {
     try {
       writer_ =
           formatFor(name).create(staged.directory(), staged.temporaryName(), events_.leaves(), options.compression);
@@ -125,8 +125,8 @@ namespace septum::internal {
       for (TableContent const* content : {&events_, &std::as_const(lumis_).content, &std::as_const(runs_).content})
         description.products.insert(description.products.end(), content->products().begin(), content->products().end());
       std::vector<SideTable> tables;
-      tables.push_back({tableNames[edm::InLumi], lumis_.content.leaves(), std::move(lumis_.rows)});
-      tables.push_back({tableNames[edm::InRun], runs_.content.leaves(), std::move(runs_.rows)});
+      tables.push_back(options_.carriedLumis.joinedWith(lumis_.content.leaves(), std::move(lumis_.rows)));
+      tables.push_back(options_.carriedRuns.joinedWith(runs_.content.leaves(), std::move(runs_.rows)));
       tables.push_back(description.toTable());
       writer_->close(tables);
     });

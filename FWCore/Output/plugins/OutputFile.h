@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "FWCore/Output/plugins/CarriedTable.h"
 #include "FWCore/Output/plugins/ClusterQueue.h"
 #include "FWCore/Output/plugins/EventSorter.h"
 #include "FWCore/Output/plugins/TableContent.h"
@@ -21,6 +22,7 @@ namespace septum::internal {
       Compression compression;
       bool hasEventDetails;
       std::size_t streams, lumis;
+      CarriedTable carriedLumis, carriedRuns;
     };
 
     /// The format is Parquet if the name ends so. Throws FileOpenError.

@@ -116,9 +116,14 @@ namespace septum::internal {
       else if (history_ && history_->compression)
         compression_ = *history_->compression;
       std::size_t const streams = state.streamCaches.size();
+      InputTables* const tables = history_ ? history_->tables.get() : nullptr;
       file_ = std::make_unique<OutputFile>(*staged_, fileName_, keptProducts(),
-                                           OutputFile::Options{compression_, !history_ || history_->hasEventDetails,
-                                                               streams, state.scopeCaches[edm::InLumi].size()});
+                                           OutputFile::Options{compression_,
+                                                               !history_ || history_->hasEventDetails,
+                                                               streams,
+                                                               state.scopeCaches[edm::InLumi].size(),
+                                                               {edm::InLumi, tables, rules_, fileName_},
+                                                               {edm::InRun, tables, rules_, fileName_}});
       state.leavesWork = streams > 1;
       // The module is gone by then. If anything in the job fails, the file never gets its name.
       state.registry->watchJobSuccess([staged = staged_, isWhole = isWhole_] {
@@ -127,6 +132,11 @@ namespace septum::internal {
                               "it is incomplete, after a failure that the job passed over");
         staged->commit();
       });
+    }
+
+    void beginJob() override {
+      if (history_)
+        history_->tables->start();
     }
 
     void write(edm::EventForOutput const& event) override { file_->write(event); }
@@ -145,9 +155,19 @@ namespace septum::internal {
             << join(names, "\n  ", mostListed) << "\nTo keep them, read these files in a job of their own.";
     }
 
+    void warnOfOutputLimit() {
+      auto const carries = [&](edm::BranchType branch) { return !history_->tables->finished(branch).entries.empty(); };
+      // Only a limit on its events makes the module take them one at a time.
+      if (septumState().concurrencyLimit == 1 && (carries(edm::InRun) || carries(edm::InLumi)))
+        edm::LogWarning("PartlyProcessed")
+            << "The runs and lumis of '" << fileName_ << "' also cover any events that maxEvents.output has kept out.";
+    }
+
     void endJob() override {
-      if (history_)
+      if (history_) {
         warnOfLateColumns();
+        warnOfOutputLimit();
+      }
       auto processes = history_ ? history_->processes() : std::vector<StoredProcess>();
       if (process_)
         processes.push_back(*process_);

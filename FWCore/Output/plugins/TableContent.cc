@@ -44,7 +44,7 @@ namespace septum::internal {
     }
 
     /// Readers call a record's member `record.member`, so such a column keeps its name by becoming one.
-    std::string pathOfColumn(std::string const& name, std::set<std::string> const& allNames) {
+    std::string plainPath(std::string const& name, std::set<std::string> const& allNames) {
       auto const parts = split(name, '.');
       std::string path;
       for (auto const& part : parts) {
@@ -64,7 +64,21 @@ namespace septum::internal {
     return reason.what();
   }
 
-  TableContent::TableContent(edm::BranchType branch, Leaves const& identity, KeptProducts const& kept) {
+  std::string pathOfColumn(std::string const& name,
+                           std::set<std::string> const& names,
+                           std::set<std::string> const& taken) {
+    std::string path = plainPath(name, names);
+    if (path != name || taken.contains(path))
+      while (names.contains(path) || taken.contains(path))
+        path += '_';
+    return path;
+  }
+
+  TableContent::TableContent(edm::BranchType branch,
+                             Leaves const& identity,
+                             KeptProducts const& kept,
+                             std::set<std::string> reserved)
+      : fields_(std::move(reserved)) {
     addLeaves(identity);
     std::set<std::string> const identityFields = fields_;
     std::set<std::string> columnNames = identityFields;
@@ -87,11 +101,7 @@ namespace septum::internal {
   void TableContent::addColumn(edm::ProductDescription const& column,
                                edm::EDGetToken token,
                                std::set<std::string> const& names) {
-    std::string path = pathOfColumn(column.productInstanceName(), names);
-    if (path != column.productInstanceName() || fields_.contains(path))
-      while (names.contains(path) || fields_.contains(path))
-        path += '_';
-    Codec codec = codecFor(column, path);
+    Codec codec = codecFor(column, pathOfColumn(column.productInstanceName(), names, fields_));
     Leaves const leaves = codec.leaves();
     ColumnType const type = leaves.front().type;
     if (type.depth > 1 || type.isText || (type.depth == 1 && !column.septumRecord.type->shape->range))

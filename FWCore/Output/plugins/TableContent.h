@@ -14,11 +14,19 @@ namespace septum::internal {
   /// Why a file cannot hold the product; empty if it can.
   std::string whyUnstorable(edm::ProductDescription const& product);
 
+  /// The path of an input's column. `names` has all columns and identity fields; `taken`, the fields given so far.
+  std::string pathOfColumn(std::string const& name,
+                           std::set<std::string> const& names,
+                           std::set<std::string> const& taken);
+
   /// The fields of a file's events, lumis or runs, and which product goes into which.
   class TableContent {
   public:
-    /// The table starts with the `identity` leaves, which the caller writes.
-    TableContent(edm::BranchType branch, Leaves const& identity, KeptProducts const& kept);
+    /// The table starts with the `identity` leaves, which the caller writes. No product gets a `reserved` field.
+    TableContent(edm::BranchType branch,
+                 Leaves const& identity,
+                 KeptProducts const& kept,
+                 std::set<std::string> reserved = {});
 
     Leaves const& leaves() const { return leaves_; }
     /// Without the input's own columns, which need no description.

@@ -37,6 +37,14 @@ namespace septum::internal {
     return table;
   }
 
+  std::set<std::string> FileDescription::columnsOfProducts(edm::BranchType branch) const {
+    std::set<std::string> columns;
+    for (StoredProduct const& product : products)
+      if (product.table == tableNames[branch])
+        std::ranges::transform(product.leaves, std::inserter(columns, columns.end()), columnNameOf);
+    return columns;
+  }
+
   std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name) {
     auto table = file.sibling(name);
     if (!table)
@@ -51,6 +59,13 @@ namespace septum::internal {
     return rows;
   }
 
+  std::vector<bool> readFlags(InputFile& table, char const* field) {
+    std::vector<bool> flags(table.entries(), true);
+    if (table.find(field))
+      std::copy_n(readWhole(table, {{field, {Number::Bool}}}).front().numbers<bool>(), flags.size(), flags.begin());
+    return flags;
+  }
+
   std::optional<FileDescription> readDescription(InputFile const& file) {
     auto const table = file.sibling(descriptionTable);
     if (!table || !table->find("formatVersion"))
@@ -61,9 +76,9 @@ namespace septum::internal {
     // Nothing else can be trusted before this is known.
     auto const version = readWhole(*table, {{"formatVersion", {Number::UInt32}}})[0].value<std::uint32_t>(0);
     if (version > formatVersion)
-      throw openError(file.path(), "it has Septum's format version " + std::to_string(version) +
-                                       ", and this Septum reads up to version " + std::to_string(formatVersion) +
-                                       ". Use a newer Septum");
+      throw NewerFormatError(openError(file.path(), "it has Septum's format version " + std::to_string(version) +
+                                                        ", and this Septum reads up to version " +
+                                                        std::to_string(formatVersion) + ". Use a newer Septum"));
 
     Codec const codec(shapeOf<FileDescription>, "");
     Rows const rows = readWhole(*table, codec.leaves());

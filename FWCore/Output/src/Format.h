@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +32,13 @@ namespace septum::internal {
     /// The size is a lumi's number of events, or a run's number of lumis.
     enum : std::uint8_t { run, beginTime, endTime, size, lumi };
   };
+
+  /// The `bool` fields of lumis and runs in a file that carries entries of its input's tables. Nothing else in those
+  /// tables ever gets these names.
+  inline constexpr char const* fromJobField = "fromJob";
+  inline constexpr char const* fromInputField = "fromInput";
+
+  class InputTables;
 
   struct StoredProcess {
     std::string name;
@@ -65,14 +74,18 @@ namespace septum::internal {
     SEPTUM_MEMBERS(formatVersion, compressionAlgorithm, compressionLevel, processes, products, menus);
 
     SideTable toTable() const;
+    /// Those of a table's columns that hold products, as readers call them.
+    std::set<std::string> columnsOfProducts(edm::BranchType branch) const;
   };
 
-  /// None if Septum did not write the file. Throws FileOpenError for a newer format.
+  /// None if Septum did not write the file. Throws NewerFormatError for a newer format.
   std::optional<FileDescription> readDescription(InputFile const& file);
 
   /// Throws FileOpenError if the file lacks it.
   std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name);
   Rows readWhole(InputFile& table, Leaves const& leaves);
+  /// For each entry, the `bool` field's value; true if the table has no such field.
+  std::vector<bool> readFlags(InputFile& table, char const* field);
 
   /// What the input files say of how they were made. It grows as they are opened. Thread-safe.
   class InputHistory {
@@ -85,6 +98,7 @@ namespace septum::internal {
     bool hasEventDetails = false;
     /// That of the first file, if Septum wrote it.
     std::optional<Compression> compression;
+    std::shared_ptr<InputTables> tables;
 
     /// To be read when the input has ended: each column that the first file lacks, and the first file that has it.
     std::vector<std::pair<std::string, ProductRecord>> lateColumns;

@@ -22,6 +22,24 @@ namespace septum::internal {
       return static_cast<unsigned>(history.end() - std::ranges::find(history, process, &StoredProcess::name)) + 1;
     }
 
+    std::ptrdiff_t branchOf(StoredProduct const& product) {
+      return std::ranges::find(tableNames, product.table) - std::begin(tableNames);
+    }
+
+    ProductRecord recordOf(ProductReader const& reader, FileDescription const& description) {
+      StoredProduct const& stored = reader.stored();
+      ProductRecord record{{&reader.type(), transitions[branchOf(stored)]},
+                           0,
+                           stored.label,
+                           stored.instance,
+                           stored.process,
+                           stored.plugin};
+      record.id = std::bit_cast<edm::ProductID>(stored.id);
+      record.age = ageOf(stored.process, description.processes);
+      record.stored = &stored;
+      return record;
+    }
+
     std::uint64_t entryOf(EventReader const& reader) { return reader.chunk().firstEntry + reader.row(); }
   }  // namespace
 
@@ -30,16 +48,45 @@ namespace septum::internal {
         inputCommands_(inputCommands),
         skipsEvents_(options.skipEvents > 0),
         scopes_(products_, options.selection) {
+    history_->tables = std::make_shared<InputTables>(options, inputCommands);
     source.state().inputHistory = history_;
   }
 
   EventReader::Options StoredInput::watching(EventReader::Options options) {
-    options.onNewFile = [this](InputFile& file) { fileOpened(file); };
+    options.inspect = [this](InputFile& file) { inspect(file); };
+    options.mayFailInspection = [](InputFile const& file) { return file.sibling(descriptionTable) != nullptr; };
+    options.onNewFile = [this](InputFile& file, auto const& visit) { fileOpened(file, visit); };
     return options;
   }
 
-  void StoredInput::fileOpened(InputFile& file) {
+  void StoredInput::inspect(InputFile& file) try {
     auto description = readDescription(file);
+    bool const decides = description && !isDecided_;
+    if (decides)
+      makeReaders(file, *description);
+    if (decides || isUsed_)
+      scopes_.fileOpened(file, description ? &*description : nullptr);
+    description_ = std::move(description);
+  } catch (...) {
+    if (!isDecided_)
+      products_.clear();
+    throw;
+  }
+
+  void StoredInput::makeReaders(InputFile const& file, FileDescription const& description) {
+    std::unique_ptr<InputFile> sideTables[edm::NumBranchTypes];
+    for (StoredProduct const& stored : description.products) {
+      auto const branch = branchOf(stored);
+      if (branch != edm::InEvent && !sideTables[branch])
+        sideTables[branch] = openSideTable(file, tableNames[branch]);
+      EarlierProduct& product = products_.emplace_back(stored, branch == edm::InEvent ? file : *sideTables[branch]);
+      if (!inputCommands_.keeps(edm::ProductDescription(recordOf(product.reader, description))))
+        products_.pop_back();
+    }
+  }
+
+  void StoredInput::fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit) {
+    FileDescription const* const description = description_ ? &*description_ : nullptr;
     if (description) {
       history_->add(description->processes);
       std::ranges::for_each(description->menus, addMenu);
@@ -48,19 +95,14 @@ namespace septum::internal {
     }
     isDecided_ |= description || file.entries() > 0;
     if (description && !isPlanned_)
-      for (StoredProduct const& product : description->products)
-        for (std::string const& path : product.leaves)
-          if (product.table == tableNames[edm::InEvent])
-            ownedColumns_.insert(columnNameOf(path));
-    if (isUsed_)
-      scopes_.fileOpened(file, description ? &*description : nullptr);
-    if (isPlanned_ && file.entries() > 0 && findLateColumns)
+      ownedColumns_.merge(description->columnsOfProducts(edm::InEvent));
+    if (!isPlanned_)
+      return inputTables().openedEarly(visit, description_);
+    if (file.entries() > 0 && findLateColumns)
       for (ProductRecord& column : findLateColumns(file))
         history_->lateColumns.emplace_back(file.path(), std::move(column));
-    if (isPlanned_)
-      compare(file, description ? &*description : nullptr);
-    else
-      unchecked_ = std::move(description);
+    compare(file, description);
+    inputTables().opened(file, visit, description_);
   }
 
   void StoredInput::declare(InputFile const& file, FileDescription const& description) {
@@ -72,31 +114,15 @@ namespace septum::internal {
         ownedColumns_.insert(leaf.path);
       }
 
-    std::unique_ptr<InputFile> sideTables[edm::NumBranchTypes];
-    for (StoredProduct const& stored : description.products) {
-      auto const branch = std::ranges::find(tableNames, stored.table) - std::begin(tableNames);
-      if (branch != edm::InEvent && !sideTables[branch])
-        sideTables[branch] = openSideTable(file, tableNames[branch]);
+    for (StoredProduct const& stored : description.products)
       firstIds_.insert(stored.id);
-      EarlierProduct& product = products_.emplace_back(stored, branch == edm::InEvent ? file : *sideTables[branch]);
-      ProductRecord record{{&product.reader.type(), transitions[branch]},
-                           0,
-                           stored.label,
-                           stored.instance,
-                           stored.process,
-                           stored.plugin};
-      record.id = std::bit_cast<edm::ProductID>(stored.id);
-      record.age = ageOf(stored.process, description.processes);
-      record.stored = &product.reader.stored();
-      if (!inputCommands_.keeps(edm::ProductDescription(record))) {
-        products_.pop_back();
-        continue;
-      }
+    for (EarlierProduct& product : products_) {
+      StoredProduct const& stored = product.reader.stored();
       if (stored.process == source_.state().description.processName())
         throw edm::Exception(edm::errors::Configuration)
             << "The process name '" << stored.process << "' has been used already, for the products in '" << file.path()
             << "'. Give this process another name.";
-      product.output = static_cast<unsigned>(source_.earlierOutput(std::move(record)));
+      product.output = static_cast<unsigned>(source_.earlierOutput(recordOf(product.reader, description)));
     }
   }
 
@@ -129,8 +155,7 @@ namespace septum::internal {
       if (product.isNeeded && product.reader.stored().table == tableNames[edm::InEvent])
         needed_.push_back({&product, {}});
     if (reader.file())
-      compare(*reader.file(), unchecked_ ? &*unchecked_ : nullptr);
-    unchecked_.reset();
+      compare(*reader.file(), description_ ? &*description_ : nullptr);
 
     auto const ask = [&](ColumnRequest const& request) { return reader.request(request); };
     for (Needed& needed : needed_)
@@ -164,6 +189,7 @@ namespace septum::internal {
   }
 
   void StoredInput::seek(EventReader& reader, SourceIndex const& index, std::uint64_t events) {
+    inputTables().forgetFiles();
     if (!isUsed_)
       return reader.seek(index, events);
     scopes_.reset();

@@ -10,6 +10,7 @@
 
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Output/src/InputTables.h"
 #include "FWCore/Output/src/Linker.h"
 #include "FWCore/Output/src/StoredScopes.h"
 
@@ -29,6 +30,7 @@ namespace septum::internal {
     bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
     /// Whether the first file is one of Septum's. If not, `next` and `putProducts` are not needed.
     bool isUsed() const { return isUsed_; }
+    InputTables& inputTables() const { return *history_->tables; }
 
     /// Gives the columns of a later file that the job has not been shown, so that its outputs can warn of them.
     std::function<std::vector<ProductRecord>(InputFile const&)> findLateColumns;
@@ -51,7 +53,10 @@ namespace septum::internal {
       std::vector<unsigned> positions;
     };
 
-    void fileOpened(InputFile& file);
+    /// Does all the reading, so that a damaged file can be skipped before the job has learnt anything from it.
+    void inspect(InputFile& file);
+    void makeReaders(InputFile const& file, FileDescription const& description);
+    void fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit);
     void declare(InputFile const& file, FileDescription const& description);
     void compare(InputFile const& file, FileDescription const* description);
     edm::EventAuxiliary identityOf(Chunk const& chunk, std::size_t row) const;
@@ -63,8 +68,8 @@ namespace septum::internal {
     bool isDecided_ = false, isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
     std::set<std::string> ownedColumns_;
     std::set<std::uint64_t> firstIds_;
-    /// The open file's, until the job is planned.
-    std::optional<FileDescription> unchecked_;
+    /// That of the latest file that was not bad.
+    std::optional<FileDescription> description_;
 
     std::deque<EarlierProduct> products_;
     std::vector<Needed> needed_;

@@ -25,7 +25,8 @@ namespace septum::internal {
                                                                      FileDescription const& description,
                                                                      edm::BranchType branch) const {
     auto const side = openSideTable(file, tableNames[branch]);
-    auto table = std::make_shared<Table>(Table{file.path(), readWhole(*side, identityLeaves(branch)), {}});
+    auto table = std::make_shared<Table>(
+        Table{file.path(), readWhole(*side, identityLeaves(branch)), readFlags(*side, fromJobField), {}});
     auto const read = [&](ColumnRequest const& request) {
       table->rows.push_back(std::move(readWhole(*side, {{request.name, request.type}}).front()));
       return table->rows.size() - 1;
@@ -44,26 +45,39 @@ namespace septum::internal {
     return table;
   }
 
+  std::vector<StoredScopes::Item> StoredScopes::readItems(InputFile const& file,
+                                                          FileDescription const& description) const {
+    auto const piecesOf = [&](edm::BranchType branch) {
+      std::vector<Piece> pieces;
+      for (Piece piece{readTable(file, description, branch)}; piece.entry != piece.table->isFromJob.size();
+           ++piece.entry)
+        if (piece.table->isFromJob[piece.entry])
+          pieces.push_back(piece);
+      return pieces;
+    };
+    auto const lumis = piecesOf(edm::InLumi);
+    auto lumi = lumis.begin();
+    std::vector<Item> items;
+    std::uint64_t entry = 0;
+    for (Piece const& run : piecesOf(edm::InRun)) {
+      auto left = run.value<std::uint64_t>(ScopeLeaf::size);
+      if (left == 0)
+        items.push_back({run, {}, entry, entry});
+      for (; left > 0 && lumi != lumis.end(); --left, ++lumi) {
+        items.push_back({run, *lumi, entry, entry + lumi->value<std::uint64_t>(ScopeLeaf::size)});
+        entry = items.back().end;
+      }
+    }
+    if (entry != file.entries() || lumi != lumis.end())
+      throw openError(file.path(), "it is damaged: its runs, lumis and events do not add up");
+    return items;
+  }
+
   void StoredScopes::fileOpened(InputFile const& file, FileDescription const* description) {
+    auto const added = description ? readItems(file, *description) : std::vector<Item>();
     for (auto item = items_.rbegin(); item != items_.rend() && item->run.table == items_.back().run.table; ++item)
       item->first = item->end = 0;
-    if (description) {
-      auto const runs = readTable(file, *description, edm::InRun), lumis = readTable(file, *description, edm::InLumi);
-      std::size_t const lumiCount = lumis->rows.front().entries();
-      std::uint64_t entry = 0;
-      Piece lumi{lumis};
-      for (Piece run{runs}; run.entry != runs->rows.front().entries(); ++run.entry) {
-        auto left = run.value<std::uint64_t>(ScopeLeaf::size);
-        if (left == 0)
-          items_.push_back({run, {}, entry, entry});
-        for (; left > 0 && lumi.entry != lumiCount; --left, ++lumi.entry) {
-          items_.push_back({run, lumi, entry, entry + lumi.value<std::uint64_t>(ScopeLeaf::size)});
-          entry = items_.back().end;
-        }
-      }
-      if (entry != file.entries() || lumi.entry != lumiCount)
-        throw openError(file.path(), "it is damaged: its runs, lumis and events do not add up");
-    }
+    items_.insert(items_.end(), added.begin(), added.end());
     dueEntry_ = items_.empty() ? endOfInput : items_.front().first;
   }
 

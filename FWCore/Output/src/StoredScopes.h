@@ -23,7 +23,8 @@ namespace septum::internal {
     StoredScopes(std::deque<EarlierProduct> const& products, EventSelection selection)
         : products_(products), selection_(std::move(selection)) {}
 
-    /// For each file in turn. Entries then count from its start. `description` is null for a flat file.
+    /// For each file in turn. Entries then count from its start. `description` is null for a flat file. If it
+    /// throws, nothing has changed.
     void fileOpened(InputFile const& file, FileDescription const* description);
 
     /// Whether a piece may have to be announced before the event at `entry`.
@@ -57,6 +58,8 @@ namespace septum::internal {
 
       std::string path;
       Rows rows;
+      /// False for an entry that only carries one of an input's table.
+      std::vector<bool> isFromJob;
       /// For each of `products_`.
       std::vector<Columns> products;
     };
@@ -95,6 +98,7 @@ namespace septum::internal {
     };
 
     std::shared_ptr<Table const> readTable(InputFile const& file, FileDescription const&, edm::BranchType) const;
+    std::vector<Item> readItems(InputFile const& file, FileDescription const& description) const;
     bool accepts(Item const& item) const;
     void addPiece(edm::BranchType branch, edm::EventID const& id, Piece const& piece);
     void popItem();

@@ -12,6 +12,7 @@ IDS = [(run, 1 + (event - 1) // 3, event) for run in (1, 2) for event in range(1
 CHECKED = [f"checked {run} {lumi} {event} {1 + 5_000_000 * i}" for i, (run, lumi, event) in enumerate(IDS)]
 SCOPES = [text for run in (1, 2) for text in (f"lumi {run} 1 had 3", f"lumi {run} 2 had 3", f"run {run} had 6")]
 PRINT = 'run(printer=cms.EDAnalyzer("ThingPrinter", value=cms.InputTag({!r})))\n'
+SKIP_BAD = "process.source.skipBadFiles = u.bool(True)\n"
 
 
 def assert_whole(result):
@@ -75,8 +76,30 @@ def test_a_newer_format_is_refused_by_name(cmsrun, tmp_path, suffix):
         pyarrow.parquet.write_table(pyarrow.table({"formatVersion": pyarrow.array([7], "uint32")}), inner)
         metadata = {"septum.Septum": base64.b64encode(inner.getvalue())}
         pyarrow.parquet.write_table(pyarrow.table({"x": [1]}, metadata=metadata), file)
-    stderr = cmsrun(job(inputs=[file]), expect=8020).stderr
+    stderr = cmsrun(job(SKIP_BAD, inputs=[file]), expect=8020).stderr
     assert f"future.{suffix}" in stderr and "format version 7, and this Septum reads up to version 1" in stderr
+
+
+def test_damaged_files_can_be_skipped_and_leave_no_trace(cmsrun, tmp_path, make_things):
+    good = make_things("parquet")
+    import pyarrow.parquet
+
+    events, footer = pyarrow.parquet.ParquetFile(good).read(), pyarrow.parquet.read_metadata(good).metadata
+    damaged = {
+        "do not add up": (events.slice(1), footer),
+        "'Runs' is missing": (events, {key: value for key, value in footer.items() if key != b"septum.Runs"}),
+        "has no column 'nEvents'": (events, footer | {b"septum.LuminosityBlocks": footer[b"septum.Runs"]}),
+        "magic bytes": (events, footer | {b"septum.Septum": footer[b"septum.Septum"][:400]}),
+    }
+    names = [f"{number}.parquet" for number in range(len(damaged))]
+    for name, (table, metadata) in zip(names, damaged.values(), strict=True):
+        pyarrow.parquet.write_table(table.replace_schema_metadata(metadata), tmp_path / name)
+    config = job(SKIP_BAD, CHECK_THINGS, process="SECOND", inputs=[*names, good, *names])
+    result = cmsrun(config, options=["--shard", "0/1"])  # whose plan must skip the same files
+    assert_whole(result)
+    for name, cause in zip(names, damaged, strict=True):
+        assert any(name in line and cause in line for line in result.stderr.splitlines()), name
+    assert "do not add up" in cmsrun(job(process="SECOND", inputs=[good, *names]), expect=8020).stderr
 
 
 @pytest.mark.parametrize(
