@@ -79,18 +79,23 @@ def assert_like_single_job(folder, *arguments):
     assert events_in(folder / "e.root") == events_in(single / "e.root")
 
 
-@pytest.fixture(scope="module")
-def scheduler(tmp_path_factory):
-    """The address of a cluster such as a user starts, whose two workers know nothing of Septum."""
-    folder = tmp_path_factory.mktemp("dask")
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "file"]
+@contextlib.contextmanager
+def users_cluster(folder, *workers):
+    """Gives the address of a cluster such as a user starts, whose workers, given by options, know nothing of Septum."""
+    local = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "file"]
     dask = [sys.executable, "-I", "-m", "dask"]
     with contextlib.ExitStack() as stack:
-        stack.enter_context(started([*dask, "scheduler", "--port", 0, *local], folder, env={}))
-        for _ in range(2):
-            stack.enter_context(started([*dask, "worker", "--nthreads", 1, "--no-nanny", *local], folder, env={}))
+        stack.enter_context(started([*dask, "scheduler", "--host", "127.0.0.1", "--port", 0, *local], folder, env={}))
+        for own in workers:
+            stack.enter_context(started([*dask, "worker", "--nthreads", 1, "--no-nanny", *own, *local], folder, env={}))
         wait_for(lambda: (folder / "file").exists() and (folder / "file").read_text().endswith("}"))
         yield json.loads((folder / "file").read_text())["address"]
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    with users_cluster(tmp_path_factory.mktemp("dask"), *[["--host", "127.0.0.1"]] * 2) as address:
+        yield address
 
 
 @pytest.fixture
@@ -146,6 +151,19 @@ def test_a_shard_that_keeps_failing_stops_the_job_with_its_own_error(submit, cms
     (tmp_path / "open").touch()
     assert "3 shards, of which" in submit(*job)
     assert printed_events(tmp_path) == lines_of("event", cmsrun(CONFIG, *job).stdout)
+
+
+def test_workers_that_take_no_connections_can_still_report(tmp_path):
+    """As behind a firewall: the address that the worker gives is bound, and refuses all callers."""
+    (tmp_path / "fail").touch()
+    job = [CONFIG, "--events", 2, "--gate", 2, "--shards", 2, "--attempts", 1]
+    with socket.create_server(("127.0.0.1", 0)) as free, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        listen, contact = (f"tcp://127.0.0.1:{each.getsockname()[1]}" for each in (free, closed))
+        free.close()
+        with users_cluster(tmp_path, ["--listen-address", listen, "--contact-address", contact]) as address:
+            report = run_checked([*SUBMIT, *job, "--scheduler", address], tmp_path, None, 8036).stderr
+    assert "1 of 2 shards" in report and "The gate says no." in report
 
 
 def test_an_interrupted_submit_ends_its_shards_on_a_cluster_that_lives_on(scheduler, tmp_path):
@@ -278,6 +296,7 @@ def test_a_batch_cluster_admits_only_those_with_its_key(cmsrun, tmp_path):
     with started(command, folder, env=path) as submit:
         _, worker = at_gate(folder, submit)
         (key,) = folder.glob("septum-work/*/keys.*/key")
+        assert " --protocol tls\n" in (folder / "script").read_text()
         assert key.stat().st_mode & 0o077 == 0
         assert {address.ip for address in listeners(submit, worker)} == {"127.0.0.1"}
         address = next(word for word in (folder / "script").read_text().split() if word.startswith("tls://"))

@@ -117,6 +117,8 @@ def cluster(options: argparse.Namespace, threads: int, folder: Path) -> Iterator
             python=shlex.join(["env", *_settings_as_variables(), sys.executable]),
             worker_extra_args=list(map(shlex.quote, words)),
             security=security,
+            # With the default, "tls://", a worker listens on its way to the Internet, and not on that to us.
+            protocol="tls",
             shared_temp_directory=keys,
             scheduler_options={"host": host, "port": 0, "dashboard": False, "dashboard_address": NO_WEB},
             silence_logs=logging.CRITICAL,

@@ -4,6 +4,7 @@ import collections
 import concurrent.futures
 import queue
 import signal
+import subprocess
 import sys
 import time
 import uuid
@@ -26,7 +27,7 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_BEFORE_ADVICE = 10
 
 
-def _lost_scheduler(cause: BaseException) -> SeptumError:
+def _lost_scheduler(cause: object) -> SeptumError:
     return SeptumError(f"the Dask scheduler is lost ({cause}). Finished shards are kept: submit again to resume")
 
 
@@ -61,11 +62,7 @@ class Dispatcher:
         client = self._engine.client
         try:
             self._threads = sum(client.nthreads().values())
-        except (
-            OSError,
-            AttributeError,
-            concurrent.futures.CancelledError,
-        ) as error:  # or a closed client
+        except (OSError, AttributeError, concurrent.futures.CancelledError) as error:  # or a closed client
             raise _lost_scheduler(error) from None
         if self._threads:
             self._last_had_workers = time.monotonic()
@@ -79,25 +76,27 @@ class Dispatcher:
             future.add_done_callback(self._ended.put)
 
     def _settle(self, number: int, future: Any) -> None:
-        try:
-            status, log = future.result()
-        except KilledWorker:
-            return self._interrupted(number, "has lost its worker")
-        except concurrent.futures.CancelledError as error:
-            raise _lost_scheduler(error) from None
-        except OSError as error:
-            return self._failed(number, 1, f"{error}\n")
-        if status in _INTERRUPTED:
-            self._interrupted(number, "was stopped by a signal")
-        elif status != 0:
-            self._failed(
-                number, status, log + (f"It was ended by {signal.strsignal(-status)}.\n" if status < 0 else "")
-            )
+        if future.status == "cancelled":
+            raise _lost_scheduler("it has cancelled a shard")
+        error = future.exception() if future.status == "error" else None
+        if isinstance(error, KilledWorker):
+            self._interrupted(number, "has lost its worker")
+        elif isinstance(error, subprocess.CalledProcessError):
+            self._ended_badly(number, error.returncode, error.output)
+        elif error:
+            self._failed(number, 1, f"Its worker could not run it: {type(error).__name__}: {error}\n")
         elif task.appears(str(self._folder.shard(number))) and self._folder.keep_if_whole(number):
             self._events_left -= len(self._folder.plan.span(number))
             self._show_progress()
         else:
             self._failed(number, 1, "Its outputs are missing or damaged.\n")
+
+    def _ended_badly(self, number: int, status: int, log: str) -> None:
+        if status in _INTERRUPTED:
+            self._interrupted(number, "was stopped by a signal")
+        else:
+            ending = f"It was ended by {signal.strsignal(-status)}.\n" if status < 0 else ""
+            self._failed(number, status, log + ending)
 
     def _interrupted(self, number: int, how: str) -> None:
         self._interruptions[number] += 1

@@ -14,20 +14,21 @@ _SHOWN_BYTES = 8000
 _SECONDS_BETWEEN_LOOKS = 1
 
 
-def sendable(order: dict[str, Any]) -> Callable[[], tuple[int, str]]:
+def sendable(order: dict[str, Any]) -> Callable[[], None]:
     """Dask sends a function by name if it can. A lambda has none, so it travels whole with all that it calls."""
     return lambda: _run_shard(order)
 
 
-def _run_shard(order: dict[str, Any]) -> tuple[int, str]:
-    """Returns cmsRun's exit status and, unless that is 0, the end of what it printed.
+def _run_shard(order: dict[str, Any]) -> None:
+    """Raises cmsRun's exit status, unless that is 0, with the end of what it printed. A worker sends an exception by
+    itself, whereas a result would have to be fetched from it, which a firewall may not allow.
 
     Each attempt has a folder of its own, which takes the shard's name in one step once all is written. Only one can,
     so a shard never counts twice, even if a worker that was given up for lost finishes it too.
     """
     done = order["done"]
     if os.path.isdir(done):
-        return 0, ""
+        return
     if not appears(order["attempts"]):
         raise FileNotFoundError(
             f"{os.uname().nodename} cannot see {order['attempts']}, on a file system that it must share"
@@ -51,14 +52,14 @@ def _run_shard(order: dict[str, Any]) -> tuple[int, str]:
             ending = log.read().decode(errors="replace")
             os.replace(log.name, kept := f"{done}.failed.log")
             shutil.rmtree(folder, ignore_errors=True)
-            return status, f"{ending}(on {os.uname().nodename}; the whole log is {kept})\n"
+            ending += f"(on {os.uname().nodename}; the whole log is {kept})\n"
+            raise subprocess.CalledProcessError(status, "cmsRun", ending)
     try:
         os.rename(folder, done)
     except OSError:
         if not os.path.isdir(done):
             raise
         shutil.rmtree(folder, ignore_errors=True)
-    return 0, ""
 
 
 def appears(path: str) -> bool:

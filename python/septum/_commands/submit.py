@@ -1,12 +1,15 @@
 import argparse
+import contextlib
 import difflib
 import functools
+import gc
 import importlib.util
 import multiprocessing.forkserver
 import os
 import re
 import shutil
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from septum._cluster import merge
@@ -18,8 +21,9 @@ from septum.build import goals
 from septum.errors import SeptumError, say
 from septum.workspace import Workspace
 
-# Several, so that a lost worker costs little and a slow one holds up little; few, since each has to start.
-_SHARDS_PER_WORKER = 3
+# Several, so that a lost worker costs little and a slow one holds up little; few, since each takes a second to start.
+# Local workers are equally fast, and nothing pre-empts them.
+_SHARDS_PER_WORKER, _SHARDS_PER_LOCAL_WORKER = 3, 2
 _BATCH_OPTIONS = ("memory", "gpu", "queue", "account", "walltime", "directive", "host")
 _AFTER_DASHES = "If it is the configuration's, put it after --"
 # Every process must get the same job from the configuration, also from one that goes through a set.
@@ -30,7 +34,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Any other word is an argument of the configuration, and so is everything after --."
     add = parser.add_argument
     add("config", metavar="CONFIG", help="the configuration file")
-    add("--shards", metavar="N", type=positive, help=f"default: {_SHARDS_PER_WORKER} a worker; to resume, as before")
+    shards = f"default: {_SHARDS_PER_WORKER} a worker, or {_SHARDS_PER_LOCAL_WORKER} a local one; to resume, as before"
+    add("--shards", metavar="N", type=positive, help=shards)
     add("-n", "--numThreads", metavar="N", type=positive, dest="threads", help="for each shard, as for cmsRun")
     add("--attempts", metavar="N", type=positive, default=3, help="a shard's failures that stop the job (default: 3)")
     add("--work-dir", metavar="DIR", default="septum-work", help="for shards and logs (default: septum-work)")
@@ -112,9 +117,10 @@ def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) 
         return make_plan(_cmsrun(workspace), _arguments(options), Shard(0, shards), environment, whole=True)
 
     shards = options.shards or folder.earlier_shards()
-    # The earlier number serves only to resume: a trial on one worker must not limit the real job to three.
+    # The earlier number serves only to resume: a trial on one worker must not limit the real job to a few.
     if not shards or not (options.shards or folder.is_as_earlier(cut_into(shards))):
-        shards = min(_SHARDS_PER_WORKER * _workers(options), MOST_SHARDS)
+        each = _SHARDS_PER_LOCAL_WORKER if options.local else _SHARDS_PER_WORKER
+        shards = min(each * _workers(options), MOST_SHARDS)
     plan = cut_into(shards)
     for warning in plan.warnings:
         say(f"warning: {warning}")
@@ -136,6 +142,17 @@ def _workers(options: argparse.Namespace) -> int:
         return int(sum(client.nthreads().values())) or 16
 
 
+@contextlib.contextmanager
+def _never_collected() -> Iterator[None]:
+    """Searching Dask's modules for garbage, while they load and again at exit, would take 0.4 s."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> None:
     plan = folder.plan
     missing = [number for number in range(plan.shards) if not folder.keep_if_whole(number)]
@@ -147,8 +164,9 @@ def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folde
     if options.local:  # the workers' import of Dask then happens once, and at the same time as ours
         multiprocessing.forkserver.set_forkserver_preload(["distributed"])
         multiprocessing.forkserver.ensure_running()
-    from septum._cluster import engines
-    from septum._cluster.dispatch import Dispatcher
+    with _never_collected():
+        from septum._cluster import engines
+        from septum._cluster.dispatch import Dispatcher
 
     program, variables = _cmsrun(workspace), workspace.variables() | _SAME_ORDER
     threads = options.threads or plan.threads or 1
