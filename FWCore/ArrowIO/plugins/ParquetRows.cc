@@ -40,7 +40,8 @@ namespace septum::internal {
           for (auto size = head >> 4 != 15 ? head >> 4 : number(); size != 0; --size)
             skip(Struct, depth + 1);
         } else if (kind == Struct) {
-          for (std::int64_t id = 0; auto const member = nextField(id);)
+          std::int64_t id = 0;
+          for (Kind member = nextField(id); member != End; member = nextField(id))
             skip(member, depth + 1);
         } else {
           require(kind == True || kind == False);
