@@ -42,8 +42,12 @@ def test_no_event_is_overtaken_without_end(cmsrun):
         process.batched = scripted("Batched", batchSize=4)
         process.path = cms.Path(process.batched)
     """
-    numbers = [int(name.split(":")[2]) for name in event_ids(cmsrun(job(config)).stdout, "batched")]
-    assert len(numbers) == 1000 and all(place - number < 100 for place, number in enumerate(numbers))
+    # By the launches, since batches return in whatever order their outside work ends.
+    launched = 0
+    for launch in calls(cmsrun(job(config)).stdout, "batched", "launch"):
+        assert launched - int(launch.id.split(":")[2]) < 100
+        launched += launch.value
+    assert launched == 1000
 
 
 @pytest.mark.parametrize("size", [4, 7])
