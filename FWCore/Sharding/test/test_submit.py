@@ -153,6 +153,17 @@ def test_a_shard_that_keeps_failing_stops_the_job_with_its_own_error(submit, cms
     assert printed_events(tmp_path) == lines_of("event", cmsrun(CONFIG, *job).stdout)
 
 
+@needs_root
+def test_the_shards_warnings_are_shown(submit, tmp_path):
+    numpy, uproot = map(pytest.importorskip, ("numpy", "uproot"))
+    ones = numpy.ones(4, "uint32")
+    with uproot.recreate(tmp_path / "nano.root") as file:
+        file["Events"] = {"run": ones, "luminosityBlock": ones, "event": ones.cumsum(), "value": ones}
+        file["Runs"] = {"run": ones[:1], "genEventSumw": numpy.array([4.0])}
+    report = submit("--files", "nano.root", "--events", 3, "--output", "e.root", "--shards", 2)
+    assert "warning of PartlyProcessed" in report and "do not normalise with their sums" in report
+
+
 def test_workers_that_take_no_connections_can_still_report(tmp_path):
     """As behind a firewall: the address that the worker gives is bound, and refuses all callers."""
     (tmp_path / "fail").touch()

@@ -20,6 +20,7 @@ from typing import Any
 from septum._cluster import seal
 from septum._cluster.job import UNKNOWN, Output, build_digest, digest
 from septum._cluster.plan import Plan
+from septum._cluster.task import LOG
 from septum.build.stamp import file_state, write_if_changed
 from septum.errors import SeptumError, say
 from septum.workspace import Workspace
@@ -98,6 +99,9 @@ class JobFolder:
 
     def shard(self, number: int) -> Path:
         return self._shards / f"shard-{number}"
+
+    def log(self, number: int) -> Path:
+        return self.shard(number) / LOG
 
     def parts(self, output: Output) -> list[str]:
         return [str(self.shard(number) / output.name_in_folder) for number in range(self.plan.shards)]

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+LOG = "cmsRun.log"
 _PATIENT_SECONDS = 30
 _SHOWN_BYTES = 8000
 _SECONDS_BETWEEN_LOOKS = 1
@@ -37,7 +38,7 @@ def _run_shard(order: dict[str, Any]) -> None:
     task = {**order["task"], "folder": folder, "parent": os.getpid()}
     # Dask sets this for its own workers. It would make the job's allocations slow.
     inherited = {name: value for name, value in os.environ.items() if name != "MALLOC_TRIM_THRESHOLD_"}
-    with open(os.path.join(folder, "cmsRun.log"), "w+b") as log:
+    with open(os.path.join(folder, LOG), "w+b") as log:
         with subprocess.Popen(
             order["command"],
             cwd=order["directory"],

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from septum._cluster import merge
+from septum._cluster import merge, notices
 from septum._cluster.folder import JobFolder
 from septum._cluster.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
 from septum._cluster.shard import MOST_SHARDS, Shard
@@ -66,6 +66,8 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
                 say(f"nothing to do: the job and its outputs are as they were. To run it anyway, remove {folder.path}")
             else:
                 _run_missing_shards(workspace, options, folder)
+                for notice in notices.summarise(map(folder.log, range(plan.shards))):
+                    say(notice)
                 _merge(workspace, folder)
     except JobFailure as failure:
         print(failure.output, end="", file=sys.stderr)
