@@ -36,7 +36,10 @@ namespace septum::internal {
     while (index.events < enough && nextPath_ != paths_.size()) {
       // No more than have been counted already, so that a job that needs few files opens few.
       std::vector<std::optional<Count>> counts(std::min(nextPath_, paths_.size() - nextPath_));
-      tbb::parallel_for(std::size_t{0}, counts.size(), [&](auto i) { counts[i] = countAlone(paths_[nextPath_ + i]); });
+      // A shard checks the count of each file that it opens, but none opens a file that skipEvents passes over.
+      bool const isCheckedLater = total >= options_.skipEvents;
+      tbb::parallel_for(std::size_t{0}, counts.size(),
+                        [&](auto i) { counts[i] = countAlone(paths_[nextPath_ + i], isCheckedLater); });
       for (auto count = counts.begin(); count != counts.end() && index.events < enough; ++count, ++nextPath_)
         if (*count) {
           add(**count);
@@ -49,11 +52,11 @@ namespace septum::internal {
     return index;
   }
 
-  std::optional<EventReader::Count> EventReader::countAlone(std::string const& path) const try {
+  std::optional<EventReader::Count> EventReader::countAlone(std::string const& path, bool isCheckedLater) const try {
     bool const selectsAll = options_.selection.acceptsAll();
     // A file that may be skipped must prove that it opens.
-    if (selectsAll && !options_.skipBadFiles) {
-      // A shard checks the count of each file that it opens, but passes over those said to be empty.
+    if (selectsAll && isCheckedLater && !options_.skipBadFiles) {
+      // Shards may pass over a file that is said to be empty.
       auto const entries = InputFile::statedEntries(path, options_.treeName).value_or(0);
       return entries != 0 ? std::optional(Count{entries, entries}) : std::nullopt;
     }

@@ -67,7 +67,8 @@ namespace septum::internal {
     };
 
     /// For any thread. None if the file must be opened in its turn, as to report what is wrong with it.
-    std::optional<Count> countAlone(std::string const& path) const;
+    /// A count that `isCheckedLater` may be taken from what the file states, without opening it.
+    std::optional<Count> countAlone(std::string const& path, bool isCheckedLater) const;
     bool nextChunk();
     void leaveChunk();
     void openNextFile();

@@ -151,8 +151,9 @@ def test_more_shards_than_events_merge_into_the_single_jobs_file(cmsrun, tmp_pat
             [(1, 2), (1, 3), (1, 3)],
             {"Runs": "plain"},
         ),
+        ("source.lumisToProcess = u.VLuminosityBlockRange('1:2-1:2')", [2], [(1, 2)], {"Runs": "plain"}),
     ],
-    ids=["maxEvents", "skipEvents", "lumisToProcess"],
+    ids=["maxEvents", "skipEvents", "lumisToProcess", "only an empty lumi"],
 )
 def test_what_is_not_processed_is_left_out_or_warned_of(cmsrun, tmp_path, nano, setting, sums, lumis, partial):
     stderr = cmsrun(job(f"process.{setting}\n", inputs=nano, output="out.root")).stderr

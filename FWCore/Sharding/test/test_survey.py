@@ -91,6 +91,17 @@ def test_a_damaged_file_is_named_or_skipped(plan, tmp_path, damage):
     assert entries_of(plan(files, "--events", 25)) == [10, 10, 10]
 
 
+@pytest.mark.parametrize("skipped", [0, 12, 22])
+def test_a_wrong_count_never_shifts_the_events(cmsrun, tmp_path, skipped):
+    files = [write_parquet(tmp_path / f"{number}.parquet", {"value": columns(10)["value00"]}) for number in range(3)]
+    ten_rows, six_rows = b"\x16\x14\x19\x1c", b"\x16\x0c\x19\x1c"  # the footer's count, before its one row group
+    files[1].write_bytes(files[1].read_bytes().replace(ten_rows, six_rows, 1))
+    config = tmp_path / "job_cfg.py"
+    config.write_text(CONFIG.read_text() + f"process.source.skipEvents = untracked.uint32({skipped})")
+    stderr = cmsrun(config, "--files", *files, options=["--shard", "0/1"], expect=8020).stderr
+    assert "1.parquet" in stderr and "damaged" in stderr
+
+
 def test_a_shard_refuses_a_file_that_lacks_the_first_files_ids(cmsrun, tmp_path):
     value = {"value": np.arange(4, dtype="uint32")}
     write_parquet(tmp_path / "0.parquet", value | columns(4, [1] * 4))
