@@ -10,12 +10,7 @@ namespace septum::internal {
 
   namespace {
     /// Skipping everything counts the events, and reads no more than their ids.
-    std::uint64_t selectedIn(FileScan& scan) {
-      constexpr auto all = ~std::uint64_t{};
-      auto left = all;
-      scan.next(left);
-      return all - left;
-    }
+    std::uint64_t selectedIn(FileScan& scan) { return scan.skip(~std::uint64_t{}); }
   }  // namespace
 
   SourceIndex EventReader::makeIndex(std::uint64_t enough) {

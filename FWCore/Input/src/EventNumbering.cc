@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/Exception.h"
@@ -9,19 +10,74 @@
 namespace septum::internal {
 
   namespace {
+    enum IdPart : std::uint8_t { RunPart, LumiPart, EventPart };
     constexpr std::array idColumns{"run", "luminosityBlock", "event"};
     constexpr std::array<std::uint64_t, 3> idMaxima{
         edm::EventID::maxRunNumber(), edm::EventID::maxLuminosityBlockNumber(), edm::EventID::maxEventNumber()};
+
+    Number narrowestWordFor(Number stored) {
+      using enum Number;
+      return widens(stored, UInt32) ? UInt32 : widens(stored, Int32) ? Int32 : stored;
+    }
+
+    /// Returns the bits in which any number differs from the first.
+    template <class Word, class Id>
+    SEPTUM_WIDE_VECTORS Word copyWords(Word const* __restrict from, std::size_t count, Id* __restrict to) {
+      Word differences = 0;
+      for (std::size_t row = 0; row != count; ++row) {
+        to[row] = static_cast<Id>(from[row]);
+        differences |= from[row] ^ from[0];
+      }
+      return differences;
+    }
+
+    template <class Stored, class Id>
+    bool copyIdsAs(std::size_t part, Column const& stored, Chunk const& chunk, Id* ids) {
+      // Without its sign, a negative number is above the maximum too.
+      auto const* const words = stored.numbers<std::make_unsigned_t<Stored>>();
+      auto const maximum = std::min<std::uint64_t>(idMaxima[part], std::numeric_limits<Stored>::max());
+      auto const differences = copyWords(words, chunk.size, ids);
+      if ((differences | words[0]) > maximum || stored.hasNulls())
+        for (std::size_t row = 0; row != chunk.size; ++row)
+          if (words[row] > maximum || stored.isNull(row))
+            throw edm::Exception(edm::errors::FileReadError)
+                << "Entry " << chunk.firstEntry + row << " of '" << chunk.file->path()
+                << "' has no valid id: its column '" << idColumns[part] << "' is null, or outside 0 to " << maximum
+                << '.';
+      return differences == 0;
+    }
+
+    /// Checks one part of the chunk's ids, which is 1 if nothing is stored. True if all rows have the same.
+    template <class Id>
+    bool copyIds(std::size_t part, Column const* stored, Chunk const& chunk, Buffer<Id>& target) {
+      auto* const ids = target.renew(chunk.size);
+      if (!stored || chunk.size == 0) {
+        std::fill_n(ids, chunk.size, 1);
+        return true;
+      }
+      switch (stored->type().element) {
+        case Number::UInt32:
+          return copyIdsAs<std::uint32_t>(part, *stored, chunk, ids);
+        case Number::Int32:
+          return copyIdsAs<std::int32_t>(part, *stored, chunk, ids);
+        case Number::UInt64:
+          return copyIdsAs<std::uint64_t>(part, *stored, chunk, ids);
+        default:
+          return copyIdsAs<std::int64_t>(part, *stored, chunk, ids);
+      }
+    }
   }  // namespace
 
-  EventNumbering::EventNumbering(InputFile& file, edm::EventNumber_t firstEvent, Columns& seen)
-      : firstEvent_(firstEvent) {
+  EventNumbering::EventNumbering(InputFile const& file,
+                                 edm::EventNumber_t firstEvent,
+                                 Columns& seen,
+                                 std::shared_ptr<EventNumberDemand> demand)
+      : firstEvent_(firstEvent), demand_(std::move(demand)) {
     for (std::size_t part = 0; part != idColumns.size(); ++part) {
       auto const* const column = idColumns[part];
       auto const found = file.find(column);
       if (found && found->type && found->type->depth == 0 && isInteger(found->type->element)) {
-        ColumnType const type{widens(found->type->element, Number::UInt64) ? Number::UInt64 : Number::Int64};
-        parts_[part] = {file.open({column, type}), Column{type}};
+        requests_[part] = {column, {narrowestWordFor(found->type->element)}};
         seen[part] = true;
       } else if (seen[part]) {
         throw edm::Exception(edm::errors::FileReadError) << "The file '" << file.path() << "' has no integer column '"
@@ -33,36 +89,53 @@ namespace septum::internal {
     }
   }
 
-  void EventNumbering::read(Chunk& chunk) {
-    auto const *const runs = readPart(0, chunk), *const lumis = readPart(1, chunk), *const events = readPart(2, chunk);
-    auto* const ids = chunk.ids.renew(chunk.size);
-    auto const first = firstEvent_ + chunk.firstEntry;
-    for (std::size_t row = 0, size = chunk.size; row != size; ++row)
-      ids[row] = edm::EventID(runs ? runs[row] : 1, lumis ? lumis[row] : 1, events ? events[row] : first + row);
+  void EventNumbering::readRunsAndLumis(Chunk& chunk, Cursors& cursors) const {
+    chunk.isOneRun = copyIds(RunPart, readPart(RunPart, chunk, cursors), chunk, chunk.runs);
+    chunk.isOneLumi = copyIds(LumiPart, readPart(LumiPart, chunk, cursors), chunk, chunk.lumis) && chunk.isOneRun;
   }
 
-  std::uint64_t const* EventNumbering::readPart(std::size_t part, Chunk const& chunk) {
-    auto& present = parts_[part];
-    if (!present)
+  void EventNumbering::readEvents(Chunk& chunk, Cursors& cursors) const {
+    publishEvents(readPart(EventPart, chunk, cursors), chunk);
+  }
+
+  void EventNumbering::readEventsAhead(Chunk& chunk, Cursors& cursors) const try {
+    if (demand_->exists())
+      readEvents(chunk, cursors);
+  } catch (edm::Exception const&) {
+    cursors[EventPart].reset();
+  }
+
+  void EventNumbering::readEventsOnDemand(Chunk const& chunk) const {
+    demand_->noteChunk();
+    auto const& request = requests_[EventPart];
+    if (!request)
+      return publishEvents(nullptr, chunk);
+    Column stored{request->type};
+    chunk.file->readOnDemand(*request, chunk.firstEntry, chunk.size, stored);
+    chunk.file->closeAgain();
+    publishEvents(&stored, chunk);
+  }
+
+  Column const* EventNumbering::readPart(std::size_t part, Chunk const& chunk, Cursors& cursors) const {
+    auto const& request = requests_[part];
+    if (!request)
       return nullptr;
-    auto& [cursor, column] = *present;
-    cursor.read(chunk.firstEntry, chunk.size, column);
-    auto const* const numbers = column.numbers<std::uint64_t>();
-    // A negative number is larger than this too.
-    auto const maximum = column.type().element == Number::UInt64
-                             ? idMaxima[part]
-                             : std::min<std::uint64_t>(idMaxima[part], std::numeric_limits<std::int64_t>::max());
-    std::uint64_t bits = 0;
-    for (std::size_t row = 0; row != chunk.size; ++row)
-      bits |= numbers[row];
-    if (bits > maximum || column.hasNulls())
-      for (std::size_t row = 0; row != chunk.size; ++row)
-        if (numbers[row] > maximum || column.isNull(row))
-          throw edm::Exception(edm::errors::FileReadError)
-              << "Entry " << chunk.firstEntry + row << " of '" << chunk.file->path()
-              << "' has no valid id: its column '" << idColumns[part] << "' is null, or outside 0 to " << maximum
-              << '.';
-    return numbers;
+    auto& open = cursors[part];
+    if (!open)
+      open = {chunk.file->open(*request), Column{request->type}};
+    open->cursor.read(chunk.firstEntry, chunk.size, open->numbers);
+    return &open->numbers;
+  }
+
+  void EventNumbering::publishEvents(Column const* stored, Chunk const& chunk) const {
+    auto& numbers = chunk.eventNumberBuffer_;
+    if (stored) {
+      copyIds(EventPart, stored, chunk, numbers);
+    } else {
+      auto* const first = numbers.renew(chunk.size);
+      std::iota(first, first + chunk.size, firstEvent_ + chunk.firstEntry);
+    }
+    chunk.eventNumbers_.store(numbers.data(), std::memory_order_release);
   }
 
 }  // namespace septum::internal

@@ -1,12 +1,25 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "FWCore/Input/src/Chunk.h"
 
 namespace septum::internal {
+
+  /// Whether a job reads event numbers, so that they are worth decoding ahead.
+  class EventNumberDemand {
+  public:
+    void noteChunk() { chunks_.fetch_add(1, std::memory_order_relaxed); }
+    /// One chunk does not tell: a log that is otherwise quiet still names the first event.
+    bool exists() const { return chunks_.load(std::memory_order_relaxed) > 1; }
+
+  private:
+    std::atomic<std::uint64_t> chunks_ = 0;
+  };
 
   /// The ids of one file's entries: from the columns run, luminosityBlock and event, each where the file has it.
   class EventNumbering {
@@ -14,26 +27,38 @@ namespace septum::internal {
     /// Which of the three columns a job's files have had so far. A later file may not lack them.
     using Columns = std::array<bool, 3>;
 
-    /// `firstEvent` is the number of the first entry if there is no event column.
-    EventNumbering(InputFile& file, edm::EventNumber_t firstEvent, Columns& seen);
-
-    /// Whether the file has event numbers of its own.
-    bool readsEvents() const { return parts_.back().has_value(); }
-
-    /// Fills the chunk's `ids`.
-    void read(Chunk& chunk);
-
-  private:
-    struct Part {
+    struct OpenColumn {
       ColumnCursor cursor;
       Column numbers;
     };
+    /// A place in the three columns, each opened when it is first read, and used by one thread at a time.
+    using Cursors = std::array<std::optional<OpenColumn>, 3>;
 
+    /// `firstEvent` is the number of the first entry if there is no event column.
+    EventNumbering(InputFile const& file,
+                   edm::EventNumber_t firstEvent,
+                   Columns& seen,
+                   std::shared_ptr<EventNumberDemand> demand = std::make_shared<EventNumberDemand>());
+
+    /// Whether the file has event numbers of its own.
+    bool readsEvents() const { return requests_.back().has_value(); }
+
+    /// Fills the chunk's `runs` and `lumis`, and tells whether they change.
+    void readRunsAndLumis(Chunk& chunk, Cursors& cursors) const;
+    void readEvents(Chunk& chunk, Cursors& cursors) const;
+    /// As `readEvents`, if the job has a demand for them. Damage is left for whoever asks to find.
+    void readEventsAhead(Chunk& chunk, Cursors& cursors) const;
+    /// For a chunk that has been handed out. Its file may have been closed.
+    void readEventsOnDemand(Chunk const& chunk) const;
+
+  private:
     /// Null if the file lacks that part of the id.
-    std::uint64_t const* readPart(std::size_t part, Chunk const& chunk);
+    Column const* readPart(std::size_t part, Chunk const& chunk, Cursors& cursors) const;
+    void publishEvents(Column const* stored, Chunk const& chunk) const;
 
     edm::EventNumber_t firstEvent_;
-    std::array<std::optional<Part>, 3> parts_;
+    std::array<std::optional<ColumnRequest>, 3> requests_;
+    std::shared_ptr<EventNumberDemand> demand_;
   };
 
 }  // namespace septum::internal

@@ -21,6 +21,8 @@ namespace septum::internal {
     firstIdColumns_ = idColumns_;
   }
 
+  EventReader::~EventReader() { closeFile(); }
+
   std::size_t EventReader::request(ColumnRequest const& request) {
     if (auto const known = positions_.find(request); known != positions_.end())
       return known->second;
@@ -30,14 +32,26 @@ namespace septum::internal {
     return positions_[request] = requests_.size() - 1;
   }
 
+  bool EventReader::findSelected() {
+    if (chunk_)
+      row_ = chunk_->nextSelected(row_);
+    if (!chunk_ || row_ == chunk_->size) {
+      if (!nextChunk())
+        return false;
+      row_ = chunk_->nextSelected(0);
+    }
+    endOfSelected_ = chunk_->nextDeselected(row_);
+    return true;
+  }
+
   bool EventReader::nextChunk() {
     leaveChunk();
     for (; scan_; openNextFile()) {
-      chunk_ = scan_->next(toSkip_);
+      if (toSkip_ != 0)
+        toSkip_ -= scan_->skip(toSkip_);
+      chunk_ = scan_->next(pace_, mostEvents_ - std::min(mostEvents_, given_));
       if (chunk_) {
-        nextRow_ = chunk_->selected.data();
-        endRow_ = nextRow_ + chunk_->selected.size();
-        given_ += chunk_->selected.size();
+        given_ += chunk_->selectedCount;
         return true;
       }
     }
@@ -45,17 +59,20 @@ namespace septum::internal {
   }
 
   void EventReader::leaveChunk() {
-    if (chunk_)
-      pool_.release(*std::exchange(chunk_, nullptr));
-    nextRow_ = endRow_ = nullptr;
+    chunk_.reset();
+    row_ = endOfSelected_ = 0;
   }
 
-  void EventReader::openNextFile() {
-    // Its chunks may be held for long, and a batch of a thousand events can come from as many files.
+  // Its chunks may be held for long, and a batch of a thousand events can come from as many files.
+  void EventReader::closeFile() {
     if (auto const finished = scan_ ? scan_->file() : nullptr) {
       scan_.reset();
       finished->close();
     }
+  }
+
+  void EventReader::openNextFile() {
+    closeFile();
     while (!scan_ && nextPath_ != paths_.size())
       open(nextPath_++);
     estimateEvents();
@@ -115,6 +132,7 @@ namespace septum::internal {
     notes_ = index.notes;
     toSkip_ = options_.skipEvents + events;
     given_ = events;
+    pace_ = {};
     entriesSoFar_ = 0;
     idColumns_ = firstIdColumns_;
     for (nextPath_ = 0; 2 * nextPath_ < notes_.size() && notes_[2 * nextPath_ + 1] <= toSkip_; ++nextPath_) {

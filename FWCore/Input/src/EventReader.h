@@ -34,6 +34,7 @@ namespace septum::internal {
 
     /// Opens the first file that has events.
     explicit EventReader(Options options);
+    ~EventReader();
 
     /// The open file; null once none is left. If no file has events, the first, which still has columns.
     InputFile* file() const { return (scan_ ? scan_->file() : emptyFile_).get(); }
@@ -43,19 +44,26 @@ namespace septum::internal {
     /// Before the first event, asks for a column. Returns its position in every chunk.
     std::size_t request(ColumnRequest const& request);
 
-    /// Moves to the next event; false at the end.
+    /// Nothing is read ahead beyond so many events, though `next` still gives them.
+    void expectAtMost(std::uint64_t events) { mostEvents_ = events; }
+
+    /// Moves to the next event; false at the end. While it waits for a chunk, this thread decodes.
     bool next() {
-      if (nextRow_ == endRow_ && !nextChunk()) [[unlikely]]
-        return false;
-      row_ = *nextRow_++;
-      return true;
+      if (++row_ < endOfSelected_) [[likely]]
+        return true;
+      return findSelected();
     }
 
-    /// Those of the current event. The chunk lasts beyond the next event only if the caller adds itself to its
-    /// holders.
-    Chunk& chunk() const { return *chunk_; }
-    std::uint32_t row() const { return row_; }
-    void release(Chunk& chunk) { pool_.release(chunk); }
+    /// Passes so many further rows of the current chunk, the last of which must be selected and becomes the current
+    /// event.
+    void skip(std::size_t rows) { row_ += rows; }
+
+    /// That of the current event. Any thread may keep it, also beyond the reader's life.
+    std::shared_ptr<Chunk const> const& chunk() const { return chunk_; }
+    /// The current event's row in its chunk.
+    std::size_t position() const { return row_; }
+    edm::RunNumber_t run() const { return chunk_->runs[row_]; }
+    edm::LuminosityBlockNumber_t lumi() const { return chunk_->lumis[row_]; }
 
     /// As in Seekable.
     SourceIndex makeIndex(std::uint64_t enough);
@@ -69,8 +77,10 @@ namespace septum::internal {
     /// For any thread. None if the file must be opened in its turn, as to report what is wrong with it.
     /// A count that `isCheckedLater` may be taken from what the file states, without opening it.
     std::optional<Count> countAlone(std::string const& path, bool isCheckedLater) const;
+    bool findSelected();
     bool nextChunk();
     void leaveChunk();
+    void closeFile();
     void openNextFile();
     /// Leaves no scan if the file has no events, or is bad and may be skipped.
     void open(std::size_t position);
@@ -90,14 +100,16 @@ namespace septum::internal {
     std::uint64_t entriesSoFar_ = 0, toSkip_;
     /// How many events lie before the next chunk, not counting `skipEvents`.
     std::uint64_t given_ = 0;
+    std::uint64_t mostEvents_ = ~std::uint64_t{};
     ChunkPool pool_;
+    ReadingPace pace_;
     std::unique_ptr<FileScan> scan_;
     std::shared_ptr<InputFile> emptyFile_;
     /// During a seek within the open file.
     std::shared_ptr<InputFile> stillOpen_;
-    Chunk* chunk_ = nullptr;
-    std::uint32_t const *nextRow_ = nullptr, *endRow_ = nullptr;
-    std::uint32_t row_ = 0;
+    std::shared_ptr<Chunk const> chunk_;
+    /// The rows between these two are known to be selected.
+    std::size_t row_ = 0, endOfSelected_ = 0;
   };
 
 }  // namespace septum::internal

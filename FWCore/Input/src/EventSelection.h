@@ -34,6 +34,7 @@ namespace septum::internal {
     edm::RunNumber_t firstRun = 1;
 
     bool acceptsAll() const;
+    bool needsEventNumbers() const { return !eventsToProcess.empty() || !eventsToSkip.empty(); }
     /// False only if it accepts no lumi of the run.
     bool mayAcceptRun(edm::RunNumber_t run) const;
     /// An event must pass both of these. The first gives one answer for all events of a lumi.

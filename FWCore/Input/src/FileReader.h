@@ -12,7 +12,7 @@
 // the exit code, file, column and entry.
 namespace septum::internal {
 
-  /// Used by one thread at a time, while other threads use the file's other columns.
+  /// Used by one thread at a time, while other threads use other readers, of this column too.
   class ColumnReader {
   public:
     virtual ~ColumnReader() = default;
@@ -56,6 +56,10 @@ namespace septum::internal {
     virtual std::optional<ColumnDescription> describe(std::string const& column) const = 0;
     /// A table beside the one called `Events`, such as `Runs`; null if there is none of that name.
     virtual std::unique_ptr<FileReader> openSibling(std::string const& /*name*/) { return nullptr; }
+
+    /// The first entry from this one on that begins a row group or cluster, where any column can be entered without
+    /// decoding what comes before; `entries()` if there is none. `entry` is less than that.
+    virtual std::uint64_t groupBoundary(std::uint64_t /*entry*/) const { return entries(); }
 
     // These two are for a column whose description has a type.
 

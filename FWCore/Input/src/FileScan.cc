@@ -1,25 +1,10 @@
 #include "FWCore/Input/src/FileScan.h"
 
 #include <algorithm>
-#include <numeric>
+
+#include "FWCore/Input/src/RowSelection.h"
 
 namespace septum::internal {
-
-  Chunk& ChunkPool::take() {
-    if (spare_.empty())
-      spare_.push_back(&all_.emplace_back());
-    Chunk& chunk = *spare_.back();
-    spare_.pop_back();
-    chunk.holders = 1;
-    return chunk;
-  }
-
-  void ChunkPool::keep(Chunk& chunk) {
-    chunk.file.reset();
-    chunk.columnsOnDemand.clear();
-    chunk.error = nullptr;
-    spare_.push_back(&chunk);
-  }
 
   FileScan::FileScan(std::shared_ptr<InputFile> file,
                      std::shared_ptr<FileVisit> visit,
@@ -28,113 +13,147 @@ namespace septum::internal {
                      ChunkPool& pool)
       : file_(std::move(file)),
         visit_(std::move(visit)),
-        numbering_(*file_, visit_->entriesBefore + 1, idColumns),
+        numbering_(
+            std::make_shared<EventNumbering>(*file_, visit_->entriesBefore + 1, idColumns, pool.eventNumberDemand())),
         selection_(selection),
         selectsAll_(selection.acceptsAll()),
         pool_(pool),
         selectedSoFar_(visit_->selectedBefore) {}
 
-  FileScan::~FileScan() {
-    ahead_.reset();
-    for (auto* const chunk : planned_)
-      pool_.release(*chunk);
+  void FileScan::request(ColumnRequest const& request) {
+    auto cursor = file_->open(request);
+    requests_.push_back(request);
+    columnBytes_.push_back(cursor.bytes());
+    cursors_.front().columns.emplace_back(std::move(cursor));
   }
 
-  Chunk* FileScan::next(std::uint64_t& toSkip) {
-    auto& ahead = ahead_ ? *ahead_ : start();
-    // Without columns there is nothing to gain, and a caller that seeks may want one event only.
-    for (auto room = cursors_.empty() ? 1 : ahead.room(); room != 0 && nextEntry_ != file_->entries();)
-      if (auto* const chunk = plan(toSkip)) {
-        planned_.push_back(chunk);
-        ahead.push(*chunk);
-        --room;
+  std::uint64_t FileScan::skip(std::uint64_t events) {
+    if (selectsAll_) {
+      auto const skipped = std::min(events, file_->entries() - nextEntry_);
+      nextEntry_ += skipped;
+      return skipped;
+    }
+    constexpr std::uint64_t step = 1 << 13;
+    auto left = events;
+    while (left != 0 && nextEntry_ != file_->entries()) {
+      auto const chunk = takeChunk(std::min(step, file_->entries() - nextEntry_));
+      fill(*chunk, Selection, cursors_.front());
+      auto const skipped = std::min<std::uint64_t>(left, chunk->selectedCount);
+      auto rows = chunk->size;
+      if (skipped != chunk->selectedCount) {
+        rows = 0;
+        for (auto count = skipped; count != 0; --count)
+          rows = chunk->nextSelected(rows) + 1;
       }
-    if (ahead.empty())
-      return nullptr;
-    Chunk& chunk = ahead.pop();
-    if (chunk.error)
-      std::rethrow_exception(chunk.error);
-    planned_.pop_front();
-    return &chunk;
+      pass(*chunk, rows, skipped);
+      nextEntry_ = chunk->firstEntry + rows;
+      left -= skipped;
+    }
+    return events - left;
   }
 
   void FileScan::markLumis() {
     selectsAll_ = false;
-    auto all = ~std::uint64_t{};
-    next(all);
+    skip(~std::uint64_t{});
   }
 
-  ReadAhead& FileScan::start() {
-    // Small enough for a processor's cache, and large enough for the work on each to count for nothing.
-    constexpr std::uint64_t mostEntries = 4096, mostBytes = 2 << 20;
-    std::uint64_t bytes = 0;
-    std::vector<ReadAhead::Lane> lanes;
-    if (selectsAll_)
-      lanes.emplace_back([this](Chunk& chunk) { numbering_.read(chunk); });
-    for (std::size_t i = 0; i != cursors_.size(); ++i) {
-      bytes += cursors_[i].bytes();
-      lanes.emplace_back([this, i](Chunk& chunk) { cursors_[i].read(chunk.firstEntry, chunk.size, chunk.columns[i]); });
+  std::shared_ptr<Chunk const> FileScan::next(ReadingPace& pace, std::uint64_t wanted) {
+    if (!ahead_)
+      start(pace);
+    for (plan(pace, wanted); !planned_.empty(); plan(pace, wanted)) {
+      // Taken out first, so that the two queues agree even if this chunk has failed.
+      auto [chunk, frees] = std::move(planned_.front());
+      planned_.pop_front();
+      if (!ahead_->pop())
+        pace.noteWait();
+      if (frees)
+        freeCursors_.push_back(frees);
+      pass(*chunk, chunk->size, chunk->selectedCount);
+      if (chunk->selectedCount != 0)
+        return std::move(chunk);
     }
-    entriesPerChunk_ = std::clamp<std::uint64_t>(mostBytes / (bytes / file_->entries() + 1), 1, mostEntries);
-    return ahead_.emplace(std::move(lanes));
-  }
-
-  Chunk* FileScan::plan(std::uint64_t& toSkip) {
-    auto const left = file_->entries() - nextEntry_;
-    if (selectsAll_ && toSkip != 0) {
-      auto const skipped = std::min(toSkip, left);
-      nextEntry_ += skipped;
-      toSkip -= skipped;
-      return nullptr;
-    }
-    Chunk& chunk = pool_.take();
-    chunk.file = file_;
-    chunk.firstEntry = nextEntry_;
-    chunk.size = std::min(entriesPerChunk_, left);
-    nextEntry_ += chunk.size;
-    while (chunk.columns.size() < cursors_.size())
-      chunk.columns.emplace_back(cursors_[chunk.columns.size()].type());
-    try {
-      select(chunk, toSkip);
-    } catch (...) {
-      chunk.error = std::current_exception();
-    }
-    if (chunk.selected.size() != 0 || chunk.error)
-      return &chunk;
-    pool_.release(chunk);
     return nullptr;
   }
 
-  void FileScan::select(Chunk& chunk, std::uint64_t& toSkip) {
-    auto* const rows = chunk.selected.renew(chunk.size);
-    if (selectsAll_)
-      return std::iota(rows, rows + chunk.size, 0U);
-    numbering_.read(chunk);
-    std::size_t count = 0;
-    bool acceptsLumi = false;
-    auto const selected = [&, atStart = selectedSoFar_ + toSkip] { return atStart - toSkip + count; };
-    auto const mark = [&](edm::EventID const& id, std::uint64_t row) {
-      if (visit_->wantsMarks)
-        visit_->marks.push_back({id.run(), id.luminosityBlock(), chunk.firstEntry + row, selected()});
-    };
-    for (std::uint32_t row = 0; row != chunk.size; ++row) {
-      auto const& id = chunk.ids[row];
-      if (row == 0 || id.run() != chunk.ids[row - 1].run() ||
-          id.luminosityBlock() != chunk.ids[row - 1].luminosityBlock()) {
-        acceptsLumi = selection_.acceptsLumi(id);
-        mark(id, row);
-      }
-      if (!acceptsLumi || !selection_.acceptsEvent(id))
-        continue;
-      if (toSkip != 0)
-        --toSkip;
-      else
-        rows[count++] = row;
+  void FileScan::start(ReadingPace& pace) {
+    pace.beginFile(file_->entries(), columnBytes_);
+    stripeEnd_ = nextEntry_;
+    ahead_.emplace(ReadAhead::Options{.parts = FirstColumn + requests_.size(), .firstPartLeads = !selectsAll_});
+  }
+
+  void FileScan::plan(ReadingPace& pace, std::uint64_t wanted) {
+    while (nextEntry_ != file_->entries()) {
+      auto const inHand = planned_.empty() ? 0 : nextEntry_ - planned_.front().chunk->firstEntry;
+      if (inHand != 0 && (inHand >= wanted || planned_.size() >= pace.chunksAhead(longestStripe_)))
+        return;
+      bool const beginsStripe = nextEntry_ == stripeEnd_;
+      if (beginsStripe)
+        beginStripe(pace);
+      auto chunk = takeChunk(pace.takeChunk(stripeEnd_ - nextEntry_, wanted - inHand));
+      Chunk* const target = chunk.get();
+      planned_.push_back({std::move(chunk), nextEntry_ == stripeEnd_ ? stripeCursors_ : nullptr});
+      ahead_->push([this, target, cursors = stripeCursors_](std::size_t part) { fill(*target, part, *cursors); },
+                   beginsStripe);
     }
-    chunk.selected.truncate(count);
-    selectedSoFar_ = selected();
-    if (nextEntry_ == file_->entries())
-      mark({}, chunk.size);
+  }
+
+  void FileScan::beginStripe(ReadingPace const& pace) {
+    stripeEnd_ = pace.needsStripes() ? file_->groupBoundary(nextEntry_ + pace.fullChunk()) : file_->entries();
+    longestStripe_ = std::max(longestStripe_, stripeEnd_ - nextEntry_);
+    if (freeCursors_.empty()) {
+      stripeCursors_ = &cursors_.emplace_back();
+      stripeCursors_->columns.resize(requests_.size());
+    } else {
+      stripeCursors_ = freeCursors_.back();
+      freeCursors_.pop_back();
+    }
+  }
+
+  std::shared_ptr<Chunk> FileScan::takeChunk(std::uint64_t size) {
+    auto chunk = pool_.take();
+    chunk->file = file_;
+    chunk->numbering = numbering_;
+    chunk->firstEntry = nextEntry_;
+    chunk->size = chunk->selectedCount = size;
+    chunk->selectsAll = true;
+    while (chunk->columns.size() < requests_.size())
+      chunk->columns.emplace_back(requests_[chunk->columns.size()].type);
+    nextEntry_ += size;
+    return chunk;
+  }
+
+  void FileScan::fill(Chunk& chunk, std::size_t part, Cursors& cursors) const {
+    if (part == Selection) {
+      numbering_->readRunsAndLumis(chunk, cursors.ids);
+      if (selection_.needsEventNumbers())
+        numbering_->readEvents(chunk, cursors.ids);
+      if (!selectsAll_)
+        selectRows(chunk, selection_, visit_->wantsMarks);
+      return;
+    }
+    if (chunk.selectedCount == 0)
+      return;
+    if (part == EventNumbers) {
+      // Otherwise their cursor belongs to the selection, which may be at a later chunk by now.
+      if (!selection_.needsEventNumbers())
+        numbering_->readEventsAhead(chunk, cursors.ids);
+      return;
+    }
+    auto const position = part - FirstColumn;
+    auto& cursor = cursors.columns[position];
+    if (!cursor)
+      cursor = file_->open(requests_[position]);
+    cursor->read(chunk.firstEntry, chunk.size, chunk.columns[position]);
+  }
+
+  void FileScan::pass(Chunk const& chunk, std::size_t rows, std::size_t selected) {
+    auto const end = chunk.firstEntry + rows;
+    for (auto const& mark : chunk.marks)
+      if (mark.entry < end)
+        visit_->marks.push_back({mark.run, mark.lumi, mark.entry, selectedSoFar_ + mark.selectedBefore});
+    selectedSoFar_ += selected;
+    if (!chunk.marks.empty() && end == file_->entries())
+      visit_->marks.push_back({0, 0, end, selectedSoFar_});
   }
 
 }  // namespace septum::internal

@@ -6,31 +6,17 @@
 #include <optional>
 #include <vector>
 
+#include "FWCore/Input/src/ChunkPool.h"
 #include "FWCore/Input/src/EventNumbering.h"
 #include "FWCore/Input/src/EventSelection.h"
 #include "FWCore/Input/src/FileVisit.h"
 #include "FWCore/Input/src/ReadAhead.h"
+#include "FWCore/Input/src/ReadingPace.h"
 
 namespace septum::internal {
 
-  /// Chunks for reuse, so that their memory is allocated once.
-  class ChunkPool {
-  public:
-    /// It has one holder.
-    Chunk& take();
-    void release(Chunk& chunk) {
-      if (--chunk.holders == 0)
-        keep(chunk);
-    }
-
-  private:
-    void keep(Chunk& chunk);
-
-    std::deque<Chunk> all_;
-    std::vector<Chunk*> spare_;
-  };
-
-  /// One pass through one file, chunk by chunk.
+  /// One pass through one file, chunk by chunk. The file is cut into stripes of whole row groups or clusters, each read
+  /// through cursors of its own, and those into chunks.
   class FileScan {
   public:
     FileScan(std::shared_ptr<InputFile> file,
@@ -38,39 +24,64 @@ namespace septum::internal {
              EventNumbering::Columns& idColumns,
              EventSelection const& selection,
              ChunkPool& pool);
-    FileScan(FileScan const&) = delete;
-    FileScan& operator=(FileScan const&) = delete;
-    ~FileScan();
 
     std::shared_ptr<InputFile> const& file() const { return file_; }
-    EventNumbering const& numbering() const { return numbering_; }
+    EventNumbering const& numbering() const { return *numbering_; }
 
     /// Before the first chunk.
-    void request(ColumnRequest const& request) { cursors_.push_back(file_->open(request)); }
+    void request(ColumnRequest const& request);
 
-    /// The next chunk that has selected rows, for the caller to release; null at the end. The first `toSkip` selected
-    /// events are passed over, and counted down, without reading their columns.
-    Chunk* next(std::uint64_t& toSkip);
+    /// Before the first chunk, passes over selected events without reading their columns. Returns how many, which is
+    /// fewer only at the end of the file.
+    std::uint64_t skip(std::uint64_t events);
+
+    /// The next chunk that has selected rows; null at the end. No more than `wanted` entries are read ahead.
+    std::shared_ptr<Chunk const> next(ReadingPace& pace, std::uint64_t wanted);
 
     /// In place of `next`: goes through all ids, for the sake of the visit's marks.
     void markLumis();
 
   private:
-    ReadAhead& start();
-    /// Null if there is nothing to read in it.
-    Chunk* plan(std::uint64_t& toSkip);
-    void select(Chunk& chunk, std::uint64_t& toSkip);
+    struct Cursors {
+      EventNumbering::Cursors ids;
+      /// Each is opened by the task that first needs it.
+      std::vector<std::optional<ColumnCursor>> columns;
+    };
+
+    struct Planned {
+      std::shared_ptr<Chunk> chunk;
+      /// Set in the last chunk of a stripe.
+      Cursors* frees;
+    };
+
+    /// The parts of a chunk, as ReadAhead counts them.
+    enum Part : std::uint8_t { Selection, EventNumbers, FirstColumn };
+
+    void start(ReadingPace& pace);
+    void plan(ReadingPace& pace, std::uint64_t wanted);
+    void beginStripe(ReadingPace const& pace);
+    std::shared_ptr<Chunk> takeChunk(std::uint64_t size);
+    /// For any thread.
+    void fill(Chunk& chunk, std::size_t part, Cursors& cursors) const;
+    /// Notes that the scan has passed a chunk's first rows, of which so many are selected.
+    void pass(Chunk const& chunk, std::size_t rows, std::size_t selected);
 
     std::shared_ptr<InputFile> file_;
     std::shared_ptr<FileVisit> visit_;
-    EventNumbering numbering_;
+    std::shared_ptr<EventNumbering const> numbering_;
     EventSelection const& selection_;
     bool selectsAll_;
     ChunkPool& pool_;
-    std::vector<ColumnCursor> cursors_;
-    std::uint64_t nextEntry_ = 0, selectedSoFar_, entriesPerChunk_ = 0;
+    std::vector<ColumnRequest> requests_;
+    std::vector<std::uint64_t> columnBytes_;
+
+    std::deque<Cursors> cursors_{1};
+    std::vector<Cursors*> freeCursors_{&cursors_.front()};
+    Cursors* stripeCursors_ = nullptr;
+    std::uint64_t nextEntry_ = 0, stripeEnd_ = 0, longestStripe_ = 0, selectedSoFar_;
+    std::deque<Planned> planned_;
+    /// Last, because its tasks use the others.
     std::optional<ReadAhead> ahead_;
-    std::deque<Chunk*> planned_;
   };
 
 }  // namespace septum::internal

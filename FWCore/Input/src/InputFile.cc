@@ -133,6 +133,11 @@ namespace septum::internal {
     return reader().describe(column);
   }
 
+  std::uint64_t InputFile::groupBoundary(std::uint64_t entry) const {
+    std::scoped_lock const lock{mutex_};
+    return entry < entries_ ? std::clamp(reader().groupBoundary(entry), entry, entries_) : entries_;
+  }
+
   std::string const& InputFile::nameOf(ColumnRequest const& request) const {
     bool const hasOtherName = !request.otherName.empty() && !find(request.name) && find(request.otherName);
     return hasOtherName ? request.otherName : request.name;

@@ -28,7 +28,6 @@ namespace septum::internal {
     /// Replaces the contents of `target`, which has the requested type. Throws FileReadError.
     void read(std::uint64_t first, std::size_t count, Column& target);
 
-    ColumnType type() const { return type_; }
     /// Roughly the memory that all its entries take.
     std::uint64_t bytes() const { return bytes_; }
 
@@ -60,6 +59,8 @@ namespace septum::internal {
     std::optional<ColumnDescription> find(std::string const& column) const;
     /// As FileReader::openSibling. Throws FileOpenError.
     std::unique_ptr<InputFile> sibling(std::string const& name) const;
+    /// As FileReader::groupBoundary, for any entry.
+    std::uint64_t groupBoundary(std::uint64_t entry) const;
     /// Which of the request's names applies to this file.
     std::string const& nameOf(ColumnRequest const& request) const;
     /// Says that the file has no such column, and which are nearest.

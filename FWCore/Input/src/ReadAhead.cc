@@ -3,43 +3,51 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <deque>
+#include <exception>
 #include <mutex>
 #include <queue>
 #include <utility>
+#include <vector>
 
 namespace septum::internal {
 
-  namespace {
-    std::size_t otherThreads() { return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency() - 1); }
-  }  // namespace
-
   class ReadAhead::Work : public std::enable_shared_from_this<Work> {
   public:
-    explicit Work(std::vector<Lane> lanes) : lanes_(std::move(lanes)) {
-      for (std::size_t lane = 0; lane != lanes_.size(); ++lane)
-        idle_.push_back(lane);
-    }
+    explicit Work(Options options) : options_(options) {}
 
-    void push(Chunk& chunk) {
+    void push(Filler fill, bool beginsStripe) {
       std::scoped_lock const lock{mutex_};
-      for (auto const lane : idle_)
-        ready_.emplace(first_ + queue_.size(), lane);
-      idle_.clear();
-      queue_.push_back({&chunk, lanes_.size()});
+      Entry const* const before = beginsStripe || queue_.empty() ? nullptr : &queue_.back();
+      auto const number = first_ + queue_.size();
+      Entry& entry = queue_.emplace_back(Entry{std::move(fill), beginsStripe, options_.parts});
+      entry.parts.resize(options_.parts);
+      for (std::size_t part = 0; part != options_.parts; ++part) {
+        entry.parts[part].obstacles = (before && !before->parts[part].isDone) + (options_.firstPartLeads && part != 0);
+        if (entry.parts[part].obstacles == 0)
+          ready_.emplace(number, part);
+      }
     }
 
-    Chunk& pop() {
+    bool pop() {
       Lock lock{mutex_};
-      callHelpers();
-      while (queue_.front().lanesLeft != 0)
-        if (!step(lock))
+      bool const wasComplete = queue_.front().partsLeft == 0;
+      // Only this queue's own work: any task of the pool might ask for the source, which this thread holds.
+      while (queue_.front().partsLeft != 0)
+        if (ready_.empty())
           progress_.wait(lock);
-      Chunk& chunk = *queue_.front().chunk;
+        else
+          fillOne(lock);
+      auto const error = std::move(queue_.front().error);
       queue_.pop_front();
       ++first_;
-      return chunk;
+      startTasks(lock);
+      if (error)
+        std::rethrow_exception(error);
+      return wasComplete;
     }
 
     void stop() {
@@ -50,90 +58,98 @@ namespace septum::internal {
 
   private:
     using Lock = std::unique_lock<std::mutex>;
-    /// The number of a lane's next chunk, and the lane.
+    /// The number of a chunk, and one of its parts.
     using Step = std::pair<std::uint64_t, std::size_t>;
 
-    struct Entry {
-      Chunk* chunk;
-      std::size_t lanesLeft;
+    struct Part {
+      std::uint8_t obstacles = 0;
+      bool isDone = false;
     };
 
-    void callHelpers() {
-      for (; helpers_ < std::min(otherThreads(), ready_.size()); ++helpers_)
-        tbb::this_task_arena::enqueue([work = shared_from_this()] { work->help(); });
+    struct Entry {
+      Filler fill;
+      bool beginsStripe;
+      std::size_t partsLeft;
+      std::vector<Part> parts = {};
+      std::exception_ptr error = {};
+    };
+
+    /// Sees to it that a task is on its way for each part that is ready, as far as there are threads. Unlocks.
+    void startTasks(Lock& lock) {
+      auto const threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+      auto const wanted = isStopped_ || threads == 1 ? 0 : std::min(ready_.size(), threads - std::min(busy_, threads));
+      auto const count = wanted - std::min(wanted, tasksQueued_);
+      tasksQueued_ += count;
+      lock.unlock();
+      for (std::size_t i = 0; i != count; ++i)
+        tbb::this_task_arena::enqueue([work = shared_from_this()] { work->runTask(); });
     }
 
-    void help() {
+    /// It soon gives way, so that the events of finished chunks do not wait until the whole queue is filled.
+    void runTask() {
+      using Clock = std::chrono::steady_clock;
+      auto const end = Clock::now() + std::chrono::milliseconds(1);
       Lock lock{mutex_};
-      while (!isStopped_ && step(lock)) {
-      }
-      --helpers_;
+      --tasksQueued_;
+      while (!isStopped_ && !ready_.empty() && Clock::now() < end)
+        fillOne(lock);
+      startTasks(lock);
     }
 
-    /// Runs the lane that is furthest behind on one chunk. False if no lane can run.
-    bool step(Lock& lock) {
-      if (ready_.empty())
-        return false;
-      auto const [number, lane] = ready_.top();
+    void fillOne(Lock& lock) {
+      auto const [number, part] = ready_.top();
       ready_.pop();
       Entry& entry = queue_[number - first_];
-      if (!entry.chunk->error)
-        run(lanes_[lane], *entry.chunk, lock);
-      --entry.lanesLeft;
-      if (number + 1 == first_ + queue_.size())
-        idle_.push_back(lane);
-      else
-        ready_.emplace(number + 1, lane);
-      progress_.notify_all();
-      return true;
-    }
-
-    void run(Lane const& lane, Chunk& chunk, Lock& lock) {
+      bool const hasFailed = entry.error != nullptr;
       ++busy_;
-      lock.unlock();
+      startTasks(lock);
       std::exception_ptr error;
       try {
-        lane(chunk);
+        if (!hasFailed)
+          entry.fill(part);
       } catch (...) {
         error = std::current_exception();
       }
       lock.lock();
       --busy_;
-      if (!chunk.error)
-        chunk.error = std::move(error);
+      if (!entry.error)
+        entry.error = std::move(error);
+      finish(number, part);
     }
 
-    std::vector<Lane> const lanes_;
+    void finish(std::uint64_t number, std::size_t part) {
+      auto const index = number - first_;
+      queue_[index].parts[part].isDone = true;
+      --queue_[index].partsLeft;
+      if (index + 1 != queue_.size() && !queue_[index + 1].beginsStripe)
+        removeObstacle(number + 1, part);
+      if (options_.firstPartLeads && part == 0)
+        for (std::size_t other = 1; other != options_.parts; ++other)
+          removeObstacle(number, other);
+      progress_.notify_one();
+    }
+
+    void removeObstacle(std::uint64_t number, std::size_t part) {
+      if (--queue_[number - first_].parts[part].obstacles == 0)
+        ready_.emplace(number, part);
+    }
+
+    Options const options_;
     std::mutex mutex_;
     std::condition_variable progress_;
     std::deque<Entry> queue_;
     std::uint64_t first_ = 0;  // the number of the queue's first chunk
     std::priority_queue<Step, std::vector<Step>, std::greater<>> ready_;
-    std::vector<std::size_t> idle_;  // lanes that have passed every chunk
-    std::size_t helpers_ = 0, busy_ = 0;
+    std::size_t tasksQueued_ = 0, busy_ = 0;
     bool isStopped_ = false;
   };
 
-  ReadAhead::ReadAhead(std::vector<Lane> lanes) : work_(std::make_shared<Work>(std::move(lanes))) {}
+  ReadAhead::ReadAhead(Options options) : work_(std::make_shared<Work>(options)) {}
 
   ReadAhead::~ReadAhead() { work_->stop(); }
 
-  std::size_t ReadAhead::room() const {
-    // Enough to cover the decompression of a large page. It is refilled by halves, so that helpers are woken seldom.
-    constexpr std::size_t depth = 16;
-    if (otherThreads() == 0)
-      return empty() ? 1 : 0;
-    return size_ <= depth / 2 ? depth - size_ : 0;
-  }
+  void ReadAhead::push(Filler fill, bool beginsStripe) { work_->push(std::move(fill), beginsStripe); }
 
-  void ReadAhead::push(Chunk& chunk) {
-    work_->push(chunk);
-    ++size_;
-  }
-
-  Chunk& ReadAhead::pop() {
-    --size_;
-    return work_->pop();
-  }
+  bool ReadAhead::pop() { return work_->pop(); }
 
 }  // namespace septum::internal

@@ -3,37 +3,38 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <vector>
-
-#include "FWCore/Input/src/Chunk.h"
 
 namespace septum::internal {
 
-  /// A queue of chunks that the job's idle threads fill. Each lane (a column, say) takes the chunks in order, on one
-  /// thread at a time; different lanes run in parallel, and need not keep pace.
+  /// A queue of chunks that tasks of the job's thread pool fill, each task one part (a column, say) of one chunk.
+  /// Within a stripe of consecutive chunks, a part is filled in order, as it is read through one cursor. Different
+  /// parts and different stripes are filled in parallel, the oldest chunk first.
   class ReadAhead {
   public:
-    using Lane = std::function<void(Chunk&)>;
+    using Filler = std::function<void(std::size_t part)>;
 
-    explicit ReadAhead(std::vector<Lane> lanes);
+    struct Options {
+      std::size_t parts;
+      /// Whether a chunk's other parts wait for its first.
+      bool firstPartLeads;
+    };
+
+    explicit ReadAhead(Options options);
     ReadAhead(ReadAhead const&) = delete;
     ReadAhead& operator=(ReadAhead const&) = delete;
-    /// Lets the lanes finish the chunks that they are at, and begin no other.
+    /// Lets the parts that are being filled finish, and begins no other.
     ~ReadAhead();
 
-    /// How many chunks to add now. With one thread, none are read ahead.
-    std::size_t room() const;
-    bool empty() const { return size_ == 0; }
-    /// A chunk that has an error is left as it is.
-    void push(Chunk& chunk);
-    /// Takes the oldest chunk, and helps until all lanes have passed it. A lane's exception is left in the chunk.
-    Chunk& pop();
+    /// Adds a chunk, which `fill` refers to.
+    void push(Filler fill, bool beginsStripe);
+    /// Removes the oldest chunk, and fills parts until that is complete. Throws what one of its parts has thrown.
+    /// Returns whether it was complete already.
+    bool pop();
 
   private:
     class Work;
     /// Shared with tasks, which may start only when the file, or the job, has ended.
     std::shared_ptr<Work> work_;
-    std::size_t size_ = 0;
   };
 
 }  // namespace septum::internal

@@ -4,3 +4,6 @@
   <flags CXXFLAGS="-O0"/>
   <flags EDM_PLUGIN="1"/>
 </library>
+<bin name="testEventReader" file="testEventReader.cc">
+  <use name="catch2"/>
+</bin>
