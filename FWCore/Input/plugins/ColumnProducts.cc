@@ -85,23 +85,18 @@ namespace septum::internal {
     }
   }
 
-  void ColumnProducts::hold(Chunk& chunk, ProductStore& event) {
+  void ColumnProducts::hold(std::shared_ptr<Chunk const> const& chunk, ProductStore& event) {
     // The store's earlier event has ended, since it is being filled again. So no event needs an atomic count.
-    ++chunk.holders;
-    if (event.origin.chunk)
-      reader_.release(*static_cast<Chunk*>(event.origin.chunk));
-    event.origin = {this, &chunk};
-    if (bound_ == &chunk)
+    held_[&event] = chunk;
+    event.origin = {this, const_cast<Chunk*>(chunk.get())};
+    if (bound_ == chunk)
       return;
-    // It is held too, or its memory could come back as a new chunk that seems bound already.
-    ++chunk.holders;
-    if (auto* const earlier = std::exchange(bound_, &chunk))
-      reader_.release(*earlier);
+    bound_ = chunk;
     for (auto& output : outputs_) {
       columns_.clear();
       for (auto const position : output.positions)
-        columns_.push_back(&chunk.columns[position]);
-      output.product.bind(columns_, chunk.file->path(), chunk.firstEntry);
+        columns_.push_back(&chunk->columns[position]);
+      output.product.bind(columns_, chunk->file->path(), chunk->firstEntry);
     }
   }
 

@@ -38,10 +38,10 @@ namespace septum::internal {
 
     /// Puts the products of the reader's current event.
     void putColumns(ProductStore& event) {
-      Chunk& chunk = reader_.chunk();
-      if (event.origin.chunk != &chunk) [[unlikely]]
+      auto const& chunk = reader_.chunk();
+      if (event.origin.chunk != chunk.get()) [[unlikely]]
         hold(chunk, event);
-      auto const row = event.origin.row = reader_.row();
+      auto const row = event.origin.row = static_cast<unsigned>(reader_.position());
       for (auto const& output : outputs_)
         event.cells[output.place.cell] =
             output.product.make(output.isInline ? event.addressOf(output.place) : nullptr, row);
@@ -74,7 +74,7 @@ namespace septum::internal {
     /// Empty unless `inputCommands` drops one of its columns.
     std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
     Undeclared& undeclared(Input const& request, InputFile const& file);
-    [[gnu::noinline]] void hold(Chunk& chunk, ProductStore& event);
+    [[gnu::noinline]] void hold(std::shared_ptr<Chunk const> const& chunk, ProductStore& event);
 
     Declarer& declarer_;
     EventReader& reader_;
@@ -82,7 +82,8 @@ namespace septum::internal {
     std::vector<Output> outputs_;
     std::set<Key> declared_;
     std::set<std::string> seenColumns_;
-    Chunk* bound_ = nullptr;
+    std::map<ProductStore const*, std::shared_ptr<Chunk const>> held_;
+    std::shared_ptr<Chunk const> bound_;
     std::vector<Column const*> columns_;
     std::mutex undeclaredMutex_;
     std::map<Key, Undeclared> undeclared_;

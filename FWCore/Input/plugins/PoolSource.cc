@@ -109,7 +109,7 @@ namespace septum::internal {
         return stored.next(reader, next);
       if (!reader.next())
         return false;
-      next = edm::EventAuxiliary{reader.chunk().ids[reader.row()]};
+      next = edm::EventAuxiliary{reader.chunk()->id(reader.position())};
       return true;
     }
 

@@ -111,11 +111,12 @@ namespace septum::internal {
     all.file = here.table;
     all.size = here.entries();
     EventNumbering::Columns idColumns{};
-    EventNumbering(*here.table, 1, idColumns).read(all);
+    EventNumbering::Cursors cursors;
+    EventNumbering(*here.table, 1, idColumns).readRunsAndLumis(all, cursors);
     auto const isFromInput = here.areFromInput();
     for (std::size_t row = 0; row != all.size; ++row)
       if (isFromInput[row]) {
-        part.ids.push_back(scopeId(branch, all.ids[row]));
+        part.ids.push_back(scopeId(branch, {all.runs[row], all.lumis[row], 0}));
         part.positions.push_back(row);
       }
     return part;

@@ -40,7 +40,7 @@ namespace septum::internal {
       return record;
     }
 
-    std::uint64_t entryOf(EventReader const& reader) { return reader.chunk().firstEntry + reader.row(); }
+    std::uint64_t entryOf(EventReader const& reader) { return reader.chunk()->firstEntry + reader.position(); }
   }  // namespace
 
   StoredInput::StoredInput(Declarer& source, KeepRules const& inputCommands, EventReader::Options const& options)
@@ -167,9 +167,9 @@ namespace septum::internal {
 
   edm::EventAuxiliary StoredInput::identityOf(Chunk const& chunk, std::size_t row) const {
     if (details_.empty())
-      return edm::EventAuxiliary(chunk.ids[row]);
+      return edm::EventAuxiliary(chunk.id(row));
     auto const detail = [&](std::size_t index) -> Column const& { return chunk.columns[details_[index]]; };
-    return edm::EventAuxiliary(chunk.ids[row], edm::Timestamp(detail(0).value<std::uint64_t>(row)),
+    return edm::EventAuxiliary(chunk.id(row), edm::Timestamp(detail(0).value<std::uint64_t>(row)),
                                detail(1).value<bool>(row),
                                static_cast<edm::EventAuxiliary::ExperimentType>(detail(2).value<std::uint8_t>(row) % 4),
                                detail(3).value<std::int32_t>(row), detail(4).value<std::int32_t>(row));
@@ -184,7 +184,7 @@ namespace septum::internal {
     itemType_ = scopes_.isDue(entry) ? scopes_.announce(entry, identity) : ItemType::IsEvent;
     isAhead_ = itemType_ != ItemType::IsEvent;
     if (!isAhead_ && !isAtEnd_)
-      identity = identityOf(reader.chunk(), reader.row());
+      identity = identityOf(*reader.chunk(), reader.position());
     return isAhead_ || !isAtEnd_;
   }
 
@@ -202,9 +202,9 @@ namespace septum::internal {
   }
 
   void StoredInput::putProducts(EventReader const& reader, edm::Event& event) const {
-    Chunk const& chunk = reader.chunk();
+    Chunk const& chunk = *reader.chunk();
     for (Needed const& needed : needed_) {
-      StoredRow const row{chunk.columns.data(), needed.positions.data(), reader.row()};
+      StoredRow const row{chunk.columns.data(), needed.positions.data(), reader.position()};
       ProductReader const& product = needed.product->reader;
       try {
         if (ProductReader::isIn(row))
