@@ -1,3 +1,4 @@
+<use name="FWCore/Engine"/>
 <use name="FWCore/Framework"/>
 <use name="FWCore/MessageLogger"/>
 <use name="FWCore/PluginManager"/>

@@ -1,4 +1,6 @@
+<use name="FWCore/Engine"/>
 <use name="FWCore/Framework"/>
+<use name="FWCore/Planner"/>
 <use name="tbb"/>
 <flags SEPTUM_UNITY="1"/>
 <export>

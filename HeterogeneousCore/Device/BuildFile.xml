@@ -1,4 +1,5 @@
 <use name="rocm"/>
+<use name="FWCore/Engine"/>
 <use name="FWCore/Framework"/>
 <use name="FWCore/Table"/>
 <use name="HeterogeneousCore/ROCmUtilities"/>

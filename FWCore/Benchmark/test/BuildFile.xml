@@ -8,6 +8,7 @@
   <flags CXXFLAGS="-O0"/>
 </library>
 <library name="FWCoreBenchmarkModules" file="ChainModules.cc">
+  <use name="FWCore/Engine"/>
   <use name="FWCore/Framework"/>
   <flags EDM_PLUGIN="1"/>
   <!-- As a user's plugins are built. -->

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 
+#include "FWCore/Engine/interface/BatchedModule.h"
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/global/EDAnalyzer.h"
@@ -24,17 +25,12 @@ namespace bench {
   };
 
   /// Its batches do nothing, so that they cost what the scheduler spends on them.
-  class BatchedStart : public edm::global::EDProducer<> {
+  class BatchedStart : public edm::global::EDProducer<>, public septum::BatchedModule {
   public:
-    explicit BatchedStart(edm::ParameterSet const&) {
-      septumState().batchSize = 256;
-      septumState().batchSeconds = 1;
-    }
-    static void septumLaunch(edm::EDConsumerBase&, septum::internal::Batch&, edm::WaitingTaskHolder holder) {
-      holder.doneWaiting(nullptr);
-    }
+    explicit BatchedStart(edm::ParameterSet const& parameters) : BatchedModule(parameters) {}
 
   private:
+    void launchBatch(septum::Batch&, edm::WaitingTaskHolder holder) const override { holder.doneWaiting(nullptr); }
     void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
       event.emplace(output_, startOf(event));
     }

@@ -30,6 +30,11 @@ namespace edm {
     }
 
     static constexpr unsigned septumInterests = 0;
+    /// Those that follow from which optional methods `T` overrides.
+    template <class T>
+    static constexpr unsigned septumInterestsFromMethods() {
+      return 0;
+    }
     static constexpr bool septumPerStream = false;
     template <class T>
     static std::unique_ptr<EDConsumerBase> septumMake(ParameterSet const& parameters, septum::internal::ModuleState&) {

@@ -23,15 +23,30 @@ namespace edm {
   /// A lumi, as one module sees it.
   class LuminosityBlock : public septum::internal::ProductAccess {
   public:
-    using ProductAccess::ProductAccess;
+    LuminosityBlock(septum::internal::ProductStore& lumi, septum::internal::Ports const& ports, Transition transition)
+        : ProductAccess(lumi, ports, transition),
+          id_(lumi.identity.run(), lumi.identity.luminosityBlock()),
+          beginTime_(&lumi.identity.time()) {}
 
-    LuminosityBlockID id() const { return {run(), luminosityBlock()}; }
-    RunNumber_t run() const { return store_->identity.run(); }
-    LuminosityBlockNumber_t luminosityBlock() const { return store_->identity.luminosityBlock(); }
+    LuminosityBlockID id() const { return id_; }
+    RunNumber_t run() const { return id_.run(); }
+    LuminosityBlockNumber_t luminosityBlock() const { return id_.luminosityBlock(); }
     LuminosityBlockIndex index() const { return LuminosityBlockIndex(store_->index); }
-    Timestamp const& beginTime() const { return store_->identity.time(); }
+    Timestamp const& beginTime() const { return *beginTime_; }
     Timestamp const& endTime() const { return store_->endTime; }
     Run getRun() const { return {*store_->parent, *ports_, Transition::Event}; }
+
+  private:
+    friend class Event;
+
+    /// The event has the id and time, since a lumi that nobody watches has no store of its own.
+    LuminosityBlock(septum::internal::ProductStore const& event, septum::internal::Ports const& ports)
+        : ProductAccess(*event.parent, ports, Transition::Event),
+          id_(event.identity.run(), event.identity.luminosityBlock()),
+          beginTime_(&event.lumiBeginTime) {}
+
+    LuminosityBlockID id_;
+    Timestamp const* beginTime_;
   };
 
   /// What helper classes take in place of an Event. It is no alias, because their headers declare it.
@@ -40,10 +55,10 @@ namespace edm {
     EventBase(septum::internal::ProductStore& store, septum::internal::Ports const& ports)
         : ProductAccess(store, ports, Transition::Event) {}
 
-    EventAuxiliary const& eventAuxiliary() const { return store_->identity; }
-    EventID const& id() const { return store_->identity.id(); }
-    RunNumber_t run() const { return id().run(); }
-    LuminosityBlockNumber_t luminosityBlock() const { return id().luminosityBlock(); }
+    EventAuxiliary const& eventAuxiliary() const { return store_->identity.whole(); }
+    EventID const& id() const { return eventAuxiliary().id(); }
+    RunNumber_t run() const { return store_->identity.run(); }
+    LuminosityBlockNumber_t luminosityBlock() const { return store_->identity.luminosityBlock(); }
     Timestamp const& time() const { return store_->identity.time(); }
     bool isRealData() const { return store_->identity.isRealData(); }
     EventAuxiliary::ExperimentType experimentType() const { return store_->identity.experimentType(); }
@@ -60,7 +75,7 @@ namespace edm {
     using EventBase::EventBase;
 
     StreamID streamID() const { return StreamID(store_->index); }
-    LuminosityBlock getLuminosityBlock() const { return {*store_->parent, *ports_, Transition::Event}; }
+    LuminosityBlock getLuminosityBlock() const { return {*store_, *ports_}; }
     Run getRun() const { return getLuminosityBlock().getRun(); }
   };
 

@@ -39,7 +39,13 @@ namespace edm {
     virtual bool canSkipReading() const { return false; }
 
     static constexpr char const* septumKind = "Source";
-    static constexpr unsigned septumInterests = septum::internal::globalRuns | septum::internal::globalLumis;
+    static constexpr unsigned septumInterests = septum::internal::globalRuns;
+    template <class T>
+    static constexpr unsigned septumInterestsFromMethods() {
+      using namespace septum::internal;
+      return requires { inheritedFrom<InputSource, void(LuminosityBlock&)>(&T::beginLuminosityBlock); } ? 0U
+                                                                                                        : globalLumis;
+    }
     static constexpr auto septumProcess = nullptr;
     template <class T>
     static std::unique_ptr<EDConsumerBase> septumMake(ParameterSet const& parameters,

@@ -100,6 +100,11 @@ namespace septum::internal {
     });
   }
 
+  bool Conditions::holdsThroughout(edm::RunNumber_t run) const {
+    return holdsAt({{run, 0, 0}, edm::Timestamp::beginOfTime()}) &&
+           holdsAt({{run, edm::EventID::maxLuminosityBlockNumber(), 0}, edm::Timestamp::endOfTime()});
+  }
+
   void Conditions::advance(edm::IOVSyncValue const& point) {
     ++advances_;
     for (auto& [name, record] : records_)

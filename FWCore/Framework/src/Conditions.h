@@ -53,6 +53,8 @@ namespace septum::internal {
     void resolve(ConditionRequest& request);
 
     bool holdsAt(edm::IOVSyncValue const& point) const;
+    /// Whether it holds at any lumi and time that this run may have.
+    bool holdsThroughout(edm::RunNumber_t run) const;
     void advance(edm::IOVSyncValue const& point);
 
     // These are thread-safe.

@@ -78,7 +78,16 @@ namespace septum::internal {
   public:
     static constexpr Family septumFamily = Family::Stream;
     static constexpr bool septumPerStream = true;
-    static constexpr unsigned septumInterests = streamRuns | streamLumis;
+    static constexpr unsigned septumInterests = streamRuns;
+    template <class T>
+    static constexpr unsigned septumInterestsFromMethods() {
+      using Method = void(edm::LuminosityBlock const&, edm::EventSetup const&);
+      constexpr bool ignoresLumis = requires {
+        inheritedFrom<StreamFamily, Method>(&T::beginLuminosityBlock);
+        inheritedFrom<StreamFamily, Method>(&T::endLuminosityBlock);
+      };
+      return ignoresLumis ? 0U : streamLumis;
+    }
     template <template <class> class Ability>
     using SeptumCache = typename CacheIn<Ability, Abilities...>::type;
 

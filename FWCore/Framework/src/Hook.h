@@ -52,7 +52,14 @@ namespace septum::internal {
     oneLumiAtATime = 1U << 4,
     /// It runs for every event, even if nothing consumes its products.
     everyEvent = 1U << 5,
+    /// Its events need nothing of its lumi methods, and so need not wait for their lumi to begin.
+    lumisApartFromEvents = 1U << 6,
   };
+
+  /// Accepts `&T::method` only where that still names the method of `Base`: a pointer to a derived class's own member
+  /// does not convert. One that is private there cannot even be named.
+  template <class Base, class Signature>
+  void inheritedFrom(Signature Base::*);
 
   template <class Scope>
   inline constexpr edm::BranchType branchOfScope = std::is_same_v<Scope, edm::Run> ? edm::InRun : edm::InLumi;

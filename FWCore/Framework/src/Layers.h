@@ -39,7 +39,16 @@ namespace septum::internal {
   template <class C, class Base>
   class AbilityLayer<edm::StreamCache<C>, Family::Global, Base> : public Base {
   public:
-    static constexpr unsigned septumInterests = Base::septumInterests | streamRuns | streamLumis;
+    static constexpr unsigned septumInterests = Base::septumInterests | streamRuns;
+    template <class T>
+    static constexpr unsigned septumInterestsFromMethods() {
+      using Method = void(edm::StreamID, edm::LuminosityBlock const&, edm::EventSetup const&) const;
+      constexpr bool ignoresLumis = requires {
+        inheritedFrom<AbilityLayer, Method>(&T::streamBeginLuminosityBlock);
+        inheritedFrom<AbilityLayer, Method>(&T::streamEndLuminosityBlock);
+      };
+      return ignoresLumis ? 0U : streamLumis;
+    }
 
     template <class T>
     static void septumHook(T& module, HookCall const& call) {

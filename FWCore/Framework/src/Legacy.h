@@ -9,7 +9,16 @@ namespace septum::internal {
   template <class Role>
   class LegacyFamily : public OneFamily<Role> {
   public:
-    static constexpr unsigned septumInterests = globalRuns | globalLumis | oneLumiAtATime;
+    static constexpr unsigned septumInterests = globalRuns;
+    template <class T>
+    static constexpr unsigned septumInterestsFromMethods() {
+      using Method = void(edm::LuminosityBlock const&, edm::EventSetup const&);
+      constexpr bool ignoresLumis = requires {
+        inheritedFrom<LegacyFamily, Method>(&T::beginLuminosityBlock);
+        inheritedFrom<LegacyFamily, Method>(&T::endLuminosityBlock);
+      };
+      return ignoresLumis ? 0U : globalLumis | oneLumiAtATime;
+    }
 
     LegacyFamily() {
       this->septumState().isLegacy = true;
@@ -44,6 +53,19 @@ namespace septum::internal {
   template <class Role, class Verdict>
   class LegacyWriter : public LegacyFamily<Role> {
   public:
+    template <class T>
+    static constexpr unsigned septumInterestsFromMethods() {
+      using Reading = void(edm::LuminosityBlock const&, edm::EventSetup const&);
+      using Writing = Verdict(edm::LuminosityBlock&, edm::EventSetup const&);
+      constexpr bool ignoresLumis = requires {
+        inheritedFrom<LegacyWriter, Reading>(&T::beginLuminosityBlock);
+        inheritedFrom<LegacyWriter, Reading>(&T::endLuminosityBlock);
+        inheritedFrom<LegacyWriter, Writing>(&T::beginLuminosityBlock);
+        inheritedFrom<LegacyWriter, Writing>(&T::endLuminosityBlock);
+      };
+      return ignoresLumis ? 0U : globalLumis | oneLumiAtATime;
+    }
+
     template <class T>
     static void septumHook(T& module, HookCall const& call) {
       LegacyFamily<Role>::septumHook(module, call);

@@ -56,13 +56,8 @@ namespace septum::internal {
     /// For a source that reads files: what they say of the processes that made them.
     std::shared_ptr<InputHistory const> inputHistory;
 
-    // A module may set these until `ModuleMaker::planned` returns.
-    /// The most events in a batch; 0 if it takes them one by one.
-    unsigned batchSize = 0;
-    /// For how long an event waits for its batch to fill.
-    double batchSeconds = 0;
-    /// Whether work that it has started may outlast its event method.
-    bool leavesWork = false;
+    /// The `Interest`s of its class. It may change them until `ModuleMaker::planned` returns.
+    unsigned interests = 0;
     bool isOnDevice = false;
 
     Cache globalCache;

@@ -1,6 +1,5 @@
 #include "FWCore/Framework/src/ProductAccess.h"
 
-#include "FWCore/Framework/src/ColumnSource.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -38,8 +37,8 @@ namespace septum::internal {
           (!productOf(*request) ||
            (productOf(visible) && visible.product->septumRecord.age < request->product->septumRecord.age)))
         request->product = visible.product;
-    if (!request->product && store_->origin.source)
-      store_->origin.source->fetchColumn(*request, *store_);
+    if (!request->product && store_->origin)
+      store_->origin->fetchColumn(*request, *store_);
     store_->keepExtra(nullptr, request);
     return *request;
   }

@@ -8,20 +8,25 @@
 #include "FWCore/Framework/src/Ports.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/PathStatus.h"
+#include "FWCore/Utilities/src/EventIdentity.h"
+
+namespace septum {
+  class BatchState;
+}
 
 namespace septum::internal {
 
-  class BatchState;
-  class ColumnSource;
+  struct Input;
+  class ProductStore;
 
-  /// Where a store's latest event lies in a ColumnSource's data. Only that source changes it.
-  struct Origin {
-    ColumnSource* source = nullptr;
-    void* chunk = nullptr;
-    unsigned row = 0;
+  /// Where events lie whose products are made from the columns of a file. Any thread may call it.
+  class EventOrigin : public EventNumbers {
+  public:
+    /// Answers a legacy module's undeclared request.
+    virtual void fetchColumn(Input& request, ProductStore& event) const = 0;
   };
 
-  /// The batch that an event has just left.
+  /// Where an event is in a batch.
   struct BatchPlace {
     BatchState* state = nullptr;
     unsigned position = 0;
@@ -65,16 +70,20 @@ namespace septum::internal {
     /// A pointer for each product of the job, null until it is put.
     std::vector<void const*> cells;
     /// For a lumi or a run, the parts of the id that do not apply are 0, and the time is that of its beginning.
-    edm::EventAuxiliary identity;
+    EventIdentity identity;
     edm::Timestamp endTime;
+    /// Of an event.
+    edm::Timestamp lumiBeginTime;
     /// The stream of an event; the index of a lumi or run.
     unsigned index = 0;
     /// Counts the job's events from 1, in the order of their reading.
     std::uint64_t ordinal = 0;
-    /// Valid in a batched module's event method.
-    BatchPlace batch;
-    Origin origin;
-    /// The lumi of an event; the run of a lumi.
+    /// For each of the job's batched modules.
+    std::vector<BatchPlace> batchPlaces;
+    /// Null unless the event comes from a ColumnSource.
+    EventOrigin const* origin = nullptr;
+    unsigned positionInOrigin = 0;
+    /// The run of a lumi; the lumi of an event, or an empty one where the event's modules do not watch lumis.
     ProductStore* parent = nullptr;
     /// For an event, how each Path ended; EndPaths come last.
     std::vector<edm::HLTPathStatus> paths;

@@ -96,12 +96,12 @@ namespace septum::internal {
     ColumnProduct product{isList ? productTypeOf<Span> : productTypeOf<T>};
     product.requests_.push_back({name, {numberOf<T>(), isList}});
     if (isList)
-      product.make_ = [](ColumnProduct const& self, void* place, std::size_t row) {
+      product.make_ = [](InChunk const& self, void* place, std::size_t row) {
         auto const* const numbers = self.column_->numbers<T>();
         return construct<Span>(place, numbers + self.offsets_[row], numbers + self.offsets_[row + 1]);
       };
     else
-      product.make_ = [](ColumnProduct const& self, void* place, std::size_t row) {
+      product.make_ = [](InChunk const& self, void* place, std::size_t row) {
         return construct<T>(place, self.column_->value<T>(row));
       };
     return product;
@@ -160,25 +160,24 @@ namespace septum::internal {
     return product;
   }
 
-  void ColumnProduct::bind(std::vector<Column const*> const& columns,
-                           std::string const& path,
-                           std::uint64_t firstEntry) {
-    column_ = columns[0];
+  ColumnProduct::InChunk::InChunk(ColumnProduct const& product,
+                                  std::vector<Column const*> const& columns,
+                                  Chunk const& chunk)
+      : product_(&product), table_(product.table_), column_(columns[0]) {
+    auto const& requests = product.requests_;
     auto const rows = column_->entries();
     bool const isList = column_->type().depth != 0;
-    if (table_ && !isList && oneRowEach_.size() <= rows) {
-      oneRowEach_.resize(rows + 1);
-      std::iota(oneRowEach_.begin(), oneRowEach_.end(), 0);
+    if (table_ && !isList) {
+      oneRowEach_.reset(new Column::Offset[rows + 1]);
+      std::iota(oneRowEach_.get(), oneRowEach_.get() + rows + 1, 0);
     }
-    offsets_ = isList ? column_->offsets() : oneRowEach_.data();
-    numbers_.clear();
-    withNulls_.clear();
+    offsets_ = isList ? column_->offsets() : oneRowEach_.get();
     for (auto const* const column : columns) {
       if (isList && column != column_ && !std::equal(offsets_, offsets_ + rows + 1, column->offsets())) {
         auto const row = std::mismatch(offsets_, offsets_ + rows + 1, column->offsets()).first - offsets_ - 1;
         throw edm::Exception(edm::errors::FileReadError)
-            << "The columns '" << requests_[0].name << "' and '" << requests_[numbers_.size()].name << "' of '" << path
-            << "' do not form a table: their lists differ in size at entry " << firstEntry + row << '.';
+            << "The columns '" << requests[0].name << "' and '" << requests[numbers_.size()].name << "' of '" << chunk.file->path()
+            << "' do not form a table: their lists differ in size at entry " << chunk.firstEntry + row << '.';
       }
       numbers_.push_back(column->numbers<std::byte>());
       if (column->hasNulls())
@@ -186,15 +185,25 @@ namespace septum::internal {
     }
   }
 
-  bool ColumnProduct::isNull(std::size_t row) const {
+  bool ColumnProduct::InChunk::findRows(std::size_t first, unsigned count, std::vector<TableStretch>& found) const {
+    for (std::size_t row = first; !withNulls_.empty() && row != first + count; ++row)
+      if (isNull(row))
+        return false;
+    if (table_)
+      found.push_back({numbers_.data(), offsets_ + first, count});
+    return table_ != nullptr;
+  }
+
+  bool ColumnProduct::InChunk::isNull(std::size_t row) const {
     return std::ranges::any_of(withNulls_, [row](Column const* column) { return column->isNull(row); });
   }
 
-  void const* ColumnProduct::makeCopy(ColumnProduct const& product, void* place, std::size_t row) {
+  void const* ColumnProduct::makeCopy(InChunk const& bound, void* place, std::size_t row) {
+    ColumnProduct const& product = *bound.product_;
     ProductType const& type = *product.type_;
     void* const object = type.shape->make(place);
     try {
-      Filler{*type.shape, *product.column_, product.requests_[0].name, 0, row}.fill(object, 1);
+      Filler{*type.shape, *bound.column_, product.requests_[0].name, 0, row}.fill(object, 1);
     } catch (...) {
       if (auto* const destroy = place ? type.destroyInline : type.deleteFromHeap)
         destroy(object);

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/src/Input.h"
-#include "FWCore/Input/src/InputFile.h"
+#include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/Input/src/Chunk.h"
 #include "FWCore/Table/src/TableLayout.h"
 
 namespace septum::internal {
@@ -25,39 +26,59 @@ namespace septum::internal {
     ProductType const& type() const { return *type_; }
     std::vector<ColumnRequest> const& requests() const { return requests_; }
 
-    /// Takes a column for each request, whose first row is that entry of that file. Throws FileReadError if they do
-    /// not form a table.
-    void bind(std::vector<Column const*> const& columns, std::string const& path, std::uint64_t firstEntry);
+    /// The same, for the columns of one chunk. Any thread may use it, for as long as those and the product live.
+    class InChunk {
+    public:
+      /// Takes a column for each request. Throws FileReadError if they do not form a table.
+      InChunk(ColumnProduct const& product, std::vector<Column const*> const& columns, Chunk const& chunk);
 
-    /// Constructs it at `place` or, if that is null, on the heap. Returns null if the file holds a null.
-    void const* make(void* place, std::size_t row) const {
-      if (!withNulls_.empty() && isNull(row)) [[unlikely]]
-        return nullptr;
-      if (table_)
-        return table_->borrow(place, numbers_.data(), offsets_[row], offsets_[row + 1] - offsets_[row]);
-      return make_(*this, place, row);
-    }
+      /// Constructs it at `place` or, if that is null, on the heap. Returns null if the file holds a null.
+      void const* make(void* place, std::size_t row) const {
+        if (!withNulls_.empty() && isNull(row)) [[unlikely]]
+          return nullptr;
+        if (table_)
+          return table_->borrow(place, numbers_.data(), offsets_[row], offsets_[row + 1] - offsets_[row]);
+        return product_->make_(*this, place, row);
+      }
+      /// Whether what it makes needs no destructor.
+      bool ownsNothing() const { return table_ || !product_->type_->destroyInline; }
+      /// False unless it is a table that all these rows have.
+      bool findRows(std::size_t first, unsigned count, std::vector<TableStretch>& found) const;
+
+    private:
+      friend class ColumnProduct;
+      [[gnu::noinline]] bool isNull(std::size_t row) const;
+
+      ColumnProduct const* product_;
+      TableLayout const* table_;
+      Column const* column_;  // the first
+      Column::Offset const* offsets_;
+      std::vector<void const*> numbers_;
+      std::vector<Column const*> withNulls_;
+      /// On the heap, so that it stays where it is.
+      std::unique_ptr<Column::Offset[]> oneRowEach_;
+    };
 
   private:
-    using Maker = void const* (*)(ColumnProduct const&, void* place, std::size_t row);
+    using Maker = void const* (*)(InChunk const&, void* place, std::size_t row);
 
     explicit ColumnProduct(ProductType const& type) : type_(&type) {}
     template <class T>
     static std::optional<ColumnProduct> ofNumber(WantedType const& wanted, std::string const& name);
     static ColumnProduct ofTable(ProductType const& type, std::string const& prefix, InputFile const* file);
-    static void const* makeCopy(ColumnProduct const& product, void* place, std::size_t row);
-    [[gnu::noinline]] bool isNull(std::size_t row) const;
+    static void const* makeCopy(InChunk const& bound, void* place, std::size_t row);
 
     ProductType const* type_;
     TableLayout const* table_ = nullptr;
     Maker make_ = nullptr;
     std::vector<ColumnRequest> requests_;
+  };
 
-    Column const* column_ = nullptr;  // the first
-    Column::Offset const* offsets_ = nullptr;
-    std::vector<void const*> numbers_;
-    std::vector<Column const*> withNulls_;
-    std::vector<Column::Offset> oneRowEach_;
+  /// With where it goes in an event's store.
+  struct PlacedProduct {
+    ColumnProduct::InChunk product;
+    ProductPlace place;
+    bool isInline;
   };
 
 }  // namespace septum::internal

@@ -73,7 +73,6 @@ namespace septum::internal {
     std::erase_if(outputs_, [&](Output const& output) { return recordOf(output)->readers == 0; });
     for (auto& output : outputs_) {
       output.place = *recordOf(output);
-      output.isInline = output.place.type->inlineSize != 0;
       try {
         for (auto const& request : output.product.requests())
           output.positions.push_back(reader_.request(request));
@@ -85,18 +84,21 @@ namespace septum::internal {
     }
   }
 
-  void ColumnProducts::hold(std::shared_ptr<Chunk const> const& chunk, ProductStore& event) {
-    // The store's earlier event has ended, since it is being filled again. So no event needs an atomic count.
-    held_[&event] = chunk;
-    event.origin = {this, const_cast<Chunk*>(chunk.get())};
-    if (bound_ == chunk)
-      return;
-    bound_ = chunk;
-    for (auto& output : outputs_) {
-      columns_.clear();
+  void ColumnProducts::allowLateProducts(std::set<unsigned> const& cells) {
+    for (auto& output : outputs_)
+      output.isLate = cells.contains(output.place.cell);
+  }
+
+  void ColumnProducts::place(Chunk const& chunk,
+                             std::vector<PlacedProduct>& early,
+                             std::vector<PlacedProduct>& late) const {
+    std::vector<Column const*> columns;
+    for (auto const& output : outputs_) {
+      columns.clear();
       for (auto const position : output.positions)
-        columns_.push_back(&chunk->columns[position]);
-      output.product.bind(columns_, chunk->file->path(), chunk->firstEntry);
+        columns.push_back(&chunk.columns[position]);
+      (output.isLate ? late : early)
+          .push_back({{output.product, columns, chunk}, output.place, output.place.type->inlineSize != 0});
     }
   }
 
@@ -114,11 +116,10 @@ namespace septum::internal {
     return found->second;
   }
 
-  void ColumnProducts::fetchColumn(Input& request, ProductStore& event) {
+  void ColumnProducts::fetchColumn(Input& request, Chunk const& chunk, std::size_t row, ProductStore& event) {
     auto const& source = declarer_.state().description;
     if (request.tag.label() != source.moduleLabel())
       return;
-    auto& chunk = *static_cast<Chunk*>(event.origin.chunk);
     std::scoped_lock const lock{undeclaredMutex_};
     if (fetchedFrom_ != chunk.file)
       if (auto const earlier = std::exchange(fetchedFrom_, chunk.file))
@@ -142,9 +143,8 @@ namespace septum::internal {
       }
       columns.push_back(&found->second);
     }
-    product->bind(columns, chunk.file->path(), chunk.firstEntry);
     request.product = &*description;
-    if (void const* const made = product->make(nullptr, event.origin.row))
+    if (void const* const made = ColumnProduct::InChunk(*product, columns, chunk).make(nullptr, row))
       request.fetched = event.keepExtra(nullptr, {made, product->type().deleteFromHeap});
   }
 

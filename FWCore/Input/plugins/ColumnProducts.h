@@ -9,7 +9,7 @@
 #include <typeindex>
 #include <vector>
 
-#include "FWCore/Framework/src/ColumnSource.h"
+#include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Framework/src/Declarer.h"
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/Input/plugins/ColumnProduct.h"
@@ -25,7 +25,7 @@ namespace septum::internal {
 
     std::vector<ProductRecord> offerColumns() override;
     void columnWanted(Input& input, edm::ModuleDescription const& consumer) override;
-    void fetchColumn(Input& request, ProductStore& event) override;
+    void allowLateProducts(std::set<unsigned> const& cells) override;
 
     /// If columns were offered, those of a later file that were not, each once in the job.
     std::vector<ProductRecord> unofferedColumns(InputFile const& file);
@@ -36,16 +36,10 @@ namespace septum::internal {
     /// Once the job is planned, asks the reader for the columns of the products that modules will read.
     void requestColumns();
 
-    /// Puts the products of the reader's current event.
-    void putColumns(ProductStore& event) {
-      auto const& chunk = reader_.chunk();
-      if (event.origin.chunk != chunk.get()) [[unlikely]]
-        hold(chunk, event);
-      auto const row = event.origin.row = static_cast<unsigned>(reader_.position());
-      for (auto const& output : outputs_)
-        event.cells[output.place.cell] =
-            output.product.make(output.isInline ? event.addressOf(output.place) : nullptr, row);
-    }
+    /// Binds them to a chunk's columns.
+    void place(Chunk const& chunk, std::vector<PlacedProduct>& early, std::vector<PlacedProduct>& late) const;
+    /// Answers a legacy module's undeclared request. Any thread may call it.
+    void fetchColumn(Input& request, Chunk const& chunk, std::size_t row, ProductStore& event);
 
   protected:
     ~ColumnProducts() = default;
@@ -56,7 +50,7 @@ namespace septum::internal {
       std::size_t index;  // among the source's outputs
       edm::ModuleDescription const* consumer;
       ProductPlace place = {};
-      bool isInline = false;
+      bool isLate = false;
       std::vector<std::size_t> positions = {};  // of its columns in a chunk
     };
 
@@ -74,7 +68,6 @@ namespace septum::internal {
     /// Empty unless `inputCommands` drops one of its columns.
     std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
     Undeclared& undeclared(Input const& request, InputFile const& file);
-    [[gnu::noinline]] void hold(std::shared_ptr<Chunk const> const& chunk, ProductStore& event);
 
     Declarer& declarer_;
     EventReader& reader_;
@@ -82,9 +75,6 @@ namespace septum::internal {
     std::vector<Output> outputs_;
     std::set<Key> declared_;
     std::set<std::string> seenColumns_;
-    std::map<ProductStore const*, std::shared_ptr<Chunk const>> held_;
-    std::shared_ptr<Chunk const> bound_;
-    std::vector<Column const*> columns_;
     std::mutex undeclaredMutex_;
     std::map<Key, Undeclared> undeclared_;
     /// That of the latest request of a legacy module, which may have opened it again.

@@ -3,8 +3,8 @@
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/InputSource.h"
 
-#include "FWCore/Framework/src/Seekable.h"
-#include "FWCore/Input/plugins/ColumnProducts.h"
+#include "FWCore/Engine/interface/SeekableSource.h"
+#include "FWCore/Input/plugins/ChunkBlock.h"
 #include "FWCore/Output/src/StoredInput.h"
 #include "FWCore/Utilities/src/Names.h"
 
@@ -64,7 +64,7 @@ namespace septum::internal {
   };
 
   /// Reads events from files of any format, and offers their columns as products.
-  class PoolSource : public edm::InputSource, private OpenInput, public ColumnProducts, public Seekable {
+  class PoolSource : public edm::InputSource, private OpenInput, public ColumnProducts, public SeekableSource {
   public:
     PoolSource(edm::ParameterSet const& parameters, edm::InputSourceDescription const& description)
         : InputSource(parameters, description),
@@ -99,6 +99,9 @@ namespace septum::internal {
       auto& source = static_cast<PoolSource&>(module);
       source.requestColumns();
       source.stored.requestColumns(source.reader);
+      auto const& limits = source.septumState().jobConfiguration->getParameterSet("maxEvents");
+      if (auto const events = limits.getUntrackedParameter<int>("input", -1); events >= 0)
+        source.reader.expectAtMost(events);
     }
 
     static void septumHook(PoolSource& source, HookCall const& call) { source.stored.transit(call); }
@@ -109,22 +112,45 @@ namespace septum::internal {
         return stored.next(reader, next);
       if (!reader.next())
         return false;
-      next = edm::EventAuxiliary{reader.chunk()->id(reader.position())};
+      next = edm::EventAuxiliary({reader.run(), reader.lumi(), 0});
       return true;
     }
 
     ItemType itemType() const override { return stored.itemType(); }
 
-    void readEvent(edm::Event& event) override {
-      putColumns(const_cast<ProductStore&>(event.septumStore()));
-      if (stored.isUsed())
-        stored.putProducts(reader, event);
+    unsigned extend(EventRange& range, std::size_t most, Within within, edm::EventAuxiliary& identity) override {
+      if (!block_ || &block_->chunk() != reader.chunk().get())
+        block_ = std::make_shared<ChunkBlock>(reader.chunk(), *this, stored);
+      unsigned const first = block_->positionOf(reader.position());
+      if (range.count == 0)
+        range = {block_, first};
+      else if (range.block != block_ || range.first + range.count != first)
+        return 0;
+      Chunk const& chunk = block_->chunk();
+      std::size_t const available = block_->positionOf(stored.nextScopeEntry() - chunk.firstEntry) - first;
+      unsigned const end = block_->endOfScope(first, first + static_cast<unsigned>(std::min(most, available)), within);
+      reader.skip(block_->rowAt(end - 1) - reader.position());
+      identity = stored.withDetails({reader.run(), reader.lumi(), 0}, chunk, reader.position());
+      range.count += end - first;
+      return end - first;
+    }
+
+    void readEvent(edm::Event&) override {
+      throw edm::Exception(edm::errors::LogicError, "PoolSource hands out its events in ranges.");
+    }
+
+    // A stored reference may lead into a column.
+    void allowLateProducts(std::set<unsigned> const& cells) override {
+      if (!stored.hasEventReferences())
+        ColumnProducts::allowLateProducts(cells);
     }
 
     bool canSkipReading() const override { return true; }
     SourceIndex makeIndex(std::uint64_t enough) override { return reader.makeIndex(enough); }
     void seek(SourceIndex const& index, std::uint64_t events) override { stored.seek(reader, index, events); }
     void noteProcessed(ProcessedEvents const& events) override { stored.inputTables().noteProcessed(events); }
+
+    std::shared_ptr<ChunkBlock const> block_;
   };
 
 }  // namespace septum::internal

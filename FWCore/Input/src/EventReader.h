@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/src/Seekable.h"
+#include "FWCore/Engine/interface/SeekableSource.h"
 #include "FWCore/Input/src/FileScan.h"
 #include "FWCore/Utilities/src/FileClaim.h"
 
@@ -65,7 +65,7 @@ namespace septum::internal {
     edm::RunNumber_t run() const { return chunk_->runs[row_]; }
     edm::LuminosityBlockNumber_t lumi() const { return chunk_->lumis[row_]; }
 
-    /// As in Seekable.
+    /// As in SeekableSource.
     SourceIndex makeIndex(std::uint64_t enough);
     void seek(SourceIndex const& index, std::uint64_t events);
 

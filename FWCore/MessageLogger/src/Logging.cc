@@ -96,11 +96,12 @@ namespace septum::internal {
       if (occasion.phase < Phase::GlobalBeginRun || occasion.phase > Phase::GlobalEndRun) {
         return occasion.phase < Phase::Event ? " pre-events" : " post-events";
       }
-      auto text = " Run: " + std::to_string(occasion.id.run());
+      auto const id = occasion.id();
+      auto text = " Run: " + std::to_string(id.run());
       if (occasion.phase == Phase::Event) {
-        text += " Event: " + std::to_string(occasion.id.event());
+        text += " Event: " + std::to_string(id.event());
       } else if (occasion.phase >= Phase::GlobalBeginLumi && occasion.phase <= Phase::GlobalEndLumi) {
-        text += " Lumi: " + std::to_string(occasion.id.luminosityBlock());
+        text += " Lumi: " + std::to_string(id.luminosityBlock());
       }
       return text;
     }

@@ -7,34 +7,33 @@ namespace septum::internal {
   namespace {
     constexpr std::size_t mebibyte = std::size_t{1} << 20;
     constexpr std::size_t mostWaitingBytes = 64 * mebibyte;
-    constexpr std::size_t eventsPerCollection = 2048;
+    constexpr std::size_t spansPerCollection = 256;
   }  // namespace
 
   // A file of many columns needs large clusters, or each page would be too short to compress well.
-  EventSorter::EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, Deliver deliver)
+  EventSorter::EventSorter(Leaves leaves, std::size_t streams, Deliver deliver)
       : leaves_(std::move(leaves)),
         laneBytes_(std::clamp(8 * mebibyte / streams, mebibyte / 16, mebibyte / 2)),
         clusterBytes_(std::clamp(leaves_.size() * mebibyte / 16, 4 * mebibyte, 32 * mebibyte)),
         deliver_(std::move(deliver)),
         lanes_(streams),
         cluster_(emptyRows(leaves_)) {
-    for (Lane& lane : lanes_) {
+    for (Lane& lane : lanes_)
       lane.rows = emptyRows(leaves_);
-      lane.rowsByLumi.resize(lumis);
-    }
   }
 
-  void EventSorter::ended(ProductStore const& event) {
-    Lane& lane = lanes_[event.index];
+  void EventSorter::ended(unsigned stream, std::span<OrdinalSpan const> events) {
+    Lane& lane = lanes_[stream];
     std::unique_lock laneLock(lane.mutex);
-    if (!lane.ended.empty() && lane.ended.back().second == event.ordinal)
-      ++lane.ended.back().second;
-    else
-      lane.ended.emplace_back(event.ordinal, event.ordinal + 1);
-    std::size_t const fullness = std::max(++lane.endedCount / eventsPerCollection, lane.bytes / laneBytes_);
+    for (auto const& [first, end] : events)
+      if (!lane.ended.empty() && lane.ended.back().second == first)
+        lane.ended.back().second = end;
+      else
+        lane.ended.emplace_back(first, end);
+    std::size_t const fullness = std::max(lane.ended.size() / spansPerCollection, lane.bytes / laneBytes_);
     laneLock.unlock();
 
-    // Held events may be waiting for this very one.
+    // The job may be waiting for these very events.
     if (isFull() || fullness >= 4)
       collect(std::unique_lock(mutex_));
     else if (fullness >= 1)
@@ -42,23 +41,37 @@ namespace septum::internal {
         collect(std::move(lock));
   }
 
-  std::uint64_t EventSorter::takeRowCount(unsigned lumi) {
-    std::uint64_t count = 0;
-    for (Lane& lane : lanes_) {
-      std::lock_guard const lock(lane.mutex);
-      count += std::exchange(lane.rowsByLumi[lumi], 0);
+  void EventSorter::lumiAnnounced(std::uint64_t firstEvent) {
+    std::lock_guard const lock(lumisMutex_);
+    lumis_.push_back({firstEvent});
+  }
+
+  std::uint64_t EventSorter::takeRowCount() {
+    std::unique_lock lock(lumisMutex_);
+    if (lumis_.size() == 1 || countedUpTo_ < lumis_[1].firstEvent) {
+      lock.unlock();
+      collect(std::unique_lock(mutex_));
+      lock.lock();
     }
-    return count;
+    std::uint64_t const rows = lumis_.front().rows;
+    lumis_.pop_front();
+    return rows;
   }
 
-  void EventSorter::hold(ProductStore const& event, edm::WaitingTaskHolder holder) {
-    std::unique_lock lock(mutex_);
-    if (isFull())
-      held_.emplace(event.ordinal, std::move(holder));
-    collect(std::move(lock));
+  void EventSorter::countRows(std::span<Waiting const> rows) {
+    std::lock_guard const lock(lumisMutex_);
+    countedUpTo_ = earliest_;
+    if (rows.empty())
+      return;
+    auto next = std::ranges::upper_bound(lumis_, rows.front().ordinal, {}, &LumiRows::firstEvent);
+    for (Waiting const& row : rows) {
+      while (next != lumis_.end() && next->firstEvent <= row.ordinal)
+        ++next;
+      ++std::prev(next)->rows;
+    }
   }
 
-  void EventSorter::collect(std::unique_lock<std::mutex> lock) {
+  void EventSorter::collect(std::unique_lock<std::mutex> /*lock*/) {
     if (isAbandoned_)
       return;
     // On becoming full, look once more: an event that has ended meanwhile saw no reason to come here.
@@ -73,13 +86,6 @@ namespace septum::internal {
       if (isFullNow != isFull())
         isFull_ = isFullNow;
     }
-
-    decltype(held_) released;
-    if (!isFull())
-      released.swap(held_);
-    else
-      released.insert(held_.extract(earliest_));
-    lock.unlock();
   }
 
   void EventSorter::collectEnds() {
@@ -91,7 +97,6 @@ namespace septum::internal {
         else
           ended_.push(span);
       lane.ended.clear();
-      lane.endedCount = 0;
     }
     for (; !ended_.empty() && ended_.top().first == earliest_; ended_.pop())
       earliest_ = ended_.top().second;
@@ -130,6 +135,7 @@ namespace septum::internal {
         stretches.push_back({&next->piece->rows, next->row, next->row + 1});
       --next->piece->rowsLeft;
     }
+    countRows({waiting_.begin(), next});
     if (stretches.empty())
       return;
     waiting_.erase(waiting_.begin(), next);
@@ -158,11 +164,9 @@ namespace septum::internal {
   }
 
   void EventSorter::abandon() {
-    decltype(held_) released;
     std::lock_guard const lock(mutex_);
     isAbandoned_ = true;
     isFull_ = false;
-    released.swap(held_);
   }
 
 }  // namespace septum::internal

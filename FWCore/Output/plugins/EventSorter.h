@@ -7,12 +7,11 @@
 #include <deque>
 #include <functional>
 #include <list>
-#include <map>
 #include <mutex>
 #include <queue>
 #include <vector>
 
-#include "FWCore/Framework/interface/WaitingTaskHolder.h"
+#include "FWCore/Engine/interface/OrderedOutput.h"
 #include "FWCore/Framework/src/ProductStore.h"
 #include "FWCore/Output/src/Rows.h"
 
@@ -25,7 +24,7 @@ namespace septum::internal {
     /// Takes a cluster's worth of rows, and leaves empty ones. It is never called twice at once.
     using Deliver = std::function<void(Rows&)>;
 
-    EventSorter(Leaves leaves, std::size_t streams, std::size_t lumis, Deliver deliver);
+    EventSorter(Leaves leaves, std::size_t streams, Deliver deliver);
 
     /// `write(Column*)` adds the event's row and returns its size in bytes.
     template <class Write>
@@ -34,23 +33,21 @@ namespace septum::internal {
       std::lock_guard const lock(lane.mutex);
       lane.bytes += write(lane.rows.data()) + sizeof(Waiting);
       lane.ordinals.push_back(event.ordinal);
-      ++lane.rowsByLumi[event.parent->index];
     }
 
     /// For every event, with a row or not.
-    void ended(ProductStore const& event);
+    void ended(unsigned stream, std::span<OrdinalSpan const> events);
 
-    /// How many rows the lumi of this index has had. It is asked once, at the lumi's end.
-    std::uint64_t takeRowCount(unsigned lumi);
+    void lumiAnnounced(std::uint64_t firstEvent);
+    /// How many rows the earliest lumi that is left has had. All its events must have ended.
+    std::uint64_t takeRowCount();
 
     /// Whether so much waits behind a slow event that later ones should stop.
     bool isFull() const { return isFull_.load(std::memory_order_relaxed); }
-    /// Keeps the holder until there is room, or the event is the earliest that has not ended.
-    void hold(ProductStore const& event, edm::WaitingTaskHolder holder);
 
     /// Delivers all that is left.
     void finish();
-    /// After a failure: holds nothing from now on, and delivers nothing.
+    /// After a failure: is never full from now on, and delivers nothing.
     void abandon();
 
   private:
@@ -61,9 +58,9 @@ namespace septum::internal {
       /// Taken for every event, and nearly always free.
       tbb::spin_mutex mutex;
       Rows rows;
-      std::vector<std::uint64_t> ordinals, rowsByLumi;
+      std::vector<std::uint64_t> ordinals;
       std::vector<Span> ended;
-      std::size_t endedCount = 0, bytes = 0;
+      std::size_t bytes = 0;
     };
 
     /// What one lane held when it was emptied.
@@ -78,7 +75,12 @@ namespace septum::internal {
       Column::Offset row;
     };
 
+    struct LumiRows {
+      std::uint64_t firstEvent, rows = 0;
+    };
+
     void collect(std::unique_lock<std::mutex> lock);
+    void countRows(std::span<Waiting const> rows);
     void collectEnds();
     void collectRows(Lane& lane);
     void passOn();
@@ -88,6 +90,12 @@ namespace septum::internal {
     Deliver const deliver_;
     std::deque<Lane> lanes_;
     std::atomic<bool> isFull_ = false;
+
+    /// It has a lock of its own, so that the source never waits for a collection.
+    tbb::spin_mutex lumisMutex_;
+    std::deque<LumiRows> lumis_;
+    /// The rows of all earlier events have been counted.
+    std::uint64_t countedUpTo_ = 1;
 
     /// Guards the rest.
     alignas(128) std::mutex mutex_;
@@ -100,7 +108,6 @@ namespace septum::internal {
     /// By ordinal.
     std::vector<Waiting> waiting_;
     std::size_t waitingBytes_ = 0;
-    std::map<std::uint64_t, edm::WaitingTaskHolder> held_;
     Rows cluster_;
   };
 

@@ -23,7 +23,7 @@ namespace septum::internal {
         options_(options),
         events_(edm::InEvent, identityLeaves(edm::InEvent, options.hasEventDetails), kept),
         sorter_(
-            events_.leaves(), options.streams, options.lumis, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
+            events_.leaves(), options.streams, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
         lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept, options.carriedLumis.fields()}},
         runs_{{edm::InRun, identityLeaves(edm::InRun), kept, options.carriedRuns.fields()}} {
     try {
@@ -54,8 +54,8 @@ namespace septum::internal {
 
   void OutputFile::write(edm::Event const& event) {
     guarded([&] {
+      edm::EventAuxiliary const& identity = event.eventAuxiliary();
       sorter_.add(event.septumStore(), [&](Column* columns) {
-        edm::EventAuxiliary const& identity = event.eventAuxiliary();
         appendNumber<std::uint32_t>(columns[0], identity.run());
         appendNumber<std::uint32_t>(columns[1], identity.luminosityBlock());
         appendNumber<std::uint64_t>(columns[2], identity.event());
@@ -72,43 +72,28 @@ namespace septum::internal {
     });
   }
 
-  void OutputFile::eventEnded(ProductStore const& event) {
+  void OutputFile::eventsEnded(unsigned stream, std::span<OrdinalSpan const> events) {
     guarded([&] {
-      sorter_.ended(event);
+      sorter_.ended(stream, events);
       if (clusters_.hasWork()) [[unlikely]]
         clusters_.work();
     });
-  }
-
-  void OutputFile::hold(ProductStore const& event, edm::WaitingTaskHolder holder) {
-    guarded([&] { sorter_.hold(event, std::move(holder)); });
-  }
-
-  void OutputFile::begin(ProductStore const& scope) {
-    std::lock_guard const lock(scopesMutex_);
-    ScopeTable& table = tableOf(scope);
-    table.rowOfIndex[scope.index] = table.begun++;
-    lumisInRun_ = scope.branch == edm::InRun ? 0 : lumisInRun_ + 1;
   }
 
   void OutputFile::end(ProductAccess const& scope) {
     guarded([&] {
       ProductStore const& store = scope.septumStore();
       bool const isRun = store.branch == edm::InRun;
-      std::lock_guard const lock(scopesMutex_);
       ScopeTable& table = tableOf(store);
-      Rows row = emptyRows(table.content.leaves());
+      Rows& row = table.rows;
+      lumisInRun_ += isRun ? 0 : 1;
       appendNumber<std::uint32_t>(row[ScopeLeaf::run], store.identity.run());
       appendNumber<std::uint64_t>(row[ScopeLeaf::beginTime], store.identity.time().value());
       appendNumber<std::uint64_t>(row[ScopeLeaf::endTime], store.endTime.value());
-      appendNumber<std::uint64_t>(row[ScopeLeaf::size], isRun ? lumisInRun_ : sorter_.takeRowCount(store.index));
+      appendNumber<std::uint64_t>(row[ScopeLeaf::size], isRun ? std::exchange(lumisInRun_, 0) : sorter_.takeRowCount());
       if (!isRun)
         appendNumber<std::uint32_t>(row[ScopeLeaf::lumi], store.identity.luminosityBlock());
       table.content.write(scope, row.data());
-
-      table.early.emplace(table.rowOfIndex.at(store.index), std::move(row));
-      while (auto const next = table.early.extract(table.rows.front().entries()))
-        appendStretches(table.rows, {{{&next.mapped(), 0, 1}}});
     });
   }
 

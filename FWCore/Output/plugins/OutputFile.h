@@ -1,9 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
@@ -21,7 +19,7 @@ namespace septum::internal {
     struct Options {
       Compression compression;
       bool hasEventDetails;
-      std::size_t streams, lumis;
+      std::size_t streams;
       CarriedTable carriedLumis, carriedRuns;
     };
 
@@ -29,25 +27,21 @@ namespace septum::internal {
     OutputFile(StagedFile const& staged, std::string const& name, KeptProducts const& kept, Options const& options);
 
     void write(edm::Event const& event);
-    void eventEnded(ProductStore const& event);
+    // As in OrderedOutput.
+    void lumiAnnounced(std::uint64_t firstEvent) { sorter_.lumiAnnounced(firstEvent); }
+    void eventsEnded(unsigned stream, std::span<OrdinalSpan const> events);
     bool isFull() const { return sorter_.isFull(); }
-    void hold(ProductStore const& event, edm::WaitingTaskHolder holder);
 
-    /// For a lumi or a run.
-    void begin(ProductStore const& scope);
+    /// For each lumi and run in turn.
     void end(ProductAccess const& scope);
 
     /// Returns whether the file is whole. If not, an earlier call has thrown.
     bool close(std::vector<StoredProcess> processes);
 
   private:
-    /// Lumis may end in another order than they began in.
     struct ScopeTable {
       TableContent content;
       Rows rows = emptyRows(content.leaves());
-      std::uint64_t begun = 0;
-      std::map<unsigned, std::uint64_t> rowOfIndex = {};
-      std::map<std::uint64_t, Rows> early = {};
     };
 
     /// Any failure spoils the file, even one that the job's options pass over.
@@ -63,7 +57,6 @@ namespace septum::internal {
     EventSorter sorter_;
     std::atomic<bool> hasFailed_ = false;
 
-    std::mutex scopesMutex_;
     ScopeTable lumis_, runs_;
     std::uint64_t lumisInRun_ = 0;
   };

@@ -36,7 +36,7 @@ namespace septum::internal {
 
   /// Writes events, lumis and runs to a file that PoolSource, ROOT, uproot and pyarrow can read. Many threads call it
   /// at once.
-  class PoolOutputModule : public GlobalFamily<OutputRole> {
+  class PoolOutputModule : public GlobalFamily<OutputRole>, public OrderedOutput {
   public:
     explicit PoolOutputModule(edm::ParameterSet const& parameters)
         : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
@@ -67,27 +67,20 @@ namespace septum::internal {
       descriptions.addDefault(description);
     }
 
-    static constexpr unsigned septumInterests = globalRuns | globalLumis;
+    static constexpr unsigned septumInterests = globalRuns | globalLumis | lumisApartFromEvents;
 
     static void septumPlanned(edm::EDConsumerBase& module) { self(module).plan(); }
 
     static void septumHook(PoolOutputModule& module, HookCall const& call) {
       GlobalFamily::septumHook(module, call);
-      if (call.hook == Hook::GlobalBegin)
-        module.file_->begin(call.run ? call.run->septumStore() : call.lumi->septumStore());
       module.septumWriteScope(call);
     }
 
-    static bool septumIsFull(edm::EDConsumerBase& module) { return self(module).file_->isFull(); }
-    static bool septumIsBusy(edm::EDConsumerBase& module, edm::Event const&) { return septumIsFull(module); }
-
-    static void septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder) {
-      self(module).file_->hold(event.septumStore(), std::move(holder));
+    void lumiAnnounced(std::uint64_t firstEvent) override { file_->lumiAnnounced(firstEvent); }
+    void eventsEnded(unsigned stream, std::span<OrdinalSpan const> events) override {
+      file_->eventsEnded(stream, events);
     }
-
-    static void septumEventEnded(edm::EDConsumerBase& module, ProductStore const& event) {
-      self(module).file_->eventEnded(event);
-    }
+    bool isFull() const override { return file_->isFull(); }
 
   private:
     static PoolOutputModule& self(edm::EDConsumerBase& module) { return static_cast<PoolOutputModule&>(module); }
@@ -115,16 +108,13 @@ namespace septum::internal {
         process_ = describeProcess(*state.jobConfiguration);
       else if (history_ && history_->compression)
         compression_ = *history_->compression;
-      std::size_t const streams = state.streamCaches.size();
       InputTables* const tables = history_ ? history_->tables.get() : nullptr;
       file_ = std::make_unique<OutputFile>(*staged_, fileName_, keptProducts(),
                                            OutputFile::Options{compression_,
                                                                !history_ || history_->hasEventDetails,
-                                                               streams,
-                                                               state.scopeCaches[edm::InLumi].size(),
+                                                               state.streamCaches.size(),
                                                                {edm::InLumi, tables, rules_, fileName_},
                                                                {edm::InRun, tables, rules_, fileName_}});
-      state.leavesWork = streams > 1;
       // The module is gone by then. If anything in the job fails, the file never gets its name.
       state.registry->watchJobSuccess([staged = staged_, isWhole = isWhole_] {
         if (!*isWhole)

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Input/src/EventReader.h"
 #include "FWCore/Utilities/interface/Transition.h"
 

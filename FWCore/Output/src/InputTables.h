@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
 #include "FWCore/Output/src/FileTable.h"

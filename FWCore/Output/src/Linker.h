@@ -16,9 +16,11 @@ namespace septum::internal {
     /// Also marks the products as needed that those which are needed could refer to.
     Linker(std::deque<EarlierProduct>& products, ModuleState const& source);
 
+    bool hasReferences(edm::BranchType branch) const { return !holders_[branch].empty(); }
+
     /// Once the stored products of an event, lumi or run have been put.
     void link(ProductStore const& store) const {
-      if (!holders_[store.branch].empty())
+      if (hasReferences(store.branch))
         linkAll(store);
     }
 

@@ -147,13 +147,20 @@ namespace septum::internal {
 
   void StoredInput::requestColumns(EventReader& reader) {
     isPlanned_ = true;
-    ModuleState const& state = source_.state();
+    ModuleState& state = source_.state();
     for (EarlierProduct& product : products_)
       product.isNeeded = state.outputs[product.output].septumRecord.readers > 0;
     linker_.emplace(products_, state);
     for (EarlierProduct const& product : products_)
       if (product.isNeeded && product.reader.stored().table == tableNames[edm::InEvent])
         needed_.push_back({&product, {}});
+    if (std::ranges::any_of(products_, [](auto const& product) {
+          return product.isNeeded && product.reader.stored().table == tableNames[edm::InLumi];
+        })) {
+      scopes_.followLumis();
+      // An event's reference may lead into a product of its lumi.
+      state.interests |= globalLumis | (hasEventReferences() ? 0U : lumisApartFromEvents);
+    }
     if (reader.file())
       compare(*reader.file(), description_ ? &*description_ : nullptr);
 
@@ -165,11 +172,11 @@ namespace septum::internal {
         details_.push_back(ask({leaf.path, leaf.type}));
   }
 
-  edm::EventAuxiliary StoredInput::identityOf(Chunk const& chunk, std::size_t row) const {
+  edm::EventAuxiliary StoredInput::withDetails(edm::EventID const& id, Chunk const& chunk, std::size_t row) const {
     if (details_.empty())
-      return edm::EventAuxiliary(chunk.id(row));
+      return edm::EventAuxiliary(id);
     auto const detail = [&](std::size_t index) -> Column const& { return chunk.columns[details_[index]]; };
-    return edm::EventAuxiliary(chunk.id(row), edm::Timestamp(detail(0).value<std::uint64_t>(row)),
+    return edm::EventAuxiliary(id, edm::Timestamp(detail(0).value<std::uint64_t>(row)),
                                detail(1).value<bool>(row),
                                static_cast<edm::EventAuxiliary::ExperimentType>(detail(2).value<std::uint8_t>(row) % 4),
                                detail(3).value<std::int32_t>(row), detail(4).value<std::int32_t>(row));
@@ -184,7 +191,7 @@ namespace septum::internal {
     itemType_ = scopes_.isDue(entry) ? scopes_.announce(entry, identity) : ItemType::IsEvent;
     isAhead_ = itemType_ != ItemType::IsEvent;
     if (!isAhead_ && !isAtEnd_)
-      identity = identityOf(*reader.chunk(), reader.position());
+      identity = withDetails({reader.run(), reader.lumi(), 0}, *reader.chunk(), reader.position());
     return isAhead_ || !isAtEnd_;
   }
 
@@ -201,20 +208,25 @@ namespace septum::internal {
       scopes_.skipPast(entryOf(reader));
   }
 
-  void StoredInput::putProducts(EventReader const& reader, edm::Event& event) const {
-    Chunk const& chunk = *reader.chunk();
+  void StoredInput::putProducts(Chunk const& chunk, std::size_t entry, ProductStore& store) const {
+    edm::Event event(store, source_.state().ports);
     for (Needed const& needed : needed_) {
-      StoredRow const row{chunk.columns.data(), needed.positions.data(), reader.position()};
+      StoredRow const row{chunk.columns.data(), needed.positions.data(), entry};
       ProductReader const& product = needed.product->reader;
       try {
         if (ProductReader::isIn(row))
           event.septumPut(needed.product->output, [&](void* place) { return product.make(place, &row); });
       } catch (...) {
-        rethrowReading(product.stored(), chunk.file->path(), entryOf(reader));
+        rethrowReading(product.stored(), chunk.file->path(), chunk.firstEntry + entry);
       }
     }
     if (linker_)
-      linker_->link(event.septumStore());
+      linker_->link(store);
+  }
+
+  void StoredInput::eraseProducts(ProductStore& event) const {
+    for (Needed const& needed : needed_)
+      event.erase(source_.state().ports.outputs[needed.product->output]);
   }
 
   void StoredInput::transit(HookCall const& call) {

@@ -38,11 +38,19 @@ namespace septum::internal {
     /// Once the job is planned, asks for the columns of the products that are needed.
     void requestColumns(EventReader& reader);
 
-    /// As those of InputSource. Lumis and runs come before their events, and also without any.
+    /// As those of InputSource. Lumis and runs come before their events, and also without any. Events have no numbers here.
     bool next(EventReader& reader, edm::EventAuxiliary& identity);
     ItemType itemType() const { return itemType_; }
-    void putProducts(EventReader const& reader, edm::Event& event) const;
+    /// The entry of the open file before which `next` has a run or lumi to give.
+    std::uint64_t nextScopeEntry() const { return scopes_.dueEntry(); }
     void seek(EventReader& reader, SourceIndex const& index, std::uint64_t events);
+
+    // For any thread.
+    /// Adds what the file says of the event's time and kind.
+    edm::EventAuxiliary withDetails(edm::EventID const& id, Chunk const& chunk, std::size_t row) const;
+    void putProducts(Chunk const& chunk, std::size_t entry, ProductStore& store) const;
+    void eraseProducts(ProductStore& event) const;
+    bool hasEventReferences() const { return linker_ && linker_->hasReferences(edm::InEvent); }
 
     /// Puts the products of a lumi or run at its beginning, and merges later pieces into them at its end.
     void transit(HookCall const& call);
@@ -59,7 +67,6 @@ namespace septum::internal {
     void fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit);
     void declare(InputFile const& file, FileDescription const& description);
     void compare(InputFile const& file, FileDescription const* description);
-    edm::EventAuxiliary identityOf(Chunk const& chunk, std::size_t row) const;
 
     Declarer& source_;
     KeepRules const& inputCommands_;

@@ -101,7 +101,7 @@ namespace septum::internal {
         item.run.counts = !item.run.isSame(skippedRun_);
         addPiece(edm::InRun, {item.id().run(), 0, 0}, lastRun_ = item.run);
       }
-      if (item.lumi.table)
+      if (item.lumi.table && followsLumis_)
         addPiece(edm::InLumi, item.id(), item.lumi);
       auto const time = (item.lumi.table ? item.lumi : item.run).value<std::uint64_t>(ScopeLeaf::beginTime);
       identity = edm::EventAuxiliary(item.id(), edm::Timestamp(time));
@@ -155,7 +155,7 @@ namespace septum::internal {
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
     auto const found =
-        std::ranges::find_if(scopes, [&](Scope const& each) { return !each.store && each.id == store.identity.id(); });
+        std::ranges::find_if(scopes, [&](Scope const& each) { return !each.store && each.id == store.identity.whole().id(); });
     if (found == scopes.end())
       return;
     found->store = &store;

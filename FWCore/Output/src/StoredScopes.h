@@ -27,6 +27,10 @@ namespace septum::internal {
     /// throws, nothing has changed.
     void fileOpened(InputFile const& file, FileDescription const* description);
 
+    /// Says that `begin` and `end` will be called for lumis, as they always are for runs.
+    void followLumis() { followsLumis_ = true; }
+
+    std::uint64_t dueEntry() const { return dueEntry_; }
     /// Whether a piece may have to be announced before the event at `entry`.
     bool isDue(std::uint64_t entry) const { return entry >= dueEntry_; }
     /// Gives the next such piece; IsEvent once there is none.
@@ -110,7 +114,7 @@ namespace septum::internal {
     std::deque<Item> items_;
     std::uint64_t dueEntry_ = endOfInput;
     Piece lastRun_, skippedRun_;
-    bool isLumiOpen_ = false;
+    bool isLumiOpen_ = false, followsLumis_ = false;
 
     std::mutex mutex_;
     /// Those that have been announced and have not ended.

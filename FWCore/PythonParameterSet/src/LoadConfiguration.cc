@@ -188,7 +188,7 @@ namespace septum::internal {
       return 1;
     }
 
-    constexpr char const *jobModule = "FWCore.ParameterSet._job", *shardModule = "septum._cluster.cmsrun";
+    constexpr char const* jobModule = "FWCore.ParameterSet._job";
 
     py::object toPython(std::optional<std::string> const& text) { return text ? toPython(*text) : py::none{}; }
     py::object toPython(bool flag) { return py::bool_{flag}; }
@@ -199,17 +199,30 @@ namespace septum::internal {
       }
       return list;
     }
+  }  // namespace
 
-    /// The function returns an encoded PSet or None.
-    template <class... Arguments>
-    edm::ParameterSet call(char const* module, char const* function, Arguments const&... arguments) {
+  void ensurePython() {
+    [[maybe_unused]] static bool const started = [] {
+      if (Py_IsInitialized() == 0) {
+        InterruptHandlerKeeper const keeper;
+        startInterpreter();
+      }
+      return true;
+    }();
+  }
+
+  edm::ParameterSet callPython(char const* module, char const* function, std::vector<PythonArgument> const& arguments) {
       ensurePython();
       InterruptHandlerKeeper const keeper;
       py::gil_scoped_acquire const gil;
       py::object job;
       try {
         job = py::module_::import(jobModule);
-        py::object const encoded = py::module_::import(module).attr(function)(toPython(arguments)...);
+        py::list given;
+        for (auto const& argument : arguments) {
+          given.append(std::visit([](auto const& value) { return toPython(value); }, argument));
+        }
+        py::object const encoded = py::module_::import(module).attr(function)(*given);
         edm::ParameterSet result;
         if (!encoded.is_none()) {
           decode(encoded, result, 0);
@@ -231,31 +244,8 @@ namespace septum::internal {
         throw edm::Exception(edm::errors::ConfigFileReadError, error.what());
       }
     }
-  }  // namespace
-
-  void ensurePython() {
-    [[maybe_unused]] static bool const started = [] {
-      if (Py_IsInitialized() == 0) {
-        InterruptHandlerKeeper const keeper;
-        startInterpreter();
-      }
-      return true;
-    }();
-  }
 
   edm::ParameterSet loadConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text) {
-    return call(jobModule, "load", argv, text);
+    return callPython(jobModule, "load", {argv, text});
   }
-
-  edm::ParameterSet loadShard(std::string const& shard,
-                              std::vector<std::string> const& argv,
-                              std::optional<std::string> const& text) {
-    return call(shardModule, "load", shard, argv, text);
-  }
-
-  std::string nameForShard(std::string const& shard, std::string const& fileName) {
-    return call(shardModule, "rename", shard, fileName).getParameter<std::string>("name");
-  }
-
-  void finishShard(bool isComplete) { call(shardModule, "finish", isComplete); }
 }  // namespace septum::internal

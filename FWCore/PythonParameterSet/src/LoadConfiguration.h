@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
@@ -20,12 +21,8 @@ namespace septum::internal {
   /// Throws edm::Exception, with the job's exit code, or ConfigurationExit.
   edm::ParameterSet loadConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text);
 
-  /// Likewise, for the part of the job that `shard` names: "I/N" or "auto".
-  edm::ParameterSet loadShard(std::string const& shard,
-                              std::vector<std::string> const& argv,
-                              std::optional<std::string> const& text);
-  /// The name that a file of that shard gets.
-  std::string nameForShard(std::string const& shard, std::string const& fileName);
-  /// Once that job has ended well, marks its outputs as the shard's.
-  void finishShard(bool isComplete);
+  using PythonArgument = std::variant<bool, std::string, std::optional<std::string>, std::vector<std::string>>;
+
+  /// Calls a Python function that returns an encoded PSet or None, and that fails as a configuration does.
+  edm::ParameterSet callPython(char const* module, char const* function, std::vector<PythonArgument> const& arguments);
 }  // namespace septum::internal

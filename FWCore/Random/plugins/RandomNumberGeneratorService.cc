@@ -135,10 +135,17 @@ namespace septum::internal {
     public:
       RandomService(edm::ParameterSet const& config, edm::ActivityRegistry& registry) : SeedService{config, registry} {
         registry.watchPreallocate(this, &RandomService::allocate);
-        registry.watchPreModuleEventAcquire(this, &RandomService::restartStream<Use::acquire>);
-        registry.watchPreModuleEvent(this, &RandomService::restartStream<Use::eventMethod>);
-        registry.watchPreGlobalBeginLumi(this, &RandomService::restartLumi<Use::beginLumi>);
-        registry.watchPreGlobalEndLumi(this, &RandomService::restartLumi<Use::endLumi>);
+        registry.watchPreModuleConstruction([this](edm::ModuleDescription const& module) {
+          if (seeds().contains(module.moduleLabel())) {
+            ids_[module.moduleLabel()] = module.id();
+          }
+        });
+        registry.preModuleEventAcquireSignal_.connectPassive(
+            [this](auto const& stream, auto const& call) { restartStream(Use::acquire, stream, call); });
+        registry.preModuleEventSignal_.connectPassive(
+            [this](auto const& stream, auto const& call) { restartStream(Use::eventMethod, stream, call); });
+        registry.preGlobalBeginLumiSignal_.connectPassive([this](auto const& lumi) { restartLumi(Use::beginLumi, lumi); });
+        registry.preGlobalEndLumiSignal_.connectPassive([this](auto const& lumi) { restartLumi(Use::endLumi, lumi); });
       }
 
       CLHEP::HepRandomEngine& getEngine(edm::StreamID const& stream) override {
@@ -164,19 +171,21 @@ namespace septum::internal {
           for (unsigned stream = 0; stream < engines.ofStreams.size(); ++stream) {
             engines.ofStreams[stream].restart(moduleSeeds.engine(Use::beforeEvents, edm::EventID{0, 0, stream}));
           }
+          if (auto const id = ids_.find(label); id != ids_.end()) {
+            enginesById_.resize(std::max<std::size_t>(enginesById_.size(), id->second + 1));
+            enginesById_[id->second] = &engines;
+          }
         }
       }
 
-      template <Use use>
-      void restartStream(edm::StreamContext const& stream, edm::ModuleCallingContext const& call) {
-        if (auto const found = engines_.find(call.moduleDescription()->moduleLabel()); found != engines_.end()) {
-          auto& engines = found->second;
+      void restartStream(Use use, edm::StreamContext const& stream, edm::ModuleCallingContext const& call) {
+        if (unsigned const id = call.moduleDescription()->id(); id < enginesById_.size() && enginesById_[id] != nullptr) {
+          auto& engines = *enginesById_[id];
           engines.ofStreams.at(stream.streamID()).restartHere(engines.seeds->engine(use, stream.eventID()));
         }
       }
 
-      template <Use use>
-      void restartLumi(edm::GlobalContext const& lumi) {
+      void restartLumi(Use use, edm::GlobalContext const& lumi) {
         for (auto& [label, engines] : engines_) {
           engines.ofLumis.at(lumi.luminosityBlockIndex()).restart(engines.seeds->engine(use, lumi.luminosityBlockID()));
         }
@@ -193,6 +202,9 @@ namespace septum::internal {
       }
 
       std::map<std::string, Engines> engines_;
+      std::map<std::string, unsigned> ids_;
+      // Every call of every module comes here, and a search by label would cost more than many a module does.
+      std::vector<Engines*> enginesById_;
     };
 #else
     using RandomService = SeedService;

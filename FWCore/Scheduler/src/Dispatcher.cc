@@ -1,239 +1,390 @@
 #include "FWCore/Scheduler/src/Dispatcher.h"
 
 #include <algorithm>
+#include <mutex>
 
 namespace septum::internal {
 
-  using namespace std::chrono_literals;
+  using Kind = Task::Kind;
 
-  Dispatcher::Dispatcher(Runtime& runtime, Feed const& feed)
-      : runtime_(runtime), feed_(feed), routes_(runtime), boundary_(feed.lastBoundary()) {
-    for (unsigned const id : runtime.schedule.planFor(Phase::Event).batched) {
-      ModuleState const& module = runtime.schedule.modules[id]->state;
-      // A day is as good as for ever, and cannot overflow the clock.
-      std::chrono::duration<double> const patience(std::clamp(module.batchSeconds, 0.0, 86400.0));
-      lanes_.push_back({module.batchSize, std::chrono::duration_cast<Clock::duration>(patience)});
-      largestBatch_ = std::max<std::size_t>(largestBatch_, module.batchSize);
-      capacity_ += module.batchSize;
-    }
-    // Room for every lane to fill, for a batch in each thread's hands, and for as many again on the devices. Large
-    // events make small batches, through the deadline, so limiting the launches also limits their memory.
-    std::size_t const workers = std::min(runtime.options.threads, runtime.options.streams);
-    launchLimit_ = workers + 2;
-    capacity_ += (workers + launchLimit_) * largestBatch_;
-    if (runtime.options.eventsInFlight > 0)
-      capacity_ = runtime.options.eventsInFlight;
+  Dispatcher::Dispatcher(Runtime& runtime, std::function<void()> onRest)
+      : runtime_(runtime),
+        program_(runtime.schedule.program),
+        onRest_(std::move(onRest)),
+        events_(runtime.schedule),
+        scopes_(runtime),
+        reader_(runtime, scopes_.standInLumi()),
+        isStreamFree_(runtime.options.streams, true),
+        batchCosts_(program_.batched.size()) {
+    for (auto const& module : runtime.schedule.modules)
+      if (module->output || module->writesLeft >= 0)
+        outputs_.push_back(module.get());
+    for (unsigned const module : program_.batched)
+      queues_.emplace_back(*runtime.schedule.modules[module]);
+    for (unsigned step = 0; step < program_.followers.size(); ++step)
+      if (program_.followers[step].step != Step::none)
+        queueAt(step).shareSizeWith(queueAt(program_.followers[step].step));
   }
 
-  Dispatcher::Order Dispatcher::assign(Turn& turn, Boundary const& passed, Waiter stream) {
+  void Dispatcher::start(std::size_t events) {
     std::unique_lock lock(mutex_);
-    Boundary const* const before = boundary_.get();
-    Order const order = choose(turn, passed);
-    if (order == Order::Wait)
-      idle_.push_back(stream);
-    // Each stream that gets work wakes one more, for as long as there is some.
-    unlockAndWake(lock, isOver_ || boundary_.get() != before ? idle_.size() : order != Order::Wait && hasWork());
-    return order;
+    eventsAllowed_ = events;
+    auto const worker = recruit();
+    lock.unlock();
+    worker ? worker->wake() : onRest_();
   }
 
-  Dispatcher::Order Dispatcher::choose(Turn& turn, Boundary const& passed) {
-    if (&passed != boundary_.get())
-      return Order::PassBoundary;
-    if (isOver_)
-      return Order::Rest;
+  Dispatcher::Answer Dispatcher::exchange(Task& task, Waiter worker, bool isWoken, bool mayYield) {
+    auto const now = Clock::now();
+    std::unique_lock lock(mutex_);
+    now_ = now;
+    isRecruiting_ &= !isWoken;
+    if (!absorb(task)) {
+      task.kind = Kind::None;
+      if (mayYield)
+        return Answer::Yield;
+      cutOverdue();
+      Choice choice = choose(task.stream);
+      if (choice.kind == Kind::None && awake_ == 1 && cutAtStandstill())
+        choice = choose(task.stream);
+      if (choice.kind == Kind::None) {
+        asleep_.push_back(worker);
+        bool const rests = --awake_ == 0 && launched_.empty();
+        lock.unlock();
+        if (rests)
+          onRest_();
+        return Answer::Sleep;
+      }
+      assign(task, choice);
+    }
+    task.started = now;
+    auto const other = isBrief(task) ? std::nullopt : recruit();
+    lock.unlock();
+    if (other)
+      other->wake();
+    return Answer::Work;
+  }
+
+  void Dispatcher::takeBack(LaunchedBatch& batch) {
+    auto const now = Clock::now();
+    std::unique_lock lock(mutex_);
+    now_ = now;
+    absorbBatch(batch);
+    // Its events may all have gone into another queue, and no worker be left to notice the standstill.
+    if (awake_ == 0 && choose(0).kind == Kind::None)
+      cutAtStandstill();
+    auto const worker = recruit();
+    lock.unlock();
+    if (worker)
+      worker->wake();
+  }
+
+  void Dispatcher::attend() {
+    auto const now = Clock::now();
+    std::unique_lock lock(mutex_);
+    now_ = now;
     cutOverdue();
-    // Asked once, since an output's answer may change at any time.
-    bool const canRead = mayRead();
-    bool const isAtStandstill = !canRead && due_.empty() && ready_.empty() && turns_ == 0 && launches_ == 0;
-    if (isAtStandstill && !cutLongestLane()) {
-      // No event is in flight, so none was missing but for the end of the lumi.
-      isLumiRead_ = false;
-      isOver_ = feed_.lastBoundary() == boundary_;
-      boundary_ = feed_.lastBoundary();
-      return isOver_ ? Order::Rest : Order::PassBoundary;
-    }
-
-    if (!due_.empty()) {
-      turn.batch = due_.front();
-      due_.pop_front();
-      ++launches_;
-      return Order::Launch;
-    }
-    if (!ready_.empty()) {
-      giveReady(turn);
-      return Order::Carry;
-    }
-    if (!canRead)
-      return Order::Wait;
-    giveEmpty(turn);
-    return Order::Read;
+    auto const worker = recruit();
+    lock.unlock();
+    if (worker)
+      worker->wake();
   }
 
-  std::size_t Dispatcher::room() const {
-    std::size_t const limit = isOneByOne_ ? 1 : capacity_;
-    return limit - std::min(limit, inFlight());
+  void Dispatcher::forEachAwaitedBatch(std::function<void(LaunchedBatch const&)> const& visit) {
+    std::lock_guard const lock(mutex_);
+    for (LaunchedBatch const& batch : launched_)
+      if (batch.isAwaitingWork())
+        visit(batch);
+  }
+
+  // One at a time: each wakes the next if there is still more to do.
+  std::optional<Waiter> Dispatcher::recruit() {
+    if (isRecruiting_ || asleep_.empty() || choose(0).kind == Kind::None)
+      return {};
+    isRecruiting_ = true;
+    ++awake_;
+    Waiter const worker = asleep_.back();
+    asleep_.pop_back();
+    return worker;
+  }
+
+  // What others wait for comes first, and what adds to the events in flight comes last.
+  Dispatcher::Choice Dispatcher::choose(unsigned preferredStream) {
+    auto const anyStream = freeStream(preferredStream, nullptr);
+    if (!anyStream)
+      return {};
+    if (auto const transition = scopes_.due(isStreamFree_, inFlight_ == 0)) {
+      bool const isOnStream = transition->stream != edm::StreamID::invalidStreamID();
+      return {Kind::Transit, isOnStream ? transition->stream.value() : *anyStream, *transition};
+    }
+    if (!toLaunch_.empty())
+      return {Kind::Launch, *anyStream};
+    if (Lumi* const lumi = atLumi_.empty() ? nullptr : scopes_.openLumiOf(atLumi_.begin()->first))
+      if (auto const stream = freeStream(preferredStream, lumi))
+        return {Kind::Run, *stream, {}, &atLumi_, lumi};
+    if (!ready_.empty())
+      if (auto const stream = freeStream(preferredStream, ready_.begin()->second.lumi))
+        return {Kind::Run, *stream, {}, &ready_};
+    Lumi* const lumi = program_.lumis.enclosesReading ? scopes_.lumiBeingRead() : nullptr;
+    if (auto const stream = mayRead() ? freeStream(preferredStream, lumi) : std::nullopt)
+      return {Kind::Read, *stream, {}, nullptr, lumi};
+    return {};
+  }
+
+  std::optional<unsigned> Dispatcher::freeStream(unsigned preferred, Lumi const* inside) const {
+    auto const suits = [&](unsigned stream) {
+      return isStreamFree_[stream] && (!inside || scopes_.isInside(stream, *inside));
+    };
+    if (suits(preferred))
+      return preferred;
+    for (unsigned stream = 0; stream < isStreamFree_.size(); ++stream)
+      if (suits(stream))
+        return stream;
+    return {};
   }
 
   bool Dispatcher::mayRead() const {
-    if (isBeingRead_ || isLumiRead_ || launches_ >= launchLimit_ || room() == 0)
+    if (isReading_ || hasReadAll_ || eventsAllowed_ == 0)
       return false;
-    return inFlight() == 0 ||
-           std::ranges::none_of(runtime_.schedule.planFor(Phase::Event).watchingEnds, [](Module const* output) {
-             return output->maker.isFull && output->maker.isFull(output->copyFor(0));
-           });
+    std::size_t const limit = limitInFlight();
+    auto const isFull = [](Module const* module) { return module->output && module->output->isFull(); };
+    return inFlight_ < limit && !scopes_.holdsUpReading(limit + runtime_.options.streams) &&
+           (inFlight_ == 0 || std::ranges::none_of(outputs_, isFull));
   }
 
-  void Dispatcher::giveReady(Turn& turn) {
-    Stretch& stretch = ready_.front();
-    auto const left = std::span(stretch.events).subspan(stretch.taken);
-    std::size_t const count =
-        std::min(left.size(), stretch.batch ? lanes_[stretch.batch->lane].eventsPerTurn : newEventsPerTurn_);
-    turn.events.assign(left.begin(), left.begin() + std::ptrdiff_t(count));
-    turn.batch = stretch.batch;
-    turn.position = static_cast<unsigned>(stretch.position + stretch.taken);
-    stretch.taken += count;
-    if (count == left.size())
-      ready_.pop_front();
-    ++turns_;
-  }
-
-  void Dispatcher::giveEmpty(Turn& turn) {
-    std::size_t const count = std::min({room(), newEventsPerTurn_, largestBatch_});
-    while (free_.size() < count)
-      free_.push_back(passengers_.emplace_back(std::make_unique<Passenger>(runtime_)).get());
-    // The last to be freed are likeliest to be in this processor's cache.
-    turn.events.assign(free_.end() - std::ptrdiff_t(count), free_.end());
-    free_.resize(free_.size() - count);
-    turn.batch = nullptr;
-    isBeingRead_ = true;
-    ++turns_;
-  }
-
-  void Dispatcher::endReading(Turn& turn, std::size_t count, bool hasEnded) {
-    std::unique_lock lock(mutex_);
-    free_.insert(free_.end(), turn.events.begin() + std::ptrdiff_t(count), turn.events.end());
-    turn.events.resize(count);
-    isBeingRead_ = false;
-    isLumiRead_ = hasEnded;
-    unlockAndWake(lock, hasWork());
-  }
-
-  void Dispatcher::handIn(Turn& turn) {
-    std::lock_guard const lock(mutex_);
-    --turns_;
-    free_.insert(free_.end(), turn.ended.begin(), turn.ended.end());
-    turn.ended.clear();
-    if (turn.done < turn.events.size())
-      ready_.push_front({Passengers(turn.events.begin() + std::ptrdiff_t(turn.done), turn.events.end()), turn.batch,
-                         static_cast<unsigned>(turn.position + turn.done)});
-
-    Lane* const origin = turn.batch ? &lanes_[turn.batch->lane] : nullptr;
-    if (turn.done > 0) {
-      double const fitting = double(turn.done) * Turn::plannedSeconds / std::max(turn.seconds, 1e-9);
-      (origin ? origin->eventsPerTurn : newEventsPerTurn_) = std::size_t(std::clamp(fitting, 1.0, 1e9));
+  // By default every queue can fill, and each stream has one group or batch in hand and one on its way.
+  std::size_t Dispatcher::limitInFlight() const {
+    if (runtime_.options.eventsInFlight > 0)
+      return runtime_.options.eventsInFlight;
+    std::size_t inQueues = 0, largest = program_.firstBatch == Step::none ? sourceCost_.groupSize() : 1;
+    if (runtime_.options.sharing == Sharing::AtRandom)
+      largest = largestRandomGroup;
+    for (BatchQueue const& queue : queues_) {
+      inQueues += queue.batchSize();
+      largest = std::max(largest, queue.batchSize());
     }
-    for (unsigned index = 0; index < lanes_.size(); ++index) {
-      Passengers& arrivals = turn.arrivals[index];
-      // A batch that arrives whole has waited already, and needs no gathering on its device if it stays as it is.
-      bool const isWhole =
-          origin && arrivals.size() == turn.batch->events.size() && lanes_[index].batchSize <= origin->batchSize;
-      if (!arrivals.empty())
-        gather(index, arrivals, isWhole);
+    return inQueues + (2 * runtime_.options.streams + (queues_.empty() ? 0 : 2)) * largest;
+  }
+
+  void Dispatcher::assign(Task& task, Choice const& choice) {
+    task.kind = choice.kind;
+    task.stream = choice.stream;
+    isStreamFree_[task.stream] = false;
+    if (choice.kind == Kind::Transit) {
+      scopes_.start(task.transition = choice.transition);
+    } else if (choice.kind == Kind::Launch) {
+      launched_.splice(launched_.end(), toLaunch_, toLaunch_.begin());
+      task.batch = &launched_.back();
+    } else if (choice.kind == Kind::Run) {
+      assignGroup(task, *choice.from, choice.lumi);
+    } else {
+      assignReading(task);
+      task.group.lumi = choice.lumi;
     }
   }
 
-  void Dispatcher::gather(unsigned index, Passengers& arrivals, bool stayTogether) {
-    Lane& lane = lanes_[index];
-    // Enough for a batch of their own overtake the lane, while they are in this processor's cache. But not for ever,
-    // since an output has to keep all that comes ahead of its turn.
-    constexpr unsigned mostOvertakings = 16;
-    // With one stream none overtakes, since users then expect the input's order.
-    bool const keepsOrder = runtime_.options.streams == 1;
-    if (keepsOrder && stayTogether)
-      cut(index, lane.waiting, true);
-    bool const overtake = stayTogether || arrivals.size() >= lane.batchSize;
-    if (overtake && (lane.waiting.empty() || (!keepsOrder && ++lane.timesOvertaken <= mostOvertakings)))
-      cut(index, arrivals, stayTogether);
-    if (arrivals.empty())
-      return;
-    bool const startsAnew = lane.waiting.empty() || lane.waiting.size() + arrivals.size() >= lane.batchSize;
-    lane.waiting.insert(lane.waiting.end(), arrivals.begin(), arrivals.end());
-    arrivals.clear();
-    cut(index, lane.waiting, false);
-    if (startsAnew) {
-      lane.deadline = Clock::now() + lane.patience;
-      lane.timesOvertaken = 0;
+  void Dispatcher::assignGroup(Task& task, Groups& from, Lumi* lumi) {
+    auto node = from.extract(from.begin());
+    Group& whole = node.mapped();
+    std::size_t const usual = groupSizeAfter(whole.step);
+    // A small remainder is not worth a task of its own.
+    std::size_t const count = whole.size() <= usual + usual / 2 ? whole.size() : usual;
+    task.isAlone = usual == 1;
+    task.fromStep = whole.step;
+    task.readSeconds = 0;
+    task.group = whole.takeFront(lumi ? std::min(count, whole.countBefore(lumi->endEvent)) : count);
+    if (lumi) {
+      task.group.lumi = lumi;
+      lumi->entered += task.group.size();
+    }
+    if (whole.size() > 0) {
+      node.key() = whole.firstOrdinal();
+      from.insert(std::move(node));
     }
   }
 
-  void Dispatcher::cut(unsigned index, Passengers& events, bool all) {
-    auto const size = std::ptrdiff_t(lanes_[index].batchSize);
-    auto first = events.begin();
-    while (events.end() - first >= (all ? 1 : size)) {
-      auto const last = first + std::min(size, events.end() - first);
-      due_.push_back(new LaunchedBatch(*this, index, Passengers(first, last)));
-      first = last;
+  void Dispatcher::assignReading(Task& task) {
+    isReading_ = true;
+    std::size_t most = groupSizeAfter(Step::none);
+    task.isAlone = most == 1;
+    if (program_.firstBatch != Step::none) {
+      BatchQueue const& queue = queueAt(program_.firstBatch);
+      most = queue.batchSize() - std::min(queue.waiting(), queue.batchSize() - 1);
+    } else if (!queues_.empty()) {
+      most = std::min(most, queues_.front().batchSize());
     }
-    events.erase(events.begin(), first);
+    // A service may keep what it learns while an event is read for the stream's next event.
+    if (!reader_.givesRanges())
+      most = runtime_.schedule.observers.ofSource ? 1 : std::min(most, events_.mostInCache());
+    // So that one thread reads no event beyond the last that is written.
+    long long writesLeft = 0;
+    for (Module const* output : outputs_)
+      writesLeft = std::max(writesLeft, output->writesLeft.load(std::memory_order_relaxed));
+    if (writesLeft > 0 && queues_.empty())
+      most = std::min<std::size_t>(most, writesLeft);
+    task.eventsToRead = std::min({most, eventsAllowed_, limitInFlight() - inFlight_});
+  }
+
+  CostEstimate& Dispatcher::costAfter(unsigned step) {
+    if (step == Step::none)
+      return sourceCost_;
+    if (program_.steps[step].op == Op::EnterLumi)
+      return lumiCost_;
+    return batchCosts_[queueAt(step).module().batched->batchSettings.index];
+  }
+
+  std::size_t Dispatcher::groupSizeAfter(unsigned step) {
+    if (runtime_.options.sharing == Sharing::Always)
+      return 1;
+    if (runtime_.options.sharing != Sharing::AtRandom)
+      return costAfter(step).groupSize();
+    random_ = random_ * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (random_ >> 63) == 0 ? 1 : 1 + (random_ >> 32) % largestRandomGroup;
+  }
+
+  bool Dispatcher::isBrief(Task const& task) {
+    if (task.kind == Kind::Run)
+      return costAfter(task.fromStep).isBrief(task.group.size());
+    return task.kind == Kind::Transit && task.transition.store->branch == edm::InLumi && transitionCost_.isBrief(1);
+  }
+
+  bool Dispatcher::absorb(Task& task) {
+    double const seconds = std::chrono::duration<double>(now_ - task.started).count();
+    switch (task.kind) {
+      case Kind::None:
+        return false;
+      case Kind::Transit:
+        scopes_.finish(task.transition);
+        transitionCost_.note(seconds, 1);
+        break;
+      case Kind::Launch:
+        if (task.batch)
+          absorbBatch(*task.batch);
+        break;
+      case Kind::Read:
+        if (absorbReading(task, seconds))
+          return true;
+        break;
+      case Kind::Run:
+        if (task.eventsRun > 0)
+          costAfter(task.fromStep).note(task.readSeconds + std::max(seconds, task.sharedSeconds), task.eventsRun);
+        inFlight_ -= task.eventsEnded;
+        for (OrdinalSpan const& span : task.leftLumis)
+          scopes_.noteLeft(span);
+        for (Group& group : task.waiting)
+          route(std::move(group));
+        if (task.group.size() > 0)
+          add(ready_, std::exchange(task.group, {}));
+    }
+    isStreamFree_[task.stream] = true;
+    return false;
+  }
+
+  bool Dispatcher::absorbReading(Task& task, double seconds) {
+    Group& group = task.group;
+    isReading_ = false;
+    hasReadAll_ = reader_.isFinished();
+    for (Announcement const& announcement : task.announcements)
+      scopes_.announce(announcement);
+    task.announcements.clear();
+    inFlight_ += group.size();
+    eventsAllowed_ -= eventsAllowed_ == anyNumber ? 0 : group.size();
+
+    if (group.size() == 0) {
+      group = {};
+    } else if (program_.firstBatch != Step::none) {
+      group.step = program_.firstBatch;
+      enqueue(std::exchange(group, {}));
+    } else if (program_.lumis.isEnteredFirst && !group.lumi) {
+      add(atLumi_, std::exchange(group, {}));
+    } else {
+      if (group.lumi)
+        group.lumi->entered += group.size();
+      task.kind = Kind::Run;
+      task.fromStep = Step::none;
+      // For a range, that is only the time spent waiting for the file.
+      task.readSeconds = reader_.givesRanges() ? 0 : seconds;
+      return true;
+    }
+    return false;
+  }
+
+  void Dispatcher::absorbBatch(LaunchedBatch& batch) {
+    BatchQueue& queue = batch.queue;
+    if (batch.isToBeHalved()) {
+      auto firstHalf = batch.takeFirstHalf();
+      makeBatch(queue, std::move(firstHalf));
+      makeBatch(queue, std::move(batch.groups));
+    } else {
+      queue.learn(batch.usage);
+      batch.markArrivals();
+      passOn(queue, std::move(batch.groups));
+    }
+    launched_.erase(std::ranges::find_if(launched_, [&](auto const& each) { return &each == &batch; }));
+  }
+
+  void Dispatcher::passOn(BatchQueue const& from, std::vector<Group> groups) {
+    auto const followerOf = [this](Group const& group) {
+      Program::Follower const& follower = program_.followers[group.step];
+      bool const goesOn = group.isInOrder && (follower.takesRanges || !group.isRange()) && !runtime_.failures.any();
+      return goesOn ? follower.step : Step::none;
+    };
+    unsigned const next = followerOf(groups.front());
+    bool const staysWhole =
+        next != Step::none && queueAt(next).module().batched->batchSettings.size == from.module().batched->batchSettings.size &&
+        std::ranges::all_of(groups, [&](Group const& group) { return followerOf(group) == next; });
+    for (Group& group : groups) {
+      unsigned const follower = followerOf(group);
+      if (follower != Step::none)
+        group.step = follower;
+      if (!staysWhole)
+        follower == Step::none ? add(ready_, std::move(group)) : enqueue(std::move(group));
+    }
+    if (staysWhole)
+      makeBatch(queueAt(next), std::move(groups));
+  }
+
+  void Dispatcher::add(Groups& groups, Group group) {
+    std::uint64_t const ordinal = group.firstOrdinal();
+    groups.emplace_hint(groups.end(), ordinal, std::move(group));
+  }
+
+  void Dispatcher::route(Group group) {
+    program_.steps[group.step].op == Op::EnterLumi ? add(atLumi_, std::move(group)) : enqueue(std::move(group));
+  }
+
+  void Dispatcher::enqueue(Group group) {
+    BatchQueue& queue = queueAt(group.step);
+    queue.add(std::move(group), now_);
+    while (queue.waiting() >= queue.batchSize())
+      makeBatch(queue, queue.cut());
+  }
+
+  BatchQueue& Dispatcher::queueAt(unsigned step) {
+    return queues_[runtime_.schedule.modules[program_.steps[step].module]->batched->batchSettings.index];
+  }
+
+  void Dispatcher::makeBatch(BatchQueue& queue, std::vector<Group> groups) {
+    toLaunch_.emplace_back(runtime_, *this, queue, std::move(groups)).serial = ++batchesMade_;
   }
 
   void Dispatcher::cutOverdue() {
-    for (unsigned index = 0; index < lanes_.size(); ++index)
-      if (Lane& lane = lanes_[index]; !lane.waiting.empty() && Clock::now() >= lane.deadline)
-        cut(index, lane.waiting, true);
+    for (BatchQueue& queue : queues_)
+      while (queue.waiting() > 0 && queue.deadline() <= now_)
+        makeBatch(queue, queue.cut());
   }
 
-  // One at a time, since its events may go on to fill the others.
-  bool Dispatcher::cutLongestLane() {
-    auto const longest = std::ranges::max_element(lanes_, {}, [](Lane const& lane) { return lane.waiting.size(); });
-    cut(static_cast<unsigned>(longest - lanes_.begin()), longest->waiting, true);
-    return !due_.empty();
-  }
-
-  void Dispatcher::takeBack(LaunchedBatch& batch, From from) {
-    Stretch stretch{batch.events, &batch, 0};
-    std::unique_lock lock(mutex_);
-    --launches_;
-    ready_.push_back(std::move(stretch));
-    unlockAndWake(lock, from == From::Outside);
-  }
-
-  void Dispatcher::takeBackInHalves(LaunchedBatch const& batch, From from) {
-    auto const middle = batch.events.begin() + std::ssize(batch.events) / 2;
-    std::unique_lock lock(mutex_);
-    --launches_;
-    due_.push_front(new LaunchedBatch(*this, batch.lane, Passengers(middle, batch.events.end())));
-    due_.push_front(new LaunchedBatch(*this, batch.lane, Passengers(batch.events.begin(), middle)));
-    unlockAndWake(lock, from == From::Outside);
-  }
-
-  Dispatcher::Clock::time_point Dispatcher::attendDeadlines() {
-    std::unique_lock lock(mutex_);
-    cutOverdue();
-    auto const now = Clock::now();
-    auto next = Clock::time_point::max();
-    for (Lane const& lane : lanes_)
-      next = std::min(next, lane.waiting.empty() ? now + lane.patience : lane.deadline);
-    unlockAndWake(lock, !due_.empty());
-    return std::max(next, now + 1ms);
-  }
-
-  std::vector<Slot const*> Dispatcher::slots() {
-    std::lock_guard const lock(mutex_);
-    std::vector<Slot const*> all;
-    all.reserve(passengers_.size());
-    for (auto const& passenger : passengers_)
-      all.push_back(&passenger->event.slot);
-    return all;
-  }
-
-  void Dispatcher::unlockAndWake(std::unique_lock<std::mutex>& lock, std::size_t count) {
-    auto const first = idle_.end() - std::ptrdiff_t(std::min(count, idle_.size()));
-    std::vector const woken(first, idle_.end());
-    idle_.erase(first, idle_.end());
-    lock.unlock();
-    for (Waiter const& stream : woken)
-      stream.wake();
+  // The earliest first, since its events may yet fill the later ones.
+  bool Dispatcher::cutAtStandstill() {
+    if (!launched_.empty())
+      return false;
+    BatchQueue* earliest = nullptr;
+    for (BatchQueue& queue : queues_)
+      if (queue.waiting() > 0 && (!earliest || queue.firstStep() < earliest->firstStep()))
+        earliest = &queue;
+    if (earliest)
+      makeBatch(*earliest, earliest->cut());
+    return earliest != nullptr;
   }
 
 }  // namespace septum::internal

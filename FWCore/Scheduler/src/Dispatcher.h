@@ -1,114 +1,123 @@
 #pragma once
 
-#include <chrono>
+#include <oneapi/tbb/spin_mutex.h>
+
 #include <deque>
-#include <memory>
-#include <mutex>
+#include <functional>
+#include <list>
+#include <map>
+#include <optional>
 #include <vector>
 
-#include "FWCore/Scheduler/src/Feed.h"
+#include "FWCore/Scheduler/src/CostEstimate.h"
 #include "FWCore/Scheduler/src/LaunchedBatch.h"
-#include "FWCore/Scheduler/src/Routes.h"
+#include "FWCore/Scheduler/src/SourceReader.h"
 
 namespace septum::internal {
 
-  /// About a millisecond's work for a stream, so that the dispatcher's lock is taken rarely.
-  struct Turn {
-    static constexpr double plannedSeconds = 1e-3;
-
-    Passengers events;
-    /// The batch to launch, or the one that the events have left; null for new events.
-    LaunchedBatch* batch = nullptr;
-    /// Of the first event in that batch.
-    unsigned position = 0;
-
-    // What has come of it. Events from `done` on have not been touched.
-    std::size_t done = 0;
-    double seconds = 0;
-    Passengers ended;
-    /// By lane.
-    std::vector<Passengers> arrivals;
-  };
-
-  /// In a job with batched modules, holds the events that have no stream, makes batches of them, and gives the streams
-  /// their turns. All the events of a lumi end before a stream leaves it, so any stream can carry any event.
+  /// Holds all the work that no worker has, and picks what is done next. Thread-safe; it calls no module but to ask
+  /// whether an output is full.
   class Dispatcher {
   public:
-    using Clock = std::chrono::steady_clock;
-    enum class Order { Read, Carry, Launch, Wait, PassBoundary, Rest };
-    using From = LaunchedBatch::From;
+    enum class Answer { Work, Sleep, Yield };
+    static constexpr std::size_t anyNumber = ~std::size_t{0};
 
-    Dispatcher(Runtime& runtime, Feed const& feed);
+    /// `onRest` is called, by any thread, when nothing more can be done.
+    Dispatcher(Runtime& runtime, std::function<void()> onRest);
 
-    std::size_t laneCount() const { return lanes_.size(); }
-    Stop const* firstStop() const { return routes_.first(); }
-    void allowOnlyOneEvent(bool onlyOne) { isOneByOne_ = onlyOne; }
+    /// Before the start. It is asleep.
+    void addWorker(Waiter worker) { asleep_.push_back(worker); }
+    /// Sets the workers going. They read at most so many events.
+    void start(std::size_t events);
 
-    /// After `Wait`, the stream is woken and asks again. `Read` and `Carry` end with `handIn`.
-    Order assign(Turn& turn, Boundary const& passed, Waiter stream);
-    /// The turn keeps its first `count` events. With `hasEnded`, a boundary comes before any other.
-    void endReading(Turn& turn, std::size_t count, bool hasEnded);
-    void handIn(Turn& turn);
-    void takeBack(LaunchedBatch& batch, From from);
-    /// Its events are launched again, as two batches.
-    void takeBackInHalves(LaunchedBatch const& batch, From from);
+    /// Once at rest: whether the source has ended, with all its events, lumis and runs.
+    bool hasFinished() const { return hasReadAll_ && inFlight_ == 0 && !scopes_.holdsUpReading(0); }
 
-    /// Wakes a stream for a batch that is past its deadline. Returns when it should be called again.
-    Clock::time_point attendDeadlines();
-    /// Those that have been made so far.
-    std::vector<Slot const*> slots();
+    /// Takes the results of a worker's task, and gives it the next. `isWoken` if that is what brought it here.
+    Answer exchange(Task& task, Waiter worker, bool isWoken, bool mayYield);
+    void takeBack(LaunchedBatch& batch);
+    /// For the main thread: launches overdue batches, and wakes a worker if work has been left lying.
+    void attend();
+
+    /// Calls `visit` with each batch that waits for its module's outside work.
+    void forEachAwaitedBatch(std::function<void(LaunchedBatch const&)> const& visit);
+
+    SourceReader& reader() { return reader_; }
+    EventPool& events() { return events_; }
+    ProductStore& standInLumi() const { return scopes_.standInLumi(); }
 
   private:
-    /// The events that wait for one batched module.
-    struct Lane {
-      std::size_t batchSize;
-      Clock::duration patience;
-      Passengers waiting = {};
-      Clock::time_point deadline = {};
-      unsigned timesOvertaken = 0;
-      /// How many events that leave its batches make a turn.
-      std::size_t eventsPerTurn = 1;
-    };
-    /// Events that need a stream. It reads as in Turn.
-    struct Stretch {
-      Passengers events;
-      LaunchedBatch* batch;
-      unsigned position;
-      std::size_t taken = 0;
+    static constexpr std::size_t largestRandomGroup = 8;
+
+    /// By the ordinal of their first event.
+    using Groups = std::multimap<std::uint64_t, Group>;
+
+    struct Choice {
+      Task::Kind kind = Task::Kind::None;
+      unsigned stream = 0;
+      Transition transition = {};
+      Groups* from = nullptr;
+      Lumi* lumi = nullptr;
     };
 
-    Order choose(Turn& turn, Boundary const& passed);
-    std::size_t inFlight() const { return passengers_.size() - free_.size(); }
-    /// How many more events may be in flight.
-    std::size_t room() const;
+    /// Changes nothing.
+    Choice choose(unsigned preferredStream);
+    std::optional<unsigned> freeStream(unsigned preferred, Lumi const* inside) const;
     bool mayRead() const;
-    bool hasWork() const { return !due_.empty() || !ready_.empty() || mayRead(); }
-    void giveReady(Turn& turn);
-    void giveEmpty(Turn& turn);
-    void gather(unsigned index, Passengers& arrivals, bool stayTogether);
-    /// Makes batches of the events, and leaves those that are too few for one unless `all` is set.
-    void cut(unsigned index, Passengers& events, bool all);
+    void assign(Task& task, Choice const& choice);
+    void assignGroup(Task& task, Groups& from, Lumi* lumi);
+    void assignReading(Task& task);
+    bool isBrief(Task const& task);
+    std::size_t limitInFlight() const;
+    std::size_t groupSizeAfter(unsigned step);
+    CostEstimate& costAfter(unsigned step);
+
+    /// True if the task has become that of running what it has read.
+    bool absorb(Task& task);
+    bool absorbReading(Task& task, double seconds);
+    void absorbBatch(LaunchedBatch& batch);
+    /// Sends a batch's groups to the next batched module, if they can go there as they are.
+    void passOn(BatchQueue const& from, std::vector<Group> groups);
+    static void add(Groups& groups, Group group);
+    void route(Group group);
+    void enqueue(Group group);
+    BatchQueue& queueAt(unsigned step);
+    void makeBatch(BatchQueue& queue, std::vector<Group> groups);
     void cutOverdue();
-    bool cutLongestLane();
-    void unlockAndWake(std::unique_lock<std::mutex>& lock, std::size_t count);
+    /// When nothing else can happen, launches a batch that is not full. False if there is none.
+    bool cutAtStandstill();
+    /// Whom to wake once the lock is released, if there is work for one more.
+    std::optional<Waiter> recruit();
 
     Runtime& runtime_;
-    Feed const& feed_;
-    Routes const routes_;
-    std::size_t capacity_ = 0, launchLimit_, largestBatch_ = 0;
-    bool isOneByOne_ = false;
+    Program const& program_;
+    std::function<void()> const onRest_;
+    EventPool events_;
+    std::vector<Module const*> outputs_;
 
-    std::mutex mutex_;
-    std::vector<std::unique_ptr<Passenger>> passengers_;
-    Passengers free_;
-    std::vector<Lane> lanes_;
-    std::deque<LaunchedBatch*> due_;
-    std::deque<Stretch> ready_;
-    std::vector<Waiter> idle_;
-    /// The one that the events in flight follow.
-    std::shared_ptr<Boundary> boundary_;
-    std::size_t turns_ = 0, launches_ = 0, newEventsPerTurn_ = 1;
-    bool isBeingRead_ = false, isLumiRead_ = false, isOver_ = false;
+    alignas(64) tbb::spin_mutex mutex_;
+    Clock::time_point now_;
+    Scopes scopes_;
+    SourceReader reader_;
+    bool isReading_ = false, hasReadAll_ = false;
+    std::size_t eventsAllowed_ = 0, inFlight_ = 0;
+
+    Groups ready_, atLumi_;
+    std::deque<BatchQueue> queues_;
+    std::list<LaunchedBatch> toLaunch_, launched_;
+    std::uint64_t batchesMade_ = 0;
+
+    std::vector<bool> isStreamFree_;
+    std::vector<Waiter> asleep_;
+    /// Workers that are not asleep, and whether one of them has yet to ask for its first task.
+    unsigned awake_ = 0;
+    bool isRecruiting_ = false;
+
+    /// Of groups from the source, from a lumi's gate, and from each batched module.
+    CostEstimate sourceCost_, lumiCost_;
+    std::vector<CostEstimate> batchCosts_;
+    CostEstimate transitionCost_;
+    std::uint64_t random_ = 0;
   };
 
 }  // namespace septum::internal

@@ -1,69 +1,97 @@
 #include "FWCore/Scheduler/src/EventLoop.h"
 
+#include <x86intrin.h>
+
 #include <algorithm>
-#include <chrono>
 
 namespace septum::internal {
 
   EventLoop::EventLoop(Runtime& runtime)
       : runtime_(runtime),
-        feed_(runtime),
-        scopes_(runtime),
-        watchdog_(runtime.schedule.modules, feed_, runtime.options.watchdogSeconds) {
-    if (!runtime.schedule.planFor(Phase::Event).batched.empty())
-      dispatcher_ = std::make_unique<Dispatcher>(runtime, feed_);
-    for (unsigned index = 0; index < runtime.options.streams; ++index)
-      streams_.push_back(
-          std::make_unique<Stream>(index, runtime, feed_, scopes_, dispatcher_.get(), [this] { noteRest(); }));
-    for (auto const& module : runtime.schedule.modules)
+        dispatcher_(runtime,
+                    [this] {
+                      std::lock_guard const lock(mutex_);
+                      isAtRest_ = true;
+                      rested_.notify_one();
+                    }),
+        startedTicks_(__rdtsc()) {
+    workers_.resize(runtime.options.streams);
+    // The last that is added is the first that is woken.
+    for (unsigned index = runtime.options.streams; index-- > 0;)
+      workers_[index] = std::make_unique<Worker>(index, runtime, dispatcher_, kept_);
+
+    Modules const& modules = runtime.schedule.modules;
+    // Until a call has been timed, it may be long. But looking for other work at every call costs too much in a large job.
+    constexpr std::size_t largeJob = 500;
+    for (auto const& module : modules) {
+      runtime.isLong[module->id()] = runtime.schedule.program.steps.size() < largeJob;
       runtime.outputsBelowLimit += module->writesLeft > 0;
-    bool const hasFullOutput =
-        std::ranges::any_of(runtime.schedule.modules, [](auto const& module) { return module->writesLeft == 0; });
-    if (hasFullOutput && runtime.outputsBelowLimit == 0)
+    }
+    if (runtime.outputsBelowLimit == 0 &&
+        std::ranges::any_of(modules, [](auto const& module) { return module->writesLeft == 0; }))
       runtime.stopRequested = true;
   }
 
-  void EventLoop::run(bool pauseAfterEvent) {
-    using namespace std::chrono_literals;
-    if (dispatcher_)
-      dispatcher_->allowOnlyOneEvent(pauseAfterEvent);
-    running_ = streams_.size();
-    for (auto const& stream : streams_)
-      stream->resume(pauseAfterEvent);
-    auto nextCheck = Dispatcher::Clock::now() + 1s;
-    while (!restsBy(dispatcher_ ? std::min(nextCheck, dispatcher_->attendDeadlines()) : nextCheck))
-      if (auto const now = Dispatcher::Clock::now(); now >= nextCheck) {
-        watchdog_.check(slots());
-        nextCheck = now + 1s;
-      }
+  void EventLoop::run() {
+    kept_.isWanted = false;
+    runUntilRest(Dispatcher::anyNumber);
+    if (!dispatcher_.hasFinished())
+      runtime_.failures.attempt("Running the events", [] {
+        throw edm::Exception(edm::errors::LogicError, "The scheduler has stopped with work left. Please report this.");
+      });
+  }
+
+  ProductStore* EventLoop::runOneEvent() {
+    kept_.isWanted = true;
+    runUntilRest(1);
+    return kept_.event;
+  }
+
+  void EventLoop::runUntilRest(std::size_t events) {
+    if (InFlightEvent* const earlier = std::exchange(kept_.event, nullptr)) {
+      clearEvent(*earlier, runtime_.schedule.source().state.ports);
+      std::ranges::fill(earlier->batchPlaces, BatchPlace{});
+      dispatcher_.events().takeAll({earlier});
+      kept_.owner = {};
+    }
+    // One worker without batches needs ticks only to notice a signal.
+    bool const needsFewTicks = workers_.size() == 1 && runtime_.schedule.program.batched.empty();
+    std::chrono::milliseconds const period(needsFewTicks ? 200 : 5);
+    isAtRest_ = false;
+    dispatcher_.start(events);
+    for (std::unique_lock lock(mutex_); !rested_.wait_for(lock, period, [this] { return isAtRest_; }); lock.lock()) {
+      lock.unlock();
+      runtime_.tick.fetch_add(1, std::memory_order_relaxed);
+      dispatcher_.attend();
+    }
     runtime_.pool.quiesce();
-  }
-
-  bool EventLoop::restsBy(Dispatcher::Clock::time_point time) {
-    std::unique_lock lock(mutex_);
-    return allAtRest_.wait_until(lock, time, [this] { return running_ == 0; });
-  }
-
-  std::vector<Slot const*> EventLoop::slots() const {
-    std::vector<Slot const*> all;
-    for (auto const& stream : streams_)
-      all.push_back(&stream->slot());
-    if (dispatcher_)
-      std::ranges::copy(dispatcher_->slots(), std::back_inserter(all));
-    return all;
-  }
-
-  void EventLoop::noteRest() {
-    std::lock_guard const lock(mutex_);
-    if (--running_ == 0)
-      allAtRest_.notify_one();
   }
 
   Tally EventLoop::tally() const {
     Tally total(runtime_.schedule.modules.size(), runtime_.schedule.paths);
-    for (Slot const* slot : slots())
-      total += slot->tally.value();
+    for (auto const& worker : workers_)
+      total += *worker->tally();
+    total.secondsPerTick =
+        std::chrono::duration<double>(Clock::now() - started_).count() / double(__rdtsc() - startedTicks_);
     return total;
+  }
+
+  std::vector<PendingCall> EventLoop::pendingCalls(Wanted const& isWanted) {
+    std::vector<PendingCall> found;
+    for (auto const& worker : workers_)
+      worker->findPendingCalls(isWanted, found);
+
+    std::uint64_t const sourcePlace = workers_.size(), ordinal = dispatcher_.reader().ordinalBeingRead();
+    if (unsigned const seconds = ordinal > 0 ? isWanted(sourcePlace, ordinal) : 0)
+      found.push_back({"Reading record " + std::to_string(ordinal),
+                       describe(runtime_.schedule.source().state.description), false, seconds});
+
+    dispatcher_.forEachAwaitedBatch([&](LaunchedBatch const& batch) {
+      if (unsigned const seconds = isWanted(sourcePlace + batch.serial, 0))
+        found.push_back({describe({Phase::Event, edm::StreamID::invalidStreamID(), &batch.subject()}),
+                         describe(batch.queue.module().state.description), true, seconds});
+    });
+    return found;
   }
 
 }  // namespace septum::internal

@@ -5,40 +5,39 @@
 #include <mutex>
 #include <vector>
 
-#include "FWCore/Scheduler/src/Stream.h"
-#include "FWCore/Scheduler/src/Watchdog.h"
+#include "FWCore/Scheduler/src/Worker.h"
 
 namespace septum::internal {
 
-  /// Everything between `beginStream` and `endStream`.
-  class EventLoop {
+  /// The dispatcher and its workers. The thread that runs it only keeps time for them.
+  class EventLoop final : public LoopView {
   public:
     explicit EventLoop(Runtime& runtime);
 
-    /// Sets the streams going, and watches over them until all have come to rest.
-    void run(bool pauseAfterEvent);
-    /// The event after which the first stream has paused.
-    ProductStore& pausedEvent() const { return streams_.front()->pausedEvent(); }
-    Feed const& feed() const { return feed_; }
-    /// Only with `keepsTally`.
+    /// Until the job's end.
+    void run();
+    /// Null if the job has failed, or has no further event. Its products stay until the next call of either.
+    ProductStore* runOneEvent();
+
     Tally tally() const;
 
+    std::uint64_t eventsRead() const override { return dispatcher_.reader().eventsRead(); }
+    std::vector<PendingCall> pendingCalls(Wanted const& isWanted) override;
+
   private:
-    bool restsBy(Dispatcher::Clock::time_point time);
-    void noteRest();
-    std::vector<Slot const*> slots() const;
+    void runUntilRest(std::size_t events);
 
     Runtime& runtime_;
-    Feed feed_;
-    Scopes scopes_;
-    /// Only with batched modules.
-    std::unique_ptr<Dispatcher> dispatcher_;
-    std::vector<std::unique_ptr<Stream>> streams_;
-    Watchdog watchdog_;
+    KeptEvent kept_;
+    mutable Dispatcher dispatcher_;
+    std::vector<std::unique_ptr<Worker>> workers_;
+    /// To tell the length of the processor's ticks.
+    Clock::time_point const started_ = Clock::now();
+    std::uint64_t const startedTicks_;
 
     std::mutex mutex_;
-    std::condition_variable allAtRest_;
-    std::size_t running_ = 0;
+    std::condition_variable rested_;
+    bool isAtRest_ = false;
   };
 
 }  // namespace septum::internal

@@ -1,4 +1,4 @@
-#include "FWCore/Scheduler/src/Job.h"
+#include "FWCore/Scheduler/interface/Job.h"
 
 #include <chrono>
 #include <ctime>
@@ -7,8 +7,8 @@
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/MessageLogger/src/Logging.h"
 #include "FWCore/Scheduler/src/EventLoop.h"
-#include "FWCore/Scheduler/src/ProgressLine.h"
-#include "FWCore/Scheduler/src/Signalled.h"
+#include "FWCore/Planner/interface/SetupCall.h"
+#include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/ServiceRegistry/src/ServiceSet.h"
 #include "FWCore/Utilities/src/Names.h"
 
@@ -32,7 +32,7 @@ namespace septum::internal {
   public:
     Parts(edm::ParameterSet const& configuration, std::atomic<bool>& stopRequested, std::vector<JobObserver*> observers)
         : observers_(std::move(observers)),
-          options_(configuration),
+          options_(configuration, ThreadPool::cores()),
           process_(options_.processName),
           pool_(options_.threads, options_.stackBytes) {
       configureLogging(configuration.getParameterSet("messageLogger"));
@@ -46,23 +46,27 @@ namespace septum::internal {
         services_.emplace(configuration.getParameterSetVector("services"), registry_);
         schedule_.emplace(configuration, options_, registry_);
       });
-      for (JobObserver* observer : observers_)
+      edm::InputSource* source = &schedule_->sourceObject();
+      for (JobObserver* observer : observers_) {
         observer->planned(*schedule_);
-      runtime_.emplace(options_, registry_, process_, *schedule_, pool_, failures_, stopRequested);
+        if (edm::InputSource* const wrapper = observer->wrapSource(*schedule_, options_)) {
+          source = wrapper;
+          options_.maxEvents = options_.maxLumis = -1;
+        }
+      }
+      runtime_.emplace(options_, registry_, process_, *schedule_, *source, pool_, failures_, stopRequested);
     }
 
-    void run(bool mayUseTerminal) {
-      bool const showsProgress = mayUseTerminal && ProgressLine::takeOverTerminal();
+    void run() {
       begin();
       auto const started = std::chrono::steady_clock::now();
       std::clock_t const startedCpu = std::clock();
       if (loop_) {
-        std::optional<ProgressLine> progress;
-        if (showsProgress)
-          progress.emplace(loop_->feed(), options_.shard.exists("events")
-                                              ? options_.shard.getParameter<long long>("events")
-                                              : options_.maxEvents);
-        loop_->run(false);
+        for (JobObserver* observer : observers_)
+          observer->loopBegins(*loop_);
+        loop_->run();
+        for (JobObserver* observer : observers_)
+          observer->loopEnds();
       }
       std::chrono::duration<double> const wall = std::chrono::steady_clock::now() - started;
       double const cpu = double(std::clock() - startedCpu) / CLOCKS_PER_SEC;
@@ -90,9 +94,11 @@ namespace septum::internal {
     ProductStore& runOneEvent() {
       begin();
       failures_.rethrowFirst();
-      loop_->run(true);
+      ProductStore* const event = loop_->runOneEvent();
       failures_.rethrowFirst();
-      return loop_->pausedEvent();
+      if (!event)
+        throw edm::Exception(edm::errors::LogicError, "The job has no further event.");
+      return *event;
     }
 
     Modules const& modules() const { return schedule_->modules; }
@@ -101,6 +107,8 @@ namespace septum::internal {
     void begin() {
       if (std::exchange(hasBegun_, true))
         return;
+      for (JobObserver* observer : observers_)
+        observer->jobBegins();
       pool_.execute([&] { beginModules(); });
       if (!failures_.any())
         loop_.emplace(*runtime_);
@@ -108,7 +116,7 @@ namespace septum::internal {
 
     void beginModules() {
       failures_.attempt("Beginning the job", [&] {
-        registry_.preallocateSignal_.emit({options_.streams, schedule_->lumis(), 1, options_.threads});
+        registry_.preallocateSignal_.emit({options_.streams, schedule_->program.lumis.concurrent, 1, options_.threads});
         registry_.preBeginJobSignal_.emit(process_);
       });
       transitAll(Phase::BeginJob, edm::StreamID::invalidStreamID());
@@ -127,11 +135,11 @@ namespace septum::internal {
 
     /// The phases of the job and its streams have no products to wait for, so they need no plan.
     void transitAll(Phase phase, edm::StreamID stream) {
-      Occasion const occasion{phase, stream};
       for (auto const& module : modules()) {
         if (module->isDropped() || (isBegin(phase) && failures_.any()))
           continue;
-        CallScope const call(&module->state.description, occasion);
+        SetupCall const call(module->state.description, phase, stream);
+        Occasion const& occasion = call.occasion();
         try {
           transit(*module, occasion);
         } catch (...) {
@@ -188,7 +196,7 @@ namespace septum::internal {
 
   Job::~Job() = default;
 
-  void Job::run(bool mayUseTerminal) { parts_->run(mayUseTerminal); }
+  void Job::run() { parts_->run(); }
 
   ProductStore& Job::runOneEvent() { return parts_->runOneEvent(); }
 

@@ -1,78 +1,174 @@
 #include "FWCore/Scheduler/src/LaunchedBatch.h"
 
+#include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/Scheduler/src/Dispatcher.h"
-#include "FWCore/Scheduler/src/Signalled.h"
 
 namespace septum::internal {
 
-  void LaunchedBatch::launch(Runtime& runtime, edm::StreamID stream) {
-    node_ = runtime.schedule.planFor(Phase::Event).batched[lane];
+  namespace {
+    double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+  }  // namespace
+
+  LaunchedBatch::LaunchedBatch(Runtime& runtime, Dispatcher& dispatcher, BatchQueue& from, std::vector<Group> members)
+      : queue(from),
+        groups(std::move(members)),
+        runtime_(runtime),
+        dispatcher_(dispatcher),
+        setup_(runtime.schedule.conditions, edm::Transition::Event) {
+    result_->module = queue.module().id();
+    result_->index = queue.module().batched->batchSettings.index;
+    for (Group const& group : groups)
+      usage.events += group.size();
+  }
+
+  void LaunchedBatch::launch(CallContext& context, Occasion& occasion, SpareEvents& spare) {
+    launched_ = Clock::now();
+    spare_ = &spare;
+    stream_ = occasion.stream;
+    describeParts();
     // This hold keeps the batch from completing before the module has returned.
     hold();
     // Once the job has failed, the events only have to be wound up.
-    if (!runtime.failures.any())
-      call(runtime, *runtime.schedule.modules[node_], stream);
-    if (releaseQuietly())
-      handBack(From::Stream);
+    if (!runtime_.failures.any()) {
+      occasion.subject = &subject_;
+      context.module = &queue.module().state.description;
+      call();
+      context.module = nullptr;
+    }
+    if (briefLoan_) {
+      unbind(*briefLoan_);
+      spare.giveBack(*briefLoan_);
+    }
+    usage.launchSeconds = secondsSince(launched_);
   }
 
-  void LaunchedBatch::call(Runtime& runtime, Module& module, edm::StreamID stream) {
-    stores_.reserve(events.size());
-    for (Passenger const* passenger : events)
-      stores_.push_back(&passenger->store);
-    // The first event stands for all in messages, for the watchdog and in the time report.
-    Slot& first = events.front()->event.slot;
-    Occasion const occasion{Phase::Event, stream, stores_.front()->identity.id()};
-    CallScope const scope(&module.state.description, occasion);
-    first.show(Phase::Event, occasion.id);
-    first.setActivity(node_, Slot::Activity::InCall);
-    auto const started = Dispatcher::Clock::now();
+  bool LaunchedBatch::letGo() {
+    isAwaitingWork_.store(true, std::memory_order_release);
+    if (!releaseQuietly())
+      return false;
+    finish();
+    return true;
+  }
 
-    edm::EventSetup const setup(runtime.schedule.conditions, edm::Transition::Event);
-    Batch batch(stores_, module.state.ports, setup);
+  void LaunchedBatch::describeParts() {
+    std::size_t withStores = 0;
+    for (Group const& group : groups)
+      withStores += group.stores().size();
+    stores_.reserve(withStores);
+    usage.bytes = withStores * bytesOfEvent(runtime_.schedule);
+
+    for (Group const& group : groups) {
+      BatchPart& part = parts_.emplace_back(BatchPart{static_cast<unsigned>(group.size())});
+      if (group.isRange()) {
+        part.block = group.range.block.get();
+        part.firstInBlock = group.range.first;
+      } else {
+        part.stores = stores_.data() + stores_.size();
+        stores_.insert(stores_.end(), group.stores().begin(), group.stores().end());
+      }
+      for (auto const& [batch, first] : group.arrivals)
+        part.earlier.push_back({batch->state.get(), first});
+    }
+
+    BatchPart const& first = parts_.front();
+    if (auto const& block = groups.front().range.block)
+      block->identify(subject_, first.block ? first.firstInBlock : first.stores[0]->positionInOrigin);
+    else
+      subject_.set(first.stores[0]->identity.whole());
+  }
+
+  void LaunchedBatch::call() {
+    Module const& module = queue.module();
+    Batch batch(parts_, module.state.ports, setup_, this);
     bool hasReturned = false;
     auto const action = [&] {
-      module.maker.launch(module.copyFor(stream), batch, edm::WaitingTaskHolder(*this));
+      module.batched->launchBatch(batch, edm::WaitingTaskHolder(*this));
       hasReturned = true;
     };
     try {
-      signalled(runtime.registry.preModuleBatchSignal_, runtime.registry.postModuleBatchSignal_, action,
-                module.state.description, static_cast<unsigned>(events.size()));
+      signalled(runtime_.registry.preModuleBatchSignal_, runtime_.registry.postModuleBatchSignal_, action,
+                module.state.description, static_cast<unsigned>(usage.events));
     } catch (...) {
-      failure = withContext(std::current_exception());
+      result_->failure = withContext(std::current_exception());
       // If the job goes on, only the events that cause it may be lost, whichever others share their batch.
-      isToBeHalved_ = !hasReturned && events.size() > 1 &&
-                      runtime.options.reactionTo(asException(failure).category()) != Reaction::StopJob;
+      isToBeHalved_ = !hasReturned && usage.events > 1 &&
+                      runtime_.options.reactionTo(asException(result_->failure).category()) != Reaction::StopJob;
     }
-    state = std::move(batch.state);
-
-    if (first.tally)
-      first.tally->seconds[node_] += std::chrono::duration<double>(Dispatcher::Clock::now() - started).count();
-    first.setActivity(node_, Slot::Activity::AwaitingWork);
+    result_->state = std::move(batch.state);
+    usage.bytes += batch.bytes;
   }
 
-  void LaunchedBatch::completed() noexcept { handBack(From::Outside); }
-
-  void LaunchedBatch::handBack(From from) {
-    events.front()->event.slot.setActivity(node_, Slot::Activity::None);
-    if (isToBeHalved_) [[unlikely]] {
-      // While the job cannot end yet, since the state may need the module.
-      state.reset();
-      dispatcher_.takeBackInHalves(*this, from);
-      delete this;
-      return;
+  ProductStore& LaunchedBatch::lend(std::size_t part, unsigned position, bool isBrief) {
+    if (!isBrief) {
+      loans_.resize(parts_.size());
+      loans_[part].resize(parts_[part].size);
     }
-    std::exception_ptr const outside = takeFailure();
-    if (failure || outside)
+    InFlightEvent*& loan = isBrief ? briefLoan_ : loans_[part][position];
+    if (loan && !isBrief)
+      return *loan;
+    if (loan)
+      unbind(*loan);
+    else
+      loan = &spare_->take();
+    bind(*loan, part, position);
+    return *loan;
+  }
+
+  void LaunchedBatch::bind(InFlightEvent& event, std::size_t part, unsigned position) {
+    Group const& group = groups[part];
+    event.index = stream_;
+    group.prepare(event, position, dispatcher_.standInLumi());
+    group.range.block->bind(event, group.range.first + position);
+    group.range.block->bindLateProducts(event);
+  }
+
+  void LaunchedBatch::unbind(InFlightEvent& event) const {
+    event.clearExtras();
+    event.block().unbind(event, true);
+  }
+
+  void LaunchedBatch::completed() noexcept {
+    finish();
+    dispatcher_.takeBack(*this);
+  }
+
+  void LaunchedBatch::finish() {
+    usage.seconds = secondsSince(launched_);
+    for (auto& loans : loans_) {
+      std::erase(loans, nullptr);
+      for (InFlightEvent* event : loans)
+        unbind(*event);
+      usage.bytes += loans.size() * bytesOfEvent(runtime_.schedule);
+      dispatcher_.events().takeAll(loans);
+    }
+    std::exception_ptr& failure = result_->failure;
+    if (std::exception_ptr const outside = takeFailure(); failure || outside)
       failure = withContext(failure ? failure : outside,
-                            {"Working on a batch of " + std::to_string(events.size()) +
-                             (events.size() == 1 ? " event" : " events, any of which may be the cause")});
-    dispatcher_.takeBack(*this, from);
+                            {"Working on a batch of " + std::to_string(usage.events) +
+                             (usage.events == 1 ? " event" : " events, any of which may be the cause")});
+    // Here, where no lock is held.
+    if (isToBeHalved_)
+      result_->state.reset();
   }
 
-  void LaunchedBatch::noteEnded(std::size_t eventCount) {
-    if (unended_.fetch_sub(eventCount, std::memory_order_acq_rel) == eventCount)
-      delete this;
+  std::vector<Group> LaunchedBatch::takeFirstHalf() {
+    std::vector<Group> half;
+    std::size_t left = usage.events / 2;
+    for (auto group = groups.begin(); left > 0; ++group)
+      left -= half.emplace_back(group->takeFront(left)).size();
+    std::erase_if(groups, [](Group const& group) { return group.size() == 0; });
+    return half;
+  }
+
+  void LaunchedBatch::markArrivals() {
+    unsigned first = 0;
+    for (Group& group : groups) {
+      group.arrivals.push_back({result_, first});
+      group.isInOrder &= !result_->failure;
+      first += static_cast<unsigned>(group.size());
+    }
+    // So that a worker is the last to hold it.
+    result_.reset();
   }
 
 }  // namespace septum::internal

@@ -1,47 +1,69 @@
 #pragma once
 
-#include <atomic>
-#include <exception>
 #include <memory>
+#include <vector>
 
-#include "FWCore/Framework/src/Batch.h"
-#include "FWCore/Scheduler/src/Passenger.h"
+#include "FWCore/Framework/src/Completion.h"
+#include "FWCore/Scheduler/src/BatchQueue.h"
+#include "FWCore/Scheduler/src/Runtime.h"
 
 namespace septum::internal {
 
   class Dispatcher;
 
-  /// One call of a batched module. It deletes itself when the last of its events has ended, or it is halved.
-  class LaunchedBatch final : private Completion {
+  /// The groups of one batch, from when they leave their queue until the module's holder is done.
+  class LaunchedBatch final : private Completion, private StoreLender {
   public:
-    /// Whose thread hands it back.
-    enum class From { Stream, Outside };
+    LaunchedBatch(Runtime& runtime, Dispatcher& dispatcher, BatchQueue& from, std::vector<Group> members);
 
-    LaunchedBatch(Dispatcher& dispatcher, unsigned itsLane, Passengers itsEvents)
-        : lane(itsLane), events(std::move(itsEvents)), dispatcher_(dispatcher), unended_(events.size()) {}
+    void launch(CallContext& context, Occasion& occasion, SpareEvents& spare);
+    /// After that. True if the holder is done already; if not, the batch goes back to the dispatcher when it is.
+    bool letGo();
 
-    /// Calls the module. The events go back to the dispatcher when its holder is done.
-    void launch(Runtime& runtime, edm::StreamID stream);
-    void noteEnded(std::size_t eventCount);
+    /// What stands for all its events in messages. Only once it has been launched.
+    EventIdentity const& subject() const { return subject_; }
+    /// For any thread.
+    bool isAwaitingWork() const { return isAwaitingWork_.load(std::memory_order_acquire); }
 
-    /// Which of the plan's batched modules it is for.
-    unsigned const lane;
-    Passengers const events;
-    std::unique_ptr<BatchState> state;
-    std::exception_ptr failure;
+    // Once the holder is done.
+    /// Whether the launch threw something that the job goes on after, so that each half is to be tried by itself.
+    bool isToBeHalved() const { return isToBeHalved_; }
+    std::vector<Group> takeFirstHalf();
+    /// Tells each group that it has been through this batch.
+    void markArrivals();
+
+    BatchQueue& queue;
+    std::vector<Group> groups;
+    BatchQueue::Usage usage = {};
+    /// Counts the job's batches.
+    std::uint64_t serial = 0;
 
   private:
-    ~LaunchedBatch() = default;
-
-    void call(Runtime& runtime, Module& module, edm::StreamID stream);
+    void describeParts();
+    void call();
+    ProductStore& lend(std::size_t part, unsigned position, bool isBrief) override;
+    void bind(InFlightEvent& event, std::size_t part, unsigned position);
+    void unbind(InFlightEvent& event) const;
     void completed() noexcept override;
-    void handBack(From from);
+    void finish();
 
+    Runtime& runtime_;
     Dispatcher& dispatcher_;
-    std::atomic<std::size_t> unended_;
-    unsigned node_ = 0;
-    bool isToBeHalved_ = false;
+    std::shared_ptr<BatchResult> result_ = std::make_shared<BatchResult>();
+    std::vector<BatchPart> parts_;
     std::vector<ProductStore*> stores_;
+    edm::EventSetup const setup_;
+    EventIdentity subject_;
+    unsigned stream_ = 0;
+    Clock::time_point launched_;
+    bool isToBeHalved_ = false;
+    std::atomic<bool> isAwaitingWork_ = false;
+
+    /// Only during the launch.
+    SpareEvents* spare_ = nullptr;
+    InFlightEvent* briefLoan_ = nullptr;
+    /// By part and position.
+    std::vector<std::vector<InFlightEvent*>> loans_;
   };
 
 }  // namespace septum::internal

@@ -4,9 +4,7 @@
 
 namespace septum::internal {
 
-  bool Resource::take(Waiter waiter) {
-    // Most holders are done in less time than it takes to park and wake.
-    constexpr int patience = 64;
+  bool Resource::take(Waiter waiter, int patience) {
     for (int spins = 0; spins < patience && free_.load(std::memory_order_relaxed) == 0; ++spins)
       _mm_pause();
 
@@ -43,6 +41,24 @@ namespace septum::internal {
     Waiter const first = queue_.front();
     mutex_.unlock();
     first.wake();
+  }
+
+  Resources::Resources(std::vector<unsigned> const& capacities) {
+    for (unsigned const capacity : capacities)
+      all_.emplace_back(capacity);
+  }
+
+  bool Resources::takeAll(Module const& module, unsigned& taken, Waiter waiter, int patience) {
+    for (; taken < module.resources.size(); ++taken)
+      if (!all_[module.resources[taken]].take(waiter, patience))
+        return false;
+    taken = 0;
+    return true;
+  }
+
+  void Resources::giveAll(Module const& module) {
+    for (unsigned const resource : module.resources)
+      all_[resource].give();
   }
 
 }  // namespace septum::internal

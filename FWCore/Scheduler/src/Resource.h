@@ -5,26 +5,18 @@
 #include <atomic>
 #include <deque>
 
+#include "FWCore/Planner/interface/Module.h"
+#include "FWCore/Scheduler/src/Inbox.h"
+
 namespace septum::internal {
-
-  class Slot;
-
-  /// A node of a slot, parked until something wakes it.
-  struct Waiter {
-    void wake() const;
-    bool operator==(Waiter const&) const = default;
-
-    Slot* slot;
-    unsigned node;
-  };
 
   /// Something that only so many calls may use at a time. It parks work, never a thread.
   class alignas(64) Resource {
   public:
     explicit Resource(unsigned capacity) : free_(capacity) {}
 
-    /// If this fails, `waiter` is woken later, and must then try again.
-    bool take(Waiter waiter);
+    /// If this fails, `waiter` is woken later, and must then try again. It spins up to `patience` times first.
+    bool take(Waiter waiter, int patience);
     void give();
 
   private:
@@ -38,6 +30,22 @@ namespace septum::internal {
     // in use; but only once, so that it cannot starve.
     bool firstIsWoken_ = false, firstWasOvertaken_ = false;
     std::deque<Waiter> queue_;
+  };
+
+  /// All the job's resources.
+  class Resources {
+  public:
+    /// Most holders are done in less time than it takes to park and wake, also those that call for many events.
+    static constexpr int patienceForCall = 64, patienceForGroup = 1024;
+
+    explicit Resources(std::vector<unsigned> const& capacities);
+
+    /// `taken` counts those that the caller has, from one try to the next. It is 0 again once it has all.
+    bool takeAll(Module const& module, unsigned& taken, Waiter waiter, int patience = patienceForCall);
+    void giveAll(Module const& module);
+
+  private:
+    std::deque<Resource> all_;
   };
 
 }  // namespace septum::internal

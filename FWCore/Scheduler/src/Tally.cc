@@ -1,4 +1,4 @@
-#include "FWCore/Scheduler/src/Tally.h"
+#include "FWCore/Scheduler/interface/Tally.h"
 
 #include <algorithm>
 #include <iomanip>
@@ -108,7 +108,7 @@ namespace septum::internal {
       report.heading("Module Summary [Real sec]");
       report.row("Name", "per event", "per exec", "total");
       for (auto const& module : modules) {
-        double const seconds = tally.seconds[module->id()];
+        double const seconds = tally.secondsOf(module->id());
         if (isReported(*module))
           report.row(module->label(), each(seconds, events), each(seconds, tally.modules[module->id()].run()), seconds);
       }
@@ -122,7 +122,7 @@ namespace septum::internal {
     return *this;
   }
 
-  Tally::Tally(std::size_t moduleCount, Paths const& paths) : modules(moduleCount), seconds(moduleCount) {
+  Tally::Tally(std::size_t moduleCount, Paths const& paths) : modules(moduleCount), ticks(moduleCount) {
     for (Path const& path : paths.all())
       pathEnds.emplace_back(path.entries.size() + 1);
   }
@@ -130,7 +130,7 @@ namespace septum::internal {
   Tally& Tally::operator+=(Tally const& other) {
     events += other.events;
     addTo(modules, other.modules);
-    addTo(seconds, other.seconds);
+    addTo(ticks, other.ticks);
     for (std::size_t path = 0; path < pathEnds.size(); ++path)
       addTo(pathEnds[path], other.pathEnds[path]);
     return *this;

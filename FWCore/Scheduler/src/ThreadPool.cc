@@ -1,12 +1,12 @@
 #include "FWCore/Scheduler/src/ThreadPool.h"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <thread>
 
-#include "FWCore/Scheduler/src/SignalHandlers.h"
-#include "FWCore/Scheduler/src/Slot.h"
+#include "FWCore/Scheduler/interface/SignalStack.h"
 
 // TBB's library is not instrumented, so the thread sanitizer cannot see that it hands a task over in good order.
 #ifdef __SANITIZE_THREAD__
@@ -33,29 +33,31 @@ namespace septum::internal {
     tbb::task_arena callersArena;
   };
 
-  ThreadPool::ThreadPool(unsigned threads, std::size_t stackBytes) : arena_(new Arena(threads, stackBytes)) {}
+  ThreadPool::ThreadPool(unsigned threads, std::size_t stackBytes)
+      : arena_(new Arena(threads, stackBytes)), threads_(threads) {}
 
   ThreadPool::~ThreadPool() = default;
 
+  unsigned ThreadPool::cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+
   void ThreadPool::execute(std::function<void()> const& action) { arena_->callersArena.execute(action); }
 
-  void ThreadPool::submit(Slot& slot) {
-    visitors_.fetch_add(2, std::memory_order_relaxed);
-    queued_.fetch_add(1, std::memory_order_relaxed);
-    SEPTUM_TELL_SANITIZER(release, &slot);
+  void ThreadPool::submit(Runnable& work) {
+    submitting_.fetch_add(1, std::memory_order_relaxed);
+    unfinished_.fetch_add(1, std::memory_order_relaxed);
+    SEPTUM_TELL_SANITIZER(release, &work);
     // Enqueued and isolated, so that a module which waits for parallel work of its own never picks up another's.
-    arena_->arena.enqueue([this, &slot] {
-      SEPTUM_TELL_SANITIZER(acquire, &slot);
-      queued_.fetch_sub(1, std::memory_order_relaxed);
-      prepareThreadForCrashes();
-      tbb::this_task_arena::isolate([&] { slot.run(); });
-      visitors_.fetch_sub(1, std::memory_order_release);
+    arena_->arena.enqueue([this, &work] {
+      SEPTUM_TELL_SANITIZER(acquire, &work);
+      provideSignalStack();
+      tbb::this_task_arena::isolate([&] { work.run(); });
+      unfinished_.fetch_sub(1, std::memory_order_release);
     });
-    visitors_.fetch_sub(1, std::memory_order_release);
+    submitting_.fetch_sub(1, std::memory_order_release);
   }
 
   void ThreadPool::quiesce() const {
-    while (visitors_.load(std::memory_order_acquire) > 0)
+    while (unfinished_.load(std::memory_order_acquire) > 0 || submitting_.load(std::memory_order_acquire) > 0)
       std::this_thread::yield();
   }
 

@@ -2,6 +2,7 @@
   <flags CXXFLAGS="-O1"/>
 </bin>
 <library name="FWCoreSchedulerTestPlugins" file="ScriptedModules.cc">
+  <use name="FWCore/Engine"/>
   <use name="FWCore/Framework"/>
   <use name="tbb"/>
   <flags CXXFLAGS="-O0"/>

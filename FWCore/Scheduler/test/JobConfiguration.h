@@ -12,11 +12,11 @@ namespace septum::test {
   inline std::string pathName(std::size_t path) {
     return path == Clause::everyPath ? "p*" : "p" + std::to_string(path);
   }
-  inline std::string typeOf(Kind kind, Role role) {
+  inline std::string typeOf(Kind kind, Role role, bool isQuiet) {
     constexpr char const* kinds[] = {"Global",           "Stream",         "One",
                                      "OneWatchingLumis", "Limited",        "Legacy",
                                      "GlobalExternal",   "StreamExternal", "Batched"};
-    return std::string(kinds[int(kind)]) + std::array{"Producer", "Filter", "Analyzer", "Output"}[int(role)];
+    return (isQuiet ? "Quiet" : "") + std::string(kinds[int(kind)]) + std::array{"Producer", "Filter", "Analyzer", "Output"}[int(role)];
   }
 
   inline std::vector<std::string> selectEventsOf(ModuleModel const& module) {
@@ -35,12 +35,13 @@ namespace septum::test {
   }
 
   inline edm::ParameterSet configure(ModuleModel const& module, unsigned index) {
-    auto parameters = component(labelOf(index), typeOf(module.kind, module.role),
+    auto parameters = component(labelOf(index), typeOf(module.kind, module.role, module.isQuiet),
                                 std::array{"EDProducer", "EDFilter", "EDAnalyzer", "OutputModule"}[int(module.role)]);
     parameters.addParameter("index", index);
     parameters.addUntrackedParameter("concurrencyLimit", module.limit);
     parameters.addUntrackedParameter("batchSize", module.batchSize);
     parameters.addUntrackedParameter("batchSeconds", module.batchSeconds);
+    parameters.addUntrackedParameter("readsSourceInBulk", module.readsSourceInBulk);
     parameters.addUntrackedParameter("leavesWork", module.leavesWork);
     std::vector<std::string> resources, commands = {"drop *", "keep *_source_*_*"};
     for (unsigned const resource : module.resources)
@@ -104,7 +105,7 @@ namespace septum::test {
     backend.addParameter<std::string>("name", "cpu");
 
     parameters.addParameter<std::string>("processName", "TEST");
-    parameters.addParameter("source", component("source", "ModelSource", "Source"));
+    parameters.addParameter("source", component("source", job.hasRanges ? "ModelRangeSource" : "ModelSource", "Source"));
     parameters.addParameter("modules", modules);
     parameters.addParameter("paths", paths);
     parameters.addParameter("services", services);
@@ -122,10 +123,11 @@ namespace septum::test {
     std::ostringstream text;
     text << "seed " << job.seed << ": " << job.threads << " threads, " << job.streams << " streams, " << job.lumis
          << " lumis and " << job.eventsInFlight << " events at a time, sharing " << job.sharing
-         << (job.isWatched ? ", watched" : "");
+         << (job.isWatched ? ", watched" : "") << (job.hasRanges ? ", in ranges" : "")
+         << (job.repeatsLumis ? ", with lumi numbers that come back" : "");
     for (unsigned index = 0; index < job.modules.size(); ++index) {
       ModuleModel const& module = job.modules[index];
-      text << "\n  " << labelOf(index) << " = " << typeOf(module.kind, module.role);
+      text << "\n  " << labelOf(index) << " = " << typeOf(module.kind, module.role, module.isQuiet);
       for (unsigned const input : module.inputs)
         text << " <" << labelOf(input);
       text << (module.readsDecisions ? " <TriggerResults" : "");
@@ -135,7 +137,7 @@ namespace septum::test {
         text << " resource:" << resource;
       if (module.kind == Kind::Batched)
         text << " batch:" << module.batchSize << " within:" << module.batchSeconds
-             << " leaves work:" << module.leavesWork;
+             << " leaves work:" << module.leavesWork << " in bulk:" << module.readsSourceInBulk;
       if (module.throws != Throws::Never)
         text << " throws:" << categories[int(module.throws)];
       if (module.fatalPhase != internal::Phase::Event)

@@ -5,12 +5,10 @@
 #include <mutex>
 #include <thread>
 
-#include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Scheduler/test/JobConfiguration.h"
 #include "FWCore/Scheduler/test/Probe.h"
 #include "FWCore/Scheduler/test/Transitions.h"
-#include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
 
 // Modules that behave as a model says, and note what the scheduler does with them.
 namespace septum::test {
@@ -49,9 +47,22 @@ namespace septum::test {
         : job(model),
           events(job.events + 1, std::vector<InEvent>(job.modules.size())),
           paths(job.events + 1, std::vector<edm::HLTPathStatus>(job.paths.size())),
-          log(2 * job.modules.size() * (3 * job.events + 20 * (job.streams + 1))),
+          log(2 * job.modules.size() * (12 * job.events + 4 * (job.lumiCount + 4) * (job.streams + 1))),
           modules(job.modules.size()),
-          fatalCalls(job.modules.size()) {}
+          fatalCalls(job.modules.size()),
+          lumiCalls(job.modules.size() * internal::phaseCount * (job.streams + 1)),
+          streamEvents((job.modules.size() + 1) * job.streams),
+          lumiOf(job.events + 1) {
+      for (auto const& id : job.items)
+        lumiOf[id.event()] = id.luminosityBlock();
+      for (ModuleModel const& module : job.modules)
+        mayOverlap |= module.batchSize > 0;
+    }
+
+    /// What a module keeps for a stream; one past the last module, what a service does.
+    std::atomic<Value>& streamEvent(std::size_t module, unsigned stream) {
+      return streamEvents[module * job.streams + stream];
+    }
 
     struct InEvent {
       unsigned acquires = 0, calls = 0;
@@ -77,19 +88,36 @@ namespace septum::test {
     /// The last is the one that legacy modules share.
     Occupancy resources[JobModel::resourceCount + 1], source;
     std::vector<Counter> fatalCalls;
+    /// For each module, phase and stream. A lumi is known by its count, since its number may come back.
+    std::vector<Counter> lumiCalls;
+    std::vector<std::atomic<Value>> streamEvents;
+    /// By event number.
+    std::vector<unsigned> lumiOf;
+    /// Whether the events of a stream may overlap in a way that modules can tell.
+    bool mayOverlap = false;
   };
   inline Record* record = nullptr;
 
   struct Product {
-    explicit Product(Value given) : value(given) { record->liveProducts.add(); }
+    /// It may point into what its module keeps for the stream's current event.
+    explicit Product(Value given, std::atomic<Value> const* streamState = nullptr)
+        : value(given), state(streamState), event(state ? state->load(std::memory_order_relaxed) : 0) {
+      record->liveProducts.add();
+    }
     Product(Product const& other) : Product(other.value) {}
-    ~Product() { record->liveProducts.add(-1); }
+    ~Product() {
+      if (state && state->load(std::memory_order_relaxed) != event)
+        fail("a stream has moved on while a product of event " + std::to_string(event) + " points into its state");
+      record->liveProducts.add(-1);
+    }
 
     Value value;
+    std::atomic<Value> const* state;
+    Value event;
   };
 
   /// It counts as a product, and knows which event is at each position.
-  struct ModelBatch : internal::BatchState {
+  struct ModelBatch : BatchState {
     Product life{0};
     std::vector<Value> events;
   };
@@ -140,7 +168,7 @@ namespace septum::test {
     }
 
     void transit(Occasion const& occasion) const {
-      Visit const visit(*this, occasion);
+      Visit const visit(*this, withLumiCounted(occasion));
       if (std::min(occasion.phase, partnerOf(occasion.phase)) <= Phase::BeginStream &&
           std::this_thread::get_id() != record->mainThread)
         fail(std::string(nameOf(occasion.phase)) + " is not called on the main thread");
@@ -149,25 +177,30 @@ namespace septum::test {
     }
 
     void acquire(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
-      Visit const visit(*this, {Phase::Event, event.streamID(), event.id()});
+      Visit const visit(*this, occasionOf(event));
       Value const number = event.id().event();
       startWork({&prepare(event)}, mix(job_.seed + index_, number), job_.throwsEarly(index_, number), holder);
     }
 
-    void launch(internal::Batch& batch, edm::WaitingTaskHolder const& holder) const {
+    void launch(Batch& batch, edm::WaitingTaskHolder const& holder) const {
       if (batch.size() == 0 || batch.size() > model_.batchSize)
         fail(labelOf(index_) + " gets a batch of " + std::to_string(batch.size()));
       edm::EventID const first = batch.event(0).id();
-      Visit const visit(*this, {Phase::Event, internal::currentCall->occasion->stream, first});
+      Visit const visit(*this, {Phase::Event, internal::currentCall->occasion->stream, {first.run(), 0, 0}});
       auto state = std::make_unique<ModelBatch>();
       std::vector<Record::InEvent*> seen;
       for (std::size_t position = 0; position < batch.size(); ++position) {
         edm::Event const event = batch.event(position);
-        if (event.luminosityBlock() != first.luminosityBlock())
-          fail(labelOf(index_) + " gets a batch of two lumis");
+        if (event.run() != first.run())
+          fail(labelOf(index_) + " gets a batch of two runs");
         state->events.push_back(event.id().event());
         seen.push_back(&prepare(event));
       }
+      batch.forEachEvent([&, position = std::size_t{0}](edm::Event const& event) mutable {
+        if (event.id().event() != state->events.at(position) || digest(event) != seen[position]->value)
+          fail(labelOf(index_) + " sees other events when it visits its batch");
+        ++position;
+      });
       bool const fails =
           std::ranges::any_of(state->events, [&](Value event) { return job_.throwsEarly(index_, event); });
       batch.state = std::move(state);
@@ -191,22 +224,29 @@ namespace septum::test {
     }
 
     bool process(edm::Event const& event, edm::Event* writable) const {
-      Visit const visit(*this, {Phase::Event, event.streamID(), event.id()});
+      Visit const visit(*this, occasionOf(event));
       Value const number = event.id().event();
       Record::InEvent& seen = record->events[number][index_];
       ++seen.calls;
       Value const before = std::exchange(seen.value, digest(event));
       if (model_.isExternal() && (!seen.hasWorked || before != seen.value))
         fail(labelOf(index_) + " is called before its outside work is done, or with other inputs than in acquire");
-      if (auto const [batch, position] = event.septumStore().batch; model_.batchSize > 0) {
+      if (model_.batchSize > 0) {
+        auto const [batch, position] = batches->placeInBatch(event);
         if (static_cast<ModelBatch const*>(batch)->events.at(position) != number)
           fail(labelOf(index_) + " is given another event's place in a batch");
       } else if (model_.isExternal() && seen.stream != event.streamID()) {
         fail(labelOf(index_) + " sees an event change its stream after acquire");
       }
       seen.hasLeftWork = model_.leavesWork && seen.value % 2 == 0;
+      // With one stream, any module may keep such state.
+      std::atomic<Value>* const state = !record->mayOverlap && (model_.keepsStreamState() || job_.streams == 1)
+                                            ? &record->streamEvent(index_, event.streamID())
+                                            : nullptr;
+      if (state)
+        state->store(number, std::memory_order_relaxed);
       if (writable)
-        writable->emplace(output, seen.value);
+        writable->emplace(output, seen.value, state);
       // Gives other threads the chance to do what they must not.
       if (seen.value % 256 == 0)
         std::this_thread::sleep_for(std::chrono::microseconds(250));
@@ -216,6 +256,7 @@ namespace septum::test {
     }
 
     edm::EDPutTokenT<Product> output;
+    BatchedModule const* batches = nullptr;
 
   private:
     /// Logs a call, and checks that it overlaps with no more than it may.
@@ -240,6 +281,25 @@ namespace septum::test {
       ModelScript const& script_;
       Call call_;
     };
+
+    Occasion withLumiCounted(Occasion occasion) const {
+      if (occasion.id.luminosityBlock() == 0)
+        return occasion;
+      unsigned const stream = occasion.stream == edm::StreamID::invalidStreamID() ? 0 : occasion.stream + 1;
+      std::size_t const place = (index_ * internal::phaseCount + unsigned(occasion.phase)) * (job_.streams + 1) + stream;
+      auto const lumi = static_cast<unsigned>(record->lumiCalls[place].add() + 1);
+      if (occasion.id.luminosityBlock() != job_.lumiNumber(lumi))
+        fail(labelOf(index_) + " gets its lumis out of order at " + nameOf(occasion.phase));
+      occasion.id = {occasion.id.run(), lumi, 0};
+      return occasion;
+    }
+
+    Occasion occasionOf(edm::Event const& event) const {
+      unsigned const lumi = record->lumiOf[event.id().event()];
+      if (event.getLuminosityBlock().id() != edm::LuminosityBlockID(event.getRun().run(), job_.lumiNumber(lumi)))
+        fail(labelOf(index_) + " sees an event in another lumi or run than its own");
+      return {Phase::Event, event.streamID(), {event.run(), model_.watchesLumis() ? lumi : 0, 0}};
+    }
 
     Record::InEvent& prepare(edm::Event const& event) const {
       Record::InEvent& seen = record->events[event.id().event()][index_];
@@ -305,41 +365,6 @@ namespace septum::test {
     edm::InputTag source_{"source", "", "TEST"}, decisions_{"TriggerResults", "", "TEST"};
     edm::EDGetTokenT<Product> sourceToken_;
     mutable Occupancy thisCopy_;
-  };
-
-  class ModelSource : public edm::InputSource {
-  public:
-    using InputSource::InputSource;
-
-  private:
-    bool nextEvent(edm::EventAuxiliary& identity) override {
-      record->source.enter(1, "the source");
-      bool const hasMore = next_ < record->job.items.size();
-      if (hasMore)
-        identity = edm::EventAuxiliary(id_ = record->job.items[next_++], edm::Timestamp(1));
-      record->source.leave();
-      return hasMore;
-    }
-    ItemType itemType() const override {
-      return id_.event() ? ItemType::IsEvent : id_.luminosityBlock() ? ItemType::IsLumi : ItemType::IsRun;
-    }
-    void readEvent(edm::Event& event) override { event.emplace(output_, mix(record->job.seed, id_.event())); }
-
-    edm::EDPutTokenT<Product> output_ = produces();
-    std::size_t next_ = 0;
-    edm::EventID id_;
-  };
-
-  struct PathWatcher {
-    PathWatcher(edm::ParameterSet const&, edm::ActivityRegistry& registry) {
-      registry.watchPrePathEvent([](edm::StreamContext const&, edm::PathContext const&) {});
-      registry.watchPostPathEvent(
-          [](edm::StreamContext const& stream, edm::PathContext const& path, edm::HLTPathStatus const& status) {
-            unsigned const index = path.pathID() + (path.isEndPath() ? record->job.triggerPaths : 0);
-            if (std::exchange(record->paths[stream.eventID().event()][index], status).wasrun())
-              fail(path.pathName() + " ends twice in one event");
-          });
-    }
   };
 
 }  // namespace septum::test

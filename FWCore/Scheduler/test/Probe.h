@@ -2,42 +2,47 @@
 
 #include <concepts>
 
+#include "FWCore/Engine/interface/AsyncModule.h"
+#include "FWCore/Engine/interface/BatchedModule.h"
 #include "FWCore/Framework/interface/LegacyModules.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/OutputModule.h"
-#include "FWCore/Framework/src/Batch.h"
 #include "FWCore/Utilities/src/CallContext.h"
 
 namespace septum::test {
 
-  using internal::Occasion, internal::Phase;
+  using internal::Phase;
   using Strings = std::vector<std::string>;
 
-  /// A module of any kind that hands all its calls to a `Script`. It has the methods of every kind; those that its
-  /// base does not know are never called.
+  struct Occasion {
+    Phase phase;
+    edm::StreamID stream = edm::StreamID::invalidStreamID();
+    edm::EventID id = {};
+  };
+
+  /// A module of any kind that hands its events to a `Script`. It has the methods of every kind; those that its base
+  /// does not know are never called.
   template <class Base, class Script>
-  class Probe : public Base {
+  class QuietProbe : public Base {
     using Parameters = edm::ParameterSet const&;
     using Setup = edm::EventSetup const&;
-    using Run = edm::Run const&;
-    using Lumi = edm::LuminosityBlock const&;
     using Stream = edm::StreamID;
     using Limit = edm::limited::EDProducerBase;
     using Output = edm::one::OutputModuleBase;
-    using enum Phase;
 
   public:
-    explicit Probe(Parameters parameters) : script_(parameters, this->consumesCollector()) { declare(parameters); }
-    explicit Probe(Parameters parameters)
+    explicit QuietProbe(Parameters parameters) : script_(parameters, this->consumesCollector()) { declare(parameters); }
+    explicit QuietProbe(Parameters parameters)
       requires std::derived_from<Base, Limit>
         : Limit(parameters), Base(parameters), script_(parameters, this->consumesCollector()) {
       declare(parameters);
     }
-    explicit Probe(Parameters parameters)
+    explicit QuietProbe(Parameters parameters)
       requires std::derived_from<Base, Output>
         : Output(parameters), Base(parameters), script_(parameters, this->consumesCollector()) {}
 
-    Script const& script() const { return script_; }
+  protected:
+    Script script_;
 
   private:
     void declare(Parameters parameters) {
@@ -48,6 +53,46 @@ namespace septum::test {
           this->usesResource(name);
     }
 
+    // NOLINTBEGIN(modernize-use-override): which of them override depends on the base.
+    // clang-format off
+    void acquire(edm::Event const& event, Setup, edm::WaitingTaskHolder holder) { script_.acquire(event, std::move(holder)); }
+    void produce(edm::Event& event, Setup) { script_.process(event, &event); }
+    bool filter(edm::Event& event, Setup) { return script_.process(event, &event); }
+    void analyze(edm::Event const& event, Setup) { script_.process(event, nullptr); }
+    void acquire(Stream, edm::Event const& event, Setup, edm::WaitingTaskHolder holder) const { script_.acquire(event, std::move(holder)); }
+    void produce(Stream, edm::Event& event, Setup) const { script_.process(event, &event); }
+    bool filter(Stream, edm::Event& event, Setup) const { return script_.process(event, &event); }
+    void analyze(Stream, edm::Event const& event, Setup) const { script_.process(event, nullptr); }
+    void write(edm::EventForOutput const& event) { script_.process(event, nullptr); }
+    // clang-format on
+    // NOLINTEND(modernize-use-override)
+  };
+
+  /// It hands on all other calls too, and so watches lumis if its base lets it.
+  template <class Base, class Script>
+  class Probe : public QuietProbe<Base, Script> {
+    using Setup = edm::EventSetup const&;
+    using Run = edm::Run const&;
+    using Lumi = edm::LuminosityBlock const&;
+    using Stream = edm::StreamID;
+    using Quiet = QuietProbe<Base, Script>;
+    using Limit = edm::limited::EDProducerBase;
+    using Output = edm::one::OutputModuleBase;
+    using enum Phase;
+
+  public:
+    explicit Probe(edm::ParameterSet const& parameters) : Quiet(parameters) {}
+    explicit Probe(edm::ParameterSet const& parameters)
+      requires std::derived_from<Base, Limit>
+        : Limit(parameters), Quiet(parameters) {}
+    explicit Probe(edm::ParameterSet const& parameters)
+      requires std::derived_from<Base, Output>
+        : Output(parameters), Quiet(parameters) {}
+
+  protected:
+    using Quiet::script_;
+
+  private:
     void at(Phase phase, Stream stream) const { script_.transit({phase, stream}); }
     void at(Phase phase, Stream stream, Run run) const { script_.transit({phase, stream, {run.run(), 0, 0}}); }
     void at(Phase phase, Stream stream, Lumi lumi) const {
@@ -70,10 +115,6 @@ namespace septum::test {
     void endRun(Run run, Setup) { atOwn(GlobalEndRun, StreamEndRun, run); }
     void beginLuminosityBlock(Lumi lumi, Setup) { atOwn(GlobalBeginLumi, StreamBeginLumi, lumi); }
     void endLuminosityBlock(Lumi lumi, Setup) { atOwn(GlobalEndLumi, StreamEndLumi, lumi); }
-    void acquire(edm::Event const& event, Setup, edm::WaitingTaskHolder holder) { script_.acquire(event, std::move(holder)); }
-    void produce(edm::Event& event, Setup) { script_.process(event, &event); }
-    bool filter(edm::Event& event, Setup) { return script_.process(event, &event); }
-    void analyze(edm::Event const& event, Setup) { script_.process(event, nullptr); }
 
     std::unique_ptr<int> beginStream(Stream stream) const { at(BeginStream, stream); return {}; }
     void endStream(Stream stream) const { at(EndStream, stream); }
@@ -85,40 +126,48 @@ namespace septum::test {
     void streamEndRun(Stream stream, Run run, Setup) const { at(StreamEndRun, stream, run); }
     void streamBeginLuminosityBlock(Stream stream, Lumi lumi, Setup) const { at(StreamBeginLumi, stream, lumi); }
     void streamEndLuminosityBlock(Stream stream, Lumi lumi, Setup) const { at(StreamEndLumi, stream, lumi); }
-    void acquire(Stream, edm::Event const& event, Setup, edm::WaitingTaskHolder holder) const { script_.acquire(event, std::move(holder)); }
-    void produce(Stream, edm::Event& event, Setup) const { script_.process(event, &event); }
-    bool filter(Stream, edm::Event& event, Setup) const { return script_.process(event, &event); }
-    void analyze(Stream, edm::Event const& event, Setup) const { script_.process(event, nullptr); }
 
-    void write(edm::EventForOutput const& event) { script_.process(event, nullptr); }
     void writeLuminosityBlock(Lumi lumi) { at(GlobalEndLumi, stream_, lumi); }
     void writeRun(Run run) { at(GlobalEndRun, stream_, run); }
     // clang-format on
     // NOLINTEND(modernize-use-override)
 
-    Script script_;
     Stream stream_ = Stream::invalidStreamID();
   };
 
-  /// Adds the calls that device modules get.
-  template <class Base, class Script>
-  class BatchedProbe : public Probe<Base, Script> {
+  /// Adds the calls that device modules get. With a `batchSize` of 0 it takes its events one by one.
+  template <class AnyProbe>
+  class BatchedProbe : public AnyProbe, public BatchedModule, public internal::AsyncModule {
   public:
-    explicit BatchedProbe(edm::ParameterSet const& parameters) : Probe<Base, Script>(parameters) {
-      this->septumState().batchSize = parameters.getUntrackedParameter<unsigned>("batchSize");
-      this->septumState().batchSeconds = parameters.getUntrackedParameter<double>("batchSeconds", 1e3);
-      this->septumState().leavesWork = parameters.getUntrackedParameter<bool>("leavesWork", false);
+    explicit BatchedProbe(edm::ParameterSet const& parameters)
+        : AnyProbe(parameters),
+          BatchedModule(edm::ParameterSet()),
+          size_(parameters.getUntrackedParameter<unsigned>("batchSize")),
+          leavesWork_(parameters.getUntrackedParameter<bool>("leavesWork", false)),
+          readsSourceInBulk_(parameters.getUntrackedParameter<bool>("readsSourceInBulk", false)) {
+      // The largest size stands for the default.
+      batchSettings = {size_ % internal::BatchSettings::largestSize,
+                       parameters.getUntrackedParameter<double>("batchSeconds", 1e3)};
+      this->script_.batches = this;
     }
 
-    static void septumLaunch(edm::EDConsumerBase& module, internal::Batch& batch, edm::WaitingTaskHolder holder) {
-      static_cast<BatchedProbe&>(module).script().launch(batch, std::move(holder));
+  private:
+    void launchBatch(Batch& batch, edm::WaitingTaskHolder holder) const override {
+      this->script_.launch(batch, std::move(holder));
     }
-    static bool septumIsBusy(edm::EDConsumerBase& module, edm::Event const& event) {
-      return static_cast<BatchedProbe&>(module).script().isBusy(event);
+    bool wantsBatches() const override { return size_ > 0; }
+    bool readsInBulk(unsigned input) const override {
+      return readsSourceInBulk_ && this->septumState().inputs[input].tag.label() == "source";
     }
-    static void septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder) {
-      static_cast<BatchedProbe&>(module).script().drain(event, std::move(holder));
+
+    bool mayLeaveWork() const override { return leavesWork_; }
+    bool hasWorkLeft(edm::Event const& event) const override { return this->script_.isBusy(event); }
+    void awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const override {
+      this->script_.drain(event, std::move(holder));
     }
+
+    unsigned size_;
+    bool leavesWork_, readsSourceInBulk_;
   };
 
   /// With the abilities that make a `global` or `limited` module take part in every transition.

@@ -35,9 +35,17 @@ namespace septum::test {
   struct ModuleModel {
     bool isExternal() const { return kind >= Kind::GlobalExternal; }
     bool puts() const { return role <= Role::Filter; }
+    bool watchesLumis() const { return !isQuiet && (kind != Kind::One || role == Role::Output); }
+    /// As a `stream` module, or with a StreamCache.
+    bool keepsStreamState() const {
+      bool const isShared = kind == Kind::One || kind == Kind::OneWatchingLumis || kind == Kind::Legacy;
+      return kind == Kind::Stream || (!isQuiet && !isShared);
+    }
 
     Kind kind = Kind::Global;
     Role role = Role::Producer;
+    /// It has no methods but those for events.
+    bool isQuiet = false;
     /// Modules, by index.
     std::vector<unsigned> inputs;
     bool readsDecisions = false;
@@ -48,6 +56,7 @@ namespace septum::test {
     /// Of a batched module; with a size of 0, it takes its events one by one.
     unsigned batchSize = 0;
     double batchSeconds = 0;
+    bool readsSourceInBulk = false;
     /// Whether its event method may start work that the event's end has to wait for.
     bool leavesWork = false;
     Throws throws = Throws::Never;
@@ -87,6 +96,9 @@ namespace septum::test {
       return modules[module].batchSize > 0 && modules[module].throws != Throws::Never && mix(seed, module) % 3 == 0;
     }
 
+    /// The number that the job sees, for a lumi that is counted from 1.
+    unsigned lumiNumber(unsigned lumi) const { return lumi == 0 || !repeatsLumis ? lumi : 1 + lumi % 3; }
+
     Value seed;
     std::vector<ModuleModel> modules;
     /// EndPaths come last.
@@ -95,14 +107,18 @@ namespace septum::test {
     /// What the source gives. Lumis and events are numbered from 1 across the job; an id that ends in 0 stands for a
     /// lumi or run alone.
     std::vector<edm::EventID> items;
-    unsigned events = 0;
+    unsigned events = 0, lumiCount = 0;
+    /// Whether lumis come back, as they do when files interleave them.
+    bool repeatsLumis;
+    /// Whether the source hands out ranges.
+    bool hasRanges;
     /// Whether the order of its modules was left to chance, so that it may be impossible.
     bool isWild;
 
     bool hasBatches;
     unsigned threads, streams, lumis, eventsInFlight;
     char const* sharing;
-    /// A service that watches takes the event loop off its fast path.
+    /// By a service.
     bool isWatched;
   };
 
@@ -117,7 +133,10 @@ namespace septum::test {
       job_.threads = 1 + below(8);
       job_.streams = chance(50) ? job_.threads : 1 + below(6);
       job_.lumis = 1 + below(3);
-      job_.sharing = std::array{"long", "never", "always", "random"}[below(4)];
+      job_.sharing = std::array{"long", "never", "always", "random", "random", "random"}[below(6)];
+      job_.repeatsLumis = chance(50);
+      job_.hasRanges = chance(50);
+      quietPercent_ = std::array{0U, 60U, 90U, 100U}[below(4)];
       job_.isWatched = chance(25);
       job_.triggerPaths = below(5);
       job_.paths.resize(job_.triggerPaths, {false, {}});
@@ -153,9 +172,15 @@ namespace septum::test {
     /// A late module stands on EndPaths only, so it can wait for the Paths' decisions.
     void makeModule(unsigned index, bool isLate) {
       ModuleModel& module = job_.modules[index];
-      module.kind = job_.hasBatches && chance(40) ? Kind::Batched : Kind(below(8));
+      module.isQuiet = chance(quietPercent_);
+      constexpr Kind quietKinds[] = {Kind::Global, Kind::Global, Kind::Global, Kind::One,
+                                     Kind::One,    Kind::Stream, Kind::Legacy};
+      module.kind = job_.hasBatches && chance(40) ? Kind::Batched
+                    : module.isQuiet              ? quietKinds[below(std::size(quietKinds))]
+                                                  : Kind(below(8));
       if (module.kind == Kind::Batched) {
-        module.batchSize = std::array{0U, 1U, 2U, 3U, 4U, 4U, 16U, 1000U}[below(8)];
+        module.batchSize = std::array{0U, 1U, 2U, 3U, 4U, 4U, 16U, 1000U, 65536U}[below(9)];
+        module.readsSourceInBulk = chance(70);
         // A job would hang if it ever relied on the longest.
         module.batchSeconds = std::array{0.0, 1e-4, 1e3, 1e3}[below(4)];
         module.leavesWork = chance(40);
@@ -168,6 +193,7 @@ namespace septum::test {
       if (isLate && chance(40)) {
         module.role = Role::Output;
         module.kind = Kind::One;
+        module.isQuiet = false;
         module.batchSize = 0;
         module.leavesWork = false;
         for (unsigned left = job_.triggerPaths > 0 ? below(3) : 0; left > 0; --left)
@@ -216,13 +242,14 @@ namespace septum::test {
     }
 
     void addItems() {
-      unsigned lumi = 0;
+      unsigned& lumi = job_.lumiCount;
+      bool const hasSmallLumis = chance(30);
       for (unsigned run = 1, runs = chance(3) ? 0 : 1 + below(2); run <= runs; ++run) {
-        unsigned const lumis = chance(5) ? 0 : 1 + below(3);
+        unsigned const lumis = chance(5) ? 0 : 1 + below(hasSmallLumis ? 12 : 3);
         if (lumis == 0)
           job_.items.emplace_back(run, 0, 0);
         for (unsigned const last = lumi + lumis; lumi < last;) {
-          unsigned const events = chance(job_.hasBatches ? 25 : 5) ? below(40) : below(5);
+          unsigned const events = !hasSmallLumis && chance(25) ? below(40) : below(5);
           if (++lumi; events == 0)
             job_.items.emplace_back(run, lumi, 0);
           for (unsigned left = events; left > 0; --left)
@@ -233,6 +260,7 @@ namespace septum::test {
 
     std::mt19937_64 engine_;
     JobModel job_;
+    unsigned quietPercent_ = 0;
   };
 
 }  // namespace septum::test

@@ -78,7 +78,7 @@ namespace {
     }
 
     /// Prints the first event, and the size.
-    void launch(septum::internal::Batch& batch, edm::WaitingTaskHolder const& holder) const {
+    void launch(septum::Batch& batch, edm::WaitingTaskHolder const& holder) const {
       workOutside("outside", batch.event(0).id(), holder);
       perform("launch", batch.event(0).id(), nullptr, nullptr, static_cast<int>(batch.size()));
     }
@@ -101,6 +101,7 @@ namespace {
     }
 
     edm::EDPutTokenT<int> output;
+    septum::BatchedModule const* batches = nullptr;
 
   private:
     void workOutside(char const* phase, edm::EventID const& id, edm::WaitingTaskHolder const& given) const {
@@ -220,7 +221,8 @@ namespace {
   using ScriptedLimited = Probe<Watching<edm::limited::EDProducer>, Script>;
   using ScriptedLegacy = Probe<edm::EDAnalyzer, Script>;
   using ScriptedExternal = Probe<edm::stream::EDProducer<edm::ExternalWork>, Script>;
-  using ScriptedBatched = BatchedProbe<edm::global::EDProducer<>, Script>;
+  using ScriptedBatched = BatchedProbe<Probe<edm::global::EDProducer<>, Script>>;
+  using ScriptedQuiet = QuietProbe<edm::stream::EDProducer<>, Script>;
   using ScriptedOutput = Probe<edm::one::OutputModule<>, Script>;
 
 }  // namespace
@@ -233,4 +235,5 @@ DEFINE_FWK_MODULE(ScriptedLimited);
 DEFINE_FWK_MODULE(ScriptedLegacy);
 DEFINE_FWK_MODULE(ScriptedExternal);
 DEFINE_FWK_MODULE(ScriptedBatched);
+DEFINE_FWK_MODULE(ScriptedQuiet);
 DEFINE_FWK_MODULE(ScriptedOutput);

@@ -36,6 +36,8 @@ namespace septum::test {
     using enum Phase;
     Phase const begin = std::min(phase, partnerOf(phase));
     bool const isOnStream = begin == BeginStream || begin == StreamBeginRun || begin == StreamBeginLumi;
+    if (module.isQuiet)
+      return false;
     if (module.role == Role::Output)
       return begin == BeginJob || phase == GlobalEndLumi || phase == GlobalEndRun;
     switch (module.kind) {
@@ -78,19 +80,29 @@ namespace septum::test {
   inline unsigned concurrentLumis(Layout const& layout) {
     for (unsigned module = 0; module < layout.modules.size(); ++module)
       if (Kind const kind = layout.job.modules[module].kind; kind == Kind::OneWatchingLumis || kind == Kind::Legacy)
-        if (layout.modules[module].isKept)
+        if (layout.modules[module].isKept && !layout.job.modules[module].isQuiet)
           return 1;
     return std::min(layout.job.lumis, layout.job.streams);
   }
 
+  inline bool doStreamsWatchLumis(Layout const& layout) {
+    for (unsigned module = 0; module < layout.modules.size(); ++module)
+      if (layout.modules[module].isKept && takesPart(layout.job.modules[module], Phase::StreamBeginLumi))
+        return true;
+    return false;
+  }
+
   /// Whether all calls for `a` must have returned before any for `b` is made.
-  inline bool mustPrecede(Moment const& a, Moment const& b, unsigned lumisAtATime) {
+  inline bool mustPrecede(Moment const& a, Moment const& b, unsigned lumisAtATime, bool streamsWatchLumis) {
     using enum Phase;
     auto const differ = [](unsigned x, unsigned y) { return x != 0 && y != 0 && x != y; };
     if (differ(a.run, b.run))
       return a.run < b.run;
     if (differ(a.lumi, b.lumi))
-      return a.lumi + (a.stream != 0 && a.stream == b.stream ? 1 : lumisAtATime) <= b.lumi;
+      return a.lumi + (streamsWatchLumis && a.stream != 0 && a.stream == b.stream ? 1 : lumisAtATime) <= b.lumi;
+    // The events of a module that does not watch lumis have none here.
+    if ((a.phase == Event && a.lumi == 0 && b.lumi != 0) || (b.phase == Event && b.lumi == 0 && a.lumi != 0))
+      return false;
     // One stream may begin a lumi before another has entered its run, and likewise at the end.
     bool const isFree = (a.phase == StreamBeginRun && b.phase == GlobalBeginLumi) ||
                         (a.phase == GlobalEndLumi && b.phase == StreamEndRun);

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "FWCore/Scheduler/src/Job.h"
-#include "FWCore/Scheduler/test/ModelModules.h"
+#include "FWCore/Scheduler/interface/Job.h"
+#include "FWCore/Scheduler/test/ModelSources.h"
 
 namespace septum::test {
 
@@ -19,13 +19,22 @@ namespace septum::test {
 
   namespace {
     DEFINE_FWK_INPUT_SOURCE(ModelSource);
+    DEFINE_FWK_INPUT_SOURCE(ModelRangeSource);
     DEFINE_FWK_SERVICE(PathWatcher);
 
-    template <class Base, template <class, class> class Module = Probe>
-    void add(Kind kind, Role role) {
-      static std::string const name = typeOf(kind, role);
+    template <class Module>
+    void addModule(Kind kind, Role role, bool isQuiet) {
+      static std::string const name = typeOf(kind, role, isQuiet);
       static internal::PluginRegistration const registration(internal::moduleCategory, name.c_str(),
-                                                             internal::moduleEntry<Module<Base, ModelScript>>());
+                                                             internal::moduleEntry<Module>());
+    }
+    template <class Base>
+    void add(Kind kind, Role role) {
+      addModule<Probe<Base, ModelScript>>(kind, role, false);
+    }
+    template <class Base>
+    void addQuiet(Kind kind, Role role) {
+      addModule<QuietProbe<Base, ModelScript>>(kind, role, true);
     }
 
     template <template <class...> class Global,
@@ -41,10 +50,15 @@ namespace septum::test {
       add<One<SharedResources, WatchRuns, WatchLuminosityBlocks>>(Kind::OneWatchingLumis, role);
       add<Watching<Limited>>(Kind::Limited, role);
       add<Legacy>(Kind::Legacy, role);
+      addQuiet<Global<>>(Kind::Global, role);
+      addQuiet<Stream<>>(Kind::Stream, role);
+      addQuiet<One<SharedResources>>(Kind::One, role);
+      addQuiet<Legacy>(Kind::Legacy, role);
       if constexpr (std::derived_from<Legacy, edm::ProducerBase>) {
         add<Watching<Global, edm::ExternalWork>>(Kind::GlobalExternal, role);
         add<Stream<edm::ExternalWork>>(Kind::StreamExternal, role);
-        add<Watching<Global, edm::ExternalWork>, BatchedProbe>(Kind::Batched, role);
+        addModule<BatchedProbe<Probe<Watching<Global, edm::ExternalWork>, ModelScript>>>(Kind::Batched, role, false);
+        addModule<BatchedProbe<QuietProbe<Global<edm::ExternalWork>, ModelScript>>>(Kind::Batched, role, true);
       }
     }
 
@@ -124,9 +138,10 @@ namespace septum::test {
       }
       std::vector const spans(firstAndLast.begin(), firstAndLast.end());
       unsigned const lumis = concurrentLumis(layout);
+      bool const streamsWatchLumis = doStreamsWatchLumis(layout);
       for (auto const& [earlier, itsSpan] : spans)
         for (auto const& [later, otherSpan] : spans)
-          if (itsSpan.second > otherSpan.first && mustPrecede(earlier, later, lumis))
+          if (itsSpan.second > otherSpan.first && mustPrecede(earlier, later, lumis, streamsWatchLumis))
             fail(later.describe() + " starts before the end of " + earlier.describe());
     }
 

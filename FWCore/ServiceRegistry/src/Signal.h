@@ -17,6 +17,13 @@ namespace septum::internal {
     using slot_type = std::function<void(Args...)>;
 
     void connect(slot_type watcher) {
+      connectPassive(std::move(watcher));
+      hasActiveWatcher_ = true;
+    }
+
+    // For a watcher that keeps nothing from one module's call to the next, and so cannot tell whether the events of a
+    // stream overlap, or whether lumis that no module watches are left out.
+    void connectPassive(slot_type watcher) {
       watchers_.insert(Order == WatcherOrder::reversed ? watchers_.begin() : watchers_.end(), std::move(watcher));
     }
 
@@ -26,6 +33,7 @@ namespace septum::internal {
     }
 
     bool empty() const { return watchers_.empty(); }
+    bool hasActiveWatcher() const { return hasActiveWatcher_; }
 
     // One watcher's exception does not keep the others from running; the first is rethrown.
     void emit(Args... arguments) const {
@@ -46,6 +54,7 @@ namespace septum::internal {
 
   private:
     std::vector<slot_type> watchers_;
+    bool hasActiveWatcher_ = false;
   };
 
   template <class... Args>

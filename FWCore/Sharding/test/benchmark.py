@@ -13,8 +13,8 @@ import pyarrow.parquet
 import uproot
 from sharded_jobs import CONFIG, histograms_in
 
-from septum._cluster.plan import make_plan
-from septum._cluster.shard import Shard
+from septum._shards.plan import make_plan
+from septum._shards.shard import Shard
 from septum.workspace import ROOT
 
 EVENTS, ENTRIES, COLUMNS, SHARDS = 2400, 1000, 1000, 100

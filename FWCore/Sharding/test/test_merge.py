@@ -10,7 +10,7 @@ import time
 import pytest
 from sharded_jobs import CONFIG, events_in, histograms_in, needs_root
 
-from septum._cluster import seal
+from septum._shards import seal
 from septum._cluster.merge import merge_files
 from septum.errors import SeptumError
 from septum.testing.fixtures import run_checked, write_files

@@ -8,8 +8,8 @@ import shutil
 import pytest
 from sharded_jobs import CONFIG, histograms_in, lines_of, needs_root
 
-from septum._cluster import gpus
-from septum._cluster.shard import Shard, parse
+from septum._shards import gpus
+from septum._shards.shard import Shard, parse
 from septum.backends import Choice
 from septum.errors import SeptumError
 from septum.testing.fixtures import run_checked

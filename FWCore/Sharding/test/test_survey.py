@@ -7,8 +7,8 @@ import random
 import pytest
 from sharded_jobs import CONFIG, needs_root
 
-from septum._cluster.plan import JobFailure, make_plan
-from septum._cluster.shard import Shard
+from septum._shards.plan import JobFailure, make_plan
+from septum._shards.shard import Shard
 
 np = pytest.importorskip("numpy")
 pa = pytest.importorskip("pyarrow")

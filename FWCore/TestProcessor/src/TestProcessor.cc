@@ -2,7 +2,7 @@
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
-#include "FWCore/Scheduler/src/Job.h"
+#include "FWCore/Scheduler/interface/Job.h"
 
 namespace edm::test {
 

@@ -5,6 +5,10 @@
 
 #include "FWCore/Utilities/src/Index.h"
 
+namespace septum::internal {
+  class EventIdentity;
+}
+
 namespace edm {
 
   using RunNumber_t = unsigned int;
@@ -56,6 +60,8 @@ namespace edm {
     RunNumber_t run_ = 0;
     LuminosityBlockNumber_t lumi_ = 0;
     EventNumber_t event_ = 0;
+
+    friend class septum::internal::EventIdentity;
   };
 
   /// Seconds since 1970 in the upper 32 bits, microseconds in the lower.
@@ -178,6 +184,8 @@ namespace edm {
     ExperimentType type_ = Undefined;
     int bunch_ = invalidBunchXing;
     int orbit_ = invalidBunchXing;
+
+    friend class septum::internal::EventIdentity;
   };
 
   std::ostream& operator<<(std::ostream& out, RunID const& id);

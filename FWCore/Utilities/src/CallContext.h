@@ -2,6 +2,7 @@
 
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
+#include "FWCore/Utilities/src/EventIdentity.h"
 
 namespace septum::internal {
 
@@ -27,11 +28,15 @@ namespace septum::internal {
   /// "beginJob", "global begin run", "event", ...
   char const* nameOf(Phase phase);
 
-  /// What is being processed. Parts of `id` that do not apply to the phase are 0.
+  /// What is being processed.
   struct Occasion {
+    /// Parts that do not apply to the phase are 0. It may have to read the event's number from its file.
+    edm::EventID id() const { return subject ? subject->whole().id() : edm::EventID(); }
+
     Phase phase = Phase::Construction;
     edm::StreamID stream = edm::StreamID::invalidStreamID();
-    edm::EventID id = {};
+    /// The event, lumi or run, if there is one.
+    EventIdentity const* subject = nullptr;
   };
 
   /// What the calling thread is doing for the job.
@@ -51,11 +56,11 @@ namespace septum::internal {
         : context_{module, &occasion}, outer_(currentCall) {
       currentCall = &context_;
     }
+    /// For a context that outlives the scope, so that another thread may look at it.
+    explicit CallScope(CallContext const& lasting) : outer_(currentCall) { currentCall = &lasting; }
     CallScope(CallScope const&) = delete;
     CallScope& operator=(CallScope const&) = delete;
     ~CallScope() { currentCall = outer_; }
-
-    void enter(edm::ModuleDescription const* module) { context_.module = module; }
 
   private:
     CallContext context_;

@@ -87,9 +87,9 @@ namespace septum::device {
     template <class Function>
       requires std::is_invocable_v<Function&, edm::Event const&>
     Rows rowsPerEvent(Function countOf) {
-      std::vector<std::size_t> counts(events());
-      for (unsigned index = 0; index < counts.size(); ++index)
-        counts[index] = countOf(event(index));
+      std::vector<std::size_t> counts;
+      counts.reserve(events());
+      batch().forEachEvent([&](edm::Event const& event) { counts.push_back(countOf(event)); });
       return rowsCounted(counts);
     }
 
@@ -121,10 +121,12 @@ namespace septum::device {
     template <class Function, PlainData T = std::decay_t<std::invoke_result_t<Function&, edm::Event const&>>>
     T const* perEvent(Function valueOf) {
       std::vector<char> bytes(events() * sizeof(T));
-      for (unsigned index = 0, count = events(); index < count; ++index) {
-        T const value = valueOf(event(index));
-        std::memcpy(&bytes[index * sizeof(T)], &value, sizeof(T));
-      }
+      char* next = bytes.data();
+      batch().forEachEvent([&](edm::Event const& event) {
+        T const value = valueOf(event);
+        std::memcpy(next, &value, sizeof(T));
+        next += sizeof(T);
+      });
       return static_cast<T const*>(uploadBytes(bytes.data(), events(), sizeof(T)));
     }
 
@@ -151,6 +153,7 @@ namespace septum::device {
       return {internal::TableAccess::rowsOfView(view.septumTable).columns, view.septumShape};
     }
 
+    Batch const& batch() const;
     UntypedView readTable(Port port);
     UntypedView readConstantTable(internal::ConditionRequest const&, void const* table, internal::TableLayout const&);
     void const* readConstantBytes(internal::ConditionRequest const&, void const* data, std::size_t bytes);

@@ -42,12 +42,10 @@ namespace septum::internal::offload {
     // The events of a finished batch need not queue up behind each other.
     if (input && (input->shape.events == batch_.size() || !input->work->hasFinished()))
       return input->work->lane;
-    edm::Event const event = batch_.event(0);
-    ProductStore const& first = event.septumStore();
-    bool const isBatched = wiring_.state.batchSize > 0;
-    std::uint64_t const turn = isBatched ? wiring_.batches.fetch_add(1, std::memory_order_relaxed) : first.ordinal;
+    ProductStore const* const single = wiring_.batches ? nullptr : batch_.parts().front().stores[0];
+    std::uint64_t const turn = single ? single->ordinal : wiring_.launches.fetch_add(1, std::memory_order_relaxed);
     return devices.lane(input ? input->work->lane.device : turn % devices.count(),
-                        isBatched ? turn / devices.count() : first.index);
+                        single ? single->index : turn / devices.count());
   }
 
   void Call::run(edm::WaitingTaskHolder holder) {
@@ -63,8 +61,12 @@ namespace septum::internal::offload {
     } catch (...) {
       std::rethrow_exception(abandon());
     }
-    inputs_.shareUploads();
-    putSlices();
+    inputs_.shareUploads(*work_);
+    for (std::size_t port = 0; port < wiring_.outputs.size(); ++port)
+      if (work_->outputs[port] && wiring_.outputs[port].isPutOnDevice)
+        work_->deviceOutputs.emplace_back(work_->outputs[port],
+                                          wiring_.state.ports.outputs[wiring_.outputs[port].declaration]);
+    work_->isLeftRunning = !hostWaits;
     if (hostWaits)
       devices.hold(work_->lane, work_->ticket(), std::move(holder));
   }
@@ -94,9 +96,7 @@ namespace septum::internal::offload {
       work.wait();
     timeline.endStage("kernels");
 
-    // Work that is left is found again through its products, so without any it is waited for here.
-    bool const hostWaits =
-        !wiring_.state.leavesWork || std::ranges::count(work.outputs, nullptr) == std::ssize(work.outputs);
+    bool const hostWaits = !wiring_.leavesWork;
     Ticket const ticket = hostWaits ? download(accepted) : lane.nextTicket();
     if (hostWaits && !isHost)
       timeline.endStage("download");
@@ -123,21 +123,6 @@ namespace septum::internal::offload {
     if (accepted)
       work_->accepted = static_cast<bool const*>(download.add(accepted, batch_.size()));
     return download.finish();
-  }
-
-  // Now, and not with the host's tables, so that an event which is cut short still finds the work that it must wait
-  // for.
-  void Call::putSlices() const {
-    for (std::size_t port = 0; port < wiring_.outputs.size(); ++port) {
-      DeviceTable const* const table = work_->outputs[port];
-      if (!table || !wiring_.outputs[port].isPutOnDevice)
-        continue;
-      ProductPlace const& place = wiring_.state.ports.outputs[wiring_.outputs[port].declaration];
-      for (unsigned event = 0; event < batch_.size(); ++event) {
-        ProductStore& store = storeOf(batch_.event(event));
-        store.cells[place.cell] = new (store.addressOf(place)) Slice{table, event};
-      }
-    }
   }
 
   // What has been queued may use the events' products, so it must end before they do. Failures are rare enough to

@@ -22,7 +22,6 @@ namespace septum::internal::offload {
     Lane& chooseLane() const;
     bool queueAll();
     Ticket download(bool const* accepted);
-    void putSlices() const;
     std::exception_ptr abandon();
 
     DeviceModule const& module_;

@@ -1,6 +1,6 @@
 #include "HeterogeneousCore/Device/src/DeviceModule.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include "FWCore/ParameterSet/src/Rule.h"
 #include "HeterogeneousCore/Device/src/Call.h"
@@ -9,38 +9,19 @@
 namespace septum::internal::offload {
 
   namespace {
-    constexpr char const *sizeParameter = "batchSize", *deadlineParameter = "batchDeadlineMs";
-    constexpr unsigned usualBatchSize = 256, largestBatchSize = 65536;
-    constexpr double usualDeadlineMs = 5, longestDeadlineMs = 3600e3;
-
     thread_local edm::ParameterSet const* parametersOfNewModule = nullptr;
 
     /// The work of an event that is not batched is among its extras, under the module's address.
     BatchPlace placeOf(edm::Event const& event, Wiring const& wiring) {
-      if (wiring.state.batchSize > 0)
-        return event.septumStore().batch;
+      if (wiring.batches)
+        return wiring.batches->placeInBatch(event);
       return {const_cast<Work*>(static_cast<Work const*>(storeOf(event).findExtra(&wiring))), 0};
     }
 
-    Work const* workLeftIn(edm::Event const& event, Wiring const& wiring) {
-      for (auto const& port : wiring.outputs)
-        if (void const* const slice = event.septumStore().cells[wiring.state.ports.outputs[port.declaration].cell])
-          return static_cast<Slice const*>(slice)->table->work;
-      return nullptr;
-    }
-
     void addBatchParameters(edm::ParameterSetDescription const* described) {
-      if (!described || DescriptionAccess::of(*described).unknown)
-        return;
       // They are the plugin's own copies, which were not made constant.
-      auto& description = const_cast<edm::ParameterSetDescription&>(*described);
-      auto const rules = namedRules(description);
-      if (!findRule(rules, sizeParameter))
-        description.addUntracked<unsigned>(sizeParameter, usualBatchSize)
-            ->setComment("The most events in a call; with 1, each is launched as it comes.");
-      if (!findRule(rules, deadlineParameter))
-        description.addUntracked<double>(deadlineParameter, usualDeadlineMs)
-            ->setComment("For how long an event waits for its batch to fill.");
+      if (described)
+        BatchedModule::describeBatchParameters(const_cast<edm::ParameterSetDescription&>(*described));
     }
   }  // namespace
 
@@ -93,24 +74,27 @@ namespace septum::internal::offload {
       addBatchParameters(labelled.description.get());
   }
 
-  void DeviceModule::septumReadBatchParameters() {
-    auto const size = septumParameters().getUntrackedParameter<unsigned>(sizeParameter, usualBatchSize);
-    auto const deadline = septumParameters().getUntrackedParameter<double>(deadlineParameter, usualDeadlineMs);
-    if (size < 1 || size > largestBatchSize)
-      throw edm::Exception(edm::errors::Configuration)
-          << sizeParameter << " is " << size << ", but must be from 1 (no batches) to " << largestBatchSize << '.';
-    if (std::isnan(deadline) || deadline < 0 || deadline > longestDeadlineMs)
-      throw edm::Exception(edm::errors::Configuration)
-          << deadlineParameter << " is " << deadline << ", but must be from 0 to an hour.";
-    septumState().batchSize = size == 1 ? 0 : size;
-    septumState().batchSeconds = deadline * 1e-3;
+  void DeviceModule::septumUseBatches(BatchedModule const& batches) { wiring_->batches = &batches; }
+
+  bool DeviceModule::septumReadsInBulk(unsigned input) const {
+    auto const* const product = septumState().inputs[input].product;
+    return std::ranges::any_of(wiring_->inputs, [&](Wiring::InputPort const& port) {
+      return port.isOnDevice ? input == port.declaration
+                             : input == port.declaration + 1 && product && product->septumRecord.isColumn;
+    });
   }
+
+  bool DeviceModule::septumIsFilter() const { return wiring_->role == Role::Filter; }
 
   void DeviceModule::septumHook(DeviceModule& module, HookCall const& call) {
     // Services get the whole timeline before they hear that the job has ended.
     if (call.hook == Hook::EndJob)
       finishCompletions();
     GlobalFamily::septumHook(module, call);
+    if (call.at<edm::Run>(Hook::GlobalBegin))
+      module.beginRun(*call.run, *call.setup);
+    else if (call.at<edm::Run>(Hook::GlobalEnd))
+      module.endRun(*call.run, *call.setup);
   }
 
   void DeviceModule::septumPlanned(edm::EDConsumerBase& module) {
@@ -126,13 +110,12 @@ namespace septum::internal::offload {
       }
     }
 
-    state.leavesWork = wiring.role == Role::Producer && !wiring.devices->waitsAtOnce();
+    wiring.leavesWork = wiring.role == Role::Producer && !wiring.devices->waitsAtOnce();
     for (auto& port : wiring.outputs) {
       port.isPutOnHost = state.outputs[port.declaration + 1].septumRecord.readers > 0;
-      state.leavesWork &= !port.isPutOnHost;
+      port.isPutOnDevice = state.outputs[port.declaration].septumRecord.readers > 0;
+      wiring.leavesWork &= !port.isPutOnHost;
     }
-    for (auto& port : wiring.outputs)
-      port.isPutOnDevice = state.leavesWork || state.outputs[port.declaration].septumRecord.readers > 0;
   }
 
   void DeviceModule::septumAcquire(edm::EDConsumerBase& module,
@@ -141,17 +124,18 @@ namespace septum::internal::offload {
                                    edm::WaitingTaskHolder holder) {
     auto const& self = static_cast<DeviceModule&>(module);
     ProductStore* const store = &storeOf(event);
-    Batch const batch({&store, 1}, self.septumState().ports, setup);
+    BatchPart const part{1, &store};
+    Batch const batch({&part, 1}, self.septumState().ports, setup, nullptr);
     Call call(self, *self.wiring_, batch);
     store->keepExtra(self.wiring_.get(), call.makeWork());
     call.run(std::move(holder));
   }
 
-  void DeviceModule::septumLaunchBatch(edm::EDConsumerBase& module, Batch& batch, edm::WaitingTaskHolder holder) {
-    auto const& self = static_cast<DeviceModule&>(module);
-    Call call(self, *self.wiring_, batch);
+  void DeviceModule::septumLaunch(Batch& batch, edm::WaitingTaskHolder holder) const {
+    Call call(*this, *wiring_, batch);
     batch.state = call.makeWork();
     call.run(std::move(holder));
+    batch.bytes = static_cast<Work const&>(*batch.state).bytesUsed;
   }
 
   bool DeviceModule::septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
@@ -159,6 +143,11 @@ namespace septum::internal::offload {
     auto const [state, position] = placeOf(event, wiring);
     Work const& work = *static_cast<Work const*>(state);
     ProductStore& store = storeOf(event);
+    for (auto const& [table, place] : work.deviceOutputs)
+      store.cells[place.cell] = new (store.addressOf(place)) Slice{table, position};
+    if (work.sharesLate)
+      for (auto const& [table, cell] : work.sharedUploads)
+        Inputs::share(*table, cell, store, position);
     for (auto const& output : work.hostOutputs)
       store.cells[output.place.cell] =
           output.borrow(output.isInStore ? store.addressOf(output.place) : nullptr, output.columns.data(),
@@ -167,13 +156,15 @@ namespace septum::internal::offload {
     return !work.accepted || reinterpret_cast<unsigned char const*>(work.accepted)[position] != 0;
   }
 
-  bool DeviceModule::septumIsBusy(edm::EDConsumerBase& module, edm::Event const& event) {
-    Work const* const work = workLeftIn(event, *static_cast<DeviceModule&>(module).wiring_);
-    return work && !work->hasFinished();
+  bool DeviceModule::mayLeaveWork() const { return wiring_->leavesWork; }
+
+  bool DeviceModule::hasWorkLeft(edm::Event const& event) const {
+    auto const* const work = static_cast<Work const*>(placeOf(event, *wiring_).state);
+    return work && work->isLeftRunning && !work->hasFinished();
   }
 
-  void DeviceModule::septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder) {
-    Work const& work = *workLeftIn(event, *static_cast<DeviceModule&>(module).wiring_);
+  void DeviceModule::awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const {
+    Work const& work = *static_cast<Work const*>(placeOf(event, *wiring_).state);
     try {
       DeviceScope const scope(work.lane.device);
       work.lane.markUpTo(work.ticket());

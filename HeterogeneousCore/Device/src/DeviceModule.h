@@ -4,15 +4,12 @@
 #include <string>
 #include <type_traits>
 
-#include "FWCore/Framework/interface/WaitingTaskHolder.h"
+#include "FWCore/Engine/interface/AsyncModule.h"
+#include "FWCore/Engine/interface/BatchedModule.h"
 #include "FWCore/Framework/src/Families.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "HeterogeneousCore/Device/src/Adjacent.h"
-
-namespace septum::internal {
-  class Batch;
-}
 
 namespace septum::device {
   class Queue;
@@ -49,7 +46,7 @@ namespace septum::internal::offload {
   };
 
   /// What the scheduler calls. One event is treated as a batch of one.
-  class DeviceModule : public GlobalFamily<edm::EDConsumerBase> {
+  class DeviceModule : public GlobalFamily<edm::EDConsumerBase>, public AsyncModule {
   public:
     enum class Role { Producer, Filter, Analyzer };
 
@@ -63,12 +60,15 @@ namespace septum::internal::offload {
       else
         return std::make_unique<T>();
     }
+    static constexpr unsigned septumInterests = globalRuns;
     static void septumHook(DeviceModule& module, HookCall const& call);
     static void septumPlanned(edm::EDConsumerBase& module);
     static void septumAcquire(edm::EDConsumerBase&, edm::Event const&, edm::EventSetup const&, edm::WaitingTaskHolder);
     static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&);
-    static bool septumIsBusy(edm::EDConsumerBase& module, edm::Event const& event);
-    static void septumDrain(edm::EDConsumerBase& module, edm::Event const& event, edm::WaitingTaskHolder holder);
+
+    bool mayLeaveWork() const final;
+    bool hasWorkLeft(edm::Event const& event) const final;
+    void awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const final;
 
     // For constructors only.
     edm::ParameterSet const& septumParameters() const;
@@ -89,9 +89,16 @@ namespace septum::internal::offload {
 
     explicit DeviceModule(Role role);
 
-    void septumReadBatchParameters();
+    /// No event is in flight meanwhile, so these may change the module.
+    virtual void beginRun(edm::Run const&, edm::EventSetup const&) {}
+    virtual void endRun(edm::Run const&, edm::EventSetup const&) {}
+
+    // For `Batched`.
+    void septumUseBatches(BatchedModule const& batches);
     static void septumDescribeBatchParameters(edm::ConfigurationDescriptions& descriptions);
-    static void septumLaunchBatch(edm::EDConsumerBase& module, Batch& batch, edm::WaitingTaskHolder holder);
+    void septumLaunch(Batch& batch, edm::WaitingTaskHolder holder) const;
+    bool septumReadsInBulk(unsigned input) const;
+    bool septumIsFilter() const;
 
   private:
     /// Shows the module that this thread constructs its parameters, so that it needs no constructor.
@@ -106,16 +113,24 @@ namespace septum::internal::offload {
   };
 
   template <class Base>
-  class Batched : public Base {
+  class Batched : public Base, public BatchedModule {
   public:
-    Batched() { this->septumReadBatchParameters(); }
+    Batched() : BatchedModule(this->septumParameters()) {
+      if (wantsBatches())
+        this->septumUseBatches(*this);
+    }
 
     static void septumAmend(edm::ConfigurationDescriptions& descriptions) {
       Base::septumDescribeBatchParameters(descriptions);
     }
-    static void septumLaunch(edm::EDConsumerBase& module, Batch& batch, edm::WaitingTaskHolder holder) {
-      Base::septumLaunchBatch(module, batch, std::move(holder));
+
+  private:
+    void launchBatch(Batch& batch, edm::WaitingTaskHolder holder) const final {
+      this->septumLaunch(batch, std::move(holder));
     }
+    bool wantsBatches() const final { return batchSettings.size != 1; }
+    bool readsInBulk(unsigned input) const final { return this->septumReadsInBulk(input); }
+    bool needsEveryEvent() const final { return this->septumIsFilter(); }
   };
 
 }  // namespace septum::internal::offload

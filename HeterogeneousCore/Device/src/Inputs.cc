@@ -12,6 +12,22 @@ namespace septum::internal::offload {
       return static_cast<Slice const*>(store.findExtra(&store.cells[cell]));
     }
 
+    /// That of the part's first event, if a batch that the part has just left has the table. Otherwise its table is null.
+    Slice sliceInEarlierBatch(Wiring::InputPort const& port, BatchPart const& part) {
+      for (BatchPlace const& first : part.earlier) {
+        auto const* const work = dynamic_cast<Work const*>(first.state);
+        if (!work)
+          continue;
+        for (auto const& [table, place] : work->deviceOutputs)
+          if (place.cell == port.cell)
+            return {table, first.position};
+        for (auto const& [table, cell] : work->sharedUploads)
+          if (cell == port.cell)
+            return {table, first.position};
+      }
+      return {};
+    }
+
     /// If the device is the host, slices are joined as host tables are.
     Upload joiningOf(std::vector<Slice> const& slices) {
       Upload upload{slices.front().table->layout, {}, {}};
@@ -37,23 +53,27 @@ namespace septum::internal::offload {
     }
   }
 
-  inline void const* Inputs::productOf(Wiring::InputPort const& port, std::size_t event) const {
-    void const* const product = batch_.event(event).septumStore().cells[port.cell];
-    return product ? product : earlierProductOf(port, event);
+  inline ProductStore& Inputs::storeAt(BatchPart const& part, std::size_t first, unsigned position) const {
+    return part.stores ? *part.stores[position] : storeOf(batch_.event(first + position));
   }
 
-  void const* Inputs::earlierProductOf(Wiring::InputPort const& port, std::size_t event) const {
+  inline void const* Inputs::productOf(Wiring::InputPort const& port, ProductStore const& store) const {
+    void const* const product = store.cells[port.cell];
+    return product ? product : earlierProductOf(port, store);
+  }
+
+  void const* Inputs::earlierProductOf(Wiring::InputPort const& port, ProductStore const& store) const {
     // Told in terms of the host table, which is the one that users know.
     Input wanted = wiring_.state.inputs[port.declaration + 1];
     if (port.isOnDevice)
       wanted.product = wiring_.state.inputs[port.declaration].product;
     else
       for (Input const* earlier = wanted.earlier.get(); earlier; earlier = earlier->earlier.get())
-        if (void const* const product = batch_.event(event).septumStore().cells[earlier->product->septumRecord.cell])
+        if (void const* const product = store.cells[earlier->product->septumRecord.cell])
           return product;
     auto const error = whyNotFound(&wanted);
     if (batch_.size() > 1)
-      *error << "\nThe batch's first event without it is " << batch_.event(event).id() << '.';
+      *error << "\nThe batch's first event without it is " << store.identity.whole().id() << '.';
     error->raise();
     __builtin_unreachable();
   }
@@ -61,23 +81,50 @@ namespace septum::internal::offload {
   std::vector<Slice> Inputs::slicesOf(Wiring::InputPort const& port) const {
     if (!port.isOnDevice && !port.sharesUpload)
       return {};
-    std::vector<Slice> slices(batch_.size());
-    for (std::size_t event = 0; event < slices.size(); ++event) {
-      auto const* const slice = port.isOnDevice ? static_cast<Slice const*>(productOf(port, event))
-                                                : sharedUpload(storeOf(batch_.event(event)), port.cell);
-      if (!slice)
+    std::vector<Slice> slices;
+    slices.reserve(batch_.size());
+    for (BatchPart const& part : batch_.parts()) {
+      std::size_t const first = slices.size();
+      if (Slice const start = sliceInEarlierBatch(port, part); start.table) {
+        slices.resize(first + part.size);
+        for (unsigned position = 0; position < part.size; ++position)
+          slices[first + position] = {start.table, start.event + position};
+        continue;
+      }
+      if (!port.isOnDevice && !part.stores)
         return {};
-      slices[event] = *slice;
+      for (unsigned position = 0; position < part.size; ++position) {
+        ProductStore& store = storeAt(part, first, position);
+        auto const* const slice =
+            port.isOnDevice ? static_cast<Slice const*>(productOf(port, store)) : sharedUpload(store, port.cell);
+        if (!slice)
+          return {};
+        slices.push_back(*slice);
+      }
     }
     return slices;
   }
 
   Upload Inputs::uploadOf(Wiring::InputPort const& port) const {
-    std::size_t const events = batch_.size();
-    std::vector<void const*> tables(events);
-    for (std::size_t event = 0; event < events; ++event)
-      tables[event] = productOf(port, event);
-    Upload upload{port.layout, {}, std::vector<std::size_t>(events)};
+    Upload upload{port.layout, {}, {}};
+    if (std::ranges::all_of(batch_.parts(), [&](BatchPart const& part) {
+          return part.block && part.block->findTable(port.cell, part.firstInBlock, part.size, upload.stretches);
+        })) {
+      for (auto const& [columns, offsets, events] : upload.stretches)
+        upload.parts.push_back({const_cast<void* const*>(columns), offsets[0], offsets[events] - offsets[0]});
+      return upload;
+    }
+
+    std::vector<void const*> tables;
+    tables.reserve(batch_.size());
+    for (BatchPart const& part : batch_.parts()) {
+      std::size_t const first = tables.size();
+      for (unsigned position = 0; position < part.size; ++position)
+        tables.push_back(productOf(port, storeAt(part, first, position)));
+    }
+    std::size_t const events = tables.size();
+    upload.stretches.clear();
+    upload.sizes.resize(events);
     for (std::size_t first = 0, end = 0; first < events; first = end) {
       end = first + port.countAdjacent(&tables[first], events - first, &upload.sizes[first]);
       upload.parts.push_back({port.layout->rows(tables[first]).columns, 0,
@@ -100,20 +147,26 @@ namespace septum::internal::offload {
     return !uploads_.empty();
   }
 
-  void Inputs::shareUploads() {
+  void Inputs::shareUploads(Work& work) {
+    auto const parts = batch_.parts();
+    work.sharesLate = std::ranges::any_of(parts, [](BatchPart const& part) { return !part.stores; });
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
       auto const& port = wiring_.inputs[index];
       if (!port.sharesUpload || !inputs_[index].slices.empty())
         continue;
       DeviceTable& table = *uploads_[inputs_[index].upload].table;
       table.shares.resize(batch_.size());
-      for (unsigned event = 0; event < batch_.size(); ++event) {
-        ProductStore& store = storeOf(batch_.event(event));
+      for (unsigned event = 0; event < batch_.size(); ++event)
         table.shares[event] = {&table, event};
-        // The pointer owns nothing: the work lives as long as the event.
-        store.keepExtra(&store.cells[port.cell], {std::shared_ptr<void>(), &table.shares[event]});
-      }
+      work.sharedUploads.emplace_back(&table, port.cell);
+      for (unsigned event = 0; !work.sharesLate && event < batch_.size(); ++event)
+        share(table, port.cell, storeOf(batch_.event(event)), event);
     }
+  }
+
+  void Inputs::share(DeviceTable const& table, unsigned cell, ProductStore& store, unsigned position) {
+    // The pointer owns nothing: the work lives as long as the event.
+    store.keepExtra(&store.cells[cell], {std::shared_ptr<void>(), &table.shares[position]});
   }
 
 }  // namespace septum::internal::offload

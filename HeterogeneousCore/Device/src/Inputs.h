@@ -21,7 +21,9 @@ namespace septum::internal::offload {
     DeviceTable const& operator[](unsigned port) const { return *inputs_[port].table; }
 
     /// Lets other modules use what was uploaded. The work must be closed.
-    void shareUploads();
+    void shareUploads(Work& work);
+    /// Tells one event of such an upload.
+    static void share(DeviceTable const& table, unsigned cell, ProductStore& store, unsigned position);
 
   private:
     struct Found {
@@ -32,10 +34,12 @@ namespace septum::internal::offload {
       DeviceTable const* table = nullptr;
     };
 
-    void const* productOf(Wiring::InputPort const& port, std::size_t event) const;
+    void const* productOf(Wiring::InputPort const& port, ProductStore const& store) const;
     /// An earlier process's host table, or else it throws.
-    void const* earlierProductOf(Wiring::InputPort const& port, std::size_t event) const;
+    void const* earlierProductOf(Wiring::InputPort const& port, ProductStore const& store) const;
     std::vector<Slice> slicesOf(Wiring::InputPort const& port) const;
+    /// `first` is the part's position in the batch.
+    ProductStore& storeAt(BatchPart const& part, std::size_t first, unsigned position) const;
     Upload uploadOf(Wiring::InputPort const& port) const;
 
     Wiring const& wiring_;

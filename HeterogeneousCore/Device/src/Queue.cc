@@ -59,12 +59,9 @@ namespace septum::device {
 
   unsigned Queue::events() const { return static_cast<unsigned>(call_.batch_.size()); }
 
-  edm::Event Queue::event(unsigned index) const {
-    if (index >= events())
-      throw edm::Exception(edm::errors::LogicError)
-          << "Event " << index << " is wanted of a call with " << events() << '.';
-    return call_.batch_.event(index);
-  }
+  edm::Event Queue::event(unsigned index) const { return call_.batch_.event(index); }
+
+  Batch const& Queue::batch() const { return call_.batch_; }
 
   edm::EventSetup const& Queue::setup() const { return call_.batch_.setup(); }
 

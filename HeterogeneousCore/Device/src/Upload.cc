@@ -36,6 +36,7 @@ namespace septum::internal::offload {
         forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
           if (bytes == total) {
             table.columns[column] = const_cast<char*>(start);
+            work.bytesUsed += bytes;
             return;
           }
           if (!next) {
@@ -155,7 +156,7 @@ namespace septum::internal::offload {
     std::size_t total = 0;
     for (Upload& source : tables) {
       auto const countOf = [&](unsigned event) { return source.sizes[event]; };
-      source.table = &work.addTable(*source.layout, work.shapeOf(static_cast<unsigned>(source.sizes.size()), countOf));
+      source.table = &work.addTable(*source.layout, source.stretches.empty() ? work.shapeOf(static_cast<unsigned>(source.sizes.size()), countOf) : work.shapeOf(source.stretches));
       if (work.devices.isHost())
         joinOnHost(work, source);
       else

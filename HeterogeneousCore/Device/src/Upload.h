@@ -18,6 +18,8 @@ namespace septum::internal::offload {
     std::vector<HostRows> parts;
     /// Of each event.
     std::vector<std::size_t> sizes;
+    /// In place of those, if all events lie in a file's columns.
+    std::vector<TableStretch> stretches = {};
     /// The result.
     DeviceTable* table = nullptr;
   };

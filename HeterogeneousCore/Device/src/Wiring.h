@@ -36,8 +36,12 @@ namespace septum::internal::offload {
     std::vector<InputPort> inputs = {};
     std::vector<OutputPort> outputs = {};
     std::shared_ptr<Devices> devices = {};
+    /// Null if it takes its events one by one.
+    BatchedModule const* batches = nullptr;
+    /// Whether its work may outlast its event method.
+    bool leavesWork = false;
     /// Counts the batches, which take turns on the devices and lanes.
-    alignas(64) std::atomic<std::uint64_t> batches = 0;
+    alignas(64) std::atomic<std::uint64_t> launches = 0;
   };
 
   /// A module's products go into the store from its calls, as `put` would place them.

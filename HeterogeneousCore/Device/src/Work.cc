@@ -1,5 +1,7 @@
 #include "HeterogeneousCore/Device/src/Work.h"
 
+#include <algorithm>
+
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
@@ -38,6 +40,7 @@ namespace septum::internal::offload {
     if (blocks_.size() == blocks_.capacity())
       blocks_.reserve(2 * blocks_.size() + 8);
     blocks_.push_back({&allocator, allocator.take(bytes, lane), life});
+    bytesUsed += where == Memory::device ? bytes : 0;
     return blocks_.back().block.data;
   }
 
@@ -53,6 +56,27 @@ namespace septum::internal::offload {
 
   unsigned* Work::allocateOffsets(unsigned events, Memory where) {
     return static_cast<unsigned*>(allocate((events + 1) * sizeof(unsigned), Life::Events, where));
+  }
+
+  Shape Work::shapeOf(std::span<TableStretch const> stretches) {
+    std::size_t events = 0, rows = 0;
+    for (auto const& [columns, offsets, count] : stretches) {
+      events += count;
+      rows += offsets[count] - offsets[0];
+    }
+    if (rows > mostRows)
+      refuseRows();
+    unsigned* const limits = limits_.emplace_front(events + 1).data();
+    unsigned* next = limits;
+    for (auto const& [columns, offsets, count] : stretches) {
+      unsigned const shift = *next - offsets[0];
+      next = std::transform(offsets + 1, offsets + count + 1, next + 1, [=](unsigned end) { return end + shift; }) - 1;
+    }
+    auto const size = static_cast<unsigned>(events);
+    auto const differs = [stride = limits[1]](unsigned begin, unsigned end) { return end - begin != stride; };
+    if (std::adjacent_find(limits, next + 1, differs) == next + 1)
+      return evenShape(size, limits[1]);
+    return {.limits = limits, .events = size, .capacity = limits[events]};
   }
 
   Shape Work::evenShape(unsigned events, std::size_t stride) {

@@ -2,9 +2,10 @@
 
 #include <forward_list>
 #include <memory>
+#include <span>
 #include <vector>
 
-#include "FWCore/Framework/src/Batch.h"
+#include "FWCore/Engine/interface/Batch.h"
 #include "FWCore/Table/src/TableLayout.h"
 #include "HeterogeneousCore/Device/src/DeviceModule.h"
 #include "HeterogeneousCore/Device/src/Devices.h"
@@ -76,6 +77,8 @@ namespace septum::internal::offload {
       }
       return {.limits = limits, .events = events, .capacity = limits[events]};
     }
+    /// The same for the events of some stretches of a file, with no call for each.
+    Shape shapeOf(std::span<TableStretch const> stretches);
     static Shape evenShape(unsigned events, std::size_t stride);
 
     /// More work, on another lane, which lives as long as this.
@@ -104,6 +107,16 @@ namespace septum::internal::offload {
       Shape shape;
     };
     std::vector<HostOutput> hostOutputs;
+    /// Likewise of those that device modules read.
+    std::vector<std::pair<DeviceTable const*, ProductPlace>> deviceOutputs;
+    /// Host tables that other modules want on the device too, with their cells.
+    std::vector<std::pair<DeviceTable const*, unsigned>> sharedUploads;
+    /// Whether the events are told of those only in the event method, since they had no stores at the launch.
+    bool sharesLate = false;
+    /// Whether the call has returned with nobody waiting for its work.
+    bool isLeftRunning = false;
+    /// Of the device's memory, with the tables that it uses where they lie.
+    std::size_t bytesUsed = 0;
     /// A filter's verdicts, on the host.
     bool const* accepted = nullptr;
 

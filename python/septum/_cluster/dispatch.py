@@ -17,7 +17,7 @@ from distributed import KilledWorker
 from septum._cluster import task
 from septum._cluster.engines import Engine
 from septum._cluster.folder import JobFolder
-from septum._cluster.plan import JobFailure
+from septum._shards.plan import JobFailure
 from septum.errors import SeptumError, say
 
 # Being pre-empted is not a shard's fault, unless it always happens.

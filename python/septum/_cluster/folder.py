@@ -17,9 +17,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from septum._cluster import seal
-from septum._cluster.job import UNKNOWN, Output, build_digest, digest
-from septum._cluster.plan import Plan
+from septum._shards import seal
+from septum._shards.job import UNKNOWN, Output, build_digest, digest
+from septum._shards.plan import Plan
 from septum._cluster.task import LOG
 from septum.build.stamp import file_state, write_if_changed
 from septum.errors import SeptumError, say

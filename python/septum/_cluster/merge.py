@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from septum._cluster import seal as seals
-from septum._cluster.job import EVENTS, HISTOGRAMS
-from septum._cluster.seal import Seal
-from septum._cluster.shard import is_named_as_shard
+from septum._shards import seal as seals
+from septum._shards.job import EVENTS, HISTOGRAMS
+from septum._shards.seal import Seal
+from septum._shards.shard import is_named_as_shard
 from septum.errors import SeptumError, say
 
 _MOST_LISTED = 20

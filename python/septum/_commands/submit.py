@@ -14,8 +14,8 @@ from typing import Any
 
 from septum._cluster import merge, notices
 from septum._cluster.folder import JobFolder
-from septum._cluster.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
-from septum._cluster.shard import MOST_SHARDS, Shard
+from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
+from septum._shards.shard import MOST_SHARDS, Shard
 from septum._commands.common import positive, prepare
 from septum.build import goals
 from septum.errors import SeptumError, say

@@ -1,0 +1,2 @@
+<use name="FWCore/Scheduler"/>
+<use name="FWCore/Sharding"/>

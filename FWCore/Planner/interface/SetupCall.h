@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "FWCore/Utilities/src/CallContext.h"
+
+namespace septum::internal {
+
+  /// A module's call outside the event loop, such as its constructor or `beginJob`. The watchdog can see it.
+  class SetupCall {
+  public:
+    struct Seen {
+      /// Counts such calls.
+      std::uint64_t serial;
+      std::string occasion, module;
+    };
+
+    explicit SetupCall(edm::ModuleDescription const& module,
+                       Phase phase = Phase::Construction,
+                       edm::StreamID stream = edm::StreamID::invalidStreamID());
+    SetupCall(SetupCall const&) = delete;
+    SetupCall& operator=(SetupCall const&) = delete;
+    ~SetupCall();
+
+    Occasion const& occasion() const { return occasion_; }
+
+    /// The latest that has not returned. For any thread.
+    static std::optional<Seen> inProgress();
+
+  private:
+    edm::ModuleDescription const& module_;
+    Occasion const occasion_;
+    CallScope const scope_;
+    std::uint64_t serial_;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,274 @@
+#include "FWCore/Planner/interface/Catalog.h"
+
+#include <algorithm>
+#include <set>
+#include <typeindex>
+
+#include "FWCore/Framework/interface/InputSource.h"
+#include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/Planner/interface/Failures.h"
+#include "FWCore/Planner/interface/SetupCall.h"
+#include "FWCore/Planner/interface/TriggerResultInserter.h"
+#include "FWCore/Utilities/src/Names.h"
+
+namespace septum::internal {
+
+  namespace {
+    template <class Action>
+    void onBehalfOf(Module& module, Action&& action) {
+      SetupCall const call(module.state.description);
+      try {
+        action();
+      } catch (...) {
+        std::rethrow_exception(
+            withContext(std::current_exception(), {"Finding the inputs of " + describe(module.state.description)}));
+      }
+    }
+
+    /// A column belongs to no process, so that a reference into it also holds in a skim.
+    edm::ProductID idOf(edm::ProductDescription const& product) {
+      ProductRecord const& record = product.septumRecord;
+      std::uint64_t hash = 14695981039346656037U + product.branchType();  // FNV-1a
+      for (unsigned char const letter :
+           join({record.type->info->name(), record.label, record.instance, record.isColumn ? "" : record.process}, ":"))
+        hash = (hash ^ letter) * 1099511628211U;
+      return {static_cast<unsigned>(hash), static_cast<unsigned>(hash >> 32) | 1U};
+    }
+
+    void askSource(Modules const& modules) {
+      Module& source = *modules.front();
+      std::set<std::pair<std::type_index, std::string>> known;
+      for (auto const& product : source.state.outputs)
+        if (product.moduleLabel() == source.label())
+          known.emplace(*product.septumRecord.type->info, product.productInstanceName());
+      auto* const columns = dynamic_cast<ColumnSource*>(&source.copyFor(0));
+      for (auto const& module : modules)
+        for (Input& input : module->state.inputs) {
+          std::pair const wanted{std::type_index(*input.type.info), input.tag.instance()};
+          if (input.branch != edm::InEvent || input.tag.label() != source.label() || known.contains(wanted))
+            continue;
+          bool const hasFallback = &input != &module->state.inputs.back() && (&input + 1)->isFallback;
+          onBehalfOf(*module, [&] {
+            if (!columns) {
+              known.insert(wanted);
+              static_cast<edm::InputSource&>(source.copyFor(0)).productWanted(*input.type.info, input.tag.instance());
+            } else if (!hasFallback) {
+              columns->columnWanted(input, module->state.description);
+            }
+          });
+        }
+    }
+  }  // namespace
+
+  Catalog::Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases)
+      : pathCount_(paths.all().size()) {
+    offerColumns(modules);
+    askSource(modules);
+    for (auto const& module : modules)
+      for (auto& product : module->state.outputs)
+        place(product);
+    placeColumns();
+    for (auto const& alias : aliases)
+      addAlias(alias);
+
+    for (auto const& module : modules)
+      connect(*module);
+
+    // The arrays have stopped growing, so they can now be pointed into.
+    unsigned const* inputs = inputCells_.data();
+    ProductPlace const* outputs = outputPlaces_.data();
+    for (auto const& module : modules) {
+      Ports& ports = module->state.ports;
+      ports.inputCells = std::exchange(inputs, inputs + ports.inputCount);
+      ports.outputs = std::exchange(outputs, outputs + ports.outputCount);
+      if (module->state.isLegacy)
+        showLegacyInputs(*module, modules, paths);
+    }
+  }
+
+  void Catalog::offerColumns(Modules const& modules) {
+    auto* const source = dynamic_cast<ColumnSource*>(&modules.front()->copyFor(0));
+    if (!source || std::ranges::all_of(modules, [](auto const& m) { return m->state.productWatchers.empty(); }))
+      return;
+    for (auto& record : source->offerColumns())
+      columns_.emplace_back(std::move(record));
+    for (auto const& module : modules)
+      onBehalfOf(*module, [&] {
+        for (auto const& watcher : module->state.productWatchers)
+          std::ranges::for_each(columns_, watcher);
+      });
+  }
+
+  void Catalog::placeColumns() {
+    for (auto& column : columns_)
+      for (auto const* product : byLabel_[column.moduleLabel()])
+        if (product->productInstanceName() == column.productInstanceName() &&
+            product->unwrappedTypeID() == column.unwrappedTypeID() && product->septumRecord.isColumn)
+          column.septumRecord = product->septumRecord;
+  }
+
+  void Catalog::connect(Module& module) {
+    ModuleState& state = module.state;
+    state.ports.outputCount = static_cast<unsigned>(state.outputs.size());
+    onBehalfOf(module, [&] {
+      for (auto const& watcher : state.productWatchers)
+        for (auto const* product : all_)
+          if (!product->septumRecord.isColumn)
+            watcher(*product);
+    });
+    if (state.outputs.size() != state.ports.outputCount)
+      throw edm::Exception(edm::errors::UnimplementedFeature)
+          << describe(state.description) << " calls produces() from callWhenNewProductsRegistered: not supported.";
+    state.acceptsDeclarations = false;
+    state.catalog = &all_;
+
+    state.ports.inputCount = static_cast<unsigned>(state.inputs.size());
+    for (Input& input : state.inputs) {
+      resolve(module, input);
+      if (input.isFallback && (&input - 1)->product)
+        input = {input.type, input.tag, input.branch, nullptr, &all_, true};
+      inputCells_.push_back(input.product ? input.product->septumRecord.cell : 0);
+    }
+  }
+
+  void Catalog::place(edm::ProductDescription& product) {
+    ProductRecord& record = product.septumRecord;
+    std::size_t& used = storageSize_[product.branchType()];
+    record.cell = static_cast<unsigned>(outputPlaces_.size() + 1);
+    record.id = record.id.isValid() ? record.id : idOf(product);
+    record.offset = static_cast<unsigned>(used);
+    used += (record.type->inlineSize + storeAlignment - 1) / storeAlignment * storeAlignment;
+    outputPlaces_.push_back(record);
+    byBranch_[product.branchType()].push_back(&record);
+    list(product);
+  }
+
+  void Catalog::list(edm::ProductDescription const& product) {
+    all_.push_back(&product);
+    byLabel_[product.moduleLabel()].push_back(&product);
+  }
+
+  void Catalog::addAlias(edm::ParameterSet const& alias) {
+    auto const label = alias.getParameter<std::string>("@module_label");
+    for (auto const& original : alias.getParameterNamesForType<std::vector<edm::ParameterSet>>()) {
+      auto candidates = byLabel_[original];
+      std::erase_if(candidates, [](auto const* product) { return product->septumRecord.age > 0; });
+      for (auto const& rule : alias.getParameterSetVector(original)) {
+        auto const textOf = [&](char const* name) {
+          return rule.exists(name) ? rule.getParameter<std::string>(name) : "*";
+        };
+        std::string const type = textOf("type"), from = textOf("fromProductInstance"), to = textOf("toProductInstance");
+        std::size_t const before = aliases_.size();
+        std::vector<std::string> offered;
+        for (auto const* product : candidates) {
+          offered.push_back(product->friendlyClassName() + " '" + product->productInstanceName() + "'");
+          if ((type != "*" && type != product->friendlyClassName()) ||
+              (from != "*" && from != product->productInstanceName()))
+            continue;
+          ProductRecord record = product->septumRecord;
+          record.label = label;
+          record.instance = to == "*" ? record.instance : to;
+          list(aliases_.emplace_back(std::move(record)));
+        }
+        // An alias of a module that is not scheduled is harmless, until it is read.
+        if (aliases_.size() == before && !candidates.empty())
+          throw edm::Exception(edm::errors::Configuration)
+              << "The EDAlias '" << label << "' wants the type " << type << " with the instance '" << from << "' from '"
+              << original << "', which has " << join(offered) << '.';
+      }
+    }
+  }
+
+  void Catalog::resolve(Module& module, Input& input, unsigned leastAge) const {
+    input.catalog = &all_;
+    auto const candidates = byLabel_.find(input.tag.label());
+    if (candidates == byLabel_.end())
+      return;
+    std::string const& process = module.state.description.processName();
+    // The latest process wins; for a View, so does a collection of exactly its type.
+    auto const rankOf = [&](edm::ProductDescription const& product) {
+      bool const isExact = !input.type.viewOf || *product.septumRecord.type->elementInfo == *input.type.viewOf;
+      return isExact - 2 * static_cast<int>(product.septumRecord.age);
+    };
+    edm::ProductDescription const* rival = nullptr;
+    for (auto const* product : candidates->second) {
+      if (product->septumRecord.age < leastAge || !input.matches(*product, process) ||
+          (input.product && rankOf(*product) < rankOf(*input.product)))
+        continue;
+      rival = input.product && rankOf(*product) == rankOf(*input.product) ? input.product : nullptr;
+      input.product = product;
+    }
+    // A column that is read in two forms gives the same View from both.
+    if (rival && !rival->septumRecord.isColumn)
+      throw edm::Exception(edm::errors::Configuration)
+          << describe(module.state.description) << " consumes " << typeName(*input.type.info) << " '"
+          << input.tag.encode() << "', which could be the " << rival->className() << " or the "
+          << input.product->className() << " of that name.";
+    if (!input.product || candidates->second.size() == 1)
+      return;
+    Input earlier{input.type, input.tag, input.branch};
+    resolve(module, earlier, input.product->septumRecord.age + 1);
+    if (earlier.product)
+      input.earlier = std::make_shared<Input>(std::move(earlier));
+  }
+
+  void Catalog::showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const {
+    std::set<unsigned> visible = {modules.front()->id()};
+    auto const places = paths.placesOf(module.id());
+    for (Place const& place : places) {
+      Path const& path = paths.all()[place.path];
+      for (unsigned position = 0; position < place.position; ++position)
+        visible.insert(path.entries[position].module);
+    }
+    auto const isOnPath = [&](Module const& other) {
+      auto const itsPlaces = paths.placesOf(other.id());
+      return !itsPlaces.empty() && !paths.all()[itsPlaces[0].path].isEndPath;
+    };
+    // Only a module that no Path waits for can wait for all the Paths.
+    if (!places.empty() && !isOnPath(module))
+      for (auto const& other : modules)
+        if (isTriggerResultInserter(*other) || isOnPath(*other))
+          visible.insert(other->id());
+    // It cannot wait for what follows it on another of its paths.
+    for (Place const& place : places)
+      for (auto const& later : std::span(paths.all()[place.path].entries).subspan(place.position))
+        visible.erase(later.module);
+
+    for (auto const* product : all_)
+      if (visible.contains(product->septumRecord.producer) && !product->septumRecord.isColumn)
+        module.state.inputs.push_back({{product->septumRecord.type->info}, {}, product->branchType(), product});
+  }
+
+  void Catalog::countReaders(Modules const& modules) {
+    // By cell, which an alias shares with its original.
+    std::vector<std::pair<unsigned, unsigned>> counts(outputPlaces_.size() + 1);
+    for (auto const& module : modules)
+      for (Input const& input : module->state.inputs)
+        for (auto const* each = &input; each && each->product && !module->isDropped(); each = each->earlier.get()) {
+          ++counts[each->product->septumRecord.cell].first;
+          counts[each->product->septumRecord.cell].second += input.isFallback;
+        }
+    auto const note = [&](auto& products) {
+      for (auto& product : products) {
+        ProductRecord& record = product.septumRecord;
+        std::tie(record.readers, record.fallbackReaders) = counts[record.cell];
+      }
+    };
+    for (auto const& module : modules)
+      note(module->state.outputs);
+    note(aliases_);
+  }
+
+  std::unique_ptr<ProductStore> Catalog::makeStore(edm::BranchType branch) const {
+    auto store = std::make_unique<ProductStore>(branch, cellCount(), storageBytes(branch));
+    store->paths.resize(branch == edm::InEvent ? pathCount_ : 0);
+    return store;
+  }
+
+  void Catalog::clear(ProductStore& store) const {
+    store.clearExtras();
+    for (auto const* record : byBranch_[store.branch])
+      store.erase(*record);
+  }
+
+}  // namespace septum::internal

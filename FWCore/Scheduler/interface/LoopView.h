@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace septum::internal {
+
+  /// A module that keeps something from ending.
+  struct PendingCall {
+    std::string occasion, module;
+    /// Otherwise it is still in its method.
+    bool awaitsOutsideWork;
+    unsigned seconds;
+  };
+
+  /// What any thread may ask of an event loop.
+  class LoopView {
+  public:
+    /// Is shown each place where work is done, with a number that changes as that work gets on. It answers for how many
+    /// seconds that has been the same, or 0 if the place is of no interest.
+    using Wanted = std::function<unsigned(std::uint64_t place, std::uint64_t serial)>;
+
+    virtual std::uint64_t eventsRead() const = 0;
+    virtual std::vector<PendingCall> pendingCalls(Wanted const& isWanted) = 0;
+
+  protected:
+    ~LoopView() = default;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "FWCore/Scheduler/src/Task.h"
+
+namespace septum::internal {
+
+  /// The groups that wait for one batched module. The dispatcher's lock guards it.
+  class BatchQueue {
+  public:
+    /// What a batch has cost.
+    struct Usage {
+      std::size_t events, bytes;
+      /// Of the launching thread, and until the holder was done.
+      double launchSeconds, seconds;
+    };
+
+    explicit BatchQueue(Module const& batched);
+
+    Module const& module() const { return module_; }
+    bool hasFixedSize() const { return module_.batched->batchSettings.size > 0; }
+    /// The most events in a batch.
+    std::size_t batchSize() const;
+    /// Makes its default size that of the other too, so that batches can pass between them whole.
+    void shareSizeWith(BatchQueue& other);
+    void learn(Usage const& usage);
+
+    void add(Group group, Clock::time_point now);
+    std::size_t waiting() const { return waiting_; }
+    // These two only if events are waiting.
+    unsigned firstStep() const { return entries_.front().group.step; }
+    Clock::time_point deadline() const { return entries_.front().deadline; }
+    /// Takes out the next batch, full or not.
+    std::vector<Group> cut();
+
+  private:
+    struct Entry {
+      Group group;
+      Clock::time_point deadline;
+    };
+
+    Module const& module_;
+    std::deque<Entry> entries_;
+    std::size_t waiting_ = 0;
+    std::size_t ownSize_;
+    double launchSecondsEach_ = 0;
+    /// A ring of those that share their size.
+    BatchQueue* sharer_ = this;
+  };
+
+}  // namespace septum::internal

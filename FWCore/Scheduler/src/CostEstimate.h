@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace septum::internal {
+
+  /// What one kind of work takes for each of its events.
+  class CostEstimate {
+  public:
+    void note(double seconds, std::size_t events) {
+      double const sample = seconds / double(events);
+      // Quick to rise, since too large a group does more harm than too small a one.
+      secondsEach_ = seen_ == 0 ? sample : std::max(sample, (sample + secondsEach_) / 2);
+      seen_ += events;
+    }
+
+    /// For about a millisecond. It grows slowly, since a job's first events say little, and a short job needs all threads.
+    std::size_t groupSize() const {
+      constexpr double groupSeconds = 1e-3, largest = 65536, partOfSeen = 1.0 / 32;
+      double const size = std::min(groupSeconds / std::max(secondsEach_, 1e-9), double(seen_) * partOfSeen);
+      return static_cast<std::size_t>(std::clamp(size, 1.0, largest));
+    }
+
+    /// Whether so many events take less time than waking another thread does.
+    bool isBrief(std::size_t events) const { return seen_ >= 64 && secondsEach_ * double(events) < 20e-6; }
+
+  private:
+    double secondsEach_ = 0;
+    std::uint64_t seen_ = 0;
+  };
+
+}  // namespace septum::internal

@@ -1,0 +1,360 @@
+#include "FWCore/Scheduler/src/GroupRunner.h"
+
+#include <algorithm>
+
+#include "FWCore/Planner/interface/Signalled.h"
+
+namespace septum::internal {
+
+  namespace {
+    /// A group that has run for this long was thought lighter than it is.
+    constexpr std::chrono::milliseconds overdue{4};
+
+    [[gnu::always_inline]] inline void clear(InFlightEvent& event, Ports const& sourcePorts) {
+      event.clearExtras();
+      Mark* const marks = event.marks.get();
+      Step const** const first = event.done.get();
+      // A product may point into those that were there before it.
+      for (Step const** done = std::exchange(event.endOfDone, first); done != first;) {
+        Step const& step = **--done;
+        marks[step.module] = Mark::Idle;
+        event.eraseOutputs(step.ports);
+      }
+      if (event.origin)
+        event.block().unbind(event, event.flags.hasLateProducts);
+      else
+        event.eraseOutputs(sourcePorts);
+      for (edm::HLTPathStatus& path : event.paths)
+        path.reset();
+      event.flags = {};
+      event.next = nullptr;
+    }
+  }  // namespace
+
+  void clearEvent(InFlightEvent& event, Ports const& sourcePorts) { clear(event, sourcePorts); }
+
+  GroupRunner::GroupRunner(Parts const& parts, Waiter self)
+      : runtime_(parts.runtime),
+        program_(runtime_.schedule.program),
+        task_(parts.task),
+        occasion_(parts.occasion),
+        context_(parts.context),
+        spare_(parts.spare),
+        kept_(parts.kept),
+        standInLumi_(parts.standInLumi),
+        self_(self),
+        firstStep_(program_.steps.data()),
+        endOfSteps_(firstStep_ + program_.steps.size() - 1),
+        sourcePorts_(runtime_.schedule.source().state.ports),
+        mostPaused_(parts.mostInCache),
+        events_(runtime_, *self.inbox, context_, occasion_) {
+    events_.leftLumis = &task_.leftLumis;
+    events_.standInLumi = &standInLumi_;
+    for (auto const& module : runtime_.schedule.modules)
+      if (module->output)
+        outputs_.push_back(module.get());
+  }
+
+  void GroupRunner::begin() {
+    Group const& group = task_.group;
+    Observers const& observers = runtime_.schedule.observers;
+    events_.beginGroup(task_.isAlone);
+    taken_ = stage_ = 0;
+    size_ = group.size();
+    stages_ = size_ > 1 || !task_.isAlone ? 1 + 2 * program_.sharedCalls.size() : 1;
+    task_.eventsRun = task_.eventsEnded = 0;
+    tick_ = runtime_.tick.load(std::memory_order_relaxed);
+    isAborted_ = runtime_.failures.any();
+    isStartSpecial_ = observers.ofEvents || group.lumi || isAborted_ || !program_.visitsEveryEvent ||
+                      std::ranges::any_of(group.arrivals, [](auto const& each) { return !!each.batch->failure; });
+    isEndSpecial_ = observers.ofEvents || events_.tally || !outputs_.empty() || program_.lumis.isTracked ||
+                    kept_.isWanted || isStartSpecial_ || program_.hasAsyncModules;
+    if (isAborted_)
+      dropRest();
+  }
+
+  GroupRunner::Progress GroupRunner::proceed() {
+    for (;;) {
+      std::size_t const nextCall = stage_ / 2;
+      bool const isLast = stage_ + 1 == stages_;
+      Step const* const limit = isLast ? endOfSteps_ : firstStep_ + program_.sharedCalls[nextCall];
+      if (stage_ % 2 == 1) {
+        if (!runSharedCall(limit))
+          return Progress::WaitsForResource;
+      } else if (!(stage_ == 0 ? runFirstStage() : runPaused(limit))) {
+        return Progress::WaitsForEvent;
+      }
+      paused_.clear();
+      paused_.swap(pausedAgain_);
+      nextPaused_ = 0;
+      stage_ = paused_.empty() ? 0 : stage_ + 1;
+      if (stage_ == 0 && taken_ == size_)
+        return Progress::Done;
+    }
+  }
+
+  bool GroupRunner::runFirstStage() {
+    Step const* const limit = stages_ == 1 ? endOfSteps_ : firstStep_ + program_.sharedCalls.front();
+    InFlightEvent* event = std::exchange(current_, nullptr);
+    for (;; event = nullptr) {
+      if (!event) [[likely]] {
+        if (taken_ == size_ || (tick_ != runtime_.tick.load(std::memory_order_relaxed) && !attendTick()))
+          return true;
+        event = &takeNext();
+      }
+      if (!advance(*event, limit)) [[unlikely]] {
+        current_ = event;
+        return false;
+      }
+      if (limit != endOfSteps_ && pausedAgain_.size() == mostPaused_)
+        return true;
+    }
+  }
+
+  bool GroupRunner::runPaused(Step const* limit) {
+    for (; nextPaused_ < paused_.size(); ++nextPaused_) {
+      InFlightEvent& event = *paused_[nextPaused_];
+      // An event that has had to wait is in the middle of a call, which other threads may be describing.
+      if (!std::exchange(current_, nullptr))
+        occasion_.subject = &event.identity;
+      if (isAborted_ || (isAborted_ = runtime_.failures.any())) [[unlikely]]
+        events_.abort(event);
+      if (!advance(event, limit)) {
+        current_ = &event;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool GroupRunner::runSharedCall(Step const* step) {
+    Module const& module = *runtime_.schedule.modules[step->module];
+    auto const isDue = [&](InFlightEvent const* event) {
+      return event->next == step && !isDone(event->marks[step->module]);
+    };
+    if (std::ranges::none_of(paused_, isDue)) {
+      paused_.swap(pausedAgain_);
+      return true;
+    }
+    if (!runtime_.resources.takeAll(module, resourcesTaken_, self_, Resources::patienceForGroup))
+      return false;
+    events_.setHoldsResources(true);
+    for (InFlightEvent* const event : paused_) {
+      occasion_.subject = &event->identity;
+      if (runtime_.failures.any()) [[unlikely]]
+        events_.abort(*event);
+      // Its inputs are there, and it needs nothing else, so it cannot wait.
+      events_.run(*event, step + 1);
+    }
+    events_.setHoldsResources(false);
+    runtime_.resources.giveAll(module);
+    paused_.swap(pausedAgain_);
+    return true;
+  }
+
+  InFlightEvent& GroupRunner::takeNext() {
+    Group const& group = task_.group;
+    std::size_t const position = taken_++;
+    InFlightEvent& event = group.isRange() ? spare_.take() : *group.events[group.taken + position];
+    event.index = task_.stream;
+    occasion_.subject = &event.identity;
+    if (group.isRange())
+      bind(event, position);
+    if (!group.arrivals.empty())
+      arrive(event, position);
+    bool const isNew = !event.next;
+    if (isNew) [[likely]]
+      event.next = firstStep_;
+    if (isStartSpecial_ || (isNew && progress_.mayBeDue(event.ordinal))) [[unlikely]]
+      prepareRarely(event, position, isNew);
+    return event;
+  }
+
+  inline void GroupRunner::bind(InFlightEvent& event, std::size_t position) {
+    Group const& group = task_.group;
+    group.prepare(event, position, group.lumi ? *group.lumi->store : standInLumi_);
+    auto const action = [&] { group.range.block->bind(event, group.range.first + static_cast<unsigned>(position)); };
+    context_.module = &sourcePorts_.module->description;
+    try {
+      if (runtime_.schedule.observers.ofSource) [[unlikely]]
+        signalled(runtime_.registry.preSourceEventSignal_, runtime_.registry.postSourceEventSignal_, action,
+                  occasion_.stream);
+      else
+        action();
+    } catch (...) {
+      failReading(event);
+    }
+  }
+
+  void GroupRunner::failReading(InFlightEvent& event) {
+    runtime_.failures.record(std::current_exception(), {"Reading from " + describe(sourcePorts_.module->description),
+                                                        "Processing " + describe(occasion_)});
+    ++runtime_.tick;
+    events_.abort(event);
+  }
+
+  inline void GroupRunner::arrive(InFlightEvent& event, std::size_t position) const {
+    for (auto const& [batch, first] : task_.group.arrivals) {
+      event.marks[batch->module] = Mark::Prepared;
+      event.batchPlaces[batch->index] = {batch->state.get(), first + static_cast<unsigned>(position)};
+    }
+  }
+
+  void GroupRunner::prepareRarely(InFlightEvent& event, std::size_t position, bool isNew) {
+    Group const& group = task_.group;
+    context_.module = nullptr;
+    bool hasFailedBatch = false;
+    for (auto const& [batch, first] : group.arrivals)
+      if (batch->failure && !isAborted_) {
+        events_.noteBatchFailure(event, batch->module, batch->failure);
+        hasFailedBatch = true;
+      }
+    if (group.lumi) {
+      event.flags.isInLumi = true;
+      event.parent = group.lumi->store;
+    }
+    if (isAborted_)
+      events_.abort(event);
+    if (!isNew)
+      return;
+    if (!isAborted_ && progress_.mayBeDue(event.ordinal))
+      try {
+        progress_.note(event, occasion_.stream);
+      } catch (...) {
+        failReading(event);
+      }
+    // No module would look at the others, so this one stands for them.
+    if (group.isRange() && (isAborted_ || (!program_.visitsEveryEvent && !hasFailedBatch))) {
+      events_.weight = isAborted_ ? size_ - position : std::min(size_ - position, progress_.untilNext(event.ordinal));
+      taken_ = position + events_.weight;
+    }
+    if (runtime_.schedule.observers.ofEvents)
+      tell(runtime_.registry.preEventSignal_, event);
+  }
+
+  template <class Signal>
+  void GroupRunner::tell(Signal const& signal, InFlightEvent const& event) {
+    runtime_.failures.attempt("Telling the services of an event", [&] { signal.emit(events_.streamContext(event)); });
+  }
+
+  bool GroupRunner::attendTick() {
+    tick_ = runtime_.tick.load(std::memory_order_relaxed);
+    if (!isAborted_ && runtime_.failures.any()) {
+      isAborted_ = isStartSpecial_ = isEndSpecial_ = true;
+      dropRest();
+    }
+    // Other streams may have gone on to the next lumi already.
+    bool const isTiedToStream = task_.group.lumi && program_.lumis.isWatchedByStreams;
+    if (taken_ > 0 && !isAborted_ && !isTiedToStream && Clock::now() - task_.started > overdue)
+      size_ = taken_;
+    return taken_ < size_;
+  }
+
+  // A failed job ends promptly. But an event that has been in a batch must still wait for that batch's work.
+  void GroupRunner::dropRest() {
+    Group const& group = task_.group;
+    if (group.step != Step::none)
+      return;
+    for (; taken_ < size_; ++taken_) {
+      std::uint64_t const ordinal = group.firstOrdinal() + taken_;
+      if (!group.isRange()) {
+        clear(*group.stores()[taken_], sourcePorts_);
+        spare_.giveBack(*group.stores()[taken_]);
+      }
+      addOrdinals(ended_, ordinal, 1);
+      if (program_.lumis.isTracked)
+        addOrdinals(task_.leftLumis, ordinal, 1);
+    }
+  }
+
+  bool GroupRunner::advance(InFlightEvent& event, Step const* limit) {
+    EventRunner::Stop const stop = events_.run(event, limit);
+    if (stop == EventRunner::Stop::AtLimit && limit == endOfSteps_) [[likely]]
+      endEvent(event);
+    else if (stop == EventRunner::Stop::AtLimit)
+      pausedAgain_.push_back(&event);
+    else if (stop == EventRunner::Stop::AtQueue)
+      leaveForQueue(event);
+    return stop != EventRunner::Stop::Waiting;
+  }
+
+  void GroupRunner::endEvent(InFlightEvent& event) {
+    if (isEndSpecial_) [[unlikely]] {
+      noteEnd(event);
+      if (kept_.isWanted)
+        return;
+    }
+    clear(event, sourcePorts_);
+    spare_.giveBack(event);
+  }
+
+  void GroupRunner::noteEnd(InFlightEvent& event) {
+    std::uint64_t const weight = std::exchange(events_.weight, 1);
+    if (!outputs_.empty())
+      addOrdinals(ended_, event.ordinal, weight);
+    // An event that stands for others has left its lumi for itself alone.
+    if (std::uint64_t const left = program_.lumis.isLeftEarly ? 1 : 0; program_.lumis.isTracked && weight > left)
+      addOrdinals(task_.leftLumis, event.ordinal + left, weight - left);
+    if (runtime_.schedule.observers.ofEvents)
+      tell(runtime_.registry.postEventSignal_, event);
+    if (events_.tally) {
+      auto const paths = std::span(event.paths).first(runtime_.schedule.paths.triggerNames().size());
+      bool const passed = paths.empty() || std::ranges::any_of(paths, &edm::HLTPathStatus::accept);
+      events_.tally->events[passed ? Mark::Passed : Mark::Rejected] += weight;
+    }
+    if (kept_.isWanted) {
+      kept_.event = &event;
+      kept_.owner = task_.group.offshoot();
+    } else if (program_.hasAsyncModules) {
+      // Otherwise an event that skips a batch would seem to have the work of an earlier one.
+      std::ranges::fill(event.batchPlaces, BatchPlace{});
+    }
+  }
+
+  void GroupRunner::leaveForQueue(InFlightEvent& event) {
+    auto const step = static_cast<unsigned>(events_.queueStep() - firstStep_);
+    // Rare, and harmless: it only keeps the others from being handled with this one.
+    if (events_.weight > 1)
+      taken_ -= std::exchange(events_.weight, 1) - 1;
+    if (event.origin && events_.queueStep()->op == Op::Call)
+      try {
+        event.bindLateProducts();
+      } catch (...) {
+        failReading(event);
+      }
+    auto& waiting = task_.waiting;
+    auto group = std::ranges::find(waiting.rbegin(), waiting.rend(), step, &Group::step);
+    if (group == waiting.rend() || group->events.back()->ordinal > event.ordinal) {
+      waiting.push_back(task_.group.offshoot());
+      group = waiting.rbegin();
+      group->step = step;
+      group->lumi = event.flags.isInLumi ? task_.group.lumi : nullptr;
+    }
+    group->events.push_back(&event);
+    group->isInOrder &= !event.flags.hasOvertaken && !event.flags.hasFailures && event.batchFailures.empty();
+  }
+
+  void GroupRunner::end() {
+    task_.eventsRun = task_.eventsEnded = taken_;
+    task_.sharedSeconds = events_.secondsInCalls();
+    for (Group const& group : task_.waiting)
+      task_.eventsEnded -= group.size();
+    for (Module const* module : outputs_) {
+      context_.module = &module->state.description;
+      try {
+        module->output->eventsEnded(task_.stream, ended_);
+      } catch (...) {
+        runtime_.failures.record(std::current_exception(),
+                                 {"Calling method for module " + describe(module->state.description)});
+      }
+    }
+    context_.module = nullptr;
+    ended_.clear();
+    if (taken_ == task_.group.size())
+      task_.group = {};
+    else
+      task_.group.dropFront(taken_);
+    spare_.trim();
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <oneapi/tbb/spin_mutex.h>
+
+#include <exception>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "FWCore/Planner/interface/Schedule.h"
+
+namespace septum::internal {
+
+  /// An event's store, and how far it has got. It is made once and reused.
+  struct InFlightEvent : ProductStore {
+    explicit InFlightEvent(Schedule const& schedule);
+
+    /// Only if it comes from a range.
+    EventBlock const& block() const { return static_cast<EventBlock const&>(*origin); }
+    void bindLateProducts() {
+      if (origin && !std::exchange(flags.hasLateProducts, true))
+        block().bindLateProducts(*this);
+    }
+
+    /// The step at which it goes on; null until it has started.
+    Step const* next = nullptr;
+    /// By module.
+    std::unique_ptr<Mark[]> marks;
+    /// A step of each module that is done, in their order.
+    std::unique_ptr<Step const*[]> done;
+    Step const** endOfDone;
+
+    /// All 0 for most events.
+    struct alignas(8) Flags {
+      /// The `Step::Care` that its calls need.
+      unsigned char care = 0;
+      /// Some step has had to wait, so each checks whether what it needs is there.
+      bool isOutOfOrder = false;
+      /// It has joined a batch ahead of an earlier step.
+      bool hasOvertaken = false;
+      bool hasFailures = false;
+      /// After a failure that stops the job, no further module is called.
+      bool isAborted = false;
+      bool isInLumi = false;
+      bool hasLateProducts = false;
+    };
+    Flags flags;
+    /// By module, until its step deals with it.
+    std::vector<std::pair<unsigned, std::exception_ptr>> batchFailures;
+  };
+
+  /// Without what its products allocate.
+  std::size_t bytesOfEvent(Schedule const& schedule);
+
+  /// Owns all the job's InFlightEvents. Thread-safe.
+  class EventPool {
+  public:
+    explicit EventPool(Schedule const& schedule);
+
+    /// So many stay in a processor's cache together.
+    std::size_t mostInCache() const { return mostInCache_; }
+
+    /// Adds at least one.
+    void refill(std::vector<InFlightEvent*>& spare);
+    /// Takes back what is beyond a few groups' worth.
+    void trim(std::vector<InFlightEvent*>& spare);
+    void takeAll(std::vector<InFlightEvent*> const& events);
+
+  private:
+    Schedule const& schedule_;
+    std::size_t const mostInCache_;
+    tbb::spin_mutex mutex_;
+    std::vector<std::unique_ptr<InFlightEvent>> all_;
+    std::vector<InFlightEvent*> free_;
+  };
+
+  /// One worker's share of the pool, which it uses without a lock.
+  class SpareEvents {
+  public:
+    explicit SpareEvents(EventPool& pool) : pool_(pool) {}
+
+    InFlightEvent& take() {
+      if (spare_.empty()) [[unlikely]]
+        pool_.refill(spare_);
+      InFlightEvent& event = *spare_.back();
+      spare_.pop_back();
+      return event;
+    }
+    void giveBack(InFlightEvent& event) { spare_.push_back(&event); }
+    void trim() { pool_.trim(spare_); }
+
+  private:
+    EventPool& pool_;
+    std::vector<InFlightEvent*> spare_;
+  };
+
+}  // namespace septum::internal

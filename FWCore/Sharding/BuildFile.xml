@@ -1,0 +1,7 @@
+<use name="FWCore/Planner"/>
+<use name="FWCore/PythonParameterSet"/>
+<use name="FWCore/Scheduler"/>
+<flags SEPTUM_UNITY="1"/>
+<export>
+  <lib name="1"/>
+</export>
