@@ -13,6 +13,14 @@
 #include <utility>
 #include <vector>
 
+// TBB's library is not instrumented, so the thread sanitizer cannot see that it hands a task over in good order.
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#define SEPTUM_TELL_SANITIZER(what, address) __tsan_##what(address)
+#else
+#define SEPTUM_TELL_SANITIZER(what, address)
+#endif
+
 namespace septum::internal {
 
   class ReadAhead::Work : public std::enable_shared_from_this<Work> {
@@ -80,17 +88,23 @@ namespace septum::internal {
       auto const wanted = isStopped_ || threads == 1 ? 0 : std::min(ready_.size(), threads - std::min(busy_, threads));
       auto const count = wanted - std::min(wanted, tasksQueued_);
       tasksQueued_ += count;
+      if (count != 0)
+        keptForTasks_ = shared_from_this();
+      SEPTUM_TELL_SANITIZER(release, this);
       lock.unlock();
       for (std::size_t i = 0; i != count; ++i)
-        tbb::this_task_arena::enqueue([work = shared_from_this()] { work->runTask(); });
+        tbb::this_task_arena::enqueue([this] { runTask(); });
     }
 
     /// It soon gives way, so that the events of finished chunks do not wait until the whole queue is filled.
     void runTask() {
       using Clock = std::chrono::steady_clock;
       auto const end = Clock::now() + std::chrono::milliseconds(1);
+      SEPTUM_TELL_SANITIZER(acquire, this);
+      auto const kept = shared_from_this();
       Lock lock{mutex_};
-      --tasksQueued_;
+      if (--tasksQueued_ == 0)
+        keptForTasks_.reset();
       while (!isStopped_ && !ready_.empty() && Clock::now() < end)
         fillOne(lock);
       startTasks(lock);
@@ -141,6 +155,8 @@ namespace septum::internal {
     std::uint64_t first_ = 0;  // the number of the queue's first chunk
     std::priority_queue<Step, std::vector<Step>, std::greater<>> ready_;
     std::size_t tasksQueued_ = 0, busy_ = 0;
+    /// Not in the tasks themselves, where the thread sanitizer would see it raced.
+    std::shared_ptr<Work> keptForTasks_;
     bool isStopped_ = false;
   };
 
