@@ -22,9 +22,10 @@ namespace septum::internal::arrow {
           return;
         begin_ = array.offset + begin;
         end_ = array.offset + end;
+        firstItem_ = column_.items(level_);
         std::string_view const format = schema.format;
         if (level_ == 0)
-          forNulls(array, [&](std::size_t row) { nullRows_.push_back(row); });
+          forNulls(array, [&](std::size_t row) { nullRows_.push_back(firstItem_ + row); });
         if (format == "+l" || format == "u" || format == "z")
           addBounds<std::int32_t>(array, format);
         else if (format == "+L" || format == "U" || format == "Z")
@@ -70,7 +71,7 @@ namespace septum::internal::arrow {
 
       void refuseNulls(Array const& array) {
         if (level_ != 0)
-          forNulls(array, [&](std::size_t item) { badNulls_.emplace_back(level_, item); });
+          forNulls(array, [&](std::size_t item) { badNulls_.emplace_back(level_, firstItem_ + item); });
       }
 
       template <class Bound>
@@ -123,14 +124,20 @@ namespace septum::internal::arrow {
       Column& column_;
       unsigned level_ = 0;
       std::int64_t begin_ = 0, end_ = 0;
+      std::size_t firstItem_ = 0;  // where `begin_` goes in the column's level
       std::vector<std::size_t> nullRows_, nullRecords_;
       std::vector<std::pair<unsigned, std::size_t>> badNulls_;
     };
   }  // namespace
 
-  void decode(Schema const& schema, Array const& array, std::uint64_t firstEntry, Column& column) {
-    Decoder decoder{firstEntry, column};
-    decoder.descend(schema, array, 0, array.length);
+  void appendRows(Schema const& schema,
+                  Array const& array,
+                  std::size_t first,
+                  std::size_t count,
+                  std::uint64_t entry,
+                  Column& column) {
+    Decoder decoder{entry - column.entries(), column};
+    decoder.descend(schema, array, static_cast<std::int64_t>(first), static_cast<std::int64_t>(first + count));
     decoder.finish();
   }
 

@@ -25,8 +25,13 @@ namespace septum::internal::arrow {
     void* privateData;
   };
 
-  /// Fills the empty `column` with the rows of `array`, whose first is entry `firstEntry` of its file. Each of its
-  /// structs has one member. A null row is marked; a null within a row is an empty list or NaN, or else an error.
-  void decode(Schema const& schema, Array const& array, std::uint64_t firstEntry, Column& column);
+  /// Appends `count` rows of `array`, from `first` on, which is entry `entry` of its file. Each of its structs has one
+  /// member. A null row is marked; a null within a row is an empty list or NaN, or else an error.
+  void appendRows(Schema const& schema,
+                  Array const& array,
+                  std::size_t first,
+                  std::size_t count,
+                  std::uint64_t entry,
+                  Column& column);
 
 }  // namespace septum::internal::arrow

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -19,62 +20,90 @@ namespace septum::internal {
       return *static_cast<T const*>(checked(PyCapsule_GetPointer(capsule, name)));
     }
 
-    /// pyarrow lets go of the interpreter's lock while it decodes, so columns are read in parallel.
-    class BatchReader final : public BlockReader {
+    /// The first entry of each row group, and then the end of the last.
+    using GroupBounds = std::vector<std::uint64_t>;
+
+    /// pyarrow lets go of the interpreter's lock while it decodes, so several of these work in parallel.
+    class BatchReader final : public ColumnReader {
     public:
-      BatchReader(PyObject* file, std::string column, ColumnType type)
-          : BlockReader(type), file_(file), column_(std::move(column)) {}
+      BatchReader(PyObject* file, GroupBounds const& groups, std::string column)
+          : file_(file), groups_(groups), column_(std::move(column)) {}
+
+      void read(std::uint64_t first, std::size_t count, Column& target) override {
+        for (auto const end = first + count; first != end;) {
+          if (first < batchStart_ || first >= batchEnd_)
+            fetchBatchWith(first, count);
+          auto const taken = std::min(end, batchEnd_) - first;
+          arrow::appendRows(*schema_, *array_, first - batchStart_, taken, first, target);
+          first += taken;
+        }
+        // This reader may now rest for long, and its memory is of more use to the next.
+        if (first == groupEnd_)
+          leaveGroup();
+      }
 
     private:
-      std::uint64_t readBlock(std::uint64_t entry, Column& block) override {
-        std::optional<PythonLock> lock{std::in_place};
-        auto const batch = batchWith(entry);
-        auto const first = PyLong_AsUnsignedLongLong(item(batch, 0));
-        auto const& schema = inCapsule<arrow::Schema>(item(batch, 1), "arrow_schema");
-        auto const& array = inCapsule<arrow::Array>(item(batch, 2), "arrow_array");
-        lock.reset();
-        arrow::decode(schema, array, first, block);
-        return first;
-      }
-
-      Object batchWith(std::uint64_t entry) {
-        // Starting anew is the only way back, and passes over whole row groups.
-        constexpr std::uint64_t furthestWalk = 1 << 20;
-        auto const next = std::exchange(nextEntry_, never);
-        if (entry < next || entry - next > furthestWalk)
-          batches_ = call(file_, "batches", "sK", column_.c_str(), static_cast<unsigned long long>(entry));
-        while (true) {
-          Object batch{PyIter_Next(batches_.get())};
-          if (!batch && !PyErr_Occurred())
+      /// `wanted` is how many entries are read at a time.
+      void fetchBatchWith(std::uint64_t entry, std::size_t wanted) try {
+        PythonLock const lock;
+        if (entry < batchStart_ || entry >= groupEnd_)
+          enterGroupWith(entry, wanted);
+        while (entry >= batchEnd_) {
+          batch_.reset(PyIter_Next(batches_.get()));
+          if (!batch_ && !PyErr_Occurred())
             throw std::runtime_error("the column ends early");
-          checked(batch.get());
-          auto const end =
-              PyLong_AsUnsignedLongLong(item(batch, 0)) + inCapsule<arrow::Array>(item(batch, 2), "arrow_array").length;
-          if (entry < end) {
-            nextEntry_ = end;
-            return batch;
-          }
+          checked(batch_.get());
+          schema_ = &inCapsule<arrow::Schema>(item(batch_, 0), "arrow_schema");
+          array_ = &inCapsule<arrow::Array>(item(batch_, 1), "arrow_array");
+          batchStart_ = batchEnd_;
+          batchEnd_ = std::min(batchEnd_ + array_->length, groupEnd_);
         }
+      } catch (...) {
+        leaveGroup();
+        throw;
       }
 
-      static constexpr auto never = ~std::uint64_t{};
+      void enterGroupWith(std::uint64_t entry, std::size_t wanted) {
+        auto const later = std::ranges::upper_bound(groups_, entry);
+        if (later == groups_.end())
+          throw std::runtime_error("the column ends early");
+        batches_ = call(file_, "batches", "snn", column_.c_str(), static_cast<Py_ssize_t>(later - groups_.begin() - 1),
+                        static_cast<Py_ssize_t>(wanted));
+        batchStart_ = batchEnd_ = later[-1];
+        groupEnd_ = *later;
+      }
+
+      void leaveGroup() {
+        PythonLock const lock;
+        batch_.reset();
+        batches_.reset();
+        batchStart_ = batchEnd_ = groupEnd_ = 0;
+      }
 
       PyObject* file_;
+      GroupBounds const& groups_;
       std::string column_;
-      Object batches_;
-      std::uint64_t nextEntry_ = never;
+      Object batches_, batch_;
+      arrow::Schema const* schema_ = nullptr;
+      arrow::Array const* array_ = nullptr;
+      std::uint64_t batchStart_ = 0, batchEnd_ = 0, groupEnd_ = 0;
     };
+
+    Object openWithPyarrow(std::string const& path) {
+      ensurePython();
+      PythonLock const lock;
+      Object const module{checked(PyImport_ImportModule("FWCore.ArrowIO._parquet"))};
+      return call(module.get(), "File", "y", path.c_str());
+    }
 
     class ParquetReader final : public FileReader {
     public:
-      explicit ParquetReader(std::string const& path) {
-        ensurePython();
+      explicit ParquetReader(Object file) : file_(std::move(file)) {
         PythonLock const lock;
-        Object const module{checked(PyImport_ImportModule("FWCore.ArrowIO._parquet"))};
-        file_ = call(module.get(), "File", "y", path.c_str());
+        auto const sizes = call(file_.get(), "group_sizes");
+        for (Py_ssize_t i = 0; i != PyTuple_Size(sizes.get()); ++i)
+          groups_.push_back(groups_.back() + PyLong_AsUnsignedLongLong(item(sizes, i)));
       }
-
-      explicit ParquetReader(Object file) : file_(std::move(file)) {}
 
       std::unique_ptr<FileReader> openSibling(std::string const& name) override {
         PythonLock const lock;
@@ -82,9 +111,9 @@ namespace septum::internal {
         return file.get() == Py_None ? nullptr : std::make_unique<ParquetReader>(std::move(file));
       }
 
-      std::uint64_t entries() const override {
-        PythonLock const lock;
-        return PyLong_AsUnsignedLongLong(call(file_.get(), "entries").get());
+      std::uint64_t entries() const override { return groups_.back(); }
+      std::uint64_t groupBoundary(std::uint64_t entry) const override {
+        return *std::ranges::lower_bound(groups_, entry);
       }
 
       std::vector<std::string> columnNames() const override {
@@ -115,16 +144,16 @@ namespace septum::internal {
       }
 
       std::unique_ptr<ColumnReader> openColumn(std::string const& column) override {
-        auto const type = describe(column).value_or(ColumnDescription{}).type;
-        return std::make_unique<BatchReader>(file_.get(), column, type.value_or(ColumnType{}));
+        return std::make_unique<BatchReader>(file_.get(), groups_, column);
       }
 
     private:
       Object file_;
+      GroupBounds groups_{0};
     };
 
     std::unique_ptr<FileReader> openParquetFile(std::string const& path, std::string const& treeName) {
-      auto file = std::make_unique<ParquetReader>(path);
+      auto file = std::make_unique<ParquetReader>(openWithPyarrow(path));
       // Any other name is meant for the ROOT files of the list.
       if (auto table = file->openSibling(treeName))
         return table;

@@ -15,11 +15,12 @@ except ImportError as error:
 
 # Without a buffer, pyarrow holds a column's whole row group in memory.
 _BUFFER_BYTES = 1 << 18
-# Each batch takes the interpreter's lock, so they are large; but each column of a wide file has one.
-_BATCH_ENTRIES, _BATCH_BYTES = 1 << 15, 1 << 19
+# Each batch takes the interpreter's lock, so they are as large as the reads, and of some size even if those are tiny.
+_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES, _LARGE_BATCH_ENTRIES = 1 << 14, 1 << 18, 1 << 15
 _DEEPEST = 64
 # In the order of septum::internal::Number.
 _NUMBERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float", "double"]
+_WIDTHS = [1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8]
 _TEXTS = {"string", "large_string", "string_view", "binary", "large_binary", "binary_view"}
 
 
@@ -108,9 +109,11 @@ class File:
         self._metadata = file.metadata
         self._groups = [self._metadata.row_group(group) for group in range(self._metadata.num_row_groups)]
         # The footer has no checksum, and too small a total would lose events in silence.
-        if sum(group.num_rows for group in self._groups) != self._metadata.num_rows:
+        sizes = self.group_sizes()
+        if sum(sizes) != self._metadata.num_rows or min(sizes, default=0) < 0:
             raise ValueError("it is damaged: its row groups do not add up to its number of rows")
         self._files: dict[int, pyarrow.parquet.ParquetFile] = {}
+        self._sizes: dict[str, int] = {}
         self._leaves = _leaves_of(file.schema_arrow)
 
     def _open(self, metadata: object) -> pyarrow.parquet.ParquetFile:
@@ -126,8 +129,8 @@ class File:
         inner = (self._metadata.metadata or {}).get(f"septum.{name}".encode())
         return None if inner is None else File(pyarrow.BufferReader(base64.b64decode(inner, validate=True)))
 
-    def entries(self) -> int:
-        return int(self._metadata.num_rows)
+    def group_sizes(self) -> tuple[int, ...]:
+        return tuple(group.num_rows for group in self._groups)
 
     def names(self) -> tuple[str, ...]:
         return tuple(self._leaves)
@@ -137,25 +140,23 @@ class File:
 
     def size(self, name: str) -> int:
         """Roughly, in bytes, once it is decoded."""
-        pieces = (group.column(self._leaves[name].position) for group in self._groups)
-        return sum(max(piece.total_uncompressed_size, 4 * piece.num_values) for piece in pieces)
+        if name not in self._sizes:
+            leaf = self._leaves[name]
+            pieces = [group.column(leaf.position) for group in self._groups]
+            width = 4 if leaf.is_text else _WIDTHS[leaf.number]
+            values = sum(max(piece.total_uncompressed_size, width * piece.num_values) for piece in pieces)
+            self._sizes[name] = values + 4 * leaf.depth * self._metadata.num_rows
+        return self._sizes[name]
 
-    def batches(self, name: str, entry: int) -> Iterator[tuple[int, object, object]]:
-        """From the batch that holds `entry` on: the first entry of each, and its Arrow C schema and array."""
+    def batches(self, name: str, group: int, wanted: int) -> Iterator[tuple[object, object]]:
+        """The Arrow C schema and array of each batch of a row group, for reads of `wanted` rows at a time."""
         leaf = self._leaves[name]
-        fitting = _BATCH_BYTES * self.entries() // (self.size(name) + 1)
-        size = min(_BATCH_ENTRIES, 1 << (fitting // 2).bit_length())
+        fitting = min(_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES * self._metadata.num_rows // (self.size(name) + 1))
+        size = min(_LARGE_BATCH_ENTRIES, 1 << (max(fitting, wanted, 1) - 1).bit_length())
         # The size is a setting of the file, which its columns would change under each other.
         if size not in self._files:
             self._files[size] = self._open(self._metadata)
-        reader, first = self._files[size].reader, 0
-        for number, group in enumerate(self._groups):
-            if entry >= first + group.num_rows:
-                first += group.num_rows
-                continue
-            for batch in reader.iter_batches(size, [number], column_indices=[leaf.position], use_threads=False):
-                if entry < first + batch.num_rows:
-                    array = batch.column(0)
-                    array = array.cast(_plain(array.type)) if leaf.needs_cast else array
-                    yield first, *array.__arrow_c_array__()
-                first += batch.num_rows
+        batches = self._files[size].reader.iter_batches(size, [group], [leaf.position], use_threads=False)
+        for batch in batches:
+            array = batch.column(0)
+            yield (array.cast(_plain(array.type)) if leaf.needs_cast else array).__arrow_c_array__()

@@ -21,7 +21,7 @@ namespace septum::internal {
     virtual void read(std::uint64_t first, std::size_t count, Column& target) = 0;
   };
 
-  /// For a format that decodes a block of entries at a time: a basket, a record batch.
+  /// For a format that decodes a block of entries at a time: a basket, say.
   class BlockReader : public ColumnReader {
   public:
     explicit BlockReader(ColumnType type) : block_(type) {}

@@ -164,3 +164,28 @@ def test_long_lists_make_chunks_short(read, tmp_path, form):
     values = ak.unflatten(np.arange(sum(sizes), dtype="int32") % 7, sizes)
     events = read([write(tmp_path / "f", form, {"x": ak.values_astype(values, "int64")})], ["x:span<int64>"], threads=2)
     assert [x for _, x in sorted(events)] == values.to_list()
+
+
+@each_format
+def test_many_threads_read_several_groups_at_once(read, tmp_path, form):
+    numbers = np.arange(170_000)
+    lists = ak.unflatten(np.repeat(numbers, numbers % 3), numbers % 3)
+    path = write(
+        tmp_path / "f", form, {"event": numbers + 5, "luminosityBlock": numbers // 50_000 + 1, "x": lists}, 35_000
+    )
+    source = "lumisToSkip=cms.untracked.VLuminosityBlockRange('1:2'), skipEvents=cms.untracked.uint32(9000)"
+    events = read([path], ["x:span<int64>"], source, threads=8)
+    kept = [*range(9000, 50_000), *range(100_000, 170_000)]
+    assert sorted(events) == [[[1, n // 50_000 + 1, n + 5], [n] * (n % 3)] for n in kept]
+
+
+def test_nulls_keep_their_place_in_a_chunk_of_several_row_groups(read, tmp_path):
+    lists = [None if i % 7 == 3 else [i] * (i % 3) for i in range(60)]
+    pq.write_table(
+        pa.table({"x": lists, "bad": [*lists[:47], [1, None], *lists[48:]]}), tmp_path / "f", row_group_size=9
+    )
+    skip = "skipEvents=cms.untracked.uint32(4)"
+    assert [x for _, x in read([tmp_path / "f"], ["x:span<int64>"], skip)] == lists[4:]
+    assert "entry 47 holds a null in a list" in read(
+        [tmp_path / "f"], ["bad:span<int64>"], skip, expect=FILE_READ_ERROR
+    )

@@ -128,6 +128,11 @@ namespace septum::internal {
         return readSibling(file_, name_, name);
       }
 
+      std::uint64_t groupBoundary(std::uint64_t entry) const override {
+        auto const next = std::ranges::lower_bound(clusters_, entry, {}, &ROOT::RClusterDescriptor::GetFirstEntryIndex);
+        return next == clusters_.end() ? entries() : (*next)->GetFirstEntryIndex();
+      }
+
       std::uint64_t bytesOf(std::string const& column) const override {
         auto const& path = paths_.at(column);
         return PageFinder(storage_, path.leaf, FieldReader::isText(path) ? 1 : 0).total() *

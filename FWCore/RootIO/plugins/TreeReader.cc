@@ -138,6 +138,12 @@ namespace septum::internal {
         return readSibling(file_, name_, name);
       }
 
+      // If the tree records no clusters, ROOT makes up large ones, and a basket on a boundary is decoded twice.
+      std::uint64_t groupBoundary(std::uint64_t entry) const override {
+        auto clusters = tree_->GetClusterIterator(Long64_t(entry));
+        return clusters.Next() == Long64_t(entry) ? entry : clusters.GetNextEntry();
+      }
+
       std::uint64_t bytesOf(std::string const& column) const override {
         return leaves_.at(column)->GetBranch()->GetTotBytes();
       }
