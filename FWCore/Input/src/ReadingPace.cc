@@ -8,8 +8,8 @@
 namespace septum::internal {
 
   namespace {
-    constexpr std::uint64_t firstChunkEntries = 1 << 12, fullChunkEntries = 1 << 16;
-    constexpr std::uint64_t fullChunkBytes = 8 << 20, bytesAheadPerThread = 32 << 20;
+    constexpr std::uint64_t firstChunkEntries = 1 << 12, fullChunkEntries = 1 << 15;
+    constexpr std::uint64_t fullChunkBytes = 4 << 20, bytesAheadPerThread = 32 << 20;
     constexpr std::uint64_t runAndLumiBytes = 8;
   }  // namespace
 
