@@ -57,10 +57,10 @@ namespace {
       double const many = instructionsPerEvent({.shape = shape, .modules = 100, .events = 5'000});
       return Line{(many - few) / 90, few - (many - few) / 9};
     };
-    report("Instructions a module call, on a Path", "", 200, [&] { return (onPath = fit("path")).call; });
-    report("Instructions a module call, on demand", "", 200, [&] { return fit("task").call; });
+    report("Instructions a module call, on a Path", "", 150, [&] { return (onPath = fit("path")).call; });
+    report("Instructions a module call, on demand", "", 150, [&] { return fit("task").call; });
     report("The same with put(token, make_unique)", "", 400, [&] { return fit("heap").call; });
-    report("Fixed instructions an event", "", 600, [&] { return onPath.fixed; });
+    report("Fixed instructions an event", "", 200, [&] { return onPath.fixed; });
     reportIf(bench, canCount, countingNeeds, {"Further instructions an event, if one module is batched"}, [] {
       return instructionsPerEvent({.shape = "batched", .modules = 2, .events = 50'000}) -
              instructionsPerEvent({.modules = 2, .events = 50'000});
