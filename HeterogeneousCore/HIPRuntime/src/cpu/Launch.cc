@@ -11,6 +11,10 @@
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Cooperative.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Device.h"
 
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace septum::internal {
   namespace {
     /// A grid that takes less is not worth waking other threads for.
@@ -77,6 +81,29 @@ namespace septum::internal {
       size_t unfinished_;
     };
 
+    /// A task for one of TBB's threads. TBB's library is not instrumented, so the thread sanitizer must be told that
+    /// the copy which TBB makes is handed over in good order.
+    class Helper {
+    public:
+      explicit Helper(std::shared_ptr<SharedBlocks> blocks) : blocks_(std::move(blocks)) {}
+
+      Helper(Helper const& other) : blocks_(other.blocks_) {
+#ifdef __SANITIZE_THREAD__
+        __tsan_release(this);
+#endif
+      }
+
+      void operator()() const {
+#ifdef __SANITIZE_THREAD__
+        __tsan_acquire(const_cast<Helper*>(this));
+#endif
+        blocks_->take();
+      }
+
+    private:
+      std::shared_ptr<SharedBlocks> blocks_;
+    };
+
     class KernelRun final : public Operation {
     public:
       KernelRun(std::unique_ptr<KernelCall> call, LaunchShape const& shape, bool cooperative)
@@ -131,7 +158,7 @@ namespace septum::internal {
                       volume(grid_.blocks) - first});
         auto const blocks = std::make_shared<SharedBlocks>(grid_, first, threads);
         for (size_t helper = 1; helper < threads; ++helper) {
-          arena.enqueue([blocks] { blocks->take(); });
+          arena.enqueue(Helper(blocks));
         }
         auto const start = Clock::now();
         blocks->take();
