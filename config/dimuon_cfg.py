@@ -15,7 +15,7 @@ options.register("inputFiles", [], many, text, "TTree, RNTuple or Parquet files;
 options.register("outputFile", "", single, text, "ROOT file for the histogram dimuon/mass")
 options.register("maxEvents", -1, single, number, f"default: the whole input, or {GENERATED_EVENTS} generated events")
 options.register("threads", 1, single, number, "number of threads; 0 for all cores")
-options.register("batchSize", 256, single, number, "the most events in one launch")
+options.register("batchSize", 0, single, number, "the most events in one launch; 0 leaves it to Septum")
 options.register("accelerator", "*", single, text, "gpu-amd, gpu-nvidia, cpu, or a pattern")
 options.parseArguments()
 
@@ -33,7 +33,9 @@ else:
     process.source = cms.Source("ToyMuonSource")
     process.maxEvents.input = GENERATED_EVENTS if options.maxEvents < 0 else options.maxEvents
 
-process.dimuonProducer = cms.EDProducer("DimuonProducer", batchSize=cms.untracked.uint32(options.batchSize))
+process.dimuonProducer = cms.EDProducer("DimuonProducer")
+if options.batchSize:
+    process.dimuonProducer.batchSize = cms.untracked.uint32(options.batchSize)
 if options.outputFile:
     process.TFileService = cms.Service("TFileService", fileName=cms.string(options.outputFile))
 process.dimuon = cms.EDAnalyzer("DimuonHistogram" if options.outputFile else "DimuonSummary")

@@ -106,7 +106,7 @@ namespace septum::internal {
   }
 
   void EventNumbering::readEventsOnDemand(Chunk const& chunk) const {
-    demand_->noteChunk();
+    demand_->noteChunk(chunk);
     auto const& request = requests_[EventPart];
     if (!request)
       return publishEvents(nullptr, chunk);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -13,12 +14,18 @@ namespace septum::internal {
   /// Whether a job reads event numbers, so that they are worth decoding ahead.
   class EventNumberDemand {
   public:
-    void noteChunk() { chunks_.fetch_add(1, std::memory_order_relaxed); }
-    /// One chunk does not tell: a log that is otherwise quiet still names the first event.
-    bool exists() const { return chunks_.load(std::memory_order_relaxed) > 1; }
+    /// Only two chunks that lie close together tell: a log that is otherwise quiet still names an event now and then.
+    void noteChunk(Chunk const& chunk) {
+      constexpr std::uint64_t nearEntries = 200'000;
+      std::uint64_t const end = chunk.firstEntry + chunk.size, earlier = lastEnd_.exchange(end);
+      if (earlier != 0 && std::max(end, earlier) - std::min(end, earlier) < nearEntries)
+        exists_.store(true, std::memory_order_relaxed);
+    }
+    bool exists() const { return exists_.load(std::memory_order_relaxed); }
 
   private:
-    std::atomic<std::uint64_t> chunks_ = 0;
+    std::atomic<std::uint64_t> lastEnd_ = 0;
+    std::atomic<bool> exists_ = false;
   };
 
   /// The ids of one file's entries: from the columns run, luminosityBlock and event, each where the file has it.

@@ -394,3 +394,19 @@ def test_real_projected_fields(read):
     events = read([real_file("doublemu_2012.root")], ["nMuon:uint32", "Muon_charge:span<int32>"])
     assert all(count == len(charges) for _, count, charges in events)
     assert (len(events), sum(count for _, count, _ in events)) == (1000, 2372)
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_event_numbers_are_read_only_for_a_job_that_wants_them(cmsrun, read, tmp_path, threads):
+    path = write(tmp_path / "negative.parquet", "parquet", {"event": [5, -6, 7], "x": [1.0, 2.0, 3.0]})
+    counting = f"""
+process = cms.Process("Count")
+process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring({str(path)!r}))
+process.all = cms.EDFilter("Prescaler", prescaleFactor=cms.int32(1), prescaleOffset=cms.int32(0))
+process.path = cms.Path(process.all)
+process.options.numberOfThreads = {threads}
+process.options.wantSummary = True
+process.MessageLogger.cerr.FwkReport.limit = 0
+"""
+    assert "Events total = 3 passed = 3" in cmsrun(counting).stderr
+    assert "has no valid id" in read([path], ["x:float64"], threads=threads, expect=FILE_READ_ERROR)

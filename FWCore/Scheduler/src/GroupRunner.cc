@@ -224,8 +224,8 @@ namespace septum::internal {
         failReading(event);
       }
     // No module would look at the others, so this one stands for them.
-    if (group.isRange() && (isAborted_ || (!program_.visitsEveryEvent && !hasFailedBatch))) {
-      events_.weight = isAborted_ ? size_ - position : std::min(size_ - position, progress_.untilNext(event.ordinal));
+    if (!program_.visitsEveryEvent && !hasFailedBatch && !isAborted_) {
+      events_.weight = std::min(size_ - position, progress_.untilNext(event.ordinal));
       taken_ = position + events_.weight;
     }
     if (runtime_.schedule.observers.ofEvents)
@@ -292,9 +292,8 @@ namespace septum::internal {
     std::uint64_t const weight = std::exchange(events_.weight, 1);
     if (!outputs_.empty())
       addOrdinals(ended_, event.ordinal, weight);
-    // An event that stands for others has left its lumi for itself alone.
-    if (std::uint64_t const left = program_.lumis.isLeftEarly ? 1 : 0; program_.lumis.isTracked && weight > left)
-      addOrdinals(task_.leftLumis, event.ordinal + left, weight - left);
+    if (program_.lumis.isTracked && !program_.lumis.isLeftEarly)
+      addOrdinals(task_.leftLumis, event.ordinal, weight);
     if (runtime_.schedule.observers.ofEvents)
       tell(runtime_.registry.postEventSignal_, event);
     if (events_.tally) {
@@ -313,9 +312,6 @@ namespace septum::internal {
 
   void GroupRunner::leaveForQueue(InFlightEvent& event) {
     auto const step = static_cast<unsigned>(events_.queueStep() - firstStep_);
-    // Rare, and harmless: it only keeps the others from being handled with this one.
-    if (events_.weight > 1)
-      taken_ -= std::exchange(events_.weight, 1) - 1;
     if (event.origin && events_.queueStep()->op == Op::Call)
       try {
         event.bindLateProducts();

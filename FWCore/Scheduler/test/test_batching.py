@@ -11,17 +11,63 @@ def sizes(stdout, label):
 
 
 @pytest.mark.parametrize("threads", [1, 8])
-def test_a_batch_starts_when_it_is_full_or_its_lumi_ends(cmsrun, threads):
+def test_a_batch_starts_when_it_is_full_or_its_run_ends(cmsrun, threads):
     config = """
         process.maxEvents.input = 25
-        process.source.numberEventsInLuminosityBlock = u.uint32(10)
+        process.source.numberEventsInRun = u.uint32(10)
+        process.source.numberEventsInLuminosityBlock = u.uint32(3)
         process.batched = scripted("Batched", batchSize=4)
         process.path = cms.Path(process.batched)
     """
     stdout = cmsrun(job(config), options=["-n", threads]).stdout
-    launches = sorted((call.id.split(":")[1], call.value) for call in calls(stdout, "batched", "launch"))
+    launches = sorted((call.id.split(":")[0], call.value) for call in calls(stdout, "batched", "launch"))
     assert launches == [("1", 2), ("1", 4), ("1", 4), ("2", 2), ("2", 4), ("2", 4), ("3", 1), ("3", 4)]
     assert len(set(event_ids(stdout, "batched"))) == 25
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+@pytest.mark.parametrize("kind", ["One", "Legacy", "Stream", "Global", "Output"])
+def test_batches_span_lumis_and_a_later_module_still_sees_each_lumi_in_order(cmsrun, kind, threads):
+    config = f"""
+        process.maxEvents.input = 24
+        process.options.numberOfConcurrentLuminosityBlocks = 1
+        process.source.numberEventsInLuminosityBlock = u.uint32(2)
+        process.batched = scripted("Batched", batchSize=8)
+        process.watcher = scripted({kind!r})
+        process.path = cms.Path(process.batched)
+        process.last = cms.EndPath(process.watcher)
+    """
+    stdout = cmsrun(job(config), options=["-n", threads]).stdout
+    assert sizes(stdout, "batched") == [8, 8, 8]
+    seen = [call for call in calls(stdout, "watcher") if "lumi" in call.phase or call.phase == "event"]
+    lumis = [int(call.id.split(":")[1]) for call in seen]
+    assert lumis == sorted(lumis) and len(event_ids(stdout, "watcher")) == 24
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+def test_batches_span_lumis_after_an_analyzer_that_watches_them(cmsrun, threads):
+    config = """
+        process.maxEvents.input = 24
+        process.source.numberEventsInLuminosityBlock = u.uint32(2)
+        process.watcher = scripted("One")
+        process.batched = scripted("Batched", batchSize=8)
+        process.path = cms.Path(process.watcher + process.batched)
+    """
+    assert sizes(cmsrun(job(config), options=["-n", threads]).stdout, "batched") == [8, 8, 8]
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+def test_a_batch_ends_where_the_conditions_change(cmsrun, threads):
+    config = """
+        process.maxEvents.input = 16
+        process.source = cms.Source("EmptySource", numberEventsInLuminosityBlock=u.uint32(2),
+                                    firstTime=u.uint64(1), timeBetweenEvents=u.uint64(1))
+        process.intervals = cms.ESSource("EmptyESSource", recordName=cms.string("Any"),
+                                         firstValid=cms.vuint32(1, 7), iovIsRunNotTime=cms.bool(False))
+        process.batched = scripted("Batched", batchSize=100)
+        process.path = cms.Path(process.batched)
+    """
+    assert sizes(cmsrun(job(config), options=["-n", threads]).stdout, "batched") == [6, 10]
 
 
 def test_events_behind_a_filter_still_fill_their_batches(cmsrun):

@@ -7,6 +7,7 @@ import threading
 import pytest
 from scripted_jobs import calls, event_ids, failure_report, job
 
+SETUP = ["construction", "beginJob", "beginStream", "endStream", "endJob"]
 JOB = ["construction", "beginJob", "event", "endJob"]
 GLOBAL = [f"global {edge} {scope}" for edge in ("begin", "end") for scope in ("run", "lumi")]
 STREAM = ["beginStream", "endStream", *(phase.replace("global", "stream") for phase in GLOBAL)]
@@ -153,6 +154,8 @@ def test_the_watchdog_names_the_module_and_event_that_never_end(started):
         ("Batched", "drain", "event: 3", "outside work"),
         ("Source", "event", "record 3", "is still running"),
         ("One", "global end lumi", "global end lumi", "is still running"),
+        ("Source", "construction", "construction", "is still running"),
+        *(("Global", phase, phase, "is still running") for phase in SETUP),
     ]
     config = """
         process.options.watchdogSeconds = 1

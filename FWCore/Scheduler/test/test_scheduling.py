@@ -204,6 +204,16 @@ def test_lumis_overlap(cmsrun):
     assert len(calls(cmsrun(job(config), options=["-n", 2]).stdout, phase="did meet")) == 4
 
 
+def test_a_lumi_that_nobody_watches_holds_nothing_up(cmsrun):
+    config = """
+        process.source.numberEventsInLuminosityBlock = u.uint32(1)
+        process.options.numberOfConcurrentLuminosityBlocks = 1
+        process.all = scripted("Quiet", actions=["meet"], parties=4)
+        process.path = cms.Path(process.all)
+    """
+    assert len(calls(cmsrun(job(config), options=["-n", 4]).stdout, phase="did meet")) == 4
+
+
 @pytest.mark.parametrize(("kind", "lumis"), [("One", 4), ("Legacy", 4), ("Global", 1)])
 def test_lumis_do_not_overlap_for_a_module_that_watches_them_or_when_told_not_to(cmsrun, kind, lumis):
     config = f"""

@@ -118,6 +118,8 @@ namespace devtest {
         queue.launch(mergeItems, Grid::over(in), in, queue.read(*second_), queue.put(out_, rows));
       } else if (action_ == "audit") {
         auditLate(queue, in);
+      } else if (action_ == "count") {
+        eventsInRun_ += queue.events();
       } else {
         misbehave(queue, in);
       }
@@ -152,6 +154,16 @@ namespace devtest {
         queue.event(queue.events());
     }
 
+    void beginRun(edm::Run const& run, edm::EventSetup const&) override {
+      eventsInRun_ = 0;
+      if (action_ == "count")
+        std::printf("run %u begins\n", run.run());
+    }
+    void endRun(edm::Run const& run, edm::EventSetup const&) override {
+      if (action_ == "count")
+        std::printf("run %u had %u events\n", run.run(), eventsInRun_.load());
+    }
+
     // The copy does not wait for the modules' streams, so it counts only work that ended with its event.
     void endJob() override {
       if (action_ != "audit")
@@ -161,6 +173,7 @@ namespace devtest {
       std::printf("audited %u\n", events);
     }
 
+    mutable std::atomic<unsigned> eventsInRun_ = 0;
     std::string action_;
     std::vector<unsigned long long> bytes_;
     septum::device::Input<Item> in_{this, "src"};

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 MASK = 2**64 - 1
 LUMI, RUN = 37, 74
 
@@ -29,12 +31,23 @@ ACTIONS = {
     "reverse": lambda number, a, b: a[::-1],
 }
 
+# As itemOf in Items.h.
+ITEM_COLUMNS = {
+    "isOdd": ("bool", lambda value: value % 2 == 1),
+    "value": ("uint64", lambda value: value),
+    "low": ("int16", lambda value: value % 30000),
+    "half": ("float32", lambda value: value % 1000 / 2),
+    **{name: ("uint8", lambda value, add=add: (value + add) % 256) for add, name in enumerate("abcdefgh", 1)},
+    "last": ("float64", lambda value: value % 77777),
+}
+
 
 class Chain:
     """A job with one path, which begins with `items`. A batch of None is a module that is not of a batched class."""
 
     def __init__(self, sizes, events=100, threads=2, streams=0):
         self.sizes, self.events, self.steps, self.path = sizes, events, [], ["items"]
+        self.reads_file = False
         self.text = f"""
 process = cms.Process("TEST")
 process.source = cms.Source("EmptySource", numberEventsInLuminosityBlock=cms.untracked.uint32({LUMI}),
@@ -58,6 +71,26 @@ process.items = cms.EDProducer("devtest::Make", sizes=cms.vuint32({sizes}))
         """The events' items then lie one after another in memory."""
         self.text = self.text.replace("devtest::Make", "devtest::Borrow")
         return self
+
+    def from_file(self, path):
+        """The items are then the columns of a Parquet file."""
+        pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+        numbers = [ordinal % RUN + 1 for ordinal in range(self.events)]
+        columns = {
+            "run": [ordinal // RUN + 1 for ordinal in range(self.events)],
+            "luminosityBlock": [1 + number * 7 % 4 for number in numbers],
+            "event": numbers,
+        }
+        for name, (kind, make) in ITEM_COLUMNS.items():
+            lists = [[make(value) for value in self._items(number)] for number in numbers]
+            columns[f"Item_{name}"] = pa.array(lists, pa.list_(pa.type_for_alias(kind)))
+        pq.write_table(pa.table(columns), path, row_group_size=40)
+        self.path.remove("items")
+        self.reads_file = True
+        return self.also(f'process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring({str(path)!r}))')
+
+    def _items(self, number):
+        return [number * 1009 + row * row for row in range(self.sizes[number % len(self.sizes)])]
 
     def _add(self, label, kind, plugin, batch, **parameters):
         if batch is not None:
@@ -91,13 +124,14 @@ process.items = cms.EDProducer("devtest::Make", sizes=cms.vuint32({sizes}))
         return self.step(f"show{len(self.steps)}", "print", source)
 
     def config(self):
-        return self.text + f"process.p = cms.Path({' + '.join('process.' + label for label in self.path)})\n"
+        text = self.text.replace("InputTag('items')", "InputTag('source:Item')") if self.reads_file else self.text
+        return text + f"process.p = cms.Path({' + '.join('process.' + label for label in self.path)})\n"
 
     def expected(self):
         lines = []
         for ordinal in range(1, self.events + 1):
             number = (ordinal - 1) % RUN + 1
-            tables = {"items": [number * 1009 + row * row for row in range(self.sizes[number % len(self.sizes)])]}
+            tables = {"items": self._items(number)}
             for label, action, source, second in self.steps:
                 values = tables[source]
                 if (action == "odd" and number % 2 == 0) or (action == "judge" and digest(values) % 4 == 1):

@@ -1,8 +1,9 @@
 import os
 import random
+import re
 
 import pytest
-from device_jobs import ACTIONS, CHECKED, LUMI, PLAIN, SEVERAL, SEVERAL_CHECKED, Chain, statistics
+from device_jobs import ACTIONS, CHECKED, LUMI, PLAIN, RUN, SEVERAL, SEVERAL_CHECKED, Chain, statistics
 
 
 def with_full_batches(chain):
@@ -40,6 +41,44 @@ def random_chain(seed):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEPTUM_RANDOM_DEVICE_JOBS", "24"))))
 def test_any_mix_of_modules_batches_and_devices_gives_the_same_results(cmsrun, seed):
     random_chain(seed).check(cmsrun, [PLAIN, CHECKED, SEVERAL, SEVERAL_CHECKED][seed % 4])
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEPTUM_RANDOM_DEVICE_JOBS", "24"))))
+def test_the_columns_of_a_file_give_the_same_results(cmsrun, tmp_path, seed):
+    chain = random_chain(1000 + seed).from_file(tmp_path / "items.parquet")
+    chain.check(cmsrun, [PLAIN, CHECKED, SEVERAL, SEVERAL_CHECKED][seed % 4])
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_file_of_interleaved_lumis_goes_through_a_chain_in_full_batches(cmsrun, tmp_path, threads):
+    chain = Chain([3, 9, 1], events=64, threads=threads).step("a", "copy", "items", 16).step("b", "select", "a", 16)
+    chain.step("c", "copy", "items", 16).show("b").show("c").from_file(tmp_path / "items.parquet")
+    counts = with_full_batches(chain).check(cmsrun, CHECKED)["device 0"]
+    assert (counts["calls"], counts["uploads"], counts["gathers"]) == (12, 4, 0)
+
+
+@pytest.mark.parametrize("env", [PLAIN, CHECKED])
+def test_events_that_no_host_module_looks_at_are_all_counted_and_logged(cmsrun, tmp_path, env):
+    chain = Chain([4, 2], events=70).step("a", "audit", "items", 16).from_file(tmp_path / "items.parquet")
+    chain.also("process.options.wantSummary = True\nprocess.MessageLogger.cerr.FwkReport.reportEvery = 25")
+    result = cmsrun(chain.config(), env=env)
+    assert result.stdout == "audited 70\n"
+    assert "Events total = 70 passed = 70" in result.stderr
+    assert sorted(re.findall(r"record. Run 1, Event (\d+)", result.stderr)) == ["1", "26", "51"]
+
+
+def test_the_default_batch_is_small_for_large_events(cmsrun):
+    chain = Chain([30000], events=400, threads=1).also("process.source.numberEventsInRun = 1000")
+    chain.step("a", "copy", "items", 1).also("del process.a.batchSize")
+    chain.also('process.a.batchDeadlineMs = cms.untracked.double(100000)\nprocess.add_(cms.Service("Timing"))')
+    sizes = [int(size) for size in re.findall(r"TimeBatch> (\d+)", cmsrun(chain.config(), env=PLAIN).stderr)]
+    assert sum(sizes) == 400 and max(sizes[1:]) <= 64
+
+
+@pytest.mark.parametrize("batch", [None, 8])
+def test_a_device_module_begins_and_ends_each_run(cmsrun, batch):
+    lines = cmsrun(Chain([2], events=RUN + 3).step("a", "count", "items", batch).config(), env=CHECKED).stdout
+    assert lines.splitlines() == ["run 1 begins", f"run 1 had {RUN} events", "run 2 begins", "run 2 had 3 events"]
 
 
 @pytest.mark.parametrize("batch", [None, 8])

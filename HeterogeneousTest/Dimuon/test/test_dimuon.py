@@ -1,5 +1,6 @@
 """config/dimuon_cfg.py, against NumPy and against the known answers for real collisions."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -120,6 +121,14 @@ def test_real_collisions_from_rntuple(cmsrun, histogram):
 def test_a_file_without_pairs_has_no_mean(cmsrun, histogram):
     job = cmsrun(CONFIG, real_file("ttbar_nanoaod_2015.root"), "outputFile=mass.root")
     assert job.stdout == "dimuon: 200 events, 0 pairs\n" and not histogram().any()
+
+
+@pytest.mark.usefixtures("histogram")
+def test_real_nanoaod_goes_to_the_device_in_full_batches(cmsrun, tmp_path):
+    # Its 200 events change their lumi six times.
+    cmsrun(CONFIG, real_file("ttbar_nanoaod_2015.root"), "batchSize=100", options=["--report", "report.json"])
+    modules = json.loads((tmp_path / "report.json").read_text())["modules"]
+    assert [module["batches"] for module in modules.values() if "batches" in module] == [2]
 
 
 @pytest.mark.usefixtures("histogram")
