@@ -86,7 +86,7 @@ namespace septum::internal {
     drawer_.join();
     interceptors_.clear();
 
-    std::uint64_t const events = loop_.eventsRead();
+    std::uint64_t const events = loop_.eventsReached();
     double const seconds = secondsSoFar();
     std::fflush(stdout);
     std::string const text = fmt::format(
@@ -107,7 +107,7 @@ namespace septum::internal {
   }
 
   std::string ProgressLine::describeProgress() const {
-    std::uint64_t const events = loop_.eventsRead();
+    std::uint64_t const events = loop_.eventsReached();
     std::uint64_t total = eventsExpected();
     if (maxEvents_ >= 0 && (total == 0 || std::cmp_less(maxEvents_, total)))
       total = maxEvents_;

@@ -22,7 +22,8 @@ namespace septum::internal {
     /// seconds that has been the same, or 0 if the place is of no interest.
     using Wanted = std::function<unsigned(std::uint64_t place, std::uint64_t serial)>;
 
-    virtual std::uint64_t eventsRead() const = 0;
+    /// Those that have ended or are being run. While the job goes on, that is only near the truth.
+    virtual std::uint64_t eventsReached() const = 0;
     virtual std::vector<PendingCall> pendingCalls(Wanted const& isWanted) = 0;
 
   protected:

@@ -269,6 +269,7 @@ namespace septum::internal {
         if (task.eventsRun > 0)
           costAfter(task.fromStep).note(task.readSeconds + std::max(seconds, task.sharedSeconds), task.eventsRun);
         inFlight_ -= task.eventsEnded;
+        ended_.store(eventsEnded() + task.eventsEnded, std::memory_order_relaxed);
         for (OrdinalSpan const& span : task.leftLumis)
           scopes_.noteLeft(span);
         for (Group& group : task.waiting)

@@ -42,6 +42,7 @@ namespace septum::internal {
     /// Calls `visit` with each batch that waits for its module's outside work.
     void forEachAwaitedBatch(std::function<void(LaunchedBatch const&)> const& visit);
 
+    std::uint64_t eventsEnded() const { return ended_.load(std::memory_order_relaxed); }
     SourceReader& reader() { return reader_; }
     EventPool& events() { return events_; }
     ProductStore& standInLumi() const { return scopes_.standInLumi(); }
@@ -101,6 +102,7 @@ namespace septum::internal {
     SourceReader reader_;
     bool isReading_ = false, hasReadAll_ = false;
     std::size_t eventsAllowed_ = 0, inFlight_ = 0;
+    std::atomic<std::uint64_t> ended_ = 0;
 
     Groups ready_, atLumi_;
     std::deque<BatchQueue> queues_;

@@ -76,6 +76,13 @@ namespace septum::internal {
     return total;
   }
 
+  std::uint64_t EventLoop::eventsReached() const {
+    std::uint64_t events = dispatcher_.eventsEnded();
+    for (auto const& worker : workers_)
+      events += worker->eventsInHand();
+    return events;
+  }
+
   std::vector<PendingCall> EventLoop::pendingCalls(Wanted const& isWanted) {
     std::vector<PendingCall> found;
     for (auto const& worker : workers_)

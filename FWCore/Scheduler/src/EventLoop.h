@@ -21,7 +21,7 @@ namespace septum::internal {
 
     Tally tally() const;
 
-    std::uint64_t eventsRead() const override { return dispatcher_.reader().eventsRead(); }
+    std::uint64_t eventsReached() const override;
     std::vector<PendingCall> pendingCalls(Wanted const& isWanted) override;
 
   private:
@@ -29,7 +29,7 @@ namespace septum::internal {
 
     Runtime& runtime_;
     KeptEvent kept_;
-    mutable Dispatcher dispatcher_;
+    Dispatcher dispatcher_;
     std::vector<std::unique_ptr<Worker>> workers_;
     /// To tell the length of the processor's ticks.
     Clock::time_point const started_ = Clock::now();

@@ -59,7 +59,7 @@ namespace septum::internal {
     Group const& group = task_.group;
     Observers const& observers = runtime_.schedule.observers;
     events_.beginGroup(task_.isAlone);
-    taken_ = stage_ = 0;
+    stage_ = 0;
     size_ = group.size();
     stages_ = size_ > 1 || !task_.isAlone ? 1 + 2 * program_.sharedCalls.size() : 1;
     task_.eventsRun = task_.eventsEnded = 0;
@@ -350,6 +350,7 @@ namespace septum::internal {
       task_.group = {};
     else
       task_.group.dropFront(taken_);
+    taken_ = 0;
     spare_.trim();
   }
 

@@ -40,8 +40,8 @@ namespace septum::internal {
     /// Tells the outputs, and lets go of what the events needed.
     void end();
 
-    /// How many of the group's events have been started.
-    std::size_t const& taken() const { return taken_; }
+    /// How many of the group's events have been started. Any thread may peek: a count that is out of date does no harm.
+    [[gnu::no_sanitize("thread")]] std::size_t taken() const { return __atomic_load_n(&taken_, __ATOMIC_RELAXED); }
     EventRunner& events() { return events_; }
     EventRunner const& events() const { return events_; }
 

@@ -121,9 +121,8 @@ namespace septum::internal {
     std::lock_guard const lock(subjectMutex_);
     auto const* const subject = __atomic_load_n(&occasion_.subject, __ATOMIC_RELAXED);
     auto const* const running = __atomic_load_n(&context_.module, __ATOMIC_RELAXED);
-    std::uint64_t const ordinal = __atomic_load_n(&groups_.taken(), __ATOMIC_RELAXED);
     std::uint64_t const serial =
-        (tasksBegun_.load(std::memory_order_relaxed) << 20) + ordinal + (reinterpret_cast<std::uintptr_t>(subject) << 16);
+        (tasksBegun_.load(std::memory_order_relaxed) << 20) + eventsInHand() + (reinterpret_cast<std::uintptr_t>(subject) << 16);
     unsigned const seconds = isWanted(index_, serial);
     if (seconds == 0)
       return;
