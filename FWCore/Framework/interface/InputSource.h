@@ -83,14 +83,15 @@ namespace edm {
     virtual bool setRunAndEventInfo(EventID& id, TimeValue_t& time, EventAuxiliary::ExperimentType& type) = 0;
     virtual void produce(Event& event) = 0;
 
-    void advance();
+    [[gnu::noinline]] void beginNextLumi();
 
     EventID id_;
     TimeValue_t time_, timeStep_;
     LuminosityBlockNumber_t firstLumi_;
     /// 0 stands for no limit.
     unsigned long long eventsPerRun_, eventsPerLumi_;
-    unsigned long long eventsInRun_ = 0, eventsInLumi_ = 0;
+    /// The first counts the current lumi's events to come too; the second, the current event.
+    unsigned long long eventsInRun_ = 0, leftInLumi_ = 1;
     bool realData_;
   };
 

@@ -1,5 +1,7 @@
 #include "FWCore/Framework/interface/InputSource.h"
 
+#include <algorithm>
+
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
 
 namespace edm {
@@ -56,24 +58,26 @@ namespace edm {
     addNumber("timeBetweenEvents", defaultTimeStep);
   }
 
-  void ProducerSourceBase::advance() {
-    time_ += timeStep_;
-    if (eventsInRun_ == eventsPerRun_) {
-      id_ = EventID(id_.run() + 1, firstLumi_, 1);
-      eventsInRun_ = eventsInLumi_ = 0;
-    } else if (eventsInLumi_ == eventsPerLumi_) {
-      id_ = EventID(id_.run(), id_.luminosityBlock() + 1, id_.event() + 1);
-      eventsInLumi_ = 0;
-    } else {
-      id_ = EventID(id_.run(), id_.luminosityBlock(), id_.event() + 1);
+  void ProducerSourceBase::beginNextLumi() {
+    if (eventsInRun_ > 0) {
+      bool const isNewRun = eventsInRun_ == eventsPerRun_;
+      time_ += timeStep_;
+      id_ = isNewRun ? EventID(id_.run() + 1, firstLumi_, 1)
+                     : EventID(id_.run(), id_.luminosityBlock() + 1, id_.event() + 1);
+      eventsInRun_ = isNewRun ? 0 : eventsInRun_;
     }
+    constexpr auto noLimit = ~0ULL;
+    leftInLumi_ = std::min(eventsPerLumi_ ? eventsPerLumi_ : noLimit, eventsPerRun_ ? eventsPerRun_ - eventsInRun_ : noLimit);
+    eventsInRun_ += leftInLumi_;
   }
 
   bool ProducerSourceBase::nextEvent(EventAuxiliary& identity) {
-    if (eventsInRun_ > 0)
-      advance();
-    ++eventsInRun_;
-    ++eventsInLumi_;
+    if (--leftInLumi_ == 0) [[unlikely]] {
+      beginNextLumi();
+    } else {
+      time_ += timeStep_;
+      id_ = EventID(id_.run(), id_.luminosityBlock(), id_.event() + 1);
+    }
     auto type = EventAuxiliary::Undefined;
     if (!setRunAndEventInfo(id_, time_, type))
       return false;

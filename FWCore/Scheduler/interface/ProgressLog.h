@@ -14,7 +14,10 @@ namespace septum::internal {
     ProgressLog();
 
     bool mayBeDue(std::uint64_t ordinal) const { return ordinal - quietFrom_ >= quietCount_; }
-    /// Only if so.
+    bool mayHaveLine(std::uint64_t first, std::size_t events) const {
+      return interval_ != 0 && ((first - 1) % interval_ == 0 || untilNext(first) < events);
+    }
+    /// Only if it `mayBeDue`.
     void note(ProductStore const& event, edm::StreamID stream);
     /// How many events there are from this one up to the next that gets a line.
     std::size_t untilNext(std::uint64_t ordinal) const {

@@ -16,10 +16,12 @@ namespace septum::internal {
       seen_ += events;
     }
 
-    /// For about a millisecond. It grows slowly, since a job's first events say little, and a short job needs all threads.
-    std::size_t groupSize() const {
-      constexpr double groupSeconds = 1e-3, largest = 65536, partOfSeen = 1.0 / 32;
-      double const size = std::min(groupSeconds / std::max(secondsEach_, 1e-9), double(seen_) * partOfSeen);
+    /// For about a millisecond. It grows slowly, since a job's first events say little, and a short job needs all
+    /// threads. A lone worker has nobody to share with, and only has to notice a signal soon enough.
+    std::size_t groupSize(bool isLoneWorker) const {
+      constexpr double largest = 65536;
+      double const seconds = isLoneWorker ? 50e-3 : 1e-3, partOfSeen = isLoneWorker ? 1.0 : 1.0 / 32;
+      double const size = std::min(seconds / std::max(secondsEach_, 1e-9), double(seen_) * partOfSeen);
       return static_cast<std::size_t>(std::clamp(size, 1.0, largest));
     }
 

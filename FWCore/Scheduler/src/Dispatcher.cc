@@ -11,6 +11,7 @@ namespace septum::internal {
       : runtime_(runtime),
         program_(runtime.schedule.program),
         onRest_(std::move(onRest)),
+        isLone_(runtime.options.threads == 1 && runtime.options.streams == 1 && program_.batched.empty()),
         events_(runtime.schedule),
         scopes_(runtime),
         reader_(runtime, scopes_.standInLumi()),
@@ -156,7 +157,7 @@ namespace septum::internal {
   std::size_t Dispatcher::limitInFlight() const {
     if (runtime_.options.eventsInFlight > 0)
       return runtime_.options.eventsInFlight;
-    std::size_t inQueues = 0, largest = program_.firstBatch == Step::none ? sourceCost_.groupSize() : 1;
+    std::size_t inQueues = 0, largest = program_.firstBatch == Step::none ? sourceCost_.groupSize(isLone_) : 1;
     if (runtime_.options.sharing == Sharing::AtRandom)
       largest = largestRandomGroup;
     for (BatchQueue const& queue : queues_) {
@@ -237,7 +238,7 @@ namespace septum::internal {
     if (runtime_.options.sharing == Sharing::Always)
       return 1;
     if (runtime_.options.sharing != Sharing::AtRandom)
-      return costAfter(step).groupSize();
+      return costAfter(step).groupSize(isLone_);
     random_ = random_ * 6364136223846793005ULL + 1442695040888963407ULL;
     return (random_ >> 63) == 0 ? 1 : 1 + (random_ >> 32) % largestRandomGroup;
   }
@@ -292,7 +293,7 @@ namespace septum::internal {
     eventsAllowed_ -= eventsAllowed_ == anyNumber ? 0 : group.size();
 
     if (group.size() == 0) {
-      group = {};
+      group.clear();
     } else if (program_.firstBatch != Step::none) {
       group.step = program_.firstBatch;
       enqueue(std::exchange(group, {}));

@@ -93,6 +93,8 @@ namespace septum::internal {
     Runtime& runtime_;
     Program const& program_;
     std::function<void()> const onRest_;
+    /// Whether one thread does everything, one thing after another.
+    bool const isLone_;
     EventPool events_;
     std::vector<Module const*> outputs_;
 

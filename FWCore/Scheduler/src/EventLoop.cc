@@ -48,12 +48,7 @@ namespace septum::internal {
   }
 
   void EventLoop::runUntilRest(std::size_t events) {
-    if (InFlightEvent* const earlier = std::exchange(kept_.event, nullptr)) {
-      clearEvent(*earlier, runtime_.schedule.source().state.ports);
-      std::ranges::fill(earlier->batchPlaces, BatchPlace{});
-      dispatcher_.events().takeAll({earlier});
-      kept_.owner = {};
-    }
+    workers_.front()->releaseKept();
     // One worker without batches needs ticks only to notice a signal.
     bool const needsFewTicks = workers_.size() == 1 && runtime_.schedule.program.batched.empty();
     std::chrono::milliseconds const period(needsFewTicks ? 200 : 5);

@@ -156,7 +156,7 @@ namespace septum::internal {
   }
 
   EventRunner::Stop EventRunner::run(InFlightEvent& event, Step const* limit) {
-    Mark const* const marks = event.marks.get();
+    Mark* const marks = event.marks.get();
     care_ = groupCare_ | event.flags.care;
     Step const* step = event.next;
     for (;;) {
@@ -173,6 +173,11 @@ namespace septum::internal {
         } else if (isPlain && step->op == Op::Accept) {
           event.paths[step->path] = {edm::hlt::Pass, step->detail};
           ++step;
+        } else if (isPlain && step->op == Op::Decide) {
+          bool const rejects = marks[step->module] == step->mark;
+          if (rejects)
+            event.paths[step->path] = {edm::hlt::Fail, step->detail};
+          step += rejects ? step->skip : 1;
         } else if (!(step = takeCarefully(event, step, limit))) {
           return Stop::AtQueue;
         }

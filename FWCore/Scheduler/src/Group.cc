@@ -36,6 +36,17 @@ namespace septum::internal {
     }
   }
 
+  void Group::clear() {
+    range = {};
+    events.clear();
+    taken = 0;
+    step = Step::none;
+    isInOrder = true;
+    lumi = nullptr;
+    arrivals.clear();
+    batches.clear();
+  }
+
   Group Group::offshoot() const {
     Group other;
     other.range.block = range.block;

@@ -46,6 +46,8 @@ namespace septum::internal {
     /// Leaves the rest. That takes no longer for a large group than for a small one.
     Group takeFront(std::size_t count);
     void dropFront(std::size_t count);
+    /// Keeps the room for its events.
+    void clear();
     /// With no events yet, and keeping alive all that this one does.
     Group offshoot() const;
 

@@ -10,28 +10,40 @@ namespace septum::internal {
     /// A group that has run for this long was thought lighter than it is.
     constexpr std::chrono::milliseconds overdue{4};
 
-    [[gnu::always_inline]] inline void clear(InFlightEvent& event, Ports const& sourcePorts) {
-      event.clearExtras();
-      Mark* const marks = event.marks.get();
-      Step const** const first = event.done.get();
-      // A product may point into those that were there before it.
-      for (Step const** done = std::exchange(event.endOfDone, first); done != first;) {
-        Step const& step = **--done;
-        marks[step.module] = Mark::Idle;
-        event.eraseOutputs(step.ports);
-      }
+    /// Whether no step has been taken for its events yet.
+    bool isStarting(Group const& group) { return group.isRange() || group.step == Step::none; }
+  }  // namespace
+
+  void GroupRunner::clear(InFlightEvent& event) const {
+    event.clearExtras();
+    Mark* const marks = event.marks.get();
+    Step const** const first = event.done.get();
+    // A product may point into those that were there before it.
+    for (Step const** done = std::exchange(event.endOfDone, first); done != first;) {
+      Step const& step = **--done;
+      marks[step.module] = Mark::Idle;
+      event.eraseOutputs(step.ports);
+    }
+    if (hasSourceProducts_) {
       if (event.origin)
         event.block().unbind(event, event.flags.hasLateProducts);
       else
-        event.eraseOutputs(sourcePorts);
-      for (edm::HLTPathStatus& path : event.paths)
-        path.reset();
-      event.flags = {};
-      event.next = nullptr;
+        event.eraseOutputs(sourcePorts_);
     }
-  }  // namespace
+    for (edm::HLTPathStatus& path : event.paths)
+      path.reset();
+    event.flags = {};
+    event.next = firstStep_;
+  }
 
-  void clearEvent(InFlightEvent& event, Ports const& sourcePorts) { clear(event, sourcePorts); }
+  void GroupRunner::releaseKept() {
+    if (InFlightEvent* const event = std::exchange(kept_.event, nullptr)) {
+      clear(*event);
+      std::ranges::fill(event->batchPlaces, BatchPlace{});
+      spare_.giveBack(*event);
+      kept_.owner = {};
+    }
+  }
 
   GroupRunner::GroupRunner(Parts const& parts, Waiter self)
       : runtime_(parts.runtime),
@@ -46,6 +58,7 @@ namespace septum::internal {
         firstStep_(program_.steps.data()),
         endOfSteps_(firstStep_ + program_.steps.size() - 1),
         sourcePorts_(runtime_.schedule.source().state.ports),
+        hasSourceProducts_(sourcePorts_.outputCount > 0),
         mostPaused_(parts.mostInCache),
         events_(runtime_, *self.inbox, context_, occasion_) {
     events_.leftLumis = &task_.leftLumis;
@@ -60,15 +73,18 @@ namespace septum::internal {
     Observers const& observers = runtime_.schedule.observers;
     events_.beginGroup(task_.isAlone);
     stage_ = 0;
+    stream_ = task_.stream;
     size_ = group.size();
     stages_ = size_ > 1 || !task_.isAlone ? 1 + 2 * program_.sharedCalls.size() : 1;
     task_.eventsRun = task_.eventsEnded = 0;
     tick_ = runtime_.tick.load(std::memory_order_relaxed);
     isAborted_ = runtime_.failures.any();
     isStartSpecial_ = observers.ofEvents || group.lumi || isAborted_ || !program_.visitsEveryEvent ||
+                      (!group.isRange() && !group.arrivals.empty()) ||
+                      (isStarting(group) && progress_.mayHaveLine(group.firstOrdinal(), size_)) ||
                       std::ranges::any_of(group.arrivals, [](auto const& each) { return !!each.batch->failure; });
     isEndSpecial_ = observers.ofEvents || events_.tally || !outputs_.empty() || program_.lumis.isTracked ||
-                    kept_.isWanted || isStartSpecial_ || program_.hasAsyncModules;
+                    kept_.isWanted || !program_.visitsEveryEvent || program_.hasAsyncModules;
     if (isAborted_)
       dropRest();
   }
@@ -95,34 +111,67 @@ namespace septum::internal {
 
   bool GroupRunner::runFirstStage() {
     Step const* const limit = stages_ == 1 ? endOfSteps_ : firstStep_ + program_.sharedCalls.front();
-    InFlightEvent* event = std::exchange(current_, nullptr);
-    for (;; event = nullptr) {
-      if (!event) [[likely]] {
-        if (taken_ == size_ || (tick_ != runtime_.tick.load(std::memory_order_relaxed) && !attendTick()))
-          return true;
-        event = &takeNext();
+    if (current_ && !resume(*current_, limit))
+      return false;
+    return task_.group.isRange() ? startEvents<true>(limit) : startEvents<false>(limit);
+  }
+
+  template <bool isRange>
+  bool GroupRunner::startEvents(Step const* limit) {
+    std::atomic<unsigned> const& tick = runtime_.tick;
+    InFlightEvent* const* const stores = task_.group.stores().data();
+    while (taken_ != size_ && (tick_ == tick.load(std::memory_order_relaxed) || attendTick())) {
+      std::size_t const position = taken_++;
+      InFlightEvent& event = isRange ? spare_.take() : *stores[position];
+      event.index = stream_;
+      occasion_.subject = &event.identity;
+      if constexpr (isRange) {
+        bind(event, position);
+        arrive(event, position);
       }
-      if (!advance(*event, limit)) [[unlikely]] {
-        current_ = event;
+      if (isStartSpecial_) [[unlikely]]
+        prepareRarely(event, position);
+
+      EventRunner::Stop const stop = events_.run(event, limit);
+      if (stop == EventRunner::Stop::AtLimit && limit == endOfSteps_) [[likely]]
+        endEvent(event);
+      else if (!putAside(event, stop))
         return false;
-      }
-      if (limit != endOfSteps_ && pausedAgain_.size() == mostPaused_)
-        return true;
+      else if (pausedAgain_.size() >= mostPaused_)
+        break;
     }
+    return true;
+  }
+
+  bool GroupRunner::resume(InFlightEvent& event, Step const* limit) {
+    current_ = nullptr;
+    EventRunner::Stop const stop = events_.run(event, limit);
+    if (stop != EventRunner::Stop::AtLimit || limit != endOfSteps_)
+      return putAside(event, stop);
+    endEvent(event);
+    return true;
+  }
+
+  inline bool GroupRunner::putAside(InFlightEvent& event, EventRunner::Stop stop) {
+    if (stop == EventRunner::Stop::AtLimit)
+      pausedAgain_.push_back(&event);
+    else if (stop == EventRunner::Stop::AtQueue)
+      leaveForQueue(event);
+    else
+      current_ = &event;
+    return stop != EventRunner::Stop::Waiting;
   }
 
   bool GroupRunner::runPaused(Step const* limit) {
     for (; nextPaused_ < paused_.size(); ++nextPaused_) {
       InFlightEvent& event = *paused_[nextPaused_];
       // An event that has had to wait is in the middle of a call, which other threads may be describing.
-      if (!std::exchange(current_, nullptr))
+      if (!current_)
         occasion_.subject = &event.identity;
       if (isAborted_ || (isAborted_ = runtime_.failures.any())) [[unlikely]]
         events_.abort(event);
-      if (!advance(event, limit)) {
-        current_ = &event;
+      if (!resume(event, limit))
         return false;
-      }
     }
     return true;
   }
@@ -150,24 +199,6 @@ namespace septum::internal {
     runtime_.resources.giveAll(module);
     paused_.swap(pausedAgain_);
     return true;
-  }
-
-  InFlightEvent& GroupRunner::takeNext() {
-    Group const& group = task_.group;
-    std::size_t const position = taken_++;
-    InFlightEvent& event = group.isRange() ? spare_.take() : *group.events[group.taken + position];
-    event.index = task_.stream;
-    occasion_.subject = &event.identity;
-    if (group.isRange())
-      bind(event, position);
-    if (!group.arrivals.empty())
-      arrive(event, position);
-    bool const isNew = !event.next;
-    if (isNew) [[likely]]
-      event.next = firstStep_;
-    if (isStartSpecial_ || (isNew && progress_.mayBeDue(event.ordinal))) [[unlikely]]
-      prepareRarely(event, position, isNew);
-    return event;
   }
 
   inline void GroupRunner::bind(InFlightEvent& event, std::size_t position) {
@@ -200,8 +231,10 @@ namespace septum::internal {
     }
   }
 
-  void GroupRunner::prepareRarely(InFlightEvent& event, std::size_t position, bool isNew) {
+  void GroupRunner::prepareRarely(InFlightEvent& event, std::size_t position) {
     Group const& group = task_.group;
+    if (!group.isRange())
+      arrive(event, position);
     context_.module = nullptr;
     bool hasFailedBatch = false;
     for (auto const& [batch, first] : group.arrivals)
@@ -215,7 +248,7 @@ namespace septum::internal {
     }
     if (isAborted_)
       events_.abort(event);
-    if (!isNew)
+    if (!isStarting(group))
       return;
     if (!isAborted_ && progress_.mayBeDue(event.ordinal))
       try {
@@ -240,12 +273,12 @@ namespace septum::internal {
   bool GroupRunner::attendTick() {
     tick_ = runtime_.tick.load(std::memory_order_relaxed);
     if (!isAborted_ && runtime_.failures.any()) {
-      isAborted_ = isStartSpecial_ = isEndSpecial_ = true;
+      isAborted_ = isStartSpecial_ = true;
       dropRest();
     }
     // Other streams may have gone on to the next lumi already.
     bool const isTiedToStream = task_.group.lumi && program_.lumis.isWatchedByStreams;
-    if (taken_ > 0 && !isAborted_ && !isTiedToStream && Clock::now() - task_.started > overdue)
+    if (taken_ > 0 && !isAborted_ && !isTiedToStream && runtime_.options.threads > 1 && Clock::now() - task_.started > overdue)
       size_ = taken_;
     return taken_ < size_;
   }
@@ -258,7 +291,7 @@ namespace septum::internal {
     for (; taken_ < size_; ++taken_) {
       std::uint64_t const ordinal = group.firstOrdinal() + taken_;
       if (!group.isRange()) {
-        clear(*group.stores()[taken_], sourcePorts_);
+        clear(*group.stores()[taken_]);
         spare_.giveBack(*group.stores()[taken_]);
       }
       addOrdinals(ended_, ordinal, 1);
@@ -267,24 +300,13 @@ namespace septum::internal {
     }
   }
 
-  bool GroupRunner::advance(InFlightEvent& event, Step const* limit) {
-    EventRunner::Stop const stop = events_.run(event, limit);
-    if (stop == EventRunner::Stop::AtLimit && limit == endOfSteps_) [[likely]]
-      endEvent(event);
-    else if (stop == EventRunner::Stop::AtLimit)
-      pausedAgain_.push_back(&event);
-    else if (stop == EventRunner::Stop::AtQueue)
-      leaveForQueue(event);
-    return stop != EventRunner::Stop::Waiting;
-  }
-
   void GroupRunner::endEvent(InFlightEvent& event) {
     if (isEndSpecial_) [[unlikely]] {
       noteEnd(event);
       if (kept_.isWanted)
         return;
     }
-    clear(event, sourcePorts_);
+    clear(event);
     spare_.giveBack(event);
   }
 
@@ -347,7 +369,7 @@ namespace septum::internal {
     context_.module = nullptr;
     ended_.clear();
     if (taken_ == task_.group.size())
-      task_.group = {};
+      task_.group.clear();
     else
       task_.group.dropFront(taken_);
     taken_ = 0;

@@ -39,6 +39,8 @@ namespace septum::internal {
     Progress proceed();
     /// Tells the outputs, and lets go of what the events needed.
     void end();
+    /// While the loop is at rest.
+    void releaseKept();
 
     /// How many of the group's events have been started. Any thread may peek: a count that is out of date does no harm.
     [[gnu::no_sanitize("thread")]] std::size_t taken() const { return __atomic_load_n(&taken_, __ATOMIC_RELAXED); }
@@ -48,21 +50,26 @@ namespace septum::internal {
   private:
     /// Starts events until enough have paused for the next stage. False if one has to wait.
     bool runFirstStage();
+    template <bool isRange>
+    bool startEvents(Step const* limit);
     bool runPaused(Step const* limit);
     bool runSharedCall(Step const* step);
 
-    [[gnu::always_inline]] inline InFlightEvent& takeNext();
     inline void bind(InFlightEvent& event, std::size_t position);
     void failReading(InFlightEvent& event);
     inline void arrive(InFlightEvent& event, std::size_t position) const;
-    void prepareRarely(InFlightEvent& event, std::size_t position, bool isNew);
+    void prepareRarely(InFlightEvent& event, std::size_t position);
     /// False if the rest of the group is to be left to others.
     bool attendTick();
     void dropRest();
 
     /// Runs it up to the limit, and deals with where it stops. False if it has to wait.
-    [[gnu::always_inline]] inline bool advance(InFlightEvent& event, Step const* limit);
+    bool resume(InFlightEvent& event, Step const* limit);
+    /// For one that has not ended. False likewise.
+    inline bool putAside(InFlightEvent& event, EventRunner::Stop stop);
     [[gnu::always_inline]] inline void endEvent(InFlightEvent& event);
+    /// Makes it ready for the next event.
+    [[gnu::always_inline]] inline void clear(InFlightEvent& event) const;
     void noteEnd(InFlightEvent& event);
     void leaveForQueue(InFlightEvent& event);
     template <class Signal>
@@ -79,6 +86,7 @@ namespace septum::internal {
     Waiter const self_;
     Step const *const firstStep_, *const endOfSteps_;
     Ports const sourcePorts_;
+    bool const hasSourceProducts_;
     std::size_t const mostPaused_;
     std::vector<Module const*> outputs_;
     /// Whether an event's start, or its end, is more than the usual.
@@ -89,7 +97,7 @@ namespace septum::internal {
 
     /// How many of the group's events it has taken, and will take.
     std::size_t taken_ = 0, size_ = 0;
-    unsigned tick_ = 0;
+    unsigned stream_ = 0, tick_ = 0;
     bool isAborted_ = false;
     /// The one that has to wait.
     InFlightEvent* current_ = nullptr;
@@ -102,8 +110,5 @@ namespace septum::internal {
     std::size_t nextPaused_ = 0;
     unsigned resourcesTaken_ = 0;
   };
-
-  /// Makes it ready for the next event.
-  void clearEvent(InFlightEvent& event, Ports const& sourcePorts);
 
 }  // namespace septum::internal

@@ -7,6 +7,7 @@ namespace septum::internal {
 
   InFlightEvent::InFlightEvent(Schedule const& schedule)
       : ProductStore(edm::InEvent, schedule.catalog.cellCount(), schedule.catalog.storageBytes(edm::InEvent)),
+        next(schedule.program.steps.data()),
         marks(new Mark[schedule.modules.size()]{}),
         done(new Step const*[schedule.modules.size()]),
         endOfDone(done.get()) {
@@ -33,6 +34,17 @@ namespace septum::internal {
     auto made = std::make_unique<InFlightEvent>(schedule_);
     lock.lock();
     spare.push_back(all_.emplace_back(std::move(made)).get());
+  }
+
+  void SpareEvents::take(std::size_t count, std::vector<InFlightEvent*>& events) {
+    while (count > 0) {
+      if (spare_.empty())
+        pool_.refill(spare_);
+      auto const first = spare_.end() - std::ptrdiff_t(std::min(count, spare_.size()));
+      count -= spare_.end() - first;
+      events.insert(events.end(), first, spare_.end());
+      spare_.erase(first, spare_.end());
+    }
   }
 
   void EventPool::takeAll(std::vector<InFlightEvent*> const& events) {

@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -22,8 +23,8 @@ namespace septum::internal {
         block().bindLateProducts(*this);
     }
 
-    /// The step at which it goes on; null until it has started.
-    Step const* next = nullptr;
+    /// The step at which it goes on.
+    Step const* next;
     /// By module.
     std::unique_ptr<Mark[]> marks;
     /// A step of each module that is done, in their order.
@@ -60,7 +61,7 @@ namespace septum::internal {
     /// So many stay in a processor's cache together.
     std::size_t mostInCache() const { return mostInCache_; }
 
-    /// Adds at least one.
+    /// Adds at least one to an empty list.
     void refill(std::vector<InFlightEvent*>& spare);
     /// Takes back what is beyond a few groups' worth.
     void trim(std::vector<InFlightEvent*>& spare);
@@ -86,7 +87,10 @@ namespace septum::internal {
       spare_.pop_back();
       return event;
     }
+    /// Adds so many to `events`.
+    void take(std::size_t count, std::vector<InFlightEvent*>& events);
     void giveBack(InFlightEvent& event) { spare_.push_back(&event); }
+    void giveBack(std::span<InFlightEvent* const> events) { spare_.insert(spare_.end(), events.begin(), events.end()); }
     void trim() { pool_.trim(spare_); }
 
   private:

@@ -43,39 +43,67 @@ namespace septum::internal {
 
   void SourceReader::readSingly(Task& task, SpareEvents& spare, std::size_t most) {
     auto& events = task.group.events;
-    events.reserve(most);
-    unsigned const tick = runtime_.tick.load(std::memory_order_relaxed), stream = task.stream;
-    bool const isWatched = runtime_.schedule.observers.ofSource;
+    std::uint64_t const before = eventsRead();
+    auto const giveBackUnused = [&] {
+      std::size_t const count = eventsRead() - before;
+      spare.giveBack(std::span(events).subspan(count));
+      events.resize(count);
+    };
+    if (!reachEvent(task))
+      return;
+    spare.take(most, events);
+    try {
+      fillStores(task);
+    } catch (...) {
+      if (occasion_.subject)
+        runtime_.schedule.catalog.clear(*events[eventsRead() - before]);
+      giveBackUnused();
+      throw;
+    }
+    giveBackUnused();
+  }
+
+  void SourceReader::fillStores(Task& task) {
+    edm::InputSource& source = source_;
+    std::atomic<unsigned> const& tick = runtime_.tick;
+    unsigned const firstTick = tick.load(std::memory_order_relaxed), stream = task.stream;
     ProductStore* const lumi = task.group.lumi ? task.group.lumi->store : &standInLumi_;
-    std::uint64_t const last = eventsRead() + most;
-    while (reachEvent(task)) {
-      InFlightEvent& store = spare.take();
-      std::uint64_t const ordinal = eventsRead() + 1;
+    Ports const& ports = module_.state.ports;
+    bool const isWatched = runtime_.schedule.observers.ofSource;
+    std::uint64_t ordinal = eventsRead();
+    for (auto place = task.group.events.begin(), end = task.group.events.end();;) {
+      ProductStore& store = **place;
       store.identity.set(next_);
       store.lumiBeginTime = lumiBeginTime_;
-      store.ordinal = ordinal;
+      store.ordinal = ++ordinal;
       store.index = stream;
       store.parent = lumi;
       lastTime_ = next_.time();
       occasion_.subject = &store.identity;
-      edm::Event event(store, module_.state.ports);
-      try {
-        if (isWatched) [[unlikely]]
-          signalled(
-              runtime_.registry.preSourceEventSignal_, runtime_.registry.postSourceEventSignal_,
-              [&] { source_.readEvent(event); }, event.streamID());
-        else
-          source_.readEvent(event);
-      } catch (...) {
-        runtime_.schedule.catalog.clear(store);
-        throw;
-      }
+      edm::Event event(store, ports);
+      if (isWatched) [[unlikely]]
+        readWatched(event);
+      else
+        source.readEvent(event);
       occasion_.subject = nullptr;
-      events.push_back(&store);
       events_.store(ordinal, std::memory_order_relaxed);
-      if (ordinal == last || tick != runtime_.tick.load(std::memory_order_relaxed))
+      if (++place == end || firstTick != tick.load(std::memory_order_relaxed))
         return;
+      // Most events are in the lumi of the one before.
+      if (!source.nextEvent(next_)) [[unlikely]]
+        return finish(task);
+      if (source.itemType() != Item::IsEvent || !isInSameLumi()) [[unlikely]] {
+        isItemWaiting_ = true;
+        if (!reachEvent(task))
+          return;
+      }
     }
+  }
+
+  void SourceReader::readWatched(edm::Event& event) {
+    signalled(
+        runtime_.registry.preSourceEventSignal_, runtime_.registry.postSourceEventSignal_,
+        [&] { source_.readEvent(event); }, event.streamID());
   }
 
   void SourceReader::readRange(Task& task, std::size_t most) {
@@ -109,8 +137,7 @@ namespace septum::internal {
         return false;
       }
       Item const item = source_.itemType();
-      bool const isSameLumi = next_.run() == run_ && next_.luminosityBlock() == lumi_ && isInLumi_;
-      if (!isSameLumi && !crossBoundary(task, item)) [[unlikely]] {
+      if (!(isInLumi_ && isInSameLumi()) && !crossBoundary(task, item)) [[unlikely]] {
         isItemWaiting_ = true;
         return false;
       }

@@ -31,9 +31,13 @@ namespace septum::internal {
     using Item = edm::InputSource::ItemType;
 
     void readSingly(Task& task, SpareEvents& spare, std::size_t most);
+    /// The source stands at the first one's event.
+    void fillStores(Task& task);
+    [[gnu::noinline]] void readWatched(edm::Event& event);
     void readRange(Task& task, std::size_t most);
     /// False at the end, or if reading must pause first.
-    [[gnu::always_inline]] inline bool reachEvent(Task& task);
+    bool reachEvent(Task& task);
+    bool isInSameLumi() const { return next_.run() == run_ && next_.luminosityBlock() == lumi_; }
     bool crossBoundary(Task& task, Item item);
     void beginLumi(Task& task);
     void endLumi(Task& task);

@@ -19,6 +19,8 @@ namespace septum::internal {
     /// Null without `keepsTally`.
     Tally const* tally() const { return groups_.events().tally ? &*groups_.events().tally : nullptr; }
 
+    void releaseKept() { groups_.releaseKept(); }
+
     /// For any thread. How many of its group's events it has started.
     std::size_t eventsInHand() const { return groups_.taken(); }
     /// For any thread. Adds the modules that its task is held up in.
