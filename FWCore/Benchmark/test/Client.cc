@@ -1,7 +1,5 @@
 #include "FWCore/Benchmark/test/Client.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -13,6 +11,7 @@
 
 #include "FWCore/CallLog/src/Layers.h"
 #include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/src/Allowance.h"
 
 namespace septum::internal {
 
@@ -84,7 +83,7 @@ namespace septum::internal {
   }
 
   void Client::requireMemory(double bytes) {
-    double const present = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    auto const present = static_cast<double>(Allowance().memoryBytes());
     if (bytes > present)
       throw std::invalid_argument("These sizes need " + withUnit(bytes / 1e9, "GB") +
                                   " of memory, and this machine has " + withUnit(present / 1e9, "GB") + ".");

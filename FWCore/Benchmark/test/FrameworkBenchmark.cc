@@ -1,5 +1,3 @@
-#include <sched.h>
-
 #include <algorithm>
 #include <stdexcept>
 #include <vector>
@@ -8,6 +6,7 @@
 #include "FWCore/Benchmark/test/MeasuredJob.h"
 #include "FWCore/Benchmark/test/Process.h"
 #include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/src/Allowance.h"
 
 namespace {
 
@@ -38,10 +37,7 @@ namespace {
 
   double secondsPerEvent(Chain const& chain) { return costOf(chain).loopSeconds / double(chain.events); }
 
-  int usableCores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  }
+  unsigned usableCores() { return septum::internal::Allowance().cores(); }
 
   void instructions(Benchmark& bench) {
     bool const canCount = canCountInstructions();

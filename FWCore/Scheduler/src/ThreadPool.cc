@@ -1,12 +1,12 @@
 #include "FWCore/Scheduler/src/ThreadPool.h"
 
 #include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <thread>
 
 #include "FWCore/Scheduler/interface/SignalStack.h"
+#include "FWCore/Utilities/src/Allowance.h"
 
 // TBB's library is not instrumented, so the thread sanitizer cannot see that it hands a task over in good order.
 #ifdef __SANITIZE_THREAD__
@@ -38,7 +38,7 @@ namespace septum::internal {
 
   ThreadPool::~ThreadPool() = default;
 
-  unsigned ThreadPool::cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+  unsigned ThreadPool::cores() { return Allowance().cores(); }
 
   void ThreadPool::execute(std::function<void()> const& action) { arena_->callersArena.execute(action); }
 

@@ -1,9 +1,9 @@
-import os
 import re
 
 import pytest
 from scripted_jobs import failure_report, job
 
+from septum import allowance
 from septum.testing.fixtures import run_checked
 
 PRINTS_ARGUMENTS = job("import sys; print(sys.argv)")
@@ -35,11 +35,16 @@ def test_the_configuration_can_be_given_as_text(command, flag):
 
 @pytest.mark.parametrize(
     ("options", "threads"),
-    [([], 3), (["-n", 5], 5), (["-n5"], 5), (["--numThreads", 1], 1), (["-n", 0], len(os.sched_getaffinity(0)))],
+    [([], 3), (["-n", 5], 5), (["-n5"], 5), (["--numThreads", 1], 1), (["-n", 0], allowance.cores())],
 )
 def test_the_number_of_threads_overrides_the_configuration(cmsrun, options, threads):
     config = "process.options.numberOfThreads = 3; process.options.numberOfStreams = 2"
     assert f"Using {threads} threads and 2 streams" in cmsrun(job(config), options=options).stderr
+
+
+def test_all_cores_means_those_that_the_batch_system_has_given(cmsrun):
+    report = cmsrun(job("process.options.numberOfStreams = 2"), options=["-n", 0], env={"SLURM_CPUS_PER_TASK": "1"})
+    assert "Using 1 threads" in report.stderr
 
 
 def test_help_needs_no_configuration(command):

@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from septum import backends
+from septum import allowance, backends
 from septum.build import device, tools
 from septum.build.settings import Settings
 from septum.errors import SeptumError
@@ -32,7 +32,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
         except backends.UnavailableAccelerator as cause:
             rows.append(("because", str(cause)))
         if name == "cpu":
-            rows.append(("cores", str(len(os.sched_getaffinity(0)))))
+            rows.append(("cores", str(allowance.cores())))
         print(f"{label} ({name} back end): {'usable' if label in usable else 'not usable'}")
         for heading, text in rows:
             print(f"  {heading:<10}{text}")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from septum import allowance
 from septum.build.stamp import file_state
 from septum.errors import SeptumError
 
@@ -82,7 +83,7 @@ def keep_only_source(job: PSet) -> None:
     job["messageLogger"][2].pop("files", None)
     job["options"][2]["numberOfStreams"] = ("uint32", False, 1)
     if source_type(job) == "PoolSource":  # which counts several files at a time
-        job["options"][2]["numberOfThreads"] = ("uint32", False, min(len(os.sched_getaffinity(0)), _MOST_THREADS))
+        job["options"][2]["numberOfThreads"] = ("uint32", False, min(allowance.cores(), _MOST_THREADS))
 
 
 def refuse_unsplittable(job: PSet) -> None:

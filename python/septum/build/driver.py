@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
+from septum import allowance
 from septum.backends import has_driver
 from septum.build import editor, generated
 from septum.build.plan import Plan
@@ -20,6 +21,8 @@ from septum.build.stamp import Stamp, write_if_changed
 from septum.errors import SeptumError, say
 from septum.testing import ctest
 from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, Workspace
+
+_BYTES_PER_STEP = 3 << 29  # what g++ may take for one of the larger packages
 
 
 def build(workspace: Workspace, settings: Settings, sources: str, request: Request) -> None:
@@ -108,7 +111,8 @@ def _run_scons(plan: Plan, request: Request, lock: int) -> bool:
     steps = [dataclasses.asdict(step) for step in plan.steps.values()]
     write_if_changed(workspace.build / "steps.json", json.dumps({"steps": steps, "targets": targets}))
     command = [sys.executable, "-P", "-m", "SCons", "--silent", "--no-site-dir", "-f", str(ROOT / "SConstruct")]
-    command += [f"-j{request.jobs or len(os.sched_getaffinity(0))}", f"steps={BUILD}/steps.json"]
+    jobs = request.jobs or allowance.tasks_at_once(_BYTES_PER_STEP, allowance.cores())
+    command += [f"-j{jobs}", f"steps={BUILD}/steps.json"]
     command += ["--keep-going"] if request.keep_going else []
     # ccache's quick modes miss a new header that hides one read before, as an area's copy of a package does.
     ccache_mode = "CCACHE_NODIRECT" if workspace.installation else "CCACHE_DEPEND"

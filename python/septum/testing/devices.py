@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from septum import backends
+from septum import allowance, backends
 from septum.errors import SeptumError, did_you_mean, say
 
 CPU = "cpu"
@@ -17,6 +17,7 @@ _VISIBILITY = {"rocm": ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"), "cuda": 
 _LISTED_GPU = re.compile(r"^ *(\d+) +(\S+) +(.*?)( \(unsupported\))?$", re.MULTILINE)
 _MOST_CPU_DEVICES = 16
 _PROBE_SECONDS = 120
+_BYTES_PER_TEST = 3 << 29  # some run the compiler
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def backend_of(target: str) -> str | None:
 
 
 def default_parallelism() -> int:
-    return max(2, len(os.sched_getaffinity(0)))
+    return allowance.tasks_at_once(_BYTES_PER_TEST, max(2, allowance.cores()))
 
 
 def _cpu_name() -> str:

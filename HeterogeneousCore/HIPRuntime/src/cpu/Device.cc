@@ -1,7 +1,6 @@
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Device.h"
 
 #include <cpuid.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +12,8 @@
 #include <map>
 #include <optional>
 #include <string_view>
+
+#include "FWCore/Utilities/src/Allowance.h"
 
 namespace septum::internal {
   namespace {
@@ -52,18 +53,12 @@ namespace septum::internal {
       std::string_view("x86-64").copy(device.gcnArchName, sizeof(device.gcnArchName) - 1);
     }
 
-    int usableCores() {
-      cpu_set_t cores;
-      return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores)
-                                                              : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-    }
-
     hipDeviceProp_t describeHost() {
       hipDeviceProp_t device{};
       nameProcessor(device);
       device.warpSize = warpSize;
-      device.multiProcessorCount = usableCores();
-      device.totalGlobalMem = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+      device.multiProcessorCount = static_cast<int>(Allowance().cores());
+      device.totalGlobalMem = Allowance().memoryBytes();
       device.l2CacheSize = static_cast<int>(std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE)));
       std::ranges::fill(device.maxThreadsDim, maxThreadsInBlock);
       std::ranges::fill(device.maxGridSize, 65535);

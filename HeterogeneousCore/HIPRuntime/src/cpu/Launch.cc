@@ -150,7 +150,7 @@ namespace septum::internal {
       /// Runs the blocks from `first` with the help of TBB's threads, and returns about how long one would have taken.
       Clock::duration share(size_t first) {
         // For launches from threads that TBB does not know.
-        static auto* const defaultArena = new tbb::task_arena;
+        static auto* const defaultArena = new tbb::task_arena(driver::inventory().devices.front().multiProcessorCount);
         tbb::task_arena& arena = launcherArena_->is_active() ? *launcherArena_ : *defaultArena;
         size_t const threads =
             std::min({static_cast<size_t>(arena.max_concurrency()),
