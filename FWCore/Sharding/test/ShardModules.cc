@@ -2,12 +2,14 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 #include <vector>
 
 #include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Framework/interface/MergeableCounter.h"
 #include "FWCore/Framework/interface/Modules.h"
+#include "FWCore/Framework/interface/OutputModule.h"
 #include "FWCore/Random/interface/RandomNumberGenerator.h"
 #include "FWCore/ServiceRegistry/interface/Service.h"
 
@@ -118,6 +120,23 @@ namespace {
         produces<edm::MergeableCounter, edm::Transition::EndLuminosityBlock>();
   };
   DEFINE_FWK_MODULE(ShardDrawer);
+
+  /// Writes the events' numbers, in a format that nothing can merge.
+  class ShardWriter : public edm::one::OutputModule<> {
+  public:
+    explicit ShardWriter(edm::ParameterSet const& parameters)
+        : edm::one::OutputModuleBase(parameters),
+          OutputModule(parameters),
+          file_(parameters.getUntrackedParameter<std::string>("fileName")) {}
+
+  private:
+    void write(edm::EventForOutput const& event) override { file_ << event.id().event() << '\n'; }
+    void writeLuminosityBlock(edm::LuminosityBlockForOutput const&) override {}
+    void writeRun(edm::RunForOutput const&) override {}
+
+    std::ofstream file_;
+  };
+  DEFINE_FWK_MODULE(ShardWriter);
 
 #ifdef SEPTUM_HAS_ROOT
   /// Fills the drawn numbers into a histogram and a tree, and into a histogram for each run.

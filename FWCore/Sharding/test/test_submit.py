@@ -4,6 +4,7 @@ import concurrent.futures
 import contextlib
 import json
 import os
+import shutil
 import signal
 import socket
 import ssl
@@ -16,7 +17,7 @@ from sharded_jobs import CONFIG, events_in, histograms_in, lines_of, needs_root
 
 from septum._cluster import tls_errors
 from septum.testing.fixtures import run_checked, write_files
-from septum.workspace import ROOT
+from septum.workspace import BUILD, ROOT
 
 distributed = pytest.importorskip("distributed")
 pytest.importorskip("cryptography")
@@ -188,26 +189,52 @@ def test_an_interrupted_submit_ends_its_shards_on_a_cluster_that_lives_on(schedu
     assert not has_ended(worker)
 
 
-def test_a_change_of_configuration_input_or_build_is_noticed(scheduler, tmp_path):
-    text = CONFIG.read_text() + "process.drawer.table = cms.string('table.txt')\n"
-    write_files(tmp_path, {"job_cfg.py": text, "table.txt": "1", "area/Own/Package/python/__init__.py": ""})
-    write_files(tmp_path, {"area/build/host/lib/plugins.index": "septum-plugin-index 1\n"})
-    command = [*SUBMIT, "--area", "area", "job_cfg.py", "--events", 4, "--shards", 1, "--scheduler", scheduler]
+def test_a_finished_job_runs_again(submit, tmp_path):
+    for _ in range(2):
+        (tmp_path / "open").touch()
+        submit("--events", 1, "--gate", 1, "--shards", 1)
+    assert len((tmp_path / "arrivals").read_text().splitlines()) == 2
+    assert len(printed_events(tmp_path)) == 1
 
-    def submit():
-        return run_checked(command, tmp_path, None, 0).stderr
 
-    assert "1 of 1 shards" in submit()
-    assert "nothing to do" in submit()
-    changes = {
-        "configuration": {"job_cfg.py": text + "process.drawer.steps = 1\n"},
-        "input": {"table.txt": "2"},
-        "build": {"area/build/host/lib/libOwnPackage.so": ""},
-    }
-    for name, files in changes.items():
-        write_files(tmp_path, files)
-        report = submit()
-        assert f"are not used: {name}\n" in report and "1 of 1 shards" in report
+def test_resuming_notices_a_change_to_what_the_job_uses_and_no_other(tmp_path):
+    """The second shard always fails, which leaves the first to be used again or not."""
+    text = CONFIG.read_text() + "process.drawer.tables = cms.string('tables')\n"
+    write_files(tmp_path, {"job_cfg.py": text, "tables/a/b": "1", "area/Own/Package/python/__init__.py": "", "fail": ""})
+    own = write_files(tmp_path / "area/build/host/lib", {"plugins.index": "septum-plugin-index 1\n"})
+    command = [*SUBMIT, "--area", "area", "job_cfg.py", "--events", 4, "--gate", 4, "--shards", 2, "--attempts", 1]
+
+    with users_cluster(write_files(tmp_path / "dask", {"log": ""}), ["--host", "127.0.0.1"]) as one_worker:
+
+        def submit():
+            return run_checked([*command, "--scheduler", one_worker], tmp_path, None, 8036).stderr
+
+        assert "1 of 2 shards" in submit()
+        (own / "libOwnPackage.so").touch()
+        assert "of which 1 are done" in submit()
+        changes = {
+            "configuration": lambda: (tmp_path / "job_cfg.py").write_text(text + "process.drawer.steps = 1\n"),
+            "input": lambda: (tmp_path / "tables/a/b").write_text("2"),
+            "build": lambda: shutil.copy(ROOT / BUILD / "host/lib/libFWCoreUtilities.so", own),
+        }
+        for name, change in changes.items():
+            change()
+            report = submit()
+            assert f"are not used: {name}\n" in report and "1 of 2 shards" in report
+
+
+def test_a_file_that_changes_under_the_shards_stops_the_job(submit, tmp_path):
+    """The gate writes `arrivals`, as a module might write a summary."""
+    write_files(tmp_path, {"job_cfg.py": CONFIG.read_text() + "process.drawer.file = cms.string('arrivals')", "open": ""})
+    report = submit("--events", 2, "--gate", 2, "--shards", 2, config="job_cfg.py", expect=1)
+    assert "arrivals' has changed while the job ran" in report
+
+
+def test_the_files_of_an_unknown_output_module_are_put_beside_its_name(submit, tmp_path):
+    own = "process.own = cms.OutputModule('ShardWriter', fileName=untracked.string('own.txt'))\n"
+    (tmp_path / "job_cfg.py").write_text(f"{CONFIG.read_text()}{own}process.end = cms.EndPath(process.own)")
+    assert "own.shard-0-of-2.txt and 1 more" in submit("--events", 4, "--shards", 2, config="job_cfg.py")
+    assert [file.read_text() for file in sorted(tmp_path.glob("own*"))] == ["1\n2\n", "3\n4\n"]
 
 
 def test_a_changed_job_is_not_held_to_the_earlier_number_of_shards(tmp_path):

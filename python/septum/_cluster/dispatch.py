@@ -86,6 +86,8 @@ class Dispatcher:
         elif error:
             self._failed(number, 1, f"Its worker could not run it: {type(error).__name__}: {error}\n")
         elif task.appears(str(self._folder.shard(number))) and self._folder.keep_if_whole(number):
+            if self._events_left == self._events_to_do:  # so that a job whose shards share a file is refused early
+                self._folder.named_files.require_unchanged()
             self._events_left -= len(self._folder.plan.span(number))
             self._show_progress()
         else:

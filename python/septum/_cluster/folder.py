@@ -1,7 +1,8 @@
 """The folder in which a submitted job keeps its plan and finished shards, so that it can be resumed.
 
-record.json        what the job was when last submitted and, once merged, its outputs
-KEY/plan.json      KEY is a digest of the configuration, input, build and cuts: shards of another are never used
+record.json        how often the job has been finished, and what it was if its last submit has not
+KEY/plan.json      KEY is a digest of that count and the configuration, input and cuts: shards of another are never used
+KEY/build.json     the state of each library when the shards were begun
 KEY/shard-I/       a finished shard's outputs and log
 attempts.*/        the shards that are running
 """
@@ -13,13 +14,15 @@ import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from septum._shards import seal
-from septum._shards.job import UNKNOWN, Output, build_digest, digest
+from septum._shards import libraries, seal
+from septum._shards.job import UNKNOWN, Output, digest
 from septum._shards.plan import Plan
+from septum._cluster.named_files import NamedFiles
 from septum._cluster.task import LOG
 from septum.build.stamp import file_state, write_if_changed
 from septum.errors import SeptumError, say
@@ -32,6 +35,21 @@ def _states(paths: Sequence[object]) -> str:
     return digest([f"{path}{file_state(os.path.realpath(str(path)))}" for path in paths])
 
 
+def _describe(plan: Plan, named: NamedFiles) -> dict[str, object]:
+    return {
+        "configuration": plan.configuration,
+        "input": digest([plan.input, _states(plan.source_files), named.states]),
+        "number of shards": plan.shards,
+    }
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
 class JobFolder:
     def __init__(self, parent: str, arguments: Sequence[str], workspace: Workspace) -> None:
         """`arguments` are the configuration file and its own."""
@@ -40,15 +58,13 @@ class JobFolder:
         )
         self.path = Path(parent, name).absolute()
         self._workspace = workspace
+        self._opened = time.time()
 
     def _record(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads((self.path / "record.json").read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
+        return _read(self.path / "record.json")
 
-    def _write_record(self, **more: str) -> None:
-        write_if_changed(self.path / "record.json", json.dumps({"job": self._job, "shards": self.plan.shards, **more}))
+    def _write_record(self, **entries: object) -> None:
+        write_if_changed(self.path / "record.json", json.dumps(entries))
 
     def earlier_shards(self) -> int | None:
         return self._record().get("shards")
@@ -66,35 +82,53 @@ class JobFolder:
             yield
 
     def is_as_earlier(self, plan: Plan) -> bool:
-        return self._record().get("job") == self._describe(plan)
+        return self._record().get("job") == _describe(plan, self._named_files(plan))
 
-    def _describe(self, plan: Plan) -> dict[str, object]:
-        return {
-            "configuration": plan.configuration,
-            "input": digest([plan.input, _states(plan.source_files), _states(plan.other_files)]),
-            "build": build_digest(self._workspace.build_path),
-            "number of shards": plan.shards,
-        }
+    def _named_files(self, plan: Plan) -> NamedFiles:
+        jobs = [self.path, *(record.parent for record in self.path.parent.glob("*/record.json"))]
+        own = [*jobs, *(output.path for output in plan.outputs), *self._workspace.build_path]
+        return NamedFiles(plan, own, self._opened)
 
     def adopt(self, plan: Plan) -> None:
         self.plan = plan
-        self._fixed = self._what_must_not_change()
-        self._job = self._describe(plan)
-        self._shards = self.path / digest([self._job, plan.cuts])
+        self._sources = _states(plan.source_files)
+        self.named_files = self._named_files(plan)
+        job, record = _describe(plan, self.named_files), self._record()
+        self._finished = record.get("finished", 0)
+        self._shards = self.path / digest([self._finished, job, plan.cuts])
         self.plan_file = self._shards / "plan.json"
         write_if_changed(self.plan_file, plan.to_json())
-        earlier = self._record().get("job", self._job)
-        if changed := [name for name, state in self._job.items() if earlier.get(name) != state]:
+        changed = [name for name, state in job.items() if record.get("job", job).get(name) != state]
+        build = libraries.states(self._workspace.build_path)
+        if self._uses_other_than(build):
+            changed.append("build")
+            for folder in self._finished_shards():
+                shutil.rmtree(folder)
+        if changed:
             say(f"since the last time, these have changed, so its shards are not used: {', '.join(changed)}")
-        if not self.is_merged():
-            self._write_record()
+        write_if_changed(self._shards / "build.json", json.dumps(build))
+        self._write_record(finished=self._finished, job=job, shards=plan.shards)
 
-    def _what_must_not_change(self) -> dict[str, str]:
-        return {"input": _states(self.plan.source_files), "build": build_digest(self._workspace.build_path)}
+    def _finished_shards(self) -> list[Path]:
+        return [folder for folder in self._shards.glob("shard-*") if folder.is_dir()]
+
+    def _uses_other_than(self, build: dict[str, str]) -> bool:
+        """Whether a finished shard has loaded a library that is now different."""
+        earlier = _read(self._shards / "build.json")
+        try:
+            loaded = {name for folder in self._finished_shards() for name in libraries.loaded_by(folder)}
+        except FileNotFoundError:
+            return True
+        return any(build.get(name) != earlier.get(name) for name in loaded)
 
     def require_unchanged(self) -> None:
-        for name, state in self._what_must_not_change().items():
-            if state != self._fixed[name]:
+        self.named_files.require_unchanged()
+        changes = {
+            "input": _states(self.plan.source_files) != self._sources,
+            "build": self._uses_other_than(libraries.states(self._workspace.build_path)),
+        }
+        for name, has_changed in changes.items():
+            if has_changed:
                 raise SeptumError(f"the {name} has changed while the job ran, so nothing is merged: submit it again")
 
     def shard(self, number: int) -> Path:
@@ -137,16 +171,9 @@ class JobFolder:
             # Renamed first, so that no attempt can be finished while its files are going.
             shutil.rmtree(folder.rename(f"{folder}.ended"), ignore_errors=True)
 
-    def _outputs_state(self) -> str:
-        return _states([output.path for output in self.mergeable])
-
-    def is_merged(self) -> bool:
-        record = self._record()
-        return record.get("job") == self._job and record.get("outputs") == self._outputs_state()
-
     def note_merged(self) -> None:
-        """Keeps the logs, and whatever could not be merged."""
-        self._write_record(outputs=self._outputs_state())
+        """Keeps the logs. The next submit starts afresh, since a module may read what no parameter names."""
+        self._write_record(finished=self._finished + 1)
         for output in self.mergeable:
             for part in self.parts(output):
                 os.unlink(part)

@@ -14,6 +14,7 @@ from typing import Any
 
 from septum._cluster import merge, notices
 from septum._cluster.folder import JobFolder
+from septum._shards.job import Output
 from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
 from septum._shards.shard import MOST_SHARDS, Shard
 from septum._commands.common import positive, prepare
@@ -62,13 +63,10 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
         plan = _plan(workspace, options, folder)
         with folder.locked():
             folder.adopt(plan)
-            if folder.is_merged():
-                say(f"nothing to do: the job and its outputs are as they were. To run it anyway, remove {folder.path}")
-            else:
-                _run_missing_shards(workspace, options, folder)
-                for notice in notices.summarise(map(folder.log, range(plan.shards))):
-                    say(notice)
-                _merge(workspace, folder)
+            _run_missing_shards(workspace, options, folder)
+            for notice in notices.summarise(map(folder.log, range(plan.shards))):
+                say(notice)
+            _merge(workspace, folder)
     except JobFailure as failure:
         print(failure.output, end="", file=sys.stderr)
         return failure.status
@@ -196,6 +194,15 @@ def _merge(workspace: Workspace, folder: JobFolder) -> None:
             merge.join(output.path, folder.parts(output), output.kind, workspace.environment())
             say(f"wrote {output.path}")
         else:
-            parts = folder.plan_file.with_name("shard-*") / output.name_in_folder
-            say(f"warning: merging the files of the module '{output.label}' is not supported; they are {parts}")
+            _deliver(output, folder)
     folder.note_merged()
+
+
+def _deliver(output: Output, folder: JobFolder) -> None:
+    """Takes the files of a user's own output module out of the work folder, which the next submit empties."""
+    shards = folder.plan.shards
+    names = [output.path] if shards == 1 else [Shard(number, shards).rename(output.path) for number in range(shards)]
+    written = [shutil.move(part, name) for part, name in zip(folder.parts(output), names, strict=True) if os.path.exists(part)]
+    if written:
+        more = f" and {len(written) - 1} more, since the files of '{output.label}' cannot be merged"
+        say(f"wrote {written[0]}{more if len(written) > 1 else ''}")

@@ -19,7 +19,7 @@ from pathlib import Path
 from FWCore.ParameterSet import _job
 from FWCore.ParameterSet._errors import CONFIGURATION, JobError
 from septum._shards import job as jobs
-from septum._shards import seal
+from septum._shards import libraries, seal
 from septum._shards.gpus import take_own_gpu
 from septum._shards.job import Output, PSet
 from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan, sample_digest
@@ -104,7 +104,8 @@ def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, fir
         first_cut=first_cut,
         configuration=jobs.configuration_digest(job),
         source_files=[os.path.abspath(path) for path in source_files],
-        other_files=[os.path.abspath(path) for path in jobs.other_files(job)],
+        named_paths=jobs.named_paths(job),
+        directory=os.getcwd(),
         outputs=[output._replace(path=os.path.abspath(output.path)) for output in outputs],
         threads=job["options"][2]["numberOfThreads"][2],
         warnings=jobs.warnings_of(job),
@@ -141,9 +142,12 @@ def _make_shard(job: PSet, shard: Shard, outputs: list[Output], plan: Plan, fold
     part = _job._tracked("vuint64", begin=plan.cut(shard.number), index=plan.source_index)
     part |= _job._tracked("int64", events=len(span)) | _job._tracked("bool", isLast=shard.number == shard.total - 1)
     job |= _job._tracked("PSet", shard=part)
-    build = jobs.build_digest(filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")))
+    build_path = list(filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")))
+    build = jobs.build_digest(build_path)
 
     def seal_outputs(is_complete: bool) -> None:
+        if folder:
+            libraries.note_loaded(folder, build_path)
         for label, kind, _ in outputs:
             if kind != jobs.UNKNOWN:
                 place = (shard.total, shard.number, span.start, span.stop, is_complete)

@@ -134,10 +134,11 @@ def _matches(pattern: str) -> list[str]:
     return list(map(os.fsdecode, paths))
 
 
-def other_files(job: PSet) -> list[str]:
-    """Whatever file a parameter names may be read by its module."""
+def named_paths(job: PSet) -> list[str]:
+    """Any text in a parameter may name a file or folder that its module uses, unless it is a URL or a separator."""
     parts = {part: job[part] for part in ("modules", "services", "esModules")}
-    return list(filter(_is_file, dict.fromkeys(_strings(parts))))
+    names = [*_strings(parts), *filter(os.path.isdir, _strings(job["source"][2]))]
+    return [name for name in dict.fromkeys(names) if name.strip("/") and "://" not in name and "\0" not in name]
 
 
 def _strings(parameters: PSet) -> Iterator[str]:

@@ -37,7 +37,8 @@ class Plan(NamedTuple):
     configuration: str
     input: str
     source_files: list[str]
-    other_files: list[str]
+    named_paths: list[str]
+    directory: str  # to which those are relative
     outputs: list[Output]
     threads: int
     warnings: list[str]
