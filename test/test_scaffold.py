@@ -73,6 +73,32 @@ def test_a_name_that_is_in_use_is_refused(tmp_path, name):
         new(tmp_path, package=name)
 
 
+@pytest.mark.parametrize(
+    ("name", "device", "cause"),
+    [
+        ("E/OF", False, "meaning in C"),
+        ("Hip/Malloc", True, "meaning in C"),
+        ("Max/Events", False, "process.maxEvents"),
+        ("Demo/None", False, "keyword"),
+        ("SCons/Tools", False, "Python has a module"),
+    ],
+)
+def test_a_name_that_a_language_has_taken_is_refused(tmp_path, name, device, cause):
+    with pytest.raises(SeptumError, match=cause):
+        new(tmp_path / "area", package=name, device=device)
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_name_that_is_taken_only_in_another_namespace_is_accepted(tmp_path):
+    assert tmp_path / "Input/Tag/plugins/InputTag.cc" in new(tmp_path, package="Input/Tag")
+
+
+def test_the_name_of_a_plugin_that_is_not_yet_built_is_refused(tmp_path):
+    write_files(tmp_path, {"Own/Pkg/plugins/Modules.cc": "DEFINE_FWK_MODULE(JetFinder);"})
+    with pytest.raises(SeptumError, match="taken by a plugin"):
+        new(tmp_path, package="Jet/Finder")
+
+
 @pytest.mark.skipif(shutil.which("clangd") is None, reason="clangd is not installed")
 def test_clangd_reads_both_parts_and_finds_mistakes(launcher, tmp_path):
     launcher("new", "producer", "Demo/Pkg", "--batched")

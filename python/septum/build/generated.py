@@ -23,7 +23,7 @@ _CATCH2_VERSION3_HEADERS = """catch_all catch_test_macros catch_approx catch_ses
     matchers/catch_matchers_floating_point matchers/catch_matchers_vector"""
 
 
-def write_headers(project: Project) -> list[Path]:
+def forwarding_headers(project: Project) -> dict[str, str]:
     top = project.workspace.top
     includes: dict[str, list[str]] = {}
     for package in project.packages.values():
@@ -32,10 +32,14 @@ def write_headers(project: Project) -> list[Path]:
                 raise SeptumError(f"{package.path}/aliases.toml: there is no header '{real}'")
             for alias in aliases:
                 includes.setdefault(alias, []).append(f'#include "{package.name}/{real}"\n')
-    tree = Tree(project.workspace.build / "include")
     # No `#pragma once`: g++ takes two files of the same content and time for one.
-    for alias, lines in includes.items():
-        tree.text(alias, "".join(lines))
+    return {alias: "".join(lines) for alias, lines in includes.items()}
+
+
+def write_headers(project: Project) -> list[Path]:
+    tree = Tree(project.workspace.build / "include")
+    for alias, text in forwarding_headers(project).items():
+        tree.text(alias, text)
     for name, text in _catch2_files().items():
         tree.text(os.path.relpath(f"{tools.CATCH2_HEADERS}/{name}", f"{BUILD}/include"), text)
     return tree.write()

@@ -15,6 +15,7 @@ from string import Template
 
 from septum.build.stamp import files_under
 from septum.errors import SeptumError
+from septum.scaffold import _clashes
 from septum.workspace import Workspace
 
 KINDS = ("analyzer", "producer", "filter", "library")
@@ -28,6 +29,10 @@ def write_package(workspace: Workspace, kind: str, package: str, device: bool, b
     """All of the package or none of it."""
     _check_name(workspace, package)
     files = dict(_render(kind, package, device or batched, batched))
+    name, label = _names(package)
+    subsystem, _, own = package.partition("/")
+    if clash := _clashes.in_python(subsystem, own, label) or _clashes.in_cxx(package, (name, label), files):
+        raise SeptumError(f"'{package}' cannot name a package, since {clash}: choose another name")
     folder = workspace.source / package
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".new-", dir=folder.parent) as scratch:
@@ -36,6 +41,12 @@ def write_package(workspace: Workspace, kind: str, package: str, device: bool, b
             Path(scratch, "draft", name).write_text(text, "utf-8")
         Path(scratch, "draft").rename(folder)  # fails if another has been filled meanwhile
     return [folder / name for name in sorted(files)]
+
+
+def _names(package: str) -> tuple[str, str]:
+    """Of its class, and of its namespace and module label."""
+    name = package.replace("/", "")
+    return name, name[0].lower() + name[1:]
 
 
 def _check_name(workspace: Workspace, package: str) -> None:
@@ -52,6 +63,9 @@ def _check_name(workspace: Workspace, package: str) -> None:
         for other in layer.package_names() if layer.source.is_dir() else ():
             if other.replace("/", "") == name:
                 raise SeptumError(f"the name {name} is taken by {layer.source / other}: choose another")
+        for source in layer.source.glob("[A-Z]*/*/plugins/*.cc"):  # which need not have been built
+            if re.search(rf"^\s*DEFINE_FWK_\w+\({name}\)", source.read_text("utf-8", "replace"), re.MULTILINE):
+                raise SeptumError(f"the name {name} is taken by a plugin in {source}: choose another")
     for index in workspace.layers[-1].build.glob("*/lib/plugins.index"):
         if re.search(rf"^plugin\t[^\t]*\t{name}$", index.read_text("utf-8"), re.MULTILINE):
             raise SeptumError(f"Septum has a plugin named {name} already: choose another name")
@@ -61,11 +75,11 @@ def _render(kind: str, package: str, device: bool, batched: bool) -> Iterator[tu
     is_library = kind == "library"
     words = {"any", "device" if device else "host", "batched" if batched else "single"}
     words |= {"producer", "library"} if is_library else {kind, "plugin"}
-    name = package.replace("/", "")
+    name, label = _names(package)
     values = {
         "Package": package,
         "Name": name,
-        "name": name[0].lower() + name[1:],
+        "name": label,
         "Batched": "Batched" if batched else "",
         "headers": "interface" if is_library else "plugins",
         "sources": "src" if is_library else "plugins",
