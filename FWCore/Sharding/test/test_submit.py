@@ -314,6 +314,7 @@ def test_htcondor_is_asked_for_what_a_worker_needs_and_its_refusal_is_shown(tmp_
         in run_checked([*SUBMIT, CONFIG, "--events", 1, *wishes], tmp_path, path, 1).stderr
     )
     description = (tmp_path / "description").read_text()
+    assert "getenv" not in description
     for part in ("RequestCpus = 3\n", "request_gpus = 1\n", '+Flavour = "long"\n', " tls://127.0.0.1:", " --tls-key "):
         assert part in description
 

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from septum import allowance
 from septum._cluster import merge, notices
 from septum._cluster.folder import JobFolder
 from septum._shards.job import Output
@@ -153,6 +154,16 @@ def _never_collected() -> Iterator[None]:
         gc.enable()
 
 
+def _instead_of_all_cores(options: argparse.Namespace) -> int:
+    """The threads of each shard, if the configuration has numberOfThreads = 0."""
+    if options.scheduler:
+        return 0  # only a worker knows what it has
+    if options.local:
+        return max(1, allowance.cores() // int(options.local))
+    say("numberOfThreads is 0, so each batch job gets one core and one thread; -n asks for more")
+    return 1
+
+
 def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> None:
     plan = folder.plan
     missing = [number for number in range(plan.shards) if not folder.keep_if_whole(number)]
@@ -169,8 +180,8 @@ def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folde
         from septum._cluster.dispatch import Dispatcher
 
     program, variables = _cmsrun(workspace), workspace.variables() | _SAME_ORDER
-    threads = options.threads or plan.threads or 1
-    arguments = [*(["-n", str(options.threads)] if options.threads else []), *_arguments(options)]
+    threads = options.threads or plan.threads or _instead_of_all_cores(options)
+    arguments = ["-n", str(threads), *_arguments(options)]
     with engines.start(options, len(missing), threads, folder.path) as engine, folder.attempts() as attempts:
 
         def order(number: int) -> dict[str, Any]:
