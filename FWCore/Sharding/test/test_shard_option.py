@@ -129,13 +129,18 @@ def test_what_cannot_be_split_is_refused(cmsrun, shard, addition, code, message)
     assert message in cmsrun(PLAIN + addition, options=["--shard", shard], expect=code).stderr
 
 
-def test_logs_are_named_by_shard_and_a_prescaler_is_warned_of(tmp_path):
+def test_logs_are_named_by_shard(tmp_path):
     text = f"""import FWCore.ParameterSet.Config as cms; {PLAIN}
-process.MessageLogger.files.details = cms.untracked.PSet()
-process.some = cms.EDFilter("Prescaler", prescaleFactor=cms.int32(3)); process.path = cms.Path(process.some)"""
-    job = run_checked(["cmsRun", "--shard", "3/12", "--report", "report.json", "-c", text], tmp_path, None, 0)
+process.MessageLogger.files.details = cms.untracked.PSet()"""
+    run_checked(["cmsRun", "--shard", "3/12", "--report", "report.json", "-c", text], tmp_path, None, 0)
     assert sorted(os.listdir(tmp_path)) == ["details.shard-03-of-12.log", "report.shard-03-of-12.json"]
-    assert "Prescaler 'some' counts anew in each shard" in job.stderr
+
+
+def test_a_prescaler_is_refused_unless_it_sees_all_events(cmsrun):
+    text = PLAIN + 'process.some = cms.EDFilter("Prescaler", prescaleFactor=cms.int32(3))\n'
+    text += "process.path = cms.Path(process.some)"
+    assert "Prescaler 'some' would" in cmsrun(text, options=["--shard", "0/2"], expect=CONFIGURATION).stderr
+    cmsrun(text, options=["--shard", "0/1"])
 
 
 def variables(text):

@@ -275,6 +275,11 @@ def test_a_bad_job_is_refused_before_any_worker_starts(tmp_path, arguments, stat
     assert not os.listdir(tmp_path)
 
 
+def test_the_configuration_cannot_be_an_output(tmp_path):
+    command = [*SUBMIT, shutil.copy(CONFIG, tmp_path), "--local", 1, "--events", 1, "--histograms", CONFIG.name]
+    assert "both an input and the output" in run_checked(command, tmp_path, None, 1).stderr
+
+
 @pytest.mark.parametrize("pattern", ["{a,é}.parquet", "file:[^b]*.parquet"])
 def test_a_file_that_only_a_pattern_names_is_known_as_input(tmp_path, pattern):
     pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")

@@ -123,11 +123,9 @@ def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) 
         each = _SHARDS_PER_LOCAL_WORKER if options.local else _SHARDS_PER_WORKER
         shards = min(each * _workers(options), MOST_SHARDS)
     plan = cut_into(shards)
-    for warning in plan.warnings:
-        say(f"warning: {warning}")
     targets = set()
     for output in plan.outputs:
-        merge.check_output(output.path, plan.source_files)
+        merge.check_output(output.path, [options.config, *plan.source_files])
         if (target := os.path.realpath(output.path)) in targets:
             raise SeptumError(f"two outputs are named '{output.path}'")
         targets.add(target)

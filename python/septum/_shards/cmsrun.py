@@ -24,7 +24,7 @@ from septum._shards.gpus import take_own_gpu
 from septum._shards.job import Output, PSet
 from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan, sample_digest
 from septum._shards.shard import Shard, parse
-from septum.errors import SeptumError, say
+from septum.errors import SeptumError
 
 _COMMAND_LINE, _FILE_WRITE_ERROR = 7000, 8033
 _PR_SET_PDEATHSIG = 1
@@ -44,6 +44,8 @@ def load(shard_text: str, argv: list[str], text: str | None) -> PSet:
     job = _job.load(argv, text)
     with _failing_with(CONFIGURATION):
         jobs.refuse_unsplittable(job)
+        if shard.total > 1:
+            jobs.refuse_prescalers(job)
         outputs = jobs.take_outputs(job)
         if "survey" in task:
             _make_survey(job, shard, outputs, Path(task["survey"]), *task["cuts"])
@@ -89,8 +91,6 @@ def _own_plan(shard: Shard, arguments: list[str]) -> Plan:
     except JobFailure as failure:
         print(failure.output, end="", file=sys.stderr, flush=True)
         sys.exit(failure.status or 1)
-    for warning in plan.warnings:
-        say(f"warning: {warning}")
     return plan
 
 
@@ -108,7 +108,6 @@ def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, fir
         directory=os.getcwd(),
         outputs=[output._replace(path=os.path.abspath(output.path)) for output in outputs],
         threads=job["options"][2]["numberOfThreads"][2],
-        warnings=jobs.warnings_of(job),
     )
 
     def complete_plan(is_complete: bool) -> None:

@@ -100,13 +100,13 @@ def has_limit(job: PSet) -> bool:
     return any(_value(job[limit][2], "input", -1) >= 0 for limit in _LIMITS)
 
 
-def warnings_of(job: PSet) -> list[str]:
-    return [
-        f"the Prescaler '{module['@module_label'][2]}' counts anew in each shard, so it passes other events than in "
-        "a single job; ModuloEventIDFilter does not"
-        for module in job["modules"][2]
-        if module["@module_type"][2] == "Prescaler" and _value(module, "prescaleFactor", 1) != 1
-    ]
+def refuse_prescalers(job: PSet) -> None:
+    for module in job["modules"][2]:
+        if module["@module_type"][2] == "Prescaler" and _value(module, "prescaleFactor", 1) != 1:
+            raise SeptumError(
+                f"the Prescaler '{module['@module_label'][2]}' would count anew in each shard, and pass other events "
+                "than in a single job: use ModuloEventIDFilter, which goes by the event's number"
+            )
 
 
 def configuration_digest(job: PSet) -> str:

@@ -41,7 +41,6 @@ class Plan(NamedTuple):
     directory: str  # to which those are relative
     outputs: list[Output]
     threads: int
-    warnings: list[str]
 
     @staticmethod
     def load(file: Path) -> Plan:
