@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from septum.errors import SeptumError
-from septum.testing import catalogue, ctest, filters, resource_spec
+from septum.files import write_whole
+from septum.testing import catalogue, ctest, filters, outcome, resource_spec
 from septum.testing.fixtures import run_checked, write_files
 from septum.workspace import BUILD, IS_BUNDLE, ROOT
 
@@ -200,6 +201,22 @@ def test_a_filter_may_only_exclude(septum):
 def test_a_program_that_cannot_list_its_cases_fails_a_filter(septum):
     result = septum("test", "*coo2csr*", env=ON_CPU | {"BREAK": "1"}, expect=1)
     assert "cannot list the cases of A/Cases/test/sparse: Killed" in result.stderr
+
+
+def test_a_test_that_exits_with_0_halfway_fails(tmp_path):
+    def verdicts(cases):
+        return [case.verdict for case in cases]
+
+    assert verdicts(outcome.of_pytest(0, report := tmp_path / "report")) == ["failed"]
+    report.write_text(":test-result: PASS first\n")
+    assert verdicts(outcome.of_program(0, "", report)) == ["passed", "failed"]
+    assert verdicts(outcome.of_program(0, "All tests passed (1 assertion in 1 test case)", report)) == ["passed"]
+
+
+def test_a_replaced_file_keeps_its_mode(tmp_path):
+    (file := tmp_path / "results.xml").touch(0o600)
+    write_whole(str(file), b"new")
+    assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
 def test_junit_names_each_case(septum, tmp_path):

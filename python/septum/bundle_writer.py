@@ -19,6 +19,7 @@ from septum.build.project import Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.errors import SeptumError, say
+from septum.files import replace_keeping_mode
 from septum.testing import catalogue, ctest
 from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
@@ -51,7 +52,7 @@ def write_bundle(workspace: Workspace, output: str) -> None:
         draft = Path(scratch, "draft")
         with tarfile.open(draft, "w:gz", compresslevel=6) as tar:
             tar.add(bundle.top, name, filter=_without_owner)
-        draft.replace(archive)
+        replace_keeping_mode(draft, archive)
     if bundle.left_out:
         say(f"left out, for needing ROOT: {', '.join(sorted({product.name for product in bundle.left_out}))}")
     if bundle.is_tuned:

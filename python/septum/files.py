@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from pathlib import Path
 
 from septum.errors import SeptumError
@@ -16,6 +17,13 @@ def check_writable(name: str) -> None:
         raise SeptumError(f"cannot write '{name}': it is read-only, or its folder is missing or read-only")
 
 
+def replace_keeping_mode(draft: Path, file: Path) -> None:
+    """So that a private file does not become readable by all."""
+    if file.exists():
+        shutil.copymode(file, draft)
+    draft.replace(file)
+
+
 def write_whole(name: str, content: bytes) -> None:
     """The file gets its name only when it is complete; until then an older one stays as it is."""
     check_writable(name)
@@ -27,7 +35,7 @@ def write_whole(name: str, content: bytes) -> None:
             return
         try:
             draft.write_bytes(content)
-            draft.replace(file)
+            replace_keeping_mode(draft, file)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -12,7 +12,9 @@ _CATCH2_ALL_SKIPPED = 4
 _CATCH2_SKIP = re.compile(r"SKIPPED:\n(?:explicitly with messages?:\n)?\s*(.*)|SKIPPED on Catch2 2: (.*)")
 _CATCH2_RESULT = re.compile(r"^:test-result: (\w+) (.*)$", re.MULTILINE)
 _CATCH2_VERDICTS = {"PASS": PASSED, "XFAIL": PASSED, "SKIP": SKIPPED}
+_CATCH2_SUMMARY = re.compile(r"All tests passed \(|test cases: |No tests ran")
 _PYTEST_NO_CASES = 5
+_ENDED_EARLY = "it exited with 0 before its cases had all run"
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ def of_program(status: int, output: str, report: Path) -> list[Case]:
         cases = [Case(name, verdict, reason_of.get(name, "")) for name, verdict in verdicts]
     else:
         cases = ([Case("", PASSED)] if status == 0 else []) + [Case("", SKIPPED, reason) for reason in reasons]
+    if status == 0 and report.exists() and not _CATCH2_SUMMARY.search(output):
+        return [*(case for case in cases if case.name), Case("", FAILED, _ENDED_EARLY)]
     has_only_skipped = status == _CATCH2_ALL_SKIPPED and reasons and " failed" not in output
     return cases if status == 0 or has_only_skipped else _with_failure(cases, status)
 
@@ -65,7 +69,7 @@ def of_pytest(status: int, report: Path) -> list[Case]:
     try:
         cases = [_pytest_case(element) for element in ElementTree.parse(report).iter("testcase")]
     except (OSError, ElementTree.ParseError):
-        cases = []
+        return [Case("", FAILED, cause_of(status) if status else _ENDED_EARLY)]
     return cases if status == 0 or (status == _PYTEST_NO_CASES and cases) else _with_failure(cases, status)
 
 
