@@ -10,8 +10,8 @@
 #include <stdexcept>
 
 #include "FWCore/CallLog/src/Layers.h"
-#include "FWCore/Utilities/src/Names.h"
 #include "FWCore/Utilities/src/Allowance.h"
+#include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
 

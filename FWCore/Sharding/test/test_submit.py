@@ -200,7 +200,9 @@ def test_a_finished_job_runs_again(submit, tmp_path):
 def test_resuming_notices_a_change_to_what_the_job_uses_and_no_other(tmp_path):
     """The second shard always fails, which leaves the first to be used again or not."""
     text = CONFIG.read_text() + "process.drawer.tables = cms.string('tables')\n"
-    write_files(tmp_path, {"job_cfg.py": text, "tables/a/b": "1", "area/Own/Package/python/__init__.py": "", "fail": ""})
+    write_files(
+        tmp_path, {"job_cfg.py": text, "tables/a/b": "1", "area/Own/Package/python/__init__.py": "", "fail": ""}
+    )
     own = write_files(tmp_path / "area/build/host/lib", {"plugins.index": "septum-plugin-index 1\n"})
     command = [*SUBMIT, "--area", "area", "job_cfg.py", "--events", 4, "--gate", 4, "--shards", 2, "--attempts", 1]
 
@@ -225,7 +227,9 @@ def test_resuming_notices_a_change_to_what_the_job_uses_and_no_other(tmp_path):
 
 def test_a_file_that_changes_under_the_shards_stops_the_job(submit, tmp_path):
     """The gate writes `arrivals`, as a module might write a summary."""
-    write_files(tmp_path, {"job_cfg.py": CONFIG.read_text() + "process.drawer.file = cms.string('arrivals')", "open": ""})
+    write_files(
+        tmp_path, {"job_cfg.py": CONFIG.read_text() + "process.drawer.file = cms.string('arrivals')", "open": ""}
+    )
     report = submit("--events", 2, "--gate", 2, "--shards", 2, config="job_cfg.py", expect=1)
     assert "arrivals' has changed while the job ran" in report
 

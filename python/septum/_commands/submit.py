@@ -15,10 +15,10 @@ from typing import Any
 from septum import allowance
 from septum._cluster import merge, notices
 from septum._cluster.folder import JobFolder
+from septum._commands.common import positive, prepare
 from septum._shards.job import Output
 from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
 from septum._shards.shard import MOST_SHARDS, Shard
-from septum._commands.common import positive, prepare
 from septum.build import goals
 from septum.errors import SeptumError, say
 from septum.workspace import Workspace
@@ -211,7 +211,9 @@ def _deliver(output: Output, folder: JobFolder) -> None:
     """Takes the files of a user's own output module out of the work folder, which the next submit empties."""
     shards = folder.plan.shards
     names = [output.path] if shards == 1 else [Shard(number, shards).rename(output.path) for number in range(shards)]
-    written = [shutil.move(part, name) for part, name in zip(folder.parts(output), names, strict=True) if os.path.exists(part)]
+    written = [
+        shutil.move(part, name) for part, name in zip(folder.parts(output), names, strict=True) if os.path.exists(part)
+    ]
     if written:
         more = f" and {len(written) - 1} more, since the files of '{output.label}' cannot be merged"
         say(f"wrote {written[0]}{more if len(written) > 1 else ''}")
