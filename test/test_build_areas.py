@@ -128,7 +128,6 @@ def test_a_package_hides_the_installed_one(launcher, tmp_path):
     assert "SimpleMemoryCheck" in launcher("exec", "edmPluginDump").stdout
     dump = launcher("--area", area, "exec", "edmPluginDump")
     assert "SimpleMemoryCheck" not in dump.stdout
-    assert "FWCore/ServiceRegistry hides the installed one" in dump.stderr and "FWCore/Random" in dump.stderr
 
     imports = "import FWCore.ParameterSet.Config, FWCore.PythonUtilities.mine, FWCore.PythonUtilities.LumiList"
     failure = launcher("--area", area, "exec", "python3", "-c", imports, expect=1)
@@ -136,6 +135,15 @@ def test_a_package_hides_the_installed_one(launcher, tmp_path):
 
     write_files(area, {"A/B/plugins/x.cc": '#include "FWCore/ServiceRegistry/interface/Service.h"\n'})
     assert "Service.h: No such file" in launcher("--area", area, "build", expect=1).stderr
+
+
+def test_a_changed_header_is_refused_while_installed_packages_have_the_old_one(launcher, tmp_path):
+    header = "FWCore/ServiceRegistry/interface/Service.h"
+    area = write_files(tmp_path / "area", {header: (ROOT / header).read_text()})
+    launcher("--area", area, "build")
+    write_files(area, {header: "struct Other;"})
+    refusal = launcher("--area", area, "build", expect=1).stderr
+    assert f"has changed {header}" in refusal and "FWCore/Random" in refusal
 
 
 def test_a_plugin_may_have_the_name_of_one_that_exists_only_for_tests(launcher, tmp_path):

@@ -17,12 +17,13 @@ from septum.build.plan import Plan
 from septum.build.project import Project
 from septum.build.request import Request
 from septum.build.settings import FILE, Settings, has_compiler
-from septum.build.stamp import Stamp, write_if_changed
+from septum.build.stamp import Stamp, files_under, write_if_changed
 from septum.errors import SeptumError, say
 from septum.testing import ctest
 from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, Workspace
 
 _BYTES_PER_STEP = 3 << 29  # what g++ may take for one of the larger packages
+_COMPILED_INTO_USERS = (".h", ".hh", ".hpp", ".icc", ".inc", ".hip.cc")
 
 
 def build(workspace: Workspace, settings: Settings, sources: str, request: Request) -> None:
@@ -32,7 +33,9 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
         if stamp.is_current(sources, request.wanted):
             return
         plan = Plan(Project(workspace), settings)
-        _report(plan)
+        for warning in plan.project.warnings:
+            say(f"warning: {warning}")
+        _refuse_outdated_dependants(plan.project)
         if not workspace.installation:
             _remember(plan)
         Stamp.discard(workspace)
@@ -78,14 +81,17 @@ def _locked(workspace: Workspace) -> Iterator[int]:
         yield lock.fileno()
 
 
-def _report(plan: Plan) -> None:
-    for warning in plan.project.warnings:
-        say(f"warning: {warning}")
-    for name in plan.project.hidden:
-        if dependants := plan.project.installed_dependants(name):
-            say(
-                f"warning: the area's {name} hides the installed one. These installed packages were built against "
-                f"that, so copy them into the area if its headers or device code have changed: {', '.join(dependants)}"
+def _refuse_outdated_dependants(project: Project) -> None:
+    """Installed code would go on with the old layouts, inline functions and device functions."""
+    for name in project.hidden:
+        own, installed = (layer.source / name for layer in project.workspace.layers)
+        files = (os.path.relpath(file, own) for part in ("interface", "src") for file in files_under(own / part))
+        shared = [file for file in files if file.endswith(_COMPILED_INTO_USERS) and (installed / file).is_file()]
+        changed = [file for file in shared if (own / file).read_bytes() != (installed / file).read_bytes()]
+        if changed and (dependants := project.installed_dependants(name)):
+            raise SeptumError(
+                f"the area has changed {name}/{changed[0]}, and these installed packages were built with the old one. "
+                f"Copy them into the area too: {', '.join(dependants)}"
             )
 
 
