@@ -14,8 +14,9 @@ pytest.importorskip("dask_jobqueue")
 pytest.importorskip("cryptography")
 
 SBATCH = """#!/bin/sh
-echo >>submitted
-job=$(wc -l <submitted) log=$(echo septum-work/*/workers)/$job.log
+job=1
+until mkdir job-$job 2>/dev/null; do job=$((job + 1)); done
+log=$(echo septum-work/*/workers)/$job.log
 cp "$1" script-$job
 run() { sh script-$job >$log 2>&1 & }
 run_without_python() { PYTHONHOME=/nowhere sh script-$job >$log 2>&1 & }
@@ -51,6 +52,13 @@ def test_a_job_that_never_runs_is_replaced_by_one_that_keeps_to_its_core(submit,
     assert "--cpus-per-task=1\n" in (tmp_path / "script-3").read_text()
     logs = [log.read_text() for log in tmp_path.glob("septum-work/*/*/shard-?/cmsRun.log")]
     assert len(logs) == 2 and not any(" threads and " in log for log in logs)
+
+
+def test_one_worker_that_never_comes_does_not_stop_another_that_waits_its_turn(submit):
+    """The first job starts only when the fourth has been given up."""
+    cases = "1) (until grep -qs 4 cancelled; do sleep 0.1; done; run) >/dev/null 2>&1 & ;; *) run_without_python;;"
+    report = submit(cases, "exit 1", workers=2)
+    assert "going on with fewer workers" in report and "2 of 2 shards" in report
 
 
 @pytest.mark.parametrize(

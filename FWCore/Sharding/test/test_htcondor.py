@@ -91,6 +91,12 @@ def test_the_shards_give_the_single_jobs_events_and_see_the_users_variables(pool
     assert lines_of("event", *logs) == lines_of("event", cmsrun(CONFIG, "--events", 30, "--seed", 7).stdout)
 
 
+def test_the_pools_refusal_is_shown(pool, tmp_path):
+    job = [CONFIG, "--events", 1, "--htcondor", 1, "--directive", "getenv=True"]
+    report = submit(tmp_path, pool | {"_CONDOR_SUBMIT_ALLOW_GETENV": "False"}, *job, expect=1)
+    assert "refused the workers" in report and "SUBMIT_ALLOW_GETENV" in report
+
+
 @pytest.mark.parametrize(
     ("directive", "cause"),
     [("hold=True", "is held (submitted on hold"), ("environment=PYTHONHOME=/nowhere", "PYTHONHOME = '/nowhere'")],
