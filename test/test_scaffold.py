@@ -90,7 +90,7 @@ def test_a_name_that_a_language_has_taken_is_refused(tmp_path, name, device, cau
 
 
 def test_a_name_that_is_taken_only_in_another_namespace_is_accepted(tmp_path):
-    assert tmp_path / "Input/Tag/plugins/InputTag.cc" in new(tmp_path, package="Input/Tag")
+    assert tmp_path / "Input/Tag/plugins/InputTag.cc" in new(tmp_path, package="Input/Tag", device=True)
 
 
 def test_the_name_of_a_plugin_that_is_not_yet_built_is_refused(tmp_path):

@@ -59,6 +59,7 @@ def _compile(
     command = [tools.host_toolchain().cxx, "-std=c++20", "-pthread", *options, "-I.", f"-I{ROOT}"]
     if is_device:
         command += ["-isystem", f"{ROOT}/{RUNTIME}/interface/cpu", "-DSEPTUM_BACKEND_CPU", "-D__HIPCC__"]
+        command += ["-D__septum_global__="]  # the marker that a real build rewrites
         included = ["hip/hip_runtime.h", *included]
     with tempfile.TemporaryDirectory(prefix="septum-new-") as folder:
         for name, text in {**_forwarding_headers(), **files}.items():
