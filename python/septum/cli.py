@@ -84,7 +84,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("options of every command").add_argument
     add("--area", metavar="DIR", help="work on the packages in DIR or DIR/src (default: the area that you are in)")
     add("--accelerator", metavar="LABEL", type=_accelerator, help=f"use this one of {', '.join(backends.LABELS)}")
-    add("-j", "--jobs", metavar="N", type=positive, help="build steps or tests at a time (default: the cores)")
+    add("-j", "--jobs", metavar="N", type=positive, help="build steps or tests at a time (default: what fits)")
     add("-k", "--keep-going", action="store_true", help="after an error, build whatever does not depend on it")
     add("--no-build", action="store_true", help="use the products as they are")
 

@@ -167,6 +167,10 @@ int main(int argc, char** argv) {
     noteFibers<<<8, 256>>>(counters);
     hipDeviceSynchronize();
     printf("%d\n", counters[0]);
+  } else if (scenario == "cores") {
+    int cores = 0;
+    hipDeviceGetAttribute(&cores, hipDeviceAttributeMultiprocessorCount, 0);
+    printf("%d\n", cores);
   } else if (scenario == "second-device") {
     useSecondDevice();
   } else if (scenario == "stale-handles") {

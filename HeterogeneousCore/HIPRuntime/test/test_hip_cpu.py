@@ -53,6 +53,10 @@ def test_there_may_be_several_devices_and_a_reset_frees_their_memory(scenario):
     assert scenario("second-device").stdout.startswith("hipErrorInvalidDevice\n")
 
 
+def test_the_device_has_only_the_cores_that_the_process_may_use(scenario):
+    assert scenario("cores", SLURM_CPUS_PER_TASK="1").stdout == "1\n"
+
+
 def test_a_grid_uses_all_threads_of_the_launching_arena(scenario):
     assert scenario("wide-arena").stdout == "4\n"
 
