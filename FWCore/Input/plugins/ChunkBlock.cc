@@ -51,8 +51,11 @@ namespace septum::internal {
     std::size_t const row = rowAt(position);
     auto const* const numbers = chunk_->eventNumbersIfRead();
     edm::EventID const id(chunk_->runs[row], chunk_->lumis[row], numbers ? numbers[row] : 0);
-    identity.set(stored_ ? stored_->withDetails(id, *chunk_, row) : edm::EventAuxiliary(id));
+    identity.setID(id);
     identity.takeNumberFrom(numbers ? nullptr : this, position);
+    // Either all of a job's events have details, or none.
+    if (stored_)
+      identity.set(stored_->withDetails(id, *chunk_, row));
   }
 
   edm::EventNumber_t ChunkBlock::eventNumberAt(unsigned position) const {

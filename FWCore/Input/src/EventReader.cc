@@ -26,6 +26,12 @@ namespace septum::internal {
   std::size_t EventReader::request(ColumnRequest const& request) {
     if (auto const known = positions_.find(request); known != positions_.end())
       return known->second;
+    // A table's column and the same one by itself, as when a skim keeps it, are decoded once.
+    if (auto const plain = positions_.find({request.name, request.type});
+        plain != positions_.end() && file() && file()->nameOf(request) == request.name)
+      return positions_[request] = plain->second;
+    if (file() && file()->nameOf(request) == request.name)
+      positions_.emplace(ColumnRequest{request.name, request.type}, requests_.size());
     if (scan_)
       scan_->request(request);
     requests_.push_back(request);

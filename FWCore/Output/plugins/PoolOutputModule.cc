@@ -88,7 +88,7 @@ namespace septum::internal {
     bool septumTakes(edm::ProductDescription const& product, bool isKeptByName) override {
       std::string const reason = whyUnstorable(product);
       if (reason.empty())
-        return true;
+        return !isIdColumn(product);
       std::string const name = product.className() + " '" +
                                edm::InputTag(product.moduleLabel(), product.productInstanceName()).encode() + "'";
       if (isKeptByName)

@@ -23,12 +23,6 @@ namespace septum::internal {
           << "supported. Drop the column in outputCommands, or these events with SelectEvents.";
     }
 
-    /// Only such a column gives the ids, and so is written already.
-    bool holdsIntegers(edm::ProductDescription const& column) {
-      ColumnType const type = codecFor(column, "field").leaves().front().type;
-      return type.depth == 0 && isInteger(type.element);
-    }
-
     /// The plain name first, and then what tells it from its namesakes.
     std::string fieldNameOf(edm::ProductDescription const& product, unsigned attempt) {
       if (product.septumRecord.stored && attempt == 0)
@@ -64,6 +58,14 @@ namespace septum::internal {
     return reason.what();
   }
 
+  bool isIdColumn(edm::ProductDescription const& product) {
+    auto const& name = product.productInstanceName();
+    if (!product.septumRecord.isColumn || (name != "run" && name != "luminosityBlock" && name != "event"))
+      return false;
+    ColumnType const type = codecFor(product, "field").leaves().front().type;
+    return type.depth == 0 && isInteger(type.element);
+  }
+
   std::string pathOfColumn(std::string const& name,
                            std::set<std::string> const& names,
                            std::set<std::string> const& taken) {
@@ -80,8 +82,7 @@ namespace septum::internal {
                              std::set<std::string> reserved)
       : fields_(std::move(reserved)) {
     addLeaves(identity);
-    std::set<std::string> const identityFields = fields_;
-    std::set<std::string> columnNames = identityFields;
+    std::set<std::string> columnNames = fields_;
     for (auto const& [product, token] : kept[branch])
       if (product->septumRecord.isColumn)
         columnNames.insert(product->productInstanceName());
@@ -94,7 +95,7 @@ namespace septum::internal {
     for (auto const& [product, token] : products)
       if (!product->septumRecord.isColumn)
         addProduct(*product, token);
-      else if (!identityFields.contains(product->productInstanceName()) || !holdsIntegers(*product))
+      else
         addColumn(*product, token, columnNames);
   }
 

@@ -14,6 +14,9 @@ namespace septum::internal {
   /// Why a file cannot hold the product; empty if it can.
   std::string whyUnstorable(edm::ProductDescription const& product);
 
+  /// Whether it is a column that gives the events' ids, and so is written as those.
+  bool isIdColumn(edm::ProductDescription const& product);
+
   /// The path of an input's column. `names` has all columns and identity fields; `taken`, the fields given so far.
   std::string pathOfColumn(std::string const& name,
                            std::set<std::string> const& names,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <atomic>
 #include <set>
 #include <vector>
 
@@ -50,12 +50,15 @@ namespace septum::internal {
   struct alignas(64) Step {
     static constexpr unsigned none = ~0U;
     /// Why a call needs more than the module's method. Every step has `forCarefulEvents`.
-    enum Care : unsigned char { forCarefulEvents = 1, takesResources = 2, isSpecial = 4 };
+    enum Care : unsigned char { forCarefulEvents = 1, takesResources = 2, hasWriteLimit = 4, isRequested = 8 };
+
+    /// A service may add `isRequested` at any time.
+    unsigned char care() const { return std::atomic_ref(careBits).load(std::memory_order_relaxed); }
 
     Op op;
     /// For `Call`, the mark at which the event method is due; for `Decide`, the one that ends the path.
     Mark mark = Mark::Idle;
-    unsigned char care = forCarefulEvents;
+    mutable unsigned char careBits = forCarefulEvents;
     unsigned module = 0;
     decltype(ModuleMaker::process) process = nullptr;
     Ports ports = {};

@@ -124,6 +124,11 @@ namespace septum::internal {
       if (Phase(phase) != Phase::Event)
         transitions_[phase] = planTransition(Phase(phase), modules);
     program = planEvents(modules, paths, options, observers);
+    registry.requestCallsOf = [this](unsigned module) {
+      for (Step const& step : program.steps)
+        if (step.op == Op::Call && step.module == module)
+          std::atomic_ref(step.careBits).fetch_or(Step::isRequested, std::memory_order_relaxed);
+    };
     if (auto* const columns = dynamic_cast<ColumnSource*>(&sourceObject()))
       columns->allowLateProducts(program.lateCells);
   }

@@ -152,7 +152,7 @@ namespace septum::internal {
   void findSharedCalls(Program& program, Modules const& modules, Options const& options, Observers const& observers) {
     auto const mayPause = findPauses(program, modules, options, observers);
     for (unsigned index = 0; Step const& step : program.steps) {
-      if (step.op == Op::Call && (step.care & Step::takesResources) != 0 && step.mark == Mark::Idle &&
+      if (step.op == Op::Call && (step.care() & Step::takesResources) != 0 && step.mark == Mark::Idle &&
           mayPause[index] && mayPause[index + 1] && options.streams > 1)
         program.sharedCalls.push_back(index);
       ++index;

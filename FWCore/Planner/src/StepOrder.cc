@@ -143,8 +143,8 @@ namespace septum::internal {
                   .process = module.maker.process,
                   .ports = module.state.ports,
                   .consumer = demand.consumer};
-        step.care |= module.resources.empty() ? 0 : Step::takesResources;
-        step.care |= module.writesLeft >= 0 ? Step::isSpecial : 0;
+        step.careBits |= module.resources.empty() ? 0 : Step::takesResources;
+        step.careBits |= module.writesLeft >= 0 ? Step::hasWriteLimit : 0;
         add(step, path, 0);
       }
 

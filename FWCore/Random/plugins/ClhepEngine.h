@@ -33,6 +33,8 @@ namespace septum::internal {
       lent_ = false;
     }
 
+    bool isLent() const { return lent_; }
+
     CLHEP::HepRandomEngine& lend() {
       if (!std::exchange(lent_, true)) {
         clearThreadCaches();

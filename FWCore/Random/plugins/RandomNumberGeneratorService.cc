@@ -133,17 +133,14 @@ namespace septum::internal {
     // Engines restart on signals rather than in getEngine, because modules may keep the reference between events.
     class RandomService final : public SeedService {
     public:
-      RandomService(edm::ParameterSet const& config, edm::ActivityRegistry& registry) : SeedService{config, registry} {
+      RandomService(edm::ParameterSet const& config, edm::ActivityRegistry& registry) : SeedService{config, registry}, registry_{registry} {
         registry.watchPreallocate(this, &RandomService::allocate);
         registry.watchPreModuleConstruction([this](edm::ModuleDescription const& module) {
           if (seeds().contains(module.moduleLabel())) {
             ids_[module.moduleLabel()] = module.id();
           }
         });
-        registry.preModuleEventAcquireSignal_.connectPassive(
-            [this](auto const& stream, auto const& call) { restartStream(Use::acquire, stream, call); });
-        registry.preModuleEventSignal_.connectPassive(
-            [this](auto const& stream, auto const& call) { restartStream(Use::eventMethod, stream, call); });
+        registry.watchPreRequestedCall(this, &RandomService::restartStream);
         registry.preGlobalBeginLumiSignal_.connectPassive([this](auto const& lumi) { restartLumi(Use::beginLumi, lumi); });
         registry.preGlobalEndLumiSignal_.connectPassive([this](auto const& lumi) { restartLumi(Use::endLumi, lumi); });
       }
@@ -178,10 +175,24 @@ namespace septum::internal {
         }
       }
 
-      void restartStream(Use use, edm::StreamContext const& stream, edm::ModuleCallingContext const& call) {
-        if (unsigned const id = call.moduleDescription()->id(); id < enginesById_.size() && enginesById_[id] != nullptr) {
-          auto& engines = *enginesById_[id];
-          engines.ofStreams.at(stream.streamID()).restartHere(engines.seeds->engine(use, stream.eventID()));
+      void restartStream(edm::StreamContext const& stream, edm::ModuleCallingContext const& call, bool isAcquire) {
+        auto& engines = *enginesById_.at(call.moduleDescription()->id());
+        engines.ofStreams.at(stream.streamID()).restartHere(engineAt(engines, stream.eventID(), isAcquire));
+      }
+
+      static RandomEngine engineAt(Engines const& engines, edm::EventID const& event, bool isAcquire) {
+        return engines.seeds->engine(isAcquire ? Use::acquire : Use::eventMethod, event);
+      }
+
+      // Only a module that has an engine needs it restarted, so the others' calls cost nothing.
+      void beginRestarting(Engines const& engines, ClhepEngine& engine) const {
+        CallContext const& call = *currentCall;
+        if (!ids_.contains(call.module->moduleLabel())) {
+          return;  // The source has no such calls.
+        }
+        registry_.requestCallsOf(call.module->id());
+        if (call.occasion->phase == Phase::Event) {
+          engine.restart(engineAt(engines, call.occasion->id(), call.isAcquire));
         }
       }
 
@@ -198,12 +209,16 @@ namespace septum::internal {
               << "There is no random engine for the " << indexType << ' ' << index
               << ". Use that of the current event or lumi; in a constructor, only mySeed and engineFor work.";
         }
-        return (found->second.*kind)[index].lend();
+        ClhepEngine& engine = (found->second.*kind)[index];
+        if (kind == &Engines::ofStreams && !engine.isLent()) {
+          beginRestarting(found->second, engine);
+        }
+        return engine.lend();
       }
 
+      edm::ActivityRegistry& registry_;
       std::map<std::string, Engines> engines_;
       std::map<std::string, unsigned> ids_;
-      // Every call of every module comes here, and a search by label would cost more than many a module does.
       std::vector<Engines*> enginesById_;
     };
 #else

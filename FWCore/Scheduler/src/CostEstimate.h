@@ -25,6 +25,9 @@ namespace septum::internal {
       return static_cast<std::size_t>(std::clamp(size, 1.0, largest));
     }
 
+    /// Whether very many events have shown that each takes only microseconds.
+    bool isLight() const { return seen_ > 100'000 && secondsEach_ < 5e-6; }
+
     /// Whether so many events take less time than waking another thread does.
     bool isBrief(std::size_t events) const { return seen_ >= 64 && secondsEach_ * double(events) < 20e-6; }
 

@@ -191,6 +191,7 @@ namespace septum::internal {
     // A small remainder is not worth a task of its own.
     std::size_t const count = whole.size() <= usual + usual / 2 ? whole.size() : usual;
     task.isAlone = usual == 1;
+    task.isLight = costAfter(whole.step).isLight();
     task.fromStep = whole.step;
     task.readSeconds = 0;
     task.group = whole.takeFront(lumi ? std::min(count, whole.countBefore(lumi->endEvent)) : count);
@@ -303,6 +304,7 @@ namespace septum::internal {
       if (group.lumi)
         group.lumi->entered += group.size();
       task.kind = Kind::Run;
+      task.isLight = sourceCost_.isLight();
       task.fromStep = Step::none;
       // For a range, that is only the time spent waiting for the file.
       task.readSeconds = reader_.givesRanges() ? 0 : seconds;

@@ -33,15 +33,18 @@ namespace septum::internal {
         return step + 1;
       }
     }
-    bool const takes = isEventMethod && (step->care & groupCare_ & Step::takesResources) != 0;
+    bool const takes = isEventMethod && (step->care() & groupCare_ & Step::takesResources) != 0;
     if (takes && !takeResources(event, *step)) {
       putOff(event, step);
       return step + 1;
     }
-    if (event.flags.hasFailures || (step->care & Step::isSpecial) != 0) [[unlikely]] {
+    if (event.flags.hasFailures || (step->care() & Step::hasWriteLimit) != 0) [[unlikely]] {
       if (Mark const refused = refusal(event, module, isEventMethod); refused != Mark::Idle) {
         if (takes)
           runtime_.resources.giveAll(module);
+        // The event's end counts every module that is done, but this one has not run.
+        if (tally)
+          --tally->modules[step->module][refused];
         finishCarefully(event, *step, refused);
         return step + 1;
       }
@@ -118,8 +121,7 @@ namespace septum::internal {
       case Sharing::Always:
         return true;
       case Sharing::AtRandom:
-        random_ = random_ * 6364136223846793005ULL + 1442695040888963407ULL + module;
-        return (random_ >> 63) == 1;
+        return (drawRandom() >> 63) == 1;
       default:
         return runtime_.isLong[module].load(std::memory_order_relaxed) &&
                (hasOpenCalls() || runtime_.pool.hasIdleThreads());
@@ -166,6 +168,9 @@ namespace septum::internal {
     Module const& module = *runtime_.schedule.modules[step.module];
     CallResult result{Mark::Prepared};
     auto const action = [&] {
+      if ((step.care() & Step::isRequested) != 0)
+        runtime_.registry.preRequestedCallSignal_.emit(streamContext(event), edm::ModuleCallingContext(context.module),
+                                                       holder != nullptr);
       if (holder)
         module.maker.acquire(*copies_[step.module], edm::Event(event, step.ports), setup_,
                              edm::WaitingTaskHolder(*holder));
@@ -173,6 +178,7 @@ namespace septum::internal {
         result.mark = invoke(step, event, context);
     };
     context.module = &module.state.description;
+    context.isAcquire = holder != nullptr;
     std::uint64_t const started = isTimed_ ? __rdtsc() : 0;
     try {
       auto const& signals = runtime_.registry;
@@ -189,7 +195,8 @@ namespace septum::internal {
     if (isTimed_)
       result.ticks = std::max<std::uint64_t>(__rdtsc(), started) - started;
     context.module = nullptr;
-    if (!holder && (step.care & Step::takesResources) != 0 && !holdsResources_)
+    context.isAcquire = false;
+    if (!holder && (step.care() & Step::takesResources) != 0 && !holdsResources_)
       runtime_.resources.giveAll(module);
     return result;
   }
@@ -202,11 +209,8 @@ namespace septum::internal {
     else
       event.marks[step.module] = mark;
 
-    if (tally) {
-      tally->ticks[step.module] += result.ticks;
-      if (isDone(mark))
-        tally->modules[step.module][mark] += weight;
-    }
+    if (tally)
+      tally->ticks[step.module] += result.ticks * timeWeight_;
     if (!shares_)
       return;
     ticksInCalls_ += result.ticks;
@@ -276,7 +280,7 @@ namespace septum::internal {
     // Nobody may see what a failed call has put.
     event.eraseOutputs(step.ports);
     if (reaction == Reaction::StopJob) {
-      event.flags.isAborted = true;
+      event.flags.isAborted = isStopping_ = true;
       runtime_.failures.record(converted);
       ++runtime_.tick;
     } else {

@@ -13,8 +13,7 @@ namespace septum::internal {
         context_(context),
         occasion_(occasion),
         setup_(runtime.schedule.conditions, edm::Transition::Event),
-        isObserved_(runtime.options.keepsTally || runtime.schedule.observers.ofCalls ||
-                    runtime.schedule.observers.ofPathEnds),
+        isObserved_(runtime.schedule.observers.ofCalls || runtime.schedule.observers.ofPathEnds),
         openCalls_(runtime.schedule.modules.size()),
         activities_(openCalls_.size()) {
     if (runtime.options.keepsTally)
@@ -23,18 +22,39 @@ namespace septum::internal {
 
   EventRunner::~EventRunner() = default;
 
-  void EventRunner::beginGroup(bool isAlone) {
+  void EventRunner::beginGroup(bool isAlone, bool isLight) {
     copies_ = runtime_.schedule.copiesFor(occasion_.stream);
     shares_ = isAlone && runtime_.options.threads > 1 && runtime_.options.sharing != Sharing::Never;
-    isTimed_ = shares_ || tally;
+    // Reading the time would take a good part of a light event's own, so a few such groups stand for all.
+    constexpr unsigned oneIn = 16;
+    timeWeight_ = isLight && !shares_ ? oneIn : 1;
+    isTimed_ = shares_ || (tally && (drawRandom() >> 32) % timeWeight_ == 0);
     ticksInCalls_ = 0;
     setHoldsResources(false);
   }
 
   void EventRunner::setHoldsResources(bool holds) {
     holdsResources_ = holds;
-    groupCare_ = Step::isSpecial | (holds ? 0 : Step::takesResources) |
-                 (isObserved_ || shares_ || !program_.isOrdered ? Step::forCarefulEvents : 0);
+    groupCare_ = Step::hasWriteLimit | Step::isRequested | (holds ? 0 : Step::takesResources) |
+                 (isObserved_ || isTimed_ || !program_.isOrdered ? Step::forCarefulEvents : 0);
+  }
+
+  void EventRunner::runShared(std::span<InFlightEvent* const> events, Step const* step, Occasion& occasion) {
+    setHoldsResources(true);
+    bool const hasFailed = runtime_.failures.any();
+    constexpr std::size_t ahead = 4;
+    for (std::size_t index = 0; index < events.size(); ++index) {
+      InFlightEvent& event = *events[index];
+      // Every other stream may be waiting for this loop.
+      if (index + ahead < events.size())
+        events[index + ahead]->prefetch();
+      occasion.subject = &event.identity;
+      if (hasFailed || isStopping_) [[unlikely]]
+        abort(event);
+      // Its inputs are there, and it needs nothing else, so it cannot wait.
+      run(event, step + 1);
+    }
+    setHoldsResources(false);
   }
 
   void EventRunner::makeCareful(InFlightEvent& event) {
@@ -132,10 +152,6 @@ namespace septum::internal {
                                           : edm::hlt::Exception,
               position};
     hasProgressed_ = true;
-    if (tally) {
-      auto& ends = tally->pathEnds[step.path];
-      (outcome == Mark::Passed ? ends.back() : ends[position])[outcome] += weight;
-    }
     if (runtime_.schedule.observers.ofPathEnds)
       announcePath(event, step.path, &status);
   }

@@ -4,6 +4,7 @@
 #include <exception>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "FWCore/Scheduler/interface/Tally.h"
@@ -32,9 +33,9 @@ namespace septum::internal {
     ~EventRunner();
 
     /// An event that `isAlone` has its calls timed, and the long ones made on other threads.
-    void beginGroup(bool isAlone);
-    /// While this holds, calls take no resources: the caller has them.
-    void setHoldsResources(bool holds);
+    void beginGroup(bool isAlone, bool isLight);
+    /// Makes one call for many events that have paused before it, or beyond. The caller has the module's resources.
+    void runShared(std::span<InFlightEvent* const> events, Step const* step, Occasion& occasion);
 
     /// Takes the event's steps up to the limit.
     [[gnu::always_inline]] inline Stop run(InFlightEvent& event, Step const* limit);
@@ -54,8 +55,6 @@ namespace septum::internal {
 
     /// Only with `keepsTally`.
     std::optional<Tally> tally;
-    /// How many events the current one stands for in it.
-    std::uint64_t weight = 1;
     /// Where `LeaveLumi` notes its events, and the lumi that it gives them.
     std::vector<OrdinalSpan>* leftLumis = nullptr;
     ProductStore* standInLumi = nullptr;
@@ -88,6 +87,8 @@ namespace septum::internal {
     Step const* drain(InFlightEvent& event, Step const* step);
     Step const* stopAtQueue(InFlightEvent& event, Step const* step);
 
+    void setHoldsResources(bool holds);
+    std::uint64_t drawRandom() { return random_ = random_ * 6364136223846793005ULL + 1442695040888963407ULL; }
     void putOff(InFlightEvent& event, Step const* step);
     /// After the last step. False if the event has to wait before it goes back to those that were put off.
     bool prepareReturn(InFlightEvent& event);
@@ -128,7 +129,9 @@ namespace septum::internal {
     /// The `Step::Care` that keeps a call from being plain: for all of the group, and for the current event.
     unsigned char groupCare_ = 0, care_ = 0;
     bool const isObserved_;
-    bool shares_ = false, isTimed_ = false, holdsResources_ = false;
+    bool shares_ = false, isTimed_ = false, holdsResources_ = false, isStopping_ = false;
+    /// For how many groups this one's times stand.
+    unsigned timeWeight_ = 1;
     std::uint64_t ticksInCalls_ = 0, random_ = 0;
 
     // Only one event at a time has steps that were put off.
@@ -161,7 +164,7 @@ namespace septum::internal {
     Step const* step = event.next;
     for (;;) {
       while (step < limit) {
-        bool const isPlain = (step->care & care_) == 0;
+        bool const isPlain = (step->care() & care_) == 0;
         if (isPlain && step->op == Op::Call && marks[step->module] == step->mark) [[likely]] {
           Mark mark = Mark::Idle;
           try {

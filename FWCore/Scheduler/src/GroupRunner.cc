@@ -59,7 +59,8 @@ namespace septum::internal {
         endOfSteps_(firstStep_ + program_.steps.size() - 1),
         sourcePorts_(runtime_.schedule.source().state.ports),
         hasSourceProducts_(sourcePorts_.outputCount > 0),
-        mostPaused_(parts.mostInCache),
+        triggerPaths_(runtime_.schedule.paths.triggerNames().size()),
+        mostPaused_(2 * parts.mostInCache),
         events_(runtime_, *self.inbox, context_, occasion_) {
     events_.leftLumis = &task_.leftLumis;
     events_.standInLumi = &standInLumi_;
@@ -71,7 +72,7 @@ namespace septum::internal {
   void GroupRunner::begin() {
     Group const& group = task_.group;
     Observers const& observers = runtime_.schedule.observers;
-    events_.beginGroup(task_.isAlone);
+    events_.beginGroup(task_.isAlone, task_.isLight);
     stage_ = 0;
     stream_ = task_.stream;
     size_ = group.size();
@@ -187,15 +188,7 @@ namespace septum::internal {
     }
     if (!runtime_.resources.takeAll(module, resourcesTaken_, self_, Resources::patienceForGroup))
       return false;
-    events_.setHoldsResources(true);
-    for (InFlightEvent* const event : paused_) {
-      occasion_.subject = &event->identity;
-      if (runtime_.failures.any()) [[unlikely]]
-        events_.abort(*event);
-      // Its inputs are there, and it needs nothing else, so it cannot wait.
-      events_.run(*event, step + 1);
-    }
-    events_.setHoldsResources(false);
+    events_.runShared(paused_, step, occasion_);
     runtime_.resources.giveAll(module);
     paused_.swap(pausedAgain_);
     return true;
@@ -258,8 +251,8 @@ namespace septum::internal {
       }
     // No module would look at the others, so this one stands for them.
     if (!program_.visitsEveryEvent && !hasFailedBatch && !isAborted_) {
-      events_.weight = std::min(size_ - position, progress_.untilNext(event.ordinal));
-      taken_ = position + events_.weight;
+      weight_ = std::min(size_ - position, progress_.untilNext(event.ordinal));
+      taken_ = position + weight_;
     }
     if (runtime_.schedule.observers.ofEvents)
       tell(runtime_.registry.preEventSignal_, event);
@@ -311,18 +304,15 @@ namespace septum::internal {
   }
 
   void GroupRunner::noteEnd(InFlightEvent& event) {
-    std::uint64_t const weight = std::exchange(events_.weight, 1);
+    std::uint64_t const weight = std::exchange(weight_, 1);
     if (!outputs_.empty())
       addOrdinals(ended_, event.ordinal, weight);
     if (program_.lumis.isTracked && !program_.lumis.isLeftEarly)
       addOrdinals(task_.leftLumis, event.ordinal, weight);
     if (runtime_.schedule.observers.ofEvents)
       tell(runtime_.registry.postEventSignal_, event);
-    if (events_.tally) {
-      auto const paths = std::span(event.paths).first(runtime_.schedule.paths.triggerNames().size());
-      bool const passed = paths.empty() || std::ranges::any_of(paths, &edm::HLTPathStatus::accept);
-      events_.tally->events[passed ? Mark::Passed : Mark::Rejected] += weight;
-    }
+    if (events_.tally)
+      count(event, weight);
     if (kept_.isWanted) {
       kept_.event = &event;
       kept_.owner = task_.group.offshoot();
@@ -330,6 +320,21 @@ namespace septum::internal {
       // Otherwise an event that skips a batch would seem to have the work of an earlier one.
       std::ranges::fill(event.batchPlaces, BatchPlace{});
     }
+  }
+
+  inline void GroupRunner::count(InFlightEvent const& event, std::uint64_t weight) {
+    Tally& tally = *events_.tally;
+    for (Step const* const* done = event.done.get(); done != event.endOfDone; ++done)
+      tally.modules[(*done)->module][event.marks[(*done)->module]] += weight;
+    bool hasPassed = triggerPaths_ == 0;
+    for (std::size_t path = 0; path < event.paths.size(); ++path) {
+      edm::HLTPathStatus const status = event.paths[path];
+      auto& ends = tally.pathEnds[path];
+      (status.accept() ? ends.back()[Mark::Passed] : ends[status.index()][status.error() ? Mark::Failed : Mark::Rejected]) +=
+          weight;
+      hasPassed |= status.accept() && path < triggerPaths_;
+    }
+    tally.events[hasPassed ? Mark::Passed : Mark::Rejected] += weight;
   }
 
   void GroupRunner::leaveForQueue(InFlightEvent& event) {

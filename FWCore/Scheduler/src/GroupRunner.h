@@ -71,6 +71,7 @@ namespace septum::internal {
     /// Makes it ready for the next event.
     [[gnu::always_inline]] inline void clear(InFlightEvent& event) const;
     void noteEnd(InFlightEvent& event);
+    inline void count(InFlightEvent const& event, std::uint64_t weight);
     void leaveForQueue(InFlightEvent& event);
     template <class Signal>
     void tell(Signal const& signal, InFlightEvent const& event);
@@ -87,7 +88,7 @@ namespace septum::internal {
     Step const *const firstStep_, *const endOfSteps_;
     Ports const sourcePorts_;
     bool const hasSourceProducts_;
-    std::size_t const mostPaused_;
+    std::size_t const triggerPaths_, mostPaused_;
     std::vector<Module const*> outputs_;
     /// Whether an event's start, or its end, is more than the usual.
     bool isStartSpecial_ = false, isEndSpecial_ = false;
@@ -99,6 +100,8 @@ namespace septum::internal {
     std::size_t taken_ = 0, size_ = 0;
     unsigned stream_ = 0, tick_ = 0;
     bool isAborted_ = false;
+    /// How many events the current one stands for.
+    std::uint64_t weight_ = 1;
     /// The one that has to wait.
     InFlightEvent* current_ = nullptr;
     std::vector<OrdinalSpan> ended_;

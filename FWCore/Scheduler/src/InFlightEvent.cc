@@ -53,7 +53,7 @@ namespace septum::internal {
   }
 
   void EventPool::trim(std::vector<InFlightEvent*>& spare) {
-    if (spare.size() <= 2 * mostInCache_)
+    if (spare.size() <= 3 * mostInCache_)
       return;
     // The latest are still in the cache.
     auto const end = spare.end() - std::ptrdiff_t(mostInCache_);

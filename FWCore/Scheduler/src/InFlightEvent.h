@@ -16,6 +16,13 @@ namespace septum::internal {
   struct InFlightEvent : ProductStore {
     explicit InFlightEvent(Schedule const& schedule);
 
+    void prefetch() const {
+      __builtin_prefetch(cells.data());
+      __builtin_prefetch(addressOf({}));
+      __builtin_prefetch(marks.get());
+      __builtin_prefetch(endOfDone);
+    }
+
     /// Only if it comes from a range.
     EventBlock const& block() const { return static_cast<EventBlock const&>(*origin); }
     void bindLateProducts() {

@@ -5,21 +5,29 @@
 namespace septum::internal {
 
   bool Resource::take(Waiter waiter, int patience) {
-    for (int spins = 0; spins < patience && free_.load(std::memory_order_relaxed) == 0; ++spins)
-      _mm_pause();
+    // Two that spin keep it busy. Any more had better lend their threads to other work.
+    if (free_.load(std::memory_order_relaxed) == 0) {
+      if (spinners_.fetch_add(1, std::memory_order_relaxed) < 2)
+        for (int spins = 0; spins < patience && free_.load(std::memory_order_relaxed) == 0; ++spins)
+          _mm_pause();
+      spinners_.fetch_sub(1, std::memory_order_relaxed);
+    }
 
+    constexpr unsigned mostOvertakings = 256;
     mutex_.lock();
     unsigned const available = free_.load(std::memory_order_relaxed);
     bool const isFirst = firstIsWoken_ && queue_.front() == waiter;
-    bool const taken = available > 0 && (isFirst || !firstWasOvertaken_);
+    bool const taken = available > 0 && (isFirst || overtakings_ < mostOvertakings);
     if (taken)
       free_.store(available - 1, std::memory_order_relaxed);
-    if (isFirst) {
+    if (isFirst)
       firstIsWoken_ = false;
-      firstWasOvertaken_ = !taken;
-      if (taken)
-        queue_.pop_front();
-    } else if (!taken) {
+    if (isFirst && taken) {
+      queue_.pop_front();
+      overtakings_ = 0;
+    } else if (taken) {
+      overtakings_ += queue_.empty() ? 0 : 1;
+    } else if (!isFirst) {
       queue_.push_back(waiter);
     }
     unlockAndWake();

@@ -27,8 +27,10 @@ namespace septum::internal {
     /// Changed under the mutex; atomic so that it can be watched without.
     std::atomic<unsigned> free_;
     // Only the first in the queue is ever woken. Others may overtake it while it wakes up, which keeps a busy resource
-    // in use; but only once, so that it cannot starve.
-    bool firstIsWoken_ = false, firstWasOvertaken_ = false;
+    // in use; but only so often, so that it cannot starve.
+    bool firstIsWoken_ = false;
+    unsigned overtakings_ = 0;
+    std::atomic<unsigned> spinners_ = 0;
     std::deque<Waiter> queue_;
   };
 

@@ -31,6 +31,7 @@ namespace septum::internal {
     std::size_t eventsToRead = 0;
     /// Whether its one event is heavy enough to be worth several threads.
     bool isAlone = false;
+    bool isLight = false;
 
     // The results.
     std::vector<Announcement> announcements;

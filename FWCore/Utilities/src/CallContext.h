@@ -44,6 +44,7 @@ namespace septum::internal {
     /// Null while no module is being called.
     edm::ModuleDescription const* module = nullptr;
     Occasion const* occasion = nullptr;
+    bool isAcquire = false;
   };
 
   /// Never null inside a module's method. Initial-exec, so that keeping it current costs the event loop one store.

@@ -20,6 +20,8 @@ namespace septum::internal {
     explicit EventIdentity(edm::EventAuxiliary const& whole) : EventAuxiliary(whole) {}
 
     void set(edm::EventAuxiliary const& whole) { static_cast<EventAuxiliary&>(*this) = whole; }
+    /// Leaves the rest as it is.
+    void setID(edm::EventID const& id) { id_ = id; }
     /// After `set`. Null says that the number which was set is the right one.
     void takeNumberFrom(EventNumbers const* numbers, unsigned position) {
       position_ = position;
