@@ -1,3 +1,4 @@
+<use name="FWCore/Table"/>
 <use name="FWCore/Utilities"/>
 <lib name="dl"/>
 <!-- Start-up code: a quicker first build is worth more than the last of its speed. -->

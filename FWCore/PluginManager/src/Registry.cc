@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "FWCore/PluginManager/src/Inventory.h"
+#include "FWCore/PluginManager/src/TableClash.h"
 #include "FWCore/Utilities/interface/Exception.h"
 #include "FWCore/Utilities/src/Names.h"
 
@@ -118,6 +119,7 @@ namespace septum::internal {
         std::exchange(state().onFirstLoad, nullptr)();
       }
       openLibrary(plugin.library.path);
+      refuseClashingTables();
       if (registeredAs({plugin.category, plugin.name}).empty()) {
         refuseStale(plugin, "does not define it");
       }

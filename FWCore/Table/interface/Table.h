@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "FWCore/Table/src/Columns.h"
+#include "FWCore/Table/src/TableDeclaration.h"
 
 /// Declares the struct `Name`, which is one row of a table, and so the columns of `Table<Name>` and `TableView<Name>`:
 ///
@@ -24,6 +25,7 @@
     static constexpr char const* septumTableName = #Name;                                                        \
     static constexpr char const* septumColumnNames[] = {                                                         \
         SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_NAME, __VA_ARGS__)};                                      \
+    SEPTUM_DETAIL_LIST_TABLE(Name, #__VA_ARGS__)                                                                 \
     template <class SeptumTo, class SeptumFrom>                                                                  \
     SEPTUM_DETAIL_ANYWHERE static void septumCopy(SeptumTo& septumTo, SeptumFrom const& septumFrom) {            \
       SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_COPY, __VA_ARGS__)                                          \
