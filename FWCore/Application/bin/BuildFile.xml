@@ -1,4 +1,5 @@
-<bin name="cmsRun" file="cmsRun.cc JobReport.cc JsonFile.cc PlanExport.cc ProgressLine.cc SignalHandlers.cc Timeline.cc Watchdog.cc">
+<bin name="cmsRun" file="cmsRun.cc JobReport.cc JsonFile.cc KnownFiles.cc PlanExport.cc ProgressLine.cc SignalHandlers.cc
+                         Timeline.cc Watchdog.cc">
   <use name="FWCore/PythonParameterSet"/>
   <use name="boost_program_options"/>
   <use name="json"/>

@@ -10,6 +10,7 @@
 
 #include "FWCore/Scheduler/interface/SignalStack.h"
 #include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 
 // Signal handlers may not allocate or lock, so all text goes straight to the descriptor.
 namespace septum::internal {
@@ -81,6 +82,8 @@ namespace septum::internal {
         printAll(" run: ", subject->run(), " lumi: ", subject->luminosityBlock());
       if (subject && !lacksNumber)
         printAll(" event: ", subject->whole().event());
+      if (char const* const file = fileBeingOpened())
+        printAll(", while opening the input file '", file, "', which may be damaged");
       print(".\nStack trace (c++filt makes it readable):\n");
       std::array<void*, 64> frames{};
       backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()), STDERR_FILENO);

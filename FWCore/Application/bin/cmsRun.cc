@@ -5,16 +5,17 @@
 #include <iostream>
 #include <optional>
 
-#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
 #include "FWCore/Application/bin/JobReport.h"
+#include "FWCore/Application/bin/KnownFiles.h"
 #include "FWCore/Application/bin/PlanExport.h"
 #include "FWCore/Application/bin/ProgressLine.h"
+#include "FWCore/Application/bin/SignalHandlers.h"
 #include "FWCore/Application/bin/Timeline.h"
 #include "FWCore/Application/bin/Watchdog.h"
-#include "FWCore/Sharding/interface/Shard.h"
 #include "FWCore/Planner/interface/Failures.h"
+#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
 #include "FWCore/Scheduler/interface/Job.h"
-#include "FWCore/Application/bin/SignalHandlers.h"
+#include "FWCore/Sharding/interface/Shard.h"
 
 namespace {
 
@@ -100,8 +101,10 @@ namespace {
     if (arguments.empty())
       throw edm::Exception(edm::errors::ConfigFileNotFound) << "No configuration file is given. See cmsRun --help.";
 
-    edm::ParameterSet job = given.count("shard") > 0 ? loadShard(given["shard"].as<std::string>(), arguments, text)
-                                                     : loadConfiguration(arguments, text);
+    edm::ParameterSet job = loadClaimingInputs([&] {
+      return given.count("shard") > 0 ? loadShard(given["shard"].as<std::string>(), arguments, text)
+                                      : loadConfiguration(arguments, text);
+    });
     edm::ParameterSet options = job.getParameterSet("options");
     auto const override = [&](char const* flag, char const* option) {
       if (given.count(flag) > 0)

@@ -1,20 +1,14 @@
 #include "FWCore/Input/src/FileNames.h"
 
-#include <glob.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
 #include "FWCore/Utilities/src/FileClaim.h"
+#include "FWCore/Utilities/src/FilePattern.h"
 
 namespace septum::internal {
-
-  namespace {
-    bool isPattern(std::string const& path) { return path.find_first_of("*?[{") != std::string::npos; }
-  }  // namespace
 
   bool isUrl(std::string const& name) {
     auto const end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+");
@@ -27,16 +21,7 @@ namespace septum::internal {
                                     fileName +
                                     "'), or name a copy; if /store is a local directory, put 'file:' in front.");
     auto const path = withoutFileScheme(fileName);
-    if (isUrl(path) || !isPattern(path) || ::access(path.c_str(), F_OK) == 0)
-      return {path};
-    glob_t matches{};
-    std::vector<std::string> paths{path};
-    // Sorted here by bytes, so that the order is the same in every locale.
-    if (::glob(path.c_str(), GLOB_NOSORT | GLOB_BRACE, nullptr, &matches) == 0)
-      paths.assign(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
-    ::globfree(&matches);
-    std::ranges::sort(paths);
-    return paths;
+    return isUrl(path) ? std::vector{path} : pathsMatching(path);
   }
 
   void requireFile(std::string const& path) {
@@ -45,7 +30,7 @@ namespace septum::internal {
     struct stat status{};
     if (::stat(path.c_str(), &status) != 0) {
       auto const cause = std::generic_category().message(errno);
-      throw openError(path, isPattern(path) ? cause + ", and as a pattern it matches none" : cause);
+      throw openError(path, isFilePattern(path) ? cause + ", and as a pattern it matches none" : cause);
     }
     if (!S_ISREG(status.st_mode))
       throw openError(path, S_ISDIR(status.st_mode) ? "it is a directory; for its files, write '" + path + "/*.root'"

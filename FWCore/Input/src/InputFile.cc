@@ -5,16 +5,29 @@
 #include <cstdio>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/FileClaim.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
 
   namespace {
+    /// While it lives, a crash on this thread is reported with the file's name.
+    class Opening {
+    public:
+      explicit Opening(std::string const& path) : outer_(std::exchange(fileBeingOpened(), path.c_str())) {}
+      Opening(Opening const&) = delete;
+      Opening& operator=(Opening const&) = delete;
+      ~Opening() { fileBeingOpened() = outer_; }
+
+    private:
+      char const* outer_;
+    };
+
     /// The plugin that reads the file.
     std::string formatOf(std::string const& path) {
       if (isUrl(path)) {
@@ -91,12 +104,15 @@ namespace septum::internal {
   }
 
   std::optional<std::uint64_t> InputFile::statedEntries(std::string const& path, std::string const& treeName) {
+    Opening const opening(path);
     return loadFormat(formatOf(path)).count(path, treeName);
   }
 
   FileReader& InputFile::reader() const try {
-    if (!reader_)
+    if (!reader_) {
+      Opening const opening(path_);
       reader_ = loadFormat(formatOf(path_)).open(path_, treeName_);
+    }
     return *reader_;
   } catch (std::exception const& error) {
     throw openError(path_, error.what());
@@ -117,6 +133,7 @@ namespace septum::internal {
 
   std::unique_ptr<InputFile> InputFile::sibling(std::string const& name) const try {
     std::scoped_lock const lock{mutex_};
+    Opening const opening(path_);
     auto table = reader().openSibling(name);
     return std::unique_ptr<InputFile>(table ? new InputFile(std::move(table), path_) : nullptr);
   } catch (std::exception const& error) {
@@ -192,10 +209,10 @@ namespace septum::internal {
     edm::Exception error(edm::errors::ProductNotFound);
     error << "The column '" << column << "' of '" << path_ << "' cannot be read as " << wantedType << ": ";
     if (!description.type)
-      throw error << "its type, " << description.storedType
-                  << ", is not supported. Only numbers, bools, strings and lists of them are.";
+      throw error << "its type, " << description.storedType << ", is not supported.";
+    bool const hasWiderType = !description.type->isText && sizeOf(description.type->element) < sizeof(double);
     throw error << "it holds " << description.type->name() << ". Consume it as that"
-                << (description.type->isText ? "." : ", or with a wider number type.");
+                << (hasWiderType ? ", or with a wider number type." : ".");
   }
 
 }  // namespace septum::internal

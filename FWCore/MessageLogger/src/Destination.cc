@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -11,9 +12,25 @@
 
 namespace septum::internal {
 
+  namespace {
+    bool holdsData(std::string const& path) {
+      using namespace std::literals;
+      std::error_code ignored;
+      std::string start(5, ' ');
+      return std::filesystem::is_regular_file(path, ignored) && std::ifstream(path).read(start.data(), 5) &&
+             (start == "root\0"sv || start.starts_with("PAR1"));
+    }
+  }  // namespace
+
   Destination::Destination(DestinationSettings settings) : settings_{std::move(settings)} {
     if (settings_.output == "cerr" || settings_.output == "cout") {
       return;
+    }
+    // A log is emptied before the modules have named their files, and this may be the last result of one of them.
+    if (holdsData(settings_.output)) {
+      throw edm::Exception(edm::errors::Configuration)
+          << "The MessageLogger would overwrite '" << settings_.output
+          << "', which is a ROOT or Parquet file. Give the log another name.";
     }
     file_.open(settings_.output);
     if (!file_) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <ctime>
 #include <iterator>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <numeric>
@@ -18,6 +19,7 @@
 #include "FWCore/MessageLogger/src/Destination.h"
 #include "FWCore/MessageLogger/src/Settings.h"
 #include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/src/FileClaim.h"
 
 namespace septum::internal {
   namespace {
@@ -199,7 +201,15 @@ namespace septum::internal {
   }
 
   void configureLogging(edm::ParameterSet const& messageLogger) {
-    currentLogger() = new Logger{readLogSettings(messageLogger), currentLogger()};
+    LogSettings settings = readLogSettings(messageLogger);
+    static std::list<FileClaim> claims;  // of the current logger alone
+    claims.clear();
+    for (auto const& destination : settings.destinations) {
+      if (destination.output != "cerr" && destination.output != "cout") {
+        claims.emplace_back(destination.output, FileClaim::Use::Output);
+      }
+    }
+    currentLogger() = new Logger{std::move(settings), currentLogger()};
   }
 
   void finishLogging() { edm::LogStatistics(); }

@@ -9,6 +9,7 @@ import sys
 
 from ._errors import JobError
 from ._process import Process
+from ._reads import reads
 from ._run import withProcess
 
 
@@ -28,6 +29,10 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
+def _wasRead(path: str) -> bool:
+    return os.path.exists(path) and any(os.path.exists(file) and os.path.samefile(file, path) for file in reads.files)
+
+
 def main() -> int:
     arguments, stdout = _arguments(), sys.stdout
 
@@ -41,6 +46,8 @@ def main() -> int:
         # What the configuration prints is no part of the dump.
         with contextlib.redirect_stdout(sys.stderr):
             text = withProcess([arguments.file, *arguments.args], None, dump)
+        if arguments.output and _wasRead(arguments.output):
+            raise OSError(f"the output '{arguments.output}' is a file that the configuration reads")
         with open(arguments.output or stdout.fileno(), "w", encoding="utf-8", closefd=bool(arguments.output)) as file:
             stdout.flush()
             file.write(text)

@@ -11,6 +11,7 @@ from ._errors import CONFIG_FILE_READ_ERROR, JobError, describe, didYouMean
 from ._modifiers import Modifier
 from ._parameter import _Dumpable
 from ._process import Process, ProcessFragment
+from ._reads import reads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Resu
     sys.path += ["", os.path.dirname(os.path.abspath(fileName))]
     _startAfresh()
     source: str | bytes = text or ""
+    reads.start()
     try:
         if text is None:
             main.__file__ = fileName
@@ -48,6 +50,7 @@ def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Resu
     except (Exception, KeyboardInterrupt) as error:
         raise JobError(CONFIG_FILE_READ_ERROR, _report(error, fileName, text)) from None
     finally:
+        reads.stop()
         vars(main).clear()
         sys.argv, sys.path[:], modules, firstProcess = saved
         _forgetConfigurationModules(modules)

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "FWCore/Utilities/interface/Exception.h"
+#include "FWCore/Utilities/src/FileClaim.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace edm {
@@ -18,8 +19,10 @@ namespace edm {
     for (auto const& folder : septum::internal::split(folders, ':')) {
       fullPath_ = folder + '/' + relativePath_;
       struct stat status{};
-      if (!folder.empty() && stat(fullPath_.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      if (!folder.empty() && stat(fullPath_.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+        septum::internal::claimInputs({fullPath_});
         return;
+      }
     }
     throw Exception(errors::FileInPathError)
         << "no file '" << relativePath_ << "' in the folders of CMSSW_SEARCH_PATH (" << folders << ")";

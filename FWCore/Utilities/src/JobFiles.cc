@@ -28,6 +28,11 @@ namespace septum::internal {
     return notedFiles;
   }
 
+  char const*& fileBeingOpened() {
+    thread_local char const* path = nullptr;
+    return path;
+  }
+
   void noteEventsExpected(std::uint64_t events) { notedEvents = events; }
 
   std::uint64_t eventsExpected() { return notedEvents; }

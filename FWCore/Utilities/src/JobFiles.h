@@ -17,6 +17,9 @@ namespace septum::internal {
   void noteFileWritten(std::string const& name);
   JobFiles jobFiles();
 
+  /// For the report of a crash: the input file that this thread is opening, or null.
+  char const*& fileBeingOpened();
+
   /// The source's latest estimate of how many events it will have delivered by its end.
   void noteEventsExpected(std::uint64_t events);
   /// 0 if the source has not said.

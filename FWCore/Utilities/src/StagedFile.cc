@@ -1,15 +1,14 @@
 #include "FWCore/Utilities/src/StagedFile.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <filesystem>
-#include <mutex>
 #include <random>
-#include <set>
 #include <system_error>
 
 #include "FWCore/Utilities/src/JobFiles.h"
@@ -19,15 +18,22 @@ namespace septum::internal {
   namespace {
     namespace fs = std::filesystem;
 
-    std::mutex finalPathsMutex;
-    std::set<std::string> finalPaths;
-
     std::string temporaryNameFor(std::string name) {
       constexpr std::size_t longestKept = 200;
       name.resize(std::min(name.size(), longestKept));
       std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
       // Random, since jobs on several machines may share a directory and a process id.
       return name + '.' + std::to_string(std::random_device{}()) + ".part";
+    }
+
+    /// As far as the file system and this user's rights allow.
+    void passOnPermissions(std::string const& older, std::string const& newer) {
+      struct stat status{};
+      if (::stat(older.c_str(), &status) != 0) {
+        return;
+      }
+      [[maybe_unused]] bool const keepsGroup = ::chown(newer.c_str(), static_cast<uid_t>(-1), status.st_gid) == 0;
+      ::chmod(newer.c_str(), status.st_mode & ACCESSPERMS);
     }
 
     /// Returns 0 or the error number.
@@ -66,23 +72,17 @@ namespace septum::internal {
     } catch (std::exception const& cause) {
       throw error(edm::errors::FileOpenError, cause.what());
     }
-    std::scoped_lock const lock{finalPathsMutex};
-    if (!finalPath_.empty() && !finalPaths.insert(finalPath_).second) {
-      throw error(edm::errors::Configuration, "the job has two outputs of this name, and one would replace the other");
-    }
   }
 
-  StagedFile::~StagedFile() {
-    ::unlink(temporaryPath().c_str());
-    std::scoped_lock const lock{finalPathsMutex};
-    finalPaths.erase(finalPath_);
-  }
+  StagedFile::~StagedFile() { ::unlink(temporaryPath().c_str()); }
 
   void StagedFile::commit() {
     if (finalPath_.empty()) {
       return;
     }
+    claim_.confirm();
     int failure = sync(temporaryPath());
+    passOnPermissions(finalPath_, temporaryPath());
     if (failure == 0 && ::rename(temporaryPath().c_str(), finalPath_.c_str()) != 0) {
       failure = errno;
     }
