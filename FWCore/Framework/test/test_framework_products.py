@@ -205,9 +205,15 @@ def test_a_generated_configuration_has_the_defaults(job):
 
 
 def test_a_plugin_without_a_description_is_warned_of_unread_parameters(job):
-    warning = job(put_and_get("ints") + "process.get.requried = cms.untracked.bool(False)").stderr
-    assert "fwtest::Getter/'get' never read its parameter 'requried'" in warning
+    warning = job(put_and_get("ints") + "process.get.needed = cms.untracked.bool(False)").stderr
+    assert "fwtest::Getter/'get' never read its parameter 'needed'" in warning
     assert warning.count("never read") == 1
+
+
+@pytest.mark.parametrize("name", ["Required", "requried", "requied"])
+def test_a_slip_in_a_parameter_that_a_plugin_has_looked_for_is_refused(job, name):
+    config = put_and_get("ints") + f"del process.get.required; process.get.{name} = cms.untracked.bool(False)"
+    assert f"unknown parameter '{name}'. Did you mean 'required'?" in job(config, expect=8009).stderr
 
 
 def test_a_module_of_the_wrong_kind_is_refused(job):

@@ -6,8 +6,10 @@ A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it bu
 from __future__ import annotations
 
 from ._accelerators import applyAccelerators
+from ._emptymask import refuseEmptyMask
 from ._errors import CONFIGURATION, JobError, didYouMean
 from ._logger import modernLogger
+from ._misspelt import refuseMisspeltLabels
 from ._process import MODULE_GROUPS, Process
 from ._run import withProcess
 from ._selection import Selection
@@ -80,11 +82,13 @@ def _preferredLabel(process: Process, prefer: Any) -> str:
 
 
 def encode(process: Process) -> EncodedPSet:
+    refuseMisspeltLabels(process)
     options = checkedOptions(process)
     backend = applyAccelerators(process, list(options.accelerators))
     Process.resolve(process)
     if "source" not in process._components:
         raise JobError(CONFIGURATION, "the process has no source; give it one: process.source = cms.Source(...)")
+    refuseEmptyMask(process._components["source"])
 
     encoder, selection = _Encoder(process), Selection(process)
     services = selection.inGroups("services")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "FWCore/ParameterSet/src/MissedParameters.h"
 #include "FWCore/ParameterSet/src/Parameter.h"
 #include "FWCore/ParameterSet/src/Validation.h"
 #include "FWCore/Utilities/src/Names.h"
@@ -140,13 +141,19 @@ namespace edm {
     auto const* parameter = ParameterAccess::find(*this, name);
     if (parameter != nullptr) {
       markRead(*parameter);  // Some plugins use a parameter's mere presence as a flag.
+    } else {
+      septum::internal::MissedParameters::note(*this, name, nullptr, false);
     }
     return parameter != nullptr;
   }
 
   bool ParameterSet::existsAs(std::string_view name, Type const* type, bool tracked) const {
     auto const* parameter = ParameterAccess::find(*this, name);
-    return parameter != nullptr && parameter->value.type() == type && parameter->tracked == tracked && exists(name);
+    if (parameter != nullptr && (parameter->value.type() != type || parameter->tracked != tracked)) {
+      septum::internal::MissedParameters::note(*this, name, type, tracked);
+      return false;
+    }
+    return exists(name);
   }
 
   std::vector<std::string> ParameterSet::getParameterNames() const { return namesOf(nullptr, true); }

@@ -283,3 +283,27 @@ print(*set(sys.modules) - before)
     imported = subprocess.check_output([sys.executable, "-S", "-c", script], text=True, env=environment).split()
     assert "FWCore.ParameterSet.Config" in imported
     assert not {"re", "typing", "inspect", "dataclasses", "traceback", "difflib", "json", "subprocess"} & set(imported)
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "meant"),
+    [
+        ("maxevents", "cms.untracked.PSet(input=cms.untracked.int32(4))", "maxEvents"),
+        ("max_events", "cms.untracked.PSet()", "maxEvents"),
+        ("maxEvent", "cms.untracked.PSet(input=cms.untracked.int32(4))", "maxEvents"),
+        ("option", "cms.untracked.PSet(wantSummary=cms.untracked.bool(True))", "options"),
+        ("maxLuminosityBlock", "cms.untracked.PSet(input=cms.untracked.int32(4))", "maxLuminosityBlocks"),
+        ("Schedule", "cms.Schedule()", "schedule"),
+    ],
+)
+def test_a_misspelt_setting_of_the_process_is_refused(refusal, label, value, meant):
+    assert f"did you mean process.{meant}?" in refusal(8009, f"process.{label} = {value}")
+
+
+def test_a_label_of_the_users_own_may_be_near_that_of_a_setting(job):
+    text = """
+        process.option = cms.PSet(cut=cms.double(1))
+        process.myOptions = cms.untracked.PSet(wantSummary=cms.untracked.bool(True))
+        process.HLTSchedule = cms.Schedule()
+    """
+    assert set(job(text)["psets"]) == {"option", "myOptions"}

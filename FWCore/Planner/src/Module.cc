@@ -6,6 +6,7 @@
 
 #include "FWCore/Framework/interface/EventSetup.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/ParameterSet/src/MissedParameters.h"
 #include "FWCore/ParameterSet/src/Validation.h"
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/SetupCall.h"
@@ -100,7 +101,10 @@ namespace septum::internal {
       isValidated_ = plugin.describe != nullptr;
       if (!isValidated_)
         trackReads(parameters);
+      MissedParameters missed;
       construct(maker.perStream ? options.streams : 1, registry);
+      if (!isValidated_)
+        missed.refuseIn(parameters);
     } catch (...) {
       drop();
       std::rethrow_exception(withContext(std::current_exception(), {"Constructing " + describe(state.description)}));

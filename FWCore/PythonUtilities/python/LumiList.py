@@ -6,12 +6,12 @@ import json
 import operator
 import os
 import re
-import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 import FWCore.ParameterSet.Config as cms
+from FWCore.ParameterSet._emptymask import NO_LUMI
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -193,9 +193,7 @@ class LumiList:
         return ",".join(self._texts())
 
     def getVLuminosityBlockRange(self, tracked: bool = False) -> cms.VLuminosityBlockRange:
-        if not self.compactList:
-            warnings.warn("This LumiList is empty. As lumisToProcess, that selects every lumi, not none.", stacklevel=2)
-        ranges = cms.VLuminosityBlockRange(self._texts())
+        ranges = cms.VLuminosityBlockRange(self._texts() or [NO_LUMI])
         ranges.setIsTracked(tracked)
         return ranges
 

@@ -59,11 +59,6 @@ def test_all_constructors_and_queries(tmp_path):
     assert lumis.getCMSSWString() == "10:7"
 
 
-def test_an_empty_list_warns_that_it_would_select_everything():
-    with pytest.warns(UserWarning, match="selects every lumi"):
-        assert len((LumiList(runs=[1]) & LumiList(runs=[2])).getVLuminosityBlockRange()) == 0
-
-
 lumiSets = st.sets(st.tuples(st.integers(1, 2), st.integers(1, 9)))
 
 

@@ -11,6 +11,7 @@
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "FWCore/ParameterSet/src/MissedParameters.h"
 #include "FWCore/ParameterSet/src/Validation.h"
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/ServiceRegistry/src/ServiceFactory.h"
@@ -142,10 +143,12 @@ namespace septum::internal {
 
     void instantiate(Entry& entry) {
       trackReads(entry.parameters);
+      MissedParameters missed;
       entry.instance = entry.factory->make(entry.parameters, registry_);
       completed_.push_back(&entry);
       serviceCell(*entry.factory->interface) = entry.instance.get();
       if (!entry.validated) {
+        missed.refuseIn(entry.parameters);
         for (auto const& parameter : unreadParameters(entry.parameters)) {
           edm::LogWarning("UnreadParameter")
               << "The service " << entry.name << " did not read its parameter '" << parameter << "' when constructed.";
