@@ -3,6 +3,7 @@
 #include <Math/Vector3D.h>
 #include <TClonesArray.h>
 #include <TFile.h>
+#include <TLeaf.h>
 #include <TParameter.h>
 #include <TTree.h>
 
@@ -28,11 +29,16 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
     int n;
     float x[4];
   } list;
+  struct {
+    int size;
+    char name[4];
+    float values[3];
+  } named = {0, "abc"};
   int n;
   float counted[4], pairs[4][3], small;
   double grid[2][3], packed;
   bool flags[4];
-  char letters[8];
+  char letters[8], unbounded[4];
   std::string text;
   std::vector<float> vector;
   std::vector<bool> bits;
@@ -47,9 +53,14 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
   tree->Branch("flags", flags, "flags[n]/O");
   tree->Branch("grid", grid, "grid[2][3]/D");
   tree->Branch("list", &list, "a/D:m/I:x[m]/F");
+  auto* const withText = tree->Branch("named", &named, "size/I:name/C:values[size]/F");
+  withText->GetLeaf("values")->SetAddress(named.values);
   tree->Branch("small", &small, "small/f");
   tree->Branch("packed", &packed, "packed/d");
   tree->Branch("letters", letters, "letters/C");
+  // As other writers leave out the offsets of strings of one length. ROOT has no setter for that.
+  auto* const branch = tree->Branch("unbounded", unbounded, "unbounded/C");
+  *(int*)((char*)branch + branch->IsA()->GetDataMemberOffset("fEntryOffsetLen")) = 0;
   tree->Branch("text", &text);
   tree->Branch("dotted.name", &vector);
   tree->Branch("bits", &bits);
@@ -64,8 +75,10 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
   tree->SetBasketSize("*", 1000);
   for (int i = 0; i < entries; ++i) {
     list.a = small = packed = i;
-    list.n = n = i % 4;
+    named.size = list.n = n = i % 4;
+    snprintf(named.name, sizeof named.name, "%.*s", i % 3, "abc");
     snprintf(letters, sizeof letters, "%.*s", n, "abc");
+    snprintf(unbounded, sizeof unbounded, "%03d", i);
     text.assign(i, 't');
     vector.assign(n, i), bits.assign(n, i % 3 == 0), words.assign(n, text), rvec = ROOT::RVec<int>(n, i);
     hits.assign(n, {1. * i, 0, 0});
@@ -74,7 +87,7 @@ void writeTree(char const* path, int compression, bool isFlushed, bool omitsOffs
     for (int j = 0; j < 6; ++j)
       grid[j / 3][j % 3] = i + j;
     for (int j = 0; j < n; ++j) {
-      counted[j] = list.x[j] = pairs[j][0] = pairs[j][1] = pairs[j][2] = i + j;
+      counted[j] = named.values[j] = list.x[j] = pairs[j][0] = pairs[j][1] = pairs[j][2] = i + j;
       flags[j] = j == 1;
       new (tracks[j]) TParameter<double>("track", i + j);
     }
@@ -124,7 +137,24 @@ void writeNTuple(char const* path, int compression) {
   }
 }
 
+/// One branch has three entries, and the other five.
+void writeByBranch(char const* path, int compression, Long64_t statedEntries) {
+  TFile file(path, "RECREATE", "", compression);
+  TTree tree("tree", "");
+  int i;
+  auto *const few = tree.Branch("few", &i), *const many = tree.Branch("many", &i);
+  for (i = 0; i < 5; ++i) {
+    many->Fill();
+    if (i < 3)
+      few->Fill();
+  }
+  tree.SetEntries(statedEntries);
+  tree.Write();
+}
+
 void make_root_files() {
+  writeByBranch("uncounted.root", 101, 0);
+  writeByBranch("uneven.root", 505, 3);
   writeTree("zlib.root", 101, true, false);
   writeTree("lzma_no_offsets.root", 201, true, true);
   writeTree("lz4_unflushed.root", 404, false, false);

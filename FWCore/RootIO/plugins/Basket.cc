@@ -84,7 +84,7 @@ namespace septum::internal {
 
   /// The last basket of a tree that was saved without being flushed is part of the tree's own record.
   void Basket::loadFromTree(int index) {
-    std::scoped_lock const lock{file_.mutex};
+    std::scoped_lock const lock{treesFile_.mutex};
     RootMessages const messages;
     auto* const basket = branch_.GetBasket(index);
     if (basket == nullptr || basket->GetBufferRef() == nullptr || messages.hasError())

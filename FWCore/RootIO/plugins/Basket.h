@@ -4,7 +4,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "FWCore/RootIO/plugins/Readers.h"
+#include "FWCore/RootIO/plugins/TreeStorage.h"
 
 class TBranch;
 
@@ -21,7 +21,8 @@ namespace septum::internal {
   /// One decompressed basket of a branch at a time.
   class Basket {
   public:
-    Basket(RootFile& file, TBranch& branch) : file_(file), branch_(branch) {}
+    Basket(TreeStorage& storage, TBranch& branch)
+        : treesFile_(storage.file), file_(storage.fileOf(branch)), branch_(branch) {}
 
     /// The index of the basket that holds the entry, and its first entry.
     std::pair<int, std::uint64_t> locate(std::uint64_t entry) const;
@@ -36,6 +37,7 @@ namespace septum::internal {
     void loadFromTree(int index);
     void finishBounds(std::uint32_t keySize);
 
+    RootFile& treesFile_;
     RootFile& file_;
     TBranch& branch_;
     Buffer<std::byte> bytes_;

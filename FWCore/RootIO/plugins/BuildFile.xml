@@ -1,7 +1,7 @@
 <iftool name="root">
   <use name="FWCore/RootIO"/>
   <library file="RootFile.cc Decompress.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc
-                 EntryCounts.cc"
+                 EntryCounts.cc ListWithText.cc TreeRecord.cc TreeStorage.cc"
            name="FWCoreRootIOReaderPlugins">
     <iftool name="libdeflate">
       <use name="libdeflate"/>

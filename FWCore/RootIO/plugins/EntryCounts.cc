@@ -7,42 +7,13 @@
 #include <ROOT/RNTuple.hxx>
 #include <ROOT/RNTupleSerialize.hxx>
 #include <algorithm>
-#include <stdexcept>
-#include <utility>
 #include <vector>
 
-#include "FWCore/RootIO/plugins/Readers.h"
+#include "FWCore/RootIO/plugins/StreamedBytes.h"
 
 namespace septum::internal {
 
   namespace {
-    /// Takes big-endian numbers off the front of a streamed object.
-    struct StreamedBytes {
-      std::uint64_t take(std::size_t size) {
-        std::uint64_t number = 0;
-        for (std::byte const byte : skip(size))
-          number = number << 8 | std::to_integer<unsigned>(byte);
-        return number;
-      }
-
-      Bytes skip(std::size_t size) {
-        if (size > left.size())
-          throw std::runtime_error("the record ends early");
-        return std::exchange(left, left.subspan(size)).first(size);
-      }
-
-      /// Of the object that starts here.
-      std::size_t takeSize() {
-        constexpr std::uint64_t sizeFlag = 0x4000'0000;
-        auto const word = take(4);
-        if ((word & sizeFlag) == 0)
-          throw std::runtime_error("the record has no size");
-        return word & ~sizeFlag;
-      }
-
-      Bytes left;
-    };
-
     std::vector<std::byte> startOf(RootFile& file, TKey const& key) {
       constexpr std::size_t wanted = 4096;
       auto const position = key.GetSeekKey() + key.GetKeylen();

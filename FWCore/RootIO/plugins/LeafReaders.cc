@@ -1,6 +1,7 @@
 #include "FWCore/RootIO/plugins/LeafReaders.h"
 
 #include <TBranch.h>
+#include <TBufferFile.h>
 #include <TLeaf.h>
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 #include <numeric>
 
 #include "FWCore/RootIO/plugins/Basket.h"
+#include "FWCore/RootIO/plugins/ListWithText.h"
+#include "FWCore/RootIO/plugins/StreamedBytes.h"
 
 namespace septum::internal {
 
@@ -32,7 +35,7 @@ namespace septum::internal {
     class Counter {
     public:
       Counter(TreeStorage& storage, LeafLayout const& layout)
-          : storage_(storage), layout_(layout), basket_(storage.file, *layout.leaf->GetBranch()) {}
+          : storage_(storage), layout_(layout), basket_(storage, *layout.leaf->GetBranch()) {}
 
       void addLists(std::uint64_t first, std::size_t count, Column& column) {
         for (auto const end = first + count; first != end;) {
@@ -72,7 +75,7 @@ namespace septum::internal {
     class BasketReader final : public BlockReader {
     public:
       BasketReader(TreeStorage& storage, LeafLayout const& layout, LeafLayout const* counter)
-          : BlockReader(typeOf(layout)), layout_(layout), basket_(storage.file, *layout.leaf->GetBranch()) {
+          : BlockReader(typeOf(layout)), layout_(layout), basket_(storage, *layout.leaf->GetBranch()) {
         if (counter)
           counter_.emplace(storage, *counter);
       }
@@ -89,7 +92,7 @@ namespace septum::internal {
       }
 
       void decodeNumbers(std::uint64_t start, Column& block) {
-        auto const size = sizeOf(block.type().element), itemSize = size * fixedProduct(layout_);
+        auto const size = storedSize(block), itemSize = size * fixedProduct(layout_);
         auto const entries = basket_.entries();
         auto* const bounds = basket_.bounds();
         if (layout_.isCounted && bounds && std::has_single_bit(itemSize)) {
@@ -104,26 +107,103 @@ namespace septum::internal {
         requireSound(items * itemSize == basket_.data().size());
         addFixedLists(layout_, items, block);
         auto const count = basket_.data().size() / size;
-        copySwapped(basket_.data().data(), size, count, block.addNumbers(count));
+        addNumbers(basket_.data(), count, block);
+      }
+
+      std::size_t storedSize(Column const& block) const {
+        return layout_.packedSize != 0 ? layout_.packedSize : sizeOf(block.type().element);
+      }
+
+      void addNumbers(Bytes stored, std::size_t count, Column& block) const {
+        auto* const numbers = block.addNumbers(count);
+        if (layout_.packedSize == 0 || count == 0)
+          return copySwapped(stored.data(), storedSize(block), count, numbers);
+        TBufferFile packed(TBuffer::kRead, Int_t(stored.size()), const_cast<std::byte*>(stored.data()), false);
+        if (block.type().element == Number::Float)
+          packed.ReadFastArrayFloat16(reinterpret_cast<float*>(numbers), Int_t(count), layout_.packing);
+        else
+          packed.ReadFastArrayDouble32(reinterpret_cast<double*>(numbers), Int_t(count), layout_.packing);
       }
 
       void decodeStreamed(Column& block) {
         auto const* const bounds = basket_.bounds();
-        requireSound(bounds != nullptr);
+        auto const data = basket_.data();
+        if (!bounds)
+          return decodeWithoutBounds(data, block);
         for (std::size_t i = 0; i != basket_.entries(); ++i) {
-          requireSound(bounds[i] <= bounds[i + 1] && bounds[i + 1] <= basket_.data().size());
-          auto bytes = basket_.data().subspan(bounds[i], bounds[i + 1] - bounds[i]);
-          // Most objects start with a mark and their length in one word, and a version in two bytes.
-          constexpr std::uint32_t mark = 0x40000000;
-          if (auto rest = bytes; bytes.size() > 6 && takeWord(rest) == (mark | (bytes.size() - 4)))
-            bytes = bytes.subspan(6);
-          // Old versions of ROOT wrote nothing for an empty C string.
-          if (bytes.empty() && block.type() == textType())
-            block.addList(0, 0);
-          else
-            takeList(bytes, 0, block);
-          requireSound(bytes.empty());
+          requireSound(bounds[i] <= bounds[i + 1] && bounds[i + 1] <= data.size());
+          decodeEntry(data.subspan(bounds[i], bounds[i + 1] - bounds[i]), block);
         }
+      }
+
+      /// A writer may leave the bounds out if all entries have one size.
+      void decodeWithoutBounds(Bytes data, Column& block) const {
+        auto const entries = basket_.entries();
+        bool const isCString =
+            layout_.leaf->InheritsFrom("TLeafC") && layout_.kind == LeafLayout::Kind::Streamed && !data.empty();
+        for (std::size_t i = 0, size = entries == 0 ? 0 : data.size() / entries; i != entries; ++i)
+          if (isCString)  // which says its own size
+            takeList(data, 0, block);
+          else
+            decodeEntry(take(data, size), block);
+        requireSound(data.empty());
+      }
+
+      void decodeEntry(Bytes bytes, Column& block) const {
+        if (layout_.kind == LeafLayout::Kind::Component)
+          return decodeComponents(bytes, block);
+        if (layout_.kind == LeafLayout::Kind::ListedWithText)
+          return addLeaf(bytesOfLeaf(*layout_.leaf, bytes), block);
+        dropHeader(bytes);
+        // Old versions of ROOT wrote nothing for an empty C string.
+        if (bytes.empty() && block.type() == textType())
+          block.addList(0, 0);
+        else
+          takeList(bytes, 0, block);
+        requireSound(bytes.empty());
+      }
+
+      void addLeaf(Bytes values, Column& block) const {
+        auto const count = values.size() / storedSize(block), items = count / fixedProduct(layout_);
+        if (layout_.isCounted || block.type().isText)
+          block.addList(0, items);
+        addFixedLists(layout_, items, block);
+        addNumbers(values, count, block);
+      }
+
+      /// Most objects start with a mark and their length in one word, and a version in two bytes.
+      static void dropHeader(Bytes& bytes) {
+        if (auto rest = bytes; bytes.size() > 6 && takeWord(rest) == (StreamedBytes::sizeFlag | (bytes.size() - 4)))
+          bytes = bytes.subspan(6);
+      }
+
+      void decodeComponents(Bytes bytes, Column& block) const {
+        if (block.type().depth == 0)
+          return addComponent(bytes, block);
+        if (layout_.isCounted) {
+          std::size_t count = 0;
+          for (; !bytes.empty(); ++count)
+            takeComponents(bytes, 1, block);
+          return block.addList(0, count);
+        }
+        dropHeader(bytes);
+        takeComponents(bytes, 0, block);
+        requireSound(bytes.empty());
+      }
+
+      void takeComponents(Bytes& bytes, unsigned level, Column& block) const {
+        auto const word = takeWord(bytes);
+        if (level == block.type().depth)
+          return addComponent(take(bytes, word ^ StreamedBytes::sizeFlag), block);
+        block.addList(level, word);
+        for (std::size_t i = 0; i != word; ++i)
+          takeComponents(bytes, level + 1, block);
+      }
+
+      /// What comes before the numbers varies with the version, and with whether a TRef has led to the object.
+      void addComponent(Bytes object, Column& block) const {
+        requireSound(object.size() > layout_.bytesFromEnd);
+        copySwapped(object.last(layout_.bytesFromEnd).data(), sizeof(double), 1, block.addNumbers(1));
       }
 
       static Bytes take(Bytes& bytes, std::size_t count) {
@@ -137,18 +217,15 @@ namespace septum::internal {
         return __builtin_bswap32(word);
       }
 
-      static void takeList(Bytes& bytes, unsigned level, Column& block) {
+      void takeList(Bytes& bytes, unsigned level, Column& block) const {
         bool const isLast = level + 1 == block.type().depth;
         // A string's size is one byte, unless that is 255.
         std::size_t count = isLast && block.type().isText ? std::to_integer<std::size_t>(take(bytes, 1)[0]) : 255;
         if (count == 255)
           count = takeWord(bytes);
         block.addList(level, count);
-        if (isLast) {
-          auto const size = sizeOf(block.type().element);
-          auto const numbers = take(bytes, count * size);
-          return copySwapped(numbers.data(), size, count, block.addNumbers(count));
-        }
+        if (isLast)
+          return addNumbers(take(bytes, count * storedSize(block)), count, block);
         for (std::size_t i = 0; i != count; ++i)
           takeList(bytes, level + 1, block);
       }
@@ -175,12 +252,6 @@ namespace septum::internal {
 
     private:
       void addEntry(TLeaf const& leaf, Column& target) const {
-        if (target.type().isText) {
-          std::string_view const text = static_cast<char const*>(leaf.GetValuePointer());
-          target.addList(0, text.size());
-          std::memcpy(target.addNumbers(text.size()), text.data(), text.size());
-          return;
-        }
         std::size_t const count = std::max(leaf.GetLen(), 0), items = count / fixedProduct(layout_);
         if (layout_.isCounted)
           target.addList(0, items);

@@ -4,11 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "FWCore/RootIO/plugins/Readers.h"
-#include "FWCore/RootIO/plugins/SharedBlocks.h"
+#include "FWCore/RootIO/plugins/TreeStorage.h"
 
-class TBranch;
 class TLeaf;
+class TStreamerElement;
 
 namespace septum::internal {
 
@@ -19,7 +18,11 @@ namespace septum::internal {
       Numbers,
       /// Strings and vectors, each with its size in front.
       Streamed,
-      /// Left to ROOT, entry by entry: leaf lists, and floats with fewer bits.
+      /// One component of a TLorentzVector or the like, or of each in a list.
+      Component,
+      /// A leaf of a list that has a string.
+      ListedWithText,
+      /// Left to ROOT, entry by entry: other leaf lists, and floats with fewer bits that are no members.
       Other
     };
 
@@ -30,13 +33,11 @@ namespace septum::internal {
     /// The other dimensions.
     std::vector<std::size_t> fixedSizes = {};
     ColumnDescription description = {};
-  };
-
-  /// What the readers of one tree's columns share.
-  struct TreeStorage {
-    RootFile& file;
-    /// For a basket of a counter, the sums of its values before each entry and after the last.
-    SharedBlocks<std::pair<TBranch const*, int>, Buffer<std::int64_t>> counterBaskets = {};
+    /// For a Float16_t or Double32_t: the bytes that one takes, and the member whose comment gives its range, if any.
+    std::size_t packedSize = 0;
+    TStreamerElement* packing = nullptr;
+    /// A component is the double that starts so many bytes before the end of its object.
+    std::size_t bytesFromEnd = 0;
   };
 
   /// `counter` is the layout of `n`, for `x[n]` of the kind Numbers.

@@ -28,6 +28,7 @@ namespace septum::internal {
     ~RootFile();
 
     TFile& get() const { return *file_; }
+    std::string const& path() const { return name_; }
 
     /// For any thread. The result lasts until that thread's next call.
     Bytes read(std::uint64_t position, std::size_t size);
@@ -38,6 +39,7 @@ namespace septum::internal {
   private:
     void readLocal(std::uint64_t position, std::span<std::byte> target) const;
 
+    std::string name_;
     std::optional<LiteralPath> path_;  // none for a URL
     std::unique_ptr<TFile> file_;
   };

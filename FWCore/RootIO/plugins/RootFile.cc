@@ -116,7 +116,7 @@ namespace septum::internal {
     return read ? read(file, folder + name) : nullptr;
   }
 
-  RootFile::RootFile(std::string const& path) {
+  RootFile::RootFile(std::string const& path) : name_(path) {
     RootMessages const messages;
     if (isUrl(path))
       file_.reset(TFile::Open(path.c_str(), "READ"));
