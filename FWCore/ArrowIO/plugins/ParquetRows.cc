@@ -2,14 +2,15 @@
 
 #include <fstream>
 #include <stdexcept>
+#include <utility>
 
 namespace septum::internal {
 
   namespace {
-    /// Passes over values in Thrift's compact encoding: those kinds that a Parquet schema is made of.
+    /// Passes over values in Thrift's compact encoding: those kinds that a Parquet footer is made of.
     class ThriftReader {
     public:
-      enum Kind { End = 0, True, False, Byte, Int16, Int32, Int64, Text = 8, List, Struct = 12 };
+      enum Kind { End = 0, True, False, Byte, Int16, Int32, Int64, Double, Text, List, Struct = 12 };
 
       explicit ThriftReader(std::streambuf& bytes) : bytes_(bytes) {}
 
@@ -26,19 +27,24 @@ namespace septum::internal {
         return static_cast<std::int64_t>(folded >> 1) ^ -static_cast<std::int64_t>(folded & 1);
       }
 
+      /// The kind of its items, and their number.
+      std::pair<Kind, std::uint64_t> listHead() {
+        unsigned const head = byte();
+        return {Kind(head & 15), head >> 4 != 15 ? head >> 4 : number()};
+      }
+
       void skip(Kind kind, unsigned depth = 0) {
         constexpr unsigned deepest = 16;
         require(depth < deepest);
-        if (kind == Byte || kind == Text) {
-          for (auto size = kind == Byte ? 1 : number(); size != 0; --size)
+        if (kind == Byte || kind == Double || kind == Text) {
+          for (auto size = kind == Byte ? 1 : kind == Double ? sizeof(double) : number(); size != 0; --size)
             byte();
         } else if (kind == Int16 || kind == Int32 || kind == Int64) {
           number();
         } else if (kind == List) {
-          unsigned const head = byte();
-          require((head & 15) == Struct);
-          for (auto size = head >> 4 != 15 ? head >> 4 : number(); size != 0; --size)
-            skip(Struct, depth + 1);
+          auto [itemKind, size] = listHead();
+          while (size-- != 0)
+            skip(itemKind == True || itemKind == False ? Byte : itemKind, depth + 1);
         } else if (kind == Struct) {
           std::int64_t id = 0;
           for (Kind member = nextField(id); member != End; member = nextField(id))
@@ -73,10 +79,23 @@ namespace septum::internal {
 
       std::streambuf& bytes_;
     };
+
+    // The footer and each of its row groups have their rows in this field.
+    constexpr std::int64_t rowsField = 3, groupsField = 4;
+
+    std::uint64_t rowsOfGroups(ThriftReader& footer) {
+      std::uint64_t rows = 0;
+      for (auto groups = footer.listHead().second; groups != 0; --groups)
+        for (std::int64_t id = 0; auto const kind = footer.nextField(id);)
+          if (id == rowsField && kind == ThriftReader::Int64)
+            rows += footer.integer();
+          else
+            footer.skip(kind);
+      return rows;
+    }
   }  // namespace
 
   std::optional<std::uint64_t> countParquetRows(std::string const& path) {
-    constexpr std::int64_t rowsField = 3;
     struct {
       std::uint32_t footerSize;
       char magic[4];
@@ -87,9 +106,14 @@ namespace septum::internal {
     if (std::string_view(ending.magic, 4) != "PAR1" || !file.seekg(-endingSize - ending.footerSize, std::ios::end))
       return std::nullopt;
     ThriftReader footer(*file.rdbuf());
-    for (std::int64_t id = 0; auto const kind = footer.nextField(id); footer.skip(kind))
+    std::optional<std::uint64_t> total;
+    for (std::int64_t id = 0; auto const kind = footer.nextField(id);)
       if (id == rowsField && kind == ThriftReader::Int64)
-        return footer.integer();
+        total = footer.integer();
+      else if (id == groupsField && kind == ThriftReader::List)
+        return rowsOfGroups(footer) == total ? total : std::nullopt;
+      else
+        footer.skip(kind);
     return std::nullopt;
   }
 

@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ._footer_seal import check_seal
+
 try:
     import pyarrow
     import pyarrow.parquet
@@ -103,18 +105,36 @@ def _leaves_of(schema: pyarrow.Schema) -> dict[str, _Leaf]:
 
 class File:
     def __init__(self, source: bytes | pyarrow.NativeFile) -> None:
+        if isinstance(source, bytes):
+            check_seal(source)
         # Given a name, pyarrow would expand `~` and look for a URL in it.
         self._source = pyarrow.OSFile(os.path.abspath(source)) if isinstance(source, bytes) else source
         file = self._open(None)
         self._metadata = file.metadata
         self._groups = [self._metadata.row_group(group) for group in range(self._metadata.num_row_groups)]
-        # The footer has no checksum, and too small a total would lose events in silence.
-        sizes = self.group_sizes()
-        if sum(sizes) != self._metadata.num_rows or min(sizes, default=0) < 0:
-            raise ValueError("it is damaged: its row groups do not add up to its number of rows")
+        self._group_sizes = self._count_rows(file)
+        self._rows = sum(self._group_sizes)
         self._files: dict[int, pyarrow.parquet.ParquetFile] = {}
         self._sizes: dict[str, int] = {}
         self._leaves = _leaves_of(file.schema_arrow)
+
+    def _count_rows(self, file: pyarrow.parquet.ParquetFile) -> tuple[int, ...]:
+        """The footer counts them for the file, each row group and each column. Where those differ, the pages decide."""
+        stated, total = tuple(group.num_rows for group in self._groups), self._metadata.num_rows
+        columns = range(self._metadata.num_columns)
+        flat = next((column for column in columns if file.schema.column(column).max_repetition_level == 0), None)
+        values = stated if flat is None else tuple(group.column(flat).num_values for group in self._groups)
+        if values == stated and min(stated, default=0) >= 0 and (sum(stated) == total or (flat is not None and stated)):
+            return stated
+        counted = tuple(self._whole(file, group, flat or 0).num_rows for group in range(len(stated)) if columns)
+        if len(counted) != len(stated) or sum(counted) < min(total, sum(stated)) or (total and not stated):
+            raise ValueError("it is damaged: it has fewer rows than its footer says")
+        return counted
+
+    @staticmethod
+    def _whole(file: pyarrow.parquet.ParquetFile, group: int, column: int) -> pyarrow.Table:
+        """Unlike reading in batches, this does not stop at the number of rows that the footer gives."""
+        return file.reader.read_row_group(group, column_indices=[column], use_threads=False)
 
     def _open(self, metadata: object) -> pyarrow.parquet.ParquetFile:
         return pyarrow.parquet.ParquetFile(
@@ -130,7 +150,7 @@ class File:
         return None if inner is None else File(pyarrow.BufferReader(base64.b64decode(inner, validate=True)))
 
     def group_sizes(self) -> tuple[int, ...]:
-        return tuple(group.num_rows for group in self._groups)
+        return self._group_sizes
 
     def names(self) -> tuple[str, ...]:
         return tuple(self._leaves)
@@ -145,18 +165,21 @@ class File:
             pieces = [group.column(leaf.position) for group in self._groups]
             width = 4 if leaf.is_text else _WIDTHS[leaf.number]
             values = sum(max(piece.total_uncompressed_size, width * piece.num_values) for piece in pieces)
-            self._sizes[name] = values + 4 * leaf.depth * self._metadata.num_rows
+            self._sizes[name] = values + 4 * leaf.depth * self._rows
         return self._sizes[name]
 
     def batches(self, name: str, group: int, wanted: int) -> Iterator[tuple[object, object]]:
         """The Arrow C schema and array of each batch of a row group, for reads of `wanted` rows at a time."""
         leaf = self._leaves[name]
-        fitting = min(_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES * self._metadata.num_rows // (self.size(name) + 1))
+        fitting = min(_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES * self._rows // (self.size(name) + 1))
         size = min(_LARGE_BATCH_ENTRIES, 1 << (max(fitting, wanted, 1) - 1).bit_length())
         # The size is a setting of the file, which its columns would change under each other.
         if size not in self._files:
             self._files[size] = self._open(self._metadata)
-        batches = self._files[size].reader.iter_batches(size, [group], [leaf.position], use_threads=False)
+        if self._group_sizes[group] == self._groups[group].num_rows:
+            batches = self._files[size].reader.iter_batches(size, [group], [leaf.position], use_threads=False)
+        else:
+            batches = self._whole(self._files[size], group, leaf.position).to_batches()
         for batch in batches:
             array = batch.column(0)
             yield (array.cast(_plain(array.type)) if leaf.needs_cast else array).__arrow_c_array__()

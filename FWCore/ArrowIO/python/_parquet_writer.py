@@ -5,6 +5,8 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
+from ._footer_seal import add_seal
+
 try:
     import pyarrow
     import pyarrow.parquet
@@ -47,6 +49,7 @@ def _table(fields: Sequence[_Field]) -> pyarrow.Table:
 
 class File:
     def __init__(self, path: bytes, fields: Sequence[_Field], algorithm: str, level: int) -> None:
+        self._path = path
         self._closers: list[Any] = []
         if level > 0 and algorithm not in _CODECS:
             raise ValueError(f"Parquet has no {algorithm}. Set compressionAlgorithm to one of {', '.join(_CODECS)}")
@@ -72,12 +75,16 @@ class File:
         self._writer.add_key_value_metadata({f"septum.{name}": base64.b64encode(inner.getvalue())})
 
     def close(self) -> None:
+        self._close_writer()
+        add_seal(self._path)
+
+    def _close_writer(self) -> None:
         while self._closers:
             self._closers.pop(0).close()
 
     def __del__(self) -> None:
         # The file has been given up, and the reason has been reported.
         with contextlib.suppress(OSError):
-            self.close()
+            self._close_writer()
         if hasattr(self, "_writer"):
             self._writer.is_open = False

@@ -5,6 +5,7 @@
 
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/Output/src/Damage.h"
 
 namespace septum::internal {
 
@@ -54,13 +55,19 @@ namespace septum::internal {
 
   EventReader::Options StoredInput::watching(EventReader::Options options) {
     options.inspect = [this](InputFile& file) { inspect(file); };
-    options.mayFailInspection = [](InputFile const& file) { return file.sibling(descriptionTable) != nullptr; };
+    options.mayFailInspection = [](InputFile const& file) {
+      return file.sibling(descriptionTable) || hasLostDescription(file);
+    };
     options.onNewFile = [this](InputFile& file, auto const& visit) { fileOpened(file, visit); };
     return options;
   }
 
   void StoredInput::inspect(InputFile& file) try {
     auto description = readDescription(file);
+    if (description)
+      requireDescribedFields(file, *description);
+    else if (hasLostDescription(file))
+      throw openError(file.path(), "it is damaged: Septum wrote it, but its description is gone");
     bool const decides = description && !isDecided_;
     if (decides)
       makeReaders(file, *description);
@@ -176,8 +183,7 @@ namespace septum::internal {
     if (details_.empty())
       return edm::EventAuxiliary(id);
     auto const detail = [&](std::size_t index) -> Column const& { return chunk.columns[details_[index]]; };
-    return edm::EventAuxiliary(id, edm::Timestamp(detail(0).value<std::uint64_t>(row)),
-                               detail(1).value<bool>(row),
+    return edm::EventAuxiliary(id, edm::Timestamp(detail(0).value<std::uint64_t>(row)), detail(1).value<bool>(row),
                                static_cast<edm::EventAuxiliary::ExperimentType>(detail(2).value<std::uint8_t>(row) % 4),
                                detail(3).value<std::int32_t>(row), detail(4).value<std::int32_t>(row));
   }

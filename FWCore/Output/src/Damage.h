@@ -1,0 +1,15 @@
+#pragma once
+
+#include "FWCore/Output/src/Format.h"
+
+// The names of an event file's tables and fields may have no checksum. With a wrong one, the file would still read,
+// as a flat file or with made-up ids.
+namespace septum::internal {
+
+  /// For a file without a description: whether its runs or lumis show that it once had one.
+  bool hasLostDescription(InputFile const& file);
+
+  /// Throws FileOpenError unless the events have their ids, and all that the description lists.
+  void requireDescribedFields(InputFile const& file, FileDescription const& description);
+
+}  // namespace septum::internal
