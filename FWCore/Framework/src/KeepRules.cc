@@ -19,7 +19,7 @@ namespace septum::internal {
             << "'type_label_instance_process', whose parts may hold * and ?.";
       // Only the name of a file's column can hold underscores.
       auto const instance = join({parts.begin() + 2, parts.end() - 1}, "_");
-      rules_.push_back({verb == "keep", parts[0], parts[1], instance, parts.back()});
+      rules_.push_back({verb == "keep", parts[0], parts[1], instance, parts.back(), command});
     }
   }
 

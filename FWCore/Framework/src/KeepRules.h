@@ -20,9 +20,12 @@ namespace septum::internal {
     bool dropsByName(std::string const& column) const;
 
   private:
+    friend class KeepRuleCheck;
+
     struct Rule {
       bool keeps;
       std::string type, label, instance, process;
+      std::string command;
     };
 
     Rule const* decidingRule(edm::ProductDescription const& product) const;

@@ -3,10 +3,11 @@
 #include <set>
 
 #include "FWCore/Framework/interface/TriggerResults.h"
-#include "FWCore/Framework/src/KeepRules.h"
+#include "FWCore/Framework/src/KeepRuleCheck.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
 #include "FWCore/ParameterSet/src/Parameter.h"
+#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
@@ -49,7 +50,14 @@ namespace septum::internal {
     for (auto const& process : selectingProcesses(parameters))
       if (process != processName())
         consumes<edm::TriggerResults>(edm::InputTag("TriggerResults", "", process));
-    callWhenNewProductsRegistered([this, rules = KeepRules(commands, "outputCommands")](auto const& product) {
+    KeepRules const rules(commands, "outputCommands");
+    commandCheck_ = std::make_shared<KeepRuleCheck>(rules);
+    if (auto* const registry = septumDeclarer.state().registry; registry && commandCheck_->isNeeded())
+      registry->watchPostBeginJob([check = commandCheck_, label = description().moduleLabel()] {
+        check->report("the outputCommands of '" + label + "'", "the job");
+      });
+    callWhenNewProductsRegistered([this, rules](auto const& product) {
+      commandCheck_->see(product);
       if (product.septumRecord.type->isTransient || !rules.keeps(product) ||
           !septumTakes(product, rules.keepsByName(product)))
         return;
@@ -58,6 +66,8 @@ namespace septum::internal {
       kept_[product.branchType()].emplace_back(&product, edm::EDGetToken(token));
     });
   }
+
+  void OutputRole::septumKnowsColumn(std::string const& column) { commandCheck_->seeColumn(column); }
 
   bool OutputRole::septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
     static_cast<OutputRole&>(module).write(event);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "FWCore/Framework/src/Families.h"
 
 namespace septum::internal {
+
+  class KeepRuleCheck;
 
   using KeptProducts =
       std::array<std::vector<std::pair<edm::ProductDescription const*, edm::EDGetToken>>, edm::NumBranchTypes>;
@@ -35,6 +38,8 @@ namespace septum::internal {
 
   protected:
     void septumSelectProducts(edm::ParameterSet const& parameters);
+    /// Before the job begins, names a column that `outputCommands` may match although it is no product.
+    void septumKnowsColumn(std::string const& column);
 
   private:
     /// Whether it takes a product that `outputCommands` keeps, by name or by a wildcard.
@@ -44,6 +49,7 @@ namespace septum::internal {
     virtual void writeRun(edm::RunForOutput const&) = 0;
 
     KeptProducts kept_;
+    std::shared_ptr<KeepRuleCheck> commandCheck_;
   };
 
   template <class Role, class... Abilities>

@@ -5,6 +5,7 @@
 
 #include "FWCore/Engine/interface/SeekableSource.h"
 #include "FWCore/Input/plugins/ChunkBlock.h"
+#include "FWCore/Input/plugins/InputCommandCheck.h"
 #include "FWCore/Output/src/StoredInput.h"
 #include "FWCore/Utilities/src/Names.h"
 
@@ -43,6 +44,8 @@ namespace septum::internal {
               .treeName = parameters.getUntrackedParameter<std::string>("treeName"),
               .skipEvents = parameters.getUntrackedParameter<unsigned int>("skipEvents"),
               .skipBadFiles = parameters.getUntrackedParameter<bool>("skipBadFiles"),
+              .refusesDuplicateFiles =
+                  parameters.getUntrackedParameter<std::string>("duplicateCheckMode") != "noDuplicateCheck",
               .selection = {.lumisToProcess = eventSet<edm::LuminosityBlockRange>(parameters, "lumisToProcess"),
                             .lumisToSkip = eventSet<edm::LuminosityBlockRange>(parameters, "lumisToSkip"),
                             .eventsToProcess = eventSet<edm::EventRange>(parameters, "eventsToProcess"),
@@ -88,7 +91,7 @@ namespace septum::internal {
         description.addUntracked(name, std::vector<edm::EventRange>{});
       }
       description.addUntracked<std::string>("duplicateCheckMode", "checkAllFilesOpened")
-          ->setComment("Accepted; no event is dropped.");
+          ->setComment("With 'noDuplicateCheck' a file may be listed twice. Single events are never compared.");
       description.addUntracked("inputCommands", Strings{"keep *"})
           ->setComment("What is dropped is absent from events.");
       description.addUntracked("secondaryFileNames", Strings{})->setComment("Other values are not supported.");
@@ -97,6 +100,8 @@ namespace septum::internal {
 
     static void septumPlanned(edm::EDConsumerBase& module) {
       auto& source = static_cast<PoolSource&>(module);
+      if (auto const* const file = source.reader.file())
+        reportUnmatchedCommands(source.inputCommands, *file);
       source.requestColumns();
       source.stored.requestColumns(source.reader);
       auto const& limits = source.septumState().jobConfiguration->getParameterSet("maxEvents");

@@ -18,6 +18,9 @@ namespace septum::internal {
     SourceIndex index{.notes = std::vector<std::uint64_t>(2 * (nextPath_ - (scan_ ? 1 : 0)))};
     std::uint64_t total = 0;
     auto const add = [&](Count const count) {
+      // Shards may pass over it.
+      if (count.entries != 0 && count.selected == 0)
+        reportUnselected(index.notes.size() / 2);
       index.notes.insert(index.notes.end(), {count.entries, count.selected});
       total += count.selected;
       index.events = total - std::min(total, options_.skipEvents);

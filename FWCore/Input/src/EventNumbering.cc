@@ -10,14 +10,13 @@
 namespace septum::internal {
 
   namespace {
-    enum IdPart : std::uint8_t { RunPart, LumiPart, EventPart };
-    constexpr std::array idColumns{"run", "luminosityBlock", "event"};
     constexpr std::array<std::uint64_t, 3> idMaxima{
         edm::EventID::maxRunNumber(), edm::EventID::maxLuminosityBlockNumber(), edm::EventID::maxEventNumber()};
 
     Number narrowestWordFor(Number stored) {
       using enum Number;
-      return widens(stored, UInt32) ? UInt32 : widens(stored, Int32) ? Int32 : stored;
+      // Int32 is left to what is stored so, since only that may have wrapped.
+      return widens(stored, UInt32) ? UInt32 : stored != Int32 && widens(stored, Int64) ? Int64 : stored;
     }
 
     /// Returns the bits in which any number differs from the first.
@@ -35,14 +34,17 @@ namespace septum::internal {
     bool copyIdsAs(std::size_t part, Column const& stored, Chunk const& chunk, Id* ids) {
       // Without its sign, a negative number is above the maximum too.
       auto const* const words = stored.numbers<std::make_unsigned_t<Stored>>();
-      auto const maximum = std::min<std::uint64_t>(idMaxima[part], std::numeric_limits<Stored>::max());
+      // But event numbers pass 2^31, and many ntuples keep them in an `int` all the same.
+      bool const mayHaveWrapped = part == EventPart && std::is_same_v<Stored, std::int32_t>;
+      auto const maximum = mayHaveWrapped ? std::uint64_t{std::numeric_limits<std::uint32_t>::max()}
+                                          : std::min<std::uint64_t>(idMaxima[part], std::numeric_limits<Stored>::max());
       auto const differences = copyWords(words, chunk.size, ids);
       if ((differences | words[0]) > maximum || stored.hasNulls())
         for (std::size_t row = 0; row != chunk.size; ++row)
           if (words[row] > maximum || stored.isNull(row))
             throw edm::Exception(edm::errors::FileReadError)
                 << "Entry " << chunk.firstEntry + row << " of '" << chunk.file->path()
-                << "' has no valid id: its column '" << idColumns[part] << "' is null, or outside 0 to " << maximum
+                << "' has no valid id: its column '" << idColumnNames[part] << "' is null, or outside 0 to " << maximum
                 << '.';
       return differences == 0;
     }
@@ -73,8 +75,8 @@ namespace septum::internal {
                                  Columns& seen,
                                  std::shared_ptr<EventNumberDemand> demand)
       : firstEvent_(firstEvent), demand_(std::move(demand)) {
-    for (std::size_t part = 0; part != idColumns.size(); ++part) {
-      auto const* const column = idColumns[part];
+    for (std::size_t part = 0; part != idColumnNames.size(); ++part) {
+      auto const* const column = idColumnNames[part];
       auto const found = file.find(column);
       if (found && found->type && found->type->depth == 0 && isInteger(found->type->element)) {
         requests_[part] = {column, {narrowestWordFor(found->type->element)}};

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "FWCore/Input/src/Chunk.h"
+#include "FWCore/Input/src/IdParts.h"
 
 namespace septum::internal {
 
@@ -32,7 +33,7 @@ namespace septum::internal {
   class EventNumbering {
   public:
     /// Which of the three columns a job's files have had so far. A later file may not lack them.
-    using Columns = std::array<bool, 3>;
+    using Columns = IdParts;
 
     struct OpenColumn {
       ColumnCursor cursor;

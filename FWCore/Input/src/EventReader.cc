@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "FWCore/Input/src/DuplicateFiles.h"
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
 
@@ -17,11 +19,19 @@ namespace septum::internal {
         claims_.emplace_back(path, FileClaim::Use::Input);
         paths_.push_back(std::move(path));
       }
+    if (options_.refusesDuplicateFiles)
+      refuseDuplicateFiles(paths_, [this](std::string const& path) { return hasEvents(path); });
     openNextFile();
     firstIdColumns_ = idColumns_;
   }
 
   EventReader::~EventReader() { closeFile(); }
+
+  bool EventReader::hasEvents(std::string const& path) const try {
+    return InputFile(path, options_.treeName).entries() != 0;
+  } catch (edm::Exception const&) {
+    return false;
+  }
 
   std::size_t EventReader::request(ColumnRequest const& request) {
     if (auto const known = positions_.find(request); known != positions_.end())
@@ -60,6 +70,8 @@ namespace septum::internal {
         given_ += chunk_->selectedCount;
         return true;
       }
+      if (scan_->hasSelectedNothing())
+        reportUnselected(nextPath_ - 1);
     }
     return false;
   }
@@ -112,8 +124,29 @@ namespace septum::internal {
     emptyFile_.reset();
     entriesSoFar_ += file->entries();
     scan_ = std::make_unique<FileScan>(std::move(file), std::move(visit), idColumns_, options_.selection, pool_);
+    requireSelectedIds();
     for (auto const& request : requests_)
       scan_->request(request);
+  }
+
+  void EventReader::requireSelectedIds() const {
+    IdParts const needed = options_.selection.neededParts();
+    std::vector<std::string> missing;
+    for (std::size_t part = 0; part != needed.size(); ++part)
+      if (needed[part] && !idColumns_[part])
+        missing.push_back(std::string("'") + idColumnNames[part] + "'");
+    if (!missing.empty())
+      throw edm::Exception(edm::errors::Configuration)
+          << "The source is to select events by their ids, but '" << scan_->file()->path() << "' has no integer column "
+          << join(missing, " or ")
+          << ", so the selection would be applied to made-up numbers. Select with a filter that reads the file's own "
+             "columns, or by position with skipEvents and maxEvents.";
+  }
+
+  void EventReader::reportUnselected(std::size_t position) {
+    if (unselected_.insert(position).second)
+      edm::LogWarning("UnselectedFile") << "The source's selection of runs, lumis or events leaves out all of '"
+                                        << paths_[position] << "'.";
   }
 
   void EventReader::requireAsIndexed(std::size_t position, std::uint64_t entries) const {

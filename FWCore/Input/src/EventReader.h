@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ namespace septum::internal {
       std::string treeName;
       std::uint64_t skipEvents = 0;
       bool skipBadFiles = false;
+      bool refusesDuplicateFiles = false;
       EventSelection selection;
       /// Called with each file in turn as it is opened, those without events too. If it throws, the file is bad.
       std::function<void(InputFile&)> inspect = {};
@@ -77,6 +79,8 @@ namespace septum::internal {
     /// For any thread. None if the file must be opened in its turn, as to report what is wrong with it.
     /// A count that `isCheckedLater` may be taken from what the file states, without opening it.
     std::optional<Count> countAlone(std::string const& path, bool isCheckedLater) const;
+    /// False for a file that does not open, which is dealt with in its turn.
+    bool hasEvents(std::string const& path) const;
     bool findSelected();
     bool nextChunk();
     void leaveChunk();
@@ -85,6 +89,9 @@ namespace septum::internal {
     /// Leaves no scan if the file has no events, or is bad and may be skipped.
     void open(std::size_t position);
     void requireAsIndexed(std::size_t position, std::uint64_t entries) const;
+    /// Throws if the selection would be applied to ids that are made up for the open file.
+    void requireSelectedIds() const;
+    void reportUnselected(std::size_t position);
     void estimateEvents() const;
 
     Options options_;
@@ -95,6 +102,8 @@ namespace septum::internal {
     EventNumbering::Columns idColumns_{}, firstIdColumns_{};
     /// After a seek, the entries and the selected events of each file.
     std::vector<std::uint64_t> notes_;
+    /// Positions of the files that have been reported as left out.
+    std::set<std::size_t> unselected_;
 
     std::size_t nextPath_ = 0;
     std::uint64_t entriesSoFar_ = 0, toSkip_;

@@ -1,11 +1,17 @@
 #include "FWCore/Input/src/EventSelection.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace septum::internal {
 
   EventSet::EventSet(std::vector<edm::LuminosityBlockRange> const& ranges) {
+    // Where a LumiList ends a whole run.
+    constexpr edm::LuminosityBlockNumber_t endOfRun = 0xFFFFFFF;
     for (auto const& range : ranges) {
+      bool const cutsRun = range.startLumi() > 1 || range.endLumi() < endOfRun;
+      neededParts_[RunPart] |= !cutsRun || range.startRun() != 1 || range.endRun() != 1;
+      neededParts_[LumiPart] |= cutsRun;
       withLumis_.emplace_back(edm::EventID{range.startRun(), range.startLumi(), 0},
                               edm::EventID{range.endRun(), range.endLumi(), edm::EventID::maxEventNumber()});
     }
@@ -14,6 +20,9 @@ namespace septum::internal {
 
   EventSet::EventSet(std::vector<edm::EventRange> const& ranges) {
     for (auto const& range : ranges) {
+      neededParts_[RunPart] |= range.startRun() != 1 || range.endRun() != 1;
+      neededParts_[LumiPart] |= range.startLumi() > 1 || range.endLumi() > 1;
+      neededParts_[EventPart] = true;
       auto& kind = range.startLumi() == 0 && range.endLumi() == 0 ? withoutLumis_ : withLumis_;
       kind.emplace_back(range.startEventID(), range.endEventID());
     }
@@ -42,6 +51,13 @@ namespace septum::internal {
   bool EventSelection::acceptsAll() const {
     return firstRun <= 1 && lumisToProcess.empty() && lumisToSkip.empty() && eventsToProcess.empty() &&
            eventsToSkip.empty();
+  }
+
+  IdParts EventSelection::neededParts() const {
+    IdParts needed{firstRun > 1};
+    for (auto const* const set : {&lumisToProcess, &lumisToSkip, &eventsToProcess, &eventsToSkip})
+      std::ranges::transform(needed, set->neededParts(), needed.begin(), std::logical_or{});
+    return needed;
   }
 
   bool EventSelection::mayAcceptRun(edm::RunNumber_t run) const {

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "FWCore/Input/src/IdParts.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 
 namespace septum::internal {
@@ -18,6 +19,9 @@ namespace septum::internal {
     bool contains(edm::EventID const& id) const;
     /// Whether one range of lumis starts no later than `start` and ends no earlier than `end`.
     bool spans(edm::EventID const& start, edm::EventID const& end) const { return spans(withLumis_, start, end); }
+    /// What a file must store for the ranges to mean anything. It need not store a run or lumi that is 1 in all of
+    /// them, as long as they go by a finer part.
+    IdParts const& neededParts() const { return neededParts_; }
 
   private:
     using Ranges = std::vector<std::pair<edm::EventID, edm::EventID>>;
@@ -26,6 +30,7 @@ namespace septum::internal {
 
     Ranges withLumis_;
     Ranges withoutLumis_;
+    IdParts neededParts_{};
   };
 
   /// Which events a source delivers. An empty `...ToProcess` set asks for all.
@@ -35,6 +40,7 @@ namespace septum::internal {
 
     bool acceptsAll() const;
     bool needsEventNumbers() const { return !eventsToProcess.empty() || !eventsToSkip.empty(); }
+    IdParts neededParts() const;
     /// False only if it accepts no lumi of the run.
     bool mayAcceptRun(edm::RunNumber_t run) const;
     /// An event must pass both of these. The first gives one answer for all events of a lumi.

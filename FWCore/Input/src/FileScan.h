@@ -27,6 +27,8 @@ namespace septum::internal {
 
     std::shared_ptr<InputFile> const& file() const { return file_; }
     EventNumbering const& numbering() const { return *numbering_; }
+    /// At the end: whether the selection has accepted none of the file's events.
+    bool hasSelectedNothing() const { return !selectsAll_ && selectedSoFar_ == visit_->selectedBefore; }
 
     /// Before the first chunk.
     void request(ColumnRequest const& request);

@@ -16,6 +16,8 @@ from input_files import (
     ak,
     each_format,
     np,
+    pa,
+    pq,
     quiet_awkward,
     random_numbers,
     uproot,
@@ -25,6 +27,7 @@ from input_files import (
 pytestmark = quiet_awkward
 
 DEMAND, SKIP_BAD = "demand=cms.untracked.bool(True)", "skipBadFiles=cms.untracked.bool(True)"
+REPEATS = "duplicateCheckMode=cms.untracked.string('noDuplicateCheck')"
 
 
 @pytest.mark.parametrize(("form", "threads"), [("ttree", 1), ("rntuple", 4), ("parquet", 4)])
@@ -112,10 +115,79 @@ def test_ids_come_from_the_file_and_select_events(read, tmp_path, source, kept):
     assert read([write_ids(tmp_path / "f", IDS)], source=source) == [[IDS[index]] for index in kept]
 
 
-def test_duplicates_are_kept(read, tmp_path):
-    path = write_ids(tmp_path / "f", IDS[:2])
-    events = read([path, path], source="duplicateCheckMode=cms.untracked.string('checkEachFile')")
-    assert events == [[id] for id in IDS[:2] * 2]
+def test_an_empty_mask_is_refused_for_processing_and_skips_nothing(read, tmp_path):
+    files = [write_ids(tmp_path / "f", IDS)]
+    before = """from FWCore.PythonUtilities.LumiList import LumiList
+mask = (LumiList(runs=[5]) & LumiList(runs=[7])).getVLuminosityBlockRange()"""
+    extend = "process.source.lumisToProcess.extend(mask)"
+    for source, after in ("lumisToProcess=mask", ""), (f"lumisToProcess={lumi_ranges()}", extend):
+        assert "empty LumiList" in read(files, source=source, before=before, after=after, expect=CONFIGURATION)
+    assert len(read(files, source=f"lumisToSkip=mask, lumisToProcess={lumi_ranges()}", before=before)) == len(IDS)
+
+
+@pytest.mark.parametrize(
+    ("columns", "source", "outcome"),
+    [
+        ("Run Lumi", f"lumisToSkip={lumi_ranges('5:1-5:2')}", "'run' or 'luminosityBlock'"),
+        ("run", f"lumisToProcess={lumi_ranges('5:1-5:2')}", "'luminosityBlock'"),
+        ("x", f"lumisToProcess={lumi_ranges('1:1-1:max')}", "'run'"),
+        ("event", "firstRun=cms.untracked.uint32(6)", "'run'"),
+        ("run luminosityBlock", f"eventsToSkip={event_ranges('5:1-5:1')}", "'event'"),
+        ("run event", f"eventsToSkip={event_ranges('5:5:5-5:5:5')}", "'luminosityBlock'"),
+        ("run", f"lumisToProcess={lumi_ranges('6:1-7:max')}", [7, 1, 2]),
+        ("event", f"eventsToProcess={event_ranges('1:1:6-1:1:9')}", [1, 1, 7]),
+    ],
+)
+def test_no_selection_is_applied_to_made_up_ids(read, tmp_path, columns, source, outcome):
+    files = [write(tmp_path / "f", "parquet", {name: [5, 7] for name in columns.split()})]
+    if isinstance(outcome, str):
+        assert f"has no integer column {outcome}, so" in read(files, source=source, expect=CONFIGURATION)
+    else:
+        assert read(files, source=source) == [[outcome]]
+
+
+def test_a_file_that_the_selection_leaves_out_is_named(read, tmp_path):
+    for name, ids in ("skipped", IDS[:2]), ("unselected", IDS[6:]), ("read", IDS[2:6]):
+        write_ids(tmp_path / name, ids)
+    source = f"lumisToProcess={lumi_ranges('5:1-5:2')}, skipEvents=cms.untracked.uint32(2)"
+    assert read(["skipped", "unselected", "read"], source=source) == [[IDS[2]], [IDS[3]]]
+    assert read.stderr.count("leaves out all of") == read.stderr.count("leaves out all of 'unselected'") == 1
+
+
+def test_single_events_are_not_compared(read, tmp_path):
+    files = [write_ids(tmp_path / "a", IDS[:2] * 2), write_ids(tmp_path / "b", IDS[:2])]
+    assert read(files) == [[id] for id in IDS[:2] * 3]
+
+
+@pytest.mark.parametrize("second", ["./a.pq", "?.pq", "symbolic", "hard", "copy"])
+def test_a_file_that_is_listed_twice_is_refused(read, tmp_path, second):
+    path = write(tmp_path / "a.pq", "parquet", {"x": np.arange(9000)})
+    (tmp_path / "symbolic").symlink_to(path)
+    (tmp_path / "hard").hardlink_to(path)
+    (tmp_path / "copy").write_bytes(path.read_bytes())
+    error = read(["a.pq", write(tmp_path / "other", "parquet", {"x": [1]}), second], expect=CONFIGURATION)
+    assert f"'a.pq' and '{second.replace('?', 'a')}'" in error and "counted twice" in error
+
+
+def test_files_without_events_and_files_that_differ_in_one_byte_are_no_duplicates(read, tmp_path):
+    values = np.zeros(9000, "int64")
+    for name in "ab":
+        pq.write_table(
+            pa.table({"x": values}), tmp_path / name, compression="none", use_dictionary=False, write_statistics=False
+        )
+        values[4500] = 1
+    assert (tmp_path / "a").stat().st_size == (tmp_path / "b").stat().st_size
+    empty = write(tmp_path / "empty", "parquet", {"x": values[:0]})
+    assert sum(x for _, x in read([empty, "a", empty, "b"], ["x:int64"])) == 1
+    assert sum(x for _, x in read(["b", "b"], ["x:int64"], REPEATS)) == 2
+
+
+def test_an_event_number_that_has_wrapped_in_an_int_is_restored(read, tmp_path):
+    numbers = [2**31 - 1, 2**31, 2**32 - 2]
+    path = write(tmp_path / "f", "ttree", {"event": np.array(numbers).astype("int32")})
+    assert read([path], ["event:int32"]) == [[[1, 1, n], n if n < 2**31 else n - 2**32] for n in numbers]
+    short = write(tmp_path / "short", "parquet", {"event": np.int16([-5])})
+    assert "has no valid id" in read([short], expect=FILE_READ_ERROR)
 
 
 def test_ids_that_cannot_be_right_are_refused(read, tmp_path):
@@ -177,7 +249,7 @@ def test_a_legacy_module_sees_columns_without_declaring_them(read, tmp_path, for
     files = [write(tmp_path / name, form, {"n": numbers, "P_pt": lists, "P_charge": lists}) for name in "ab"]
     wanted = ["n:int64", "P_pt:vector<int32>", "P_pt:view", "P:table", "genWeight:float32"]
 
-    events = sorted(read(files, wanted, kind="LegacyColumnPrinter", threads=threads))
+    events = sorted(read(files, wanted, REPEATS, kind="LegacyColumnPrinter", threads=threads))
 
     expected = [[n, x, x, [[v, v] for v in x], None] for n, x in enumerate(lists.to_list())]
     assert [values for _, *values in events] == expected * 2
@@ -191,7 +263,7 @@ process.batched = cms.EDProducer("ScriptedBatched", batchSize=cms.untracked.uint
 process.path.insert(0, process.batched)
 """
     limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (48, 48))"
-    events = read([path] * 80, ["x:int64"], kind=kind, before=limit, after=batched)
+    events = read([path] * 80, ["x:int64"], REPEATS, kind=kind, before=limit, after=batched)
     assert sorted(events) == [[[1, 1, number], 7] for number in range(1, 81)]
 
 
@@ -216,6 +288,42 @@ def test_input_commands_drop_columns(read, tmp_path):
     assert "inputCommands drop the column 'P_charge'" in read(
         [path], wanted, source, more=DEMAND, expect=PRODUCT_NOT_FOUND
     )
+
+
+def test_a_command_that_matches_nothing_is_reported_with_the_nearest_name(read, tmp_path):
+    with uproot.recreate(tmp_path / "f") as file:
+        file.mktree("Events", {"Muon_pt": "f4", "x": "f4"}).extend({"Muon_pt": [1], "x": [2]})
+        file.mktree("Runs", {"sumw": "f8"}).extend({"sumw": [3]})
+    right = ["drop *", "keep *_source_x_*", "keep *_source_sumw_*", "keep *_source_Mu*_*", "drop *_unrelated_*_*"]
+    wrong = {
+        "keep *_source_X_*": "keep *_source_x_*",
+        "keep *_source_Moun_*_*": "keep *_source_Muon_*_*",
+        "drop *_sorce_Muon_pt_*": "drop *_source_Muon_pt_*",
+    }
+    skim = """
+process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("skim.parquet"))
+process.out.outputCommands = cms.untracked.vstring({0})
+process.source.inputCommands = cms.untracked.vstring({0})
+process.end = cms.EndPath(process.out)
+"""
+    read(["f"], after=skim.format(right))
+    assert "match nothing" not in read.stderr
+
+    read(["f"], after=skim.format([*right, *wrong, "keep *_unrelated_*_*"]))
+
+    assert "the outputCommands of 'out'" in read.stderr and "the source's inputCommands" in read.stderr
+    assert read.stderr.count("'keep *_unrelated_*_*'\n") == 2
+    for command, meant in wrong.items():
+        assert read.stderr.count(f"'{command}'. Did you mean '{meant}'?") == 2
+
+
+def test_different_tables_of_one_name_are_refused_unless_they_have_namespaces(read, tmp_path):
+    path = write(tmp_path / "f", "parquet", {"Muon_pt": np.float32([25]), "Muon_eta": np.float32([2])})
+    use = "process.{0} = cms.EDAnalyzer('{0}'); process.path += process.{0}\n".format
+    read([path], after=use("PtFirst"))
+    assert read.stdout == "25 25\n"
+    error = read([path], after=use("PtFirst") + use("EtaFirst"), expect=CONFIGURATION)
+    assert all(part in error for part in ("named Namesake", "PtFirst.cc: (float, pt)", "EtaFirst.cc", "namespace"))
 
 
 def test_patterns_are_expanded_in_sorted_order(read, tmp_path):
@@ -268,7 +376,7 @@ def test_root_files_are_read_from_a_server(read, tmp_path):
 
 def test_a_missing_file_matters_also_where_events_are_skipped(read, tmp_path):
     good = write(tmp_path / "good", "parquet", {"x": [1, 2]})
-    skip = "skipEvents=cms.untracked.uint32(3)"
+    skip = f"skipEvents=cms.untracked.uint32(3), {REPEATS}"
     assert "'missing'" in read([good, "missing", good], source=skip, expect=FILE_OPEN_ERROR)
     assert read(["missing", good, "missing", good, "missing"], ["x:int64"], f"{skip}, {SKIP_BAD}") == [[[1, 1, 4], 2]]
 

@@ -34,10 +34,13 @@ TREE = {
     "grid:nested": lambda i: [[i, i + 1, i + 2], [i + 3, i + 4, i + 5]],
     "list.a:float64": lambda i: i,
     "x:span<float32>": counted,
+    "named.name:string": lambda i: "abc"[: i % 3],
+    "named.values:span<float32>": counted,
     "small:float32": lambda i: i,
     "packed:float64": lambda i: i,
     "letters:string": lambda i: "abc"[: i % 4],
     "text:string": lambda i: "t" * i,
+    "unbounded:string": lambda i: f"{i:03}",
     "dotted.name:span<float32>": lambda i: [i] * (i % 4),
     "bits:span<bool>": lambda i: [i % 3 == 0] * (i % 4),
     "words:vector<string>": lambda i: ["t" * i] * (i % 4),
@@ -81,6 +84,75 @@ def test_what_root_writes_is_read_with_any_compression(read, made_by_root, names
     _, *values = zip(*sorted(read([made_by_root / f"{name}.root" for name in names], columns, threads=2)), strict=True)
     for (column, expected), found in zip(columns.items(), values, strict=True):
         assert list(found) == [expected(i) for i in range(300)] * len(names), column
+
+
+def each(value):
+    return lambda i: [value(i)] * (i % 4)
+
+
+PACKED = {
+    "plain:float64": lambda i: i + 0.5,
+    "ranged:float64": lambda i: i + 0.25,
+    "half:float32": lambda i: -i,
+    "scaled:float32": lambda i: i + 0.75,
+    "p4.fP.fY:float64": lambda i: i + 1,
+}
+OBJECTS = {
+    **{f"one.{name}": value for name, value in PACKED.items()},
+    **{"many.{}:span<{}>".format(*name.split(":")): each(value) for name, value in PACKED.items()},
+    "one.three:span<float64>": lambda i: [i, -i, 0.5],
+    "many.three:nested": each(lambda i: [i, -i, 0.5]),
+    "one.list:span<float64>": each(lambda i: i),
+    "p4.fP.fX:float64": lambda i: i,
+    "p4.fZ:float64": lambda i: i + 2,
+    "unsplit.fE:float64": lambda i: i + 3,
+    "met.fY:float64": lambda i: -i,
+    "jets.fP.fZ:span<float64>": each(lambda i: i + 2),
+    "jets.fE:span<float64>": each(lambda i: i + 3),
+    "groups.fE:nested": lambda i: [[i + 3] * (i % 4)] * 2,
+    "clones.fP.fY:span<float64>": each(lambda i: i + 1),
+    "clones.fE:span<float64>": each(lambda i: i + 3),
+    "apart:span<float32>": counted,
+}
+OBJECTS_FILE = Path(__file__).with_name("objects.root")
+SKIM = """
+process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("skim.parquet"))
+process.end = cms.EndPath(process.out)
+"""
+
+
+def test_packed_members_lorentz_vectors_and_branches_in_another_file_are_read(read, tmp_path):
+    _, *values = zip(*sorted(read([OBJECTS_FILE], OBJECTS, threads=2, after=SKIM)), strict=True)
+    for (column, expected), found in zip(OBJECTS.items(), values, strict=True):
+        assert list(found) == [expected(i) for i in range(20)], column
+    skimmed = pq.read_table(tmp_path / "skim.parquet").to_pylist()[5]
+    assert skimmed["p4"] == {"fP": {"fX": 5, "fY": 6, "fZ": 7}, "fE": 8}
+    assert skimmed["jets"] == {"fP": {"fX": [5], "fY": [6], "fZ": [7]}, "fE": [8]}
+
+
+def test_the_other_file_of_a_branch_is_named_if_it_is_missing_and_needed(read, tmp_path):
+    alone = shutil.copy(OBJECTS_FILE, tmp_path)
+    assert len(read([alone], ["met.fX:float64"])) == 20
+    assert "objects_apart.root', which is missing" in read([alone], ["n:int32"], expect=FILE_READ_ERROR)
+
+
+def test_an_unreadable_column_is_given_with_its_stored_type_and_no_advice(read):
+    error = read([OBJECTS_FILE], ["many.list:nested"], expect=PRODUCT_NOT_FOUND)
+    assert "its type, vector<Double32_t> within a split collection, is not supported.\n" in error
+    assert "it holds double. Consume it as that.\n" in read([OBJECTS_FILE], ["p4.fE:float32"], expect=PRODUCT_NOT_FOUND)
+
+
+def test_a_skim_names_the_stored_type_of_a_column_that_it_cannot_keep(read):
+    cause = "'many.list': its type, vector<Double32_t> within a split collection, is not supported."
+    read([OBJECTS_FILE], after=SKIM)
+    named = "process.out.outputCommands = cms.untracked.vstring('keep *_source_many.list_*')"
+    for text in read.stderr, read([OBJECTS_FILE], after=SKIM + named, expect=8007):
+        assert cause in text and "SEPTUM_MEMBERS" not in text
+
+
+def test_a_tree_must_count_the_entries_of_one_of_its_branches(read, made_by_root):
+    assert [x for _, x in read([made_by_root / "uneven.root"], ["many:int32"])] == [0, 1, 2]
+    assert "TTree::SetEntries" in read([made_by_root / "uncounted.root"], expect=FILE_OPEN_ERROR)
 
 
 def test_an_older_cycle_can_be_named(read, made_by_root):
@@ -150,12 +222,20 @@ def test_the_members_of_a_null_record_in_a_list_are_null(read, tmp_path):
     assert "entry 1 holds a null in a list" in read([tmp_path / "f"], ["P.charge:span<int32>"], expect=FILE_READ_ERROR)
 
 
-def test_a_parquet_footer_with_too_few_rows_is_refused(read, tmp_path):
-    path = write(tmp_path / "f", "parquet", {"x": np.zeros(50)}, group=30)
-    # In Thrift's compact form: an integer, doubled, and then the list of two row groups.
-    before, after = path.read_bytes().split(b"\x16\x64\x19\x2c")
-    path.write_bytes(before + b"\x16\x24\x19\x2c" + after)
-    assert "row groups do not add up" in read([path], ["x:float64"], expect=FILE_OPEN_ERROR)
+@pytest.mark.parametrize("values", [list(range(50)), [[i] * (i % 3) for i in range(50)]], ids=["numbers", "lists"])
+def test_a_parquet_footer_that_miscounts_its_rows_loses_none(read, tmp_path, values):
+    content = write(tmp_path / "f", "parquet", {"x": values}, group=30).read_bytes()
+    # In Thrift's compact form integers are doubled. The list of two row groups follows the total, and the offset 4
+    # the first group's rows.
+    total, group = b"\x16\x64\x19\x2c", b"\x16\x3c\x26\x08"
+    wrong = {"few": (total, 18), "none": (total, 0), "many": (total, 60), "short": (group, 7), "long": (group, 33)}
+    for name, (field, rows) in wrong.items():
+        before, _, after = content.rpartition(field)
+        (tmp_path / name).write_bytes(before + field[:1] + bytes([2 * rows]) + field[2:] + after)
+        stated = pq.read_metadata(tmp_path / name)
+        assert rows == (stated.num_rows if field == total else stated.row_group(0).num_rows)
+    column = "x:span<int64>" if values[0] == [] else "x:int64"
+    assert [x for _, x in read(wrong, [column])] == values * len(wrong)
 
 
 @each_format

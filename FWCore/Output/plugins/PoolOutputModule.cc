@@ -89,6 +89,10 @@ namespace septum::internal {
       std::string const reason = whyUnstorable(product);
       if (reason.empty())
         return !isIdColumn(product);
+      if (product.septumRecord.isColumn) {
+        unreadableColumns_.emplace_back(product.productInstanceName(), isKeptByName);
+        return false;
+      }
       std::string const name = product.className() + " '" +
                                edm::InputTag(product.moduleLabel(), product.productInstanceName()).encode() + "'";
       if (isKeptByName)
@@ -104,6 +108,7 @@ namespace septum::internal {
                                              << join(dropped_, "\n  ") << remedy;
       ModuleState& state = septumState();
       history_ = state.source->inputHistory;
+      reportUnreadableColumns();
       if (!isJoining_)
         process_ = describeProcess(*state.jobConfiguration);
       else if (history_ && history_->compression)
@@ -124,7 +129,30 @@ namespace septum::internal {
       });
     }
 
+    void reportUnreadableColumns() const {
+      std::vector<std::string> lines;
+      for (auto const& [name, isKeptByName] : unreadableColumns_) {
+        auto const type = history_->tables->storedTypeOf(name);
+        lines.push_back("'" + name + "': its type" + (type.empty() ? "" : ", " + type + ",") + " is not supported.");
+        if (isKeptByName)
+          throw edm::Exception(edm::errors::DictionaryNotFound) << "outputCommands keeps the column " << lines.back();
+      }
+      if (!lines.empty())
+        edm::LogWarning("UnstorableProduct")
+            << "These columns are left out of '" << fileName_ << "':\n  " << join(lines, "\n  ");
+    }
+
+    void nameColumnsThatAreNoProducts() {
+      for (Leaf const& leaf : identityLeaves(edm::InEvent))
+        septumKnowsColumn(leaf.path);
+      if (history_)
+        for (auto const branch : {edm::InLumi, edm::InRun})
+          for (auto const& column : history_->tables->columnsOf(branch))
+            septumKnowsColumn(column.name);
+    }
+
     void beginJob() override {
+      nameColumnsThatAreNoProducts();
       if (history_)
         history_->tables->start();
     }
@@ -178,6 +206,8 @@ namespace septum::internal {
     std::shared_ptr<InputHistory const> history_;
     std::optional<StoredProcess> process_;
     std::unique_ptr<OutputFile> file_;
+    /// With whether `outputCommands` spell out the name.
+    std::vector<std::pair<std::string, bool>> unreadableColumns_;
   };
 
 }  // namespace septum::internal

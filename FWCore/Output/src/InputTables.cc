@@ -19,6 +19,11 @@ namespace septum::internal {
     earlyFiles_.emplace_back(std::move(visit), description);
   }
 
+  std::string InputTables::storedTypeOf(std::string const& column) const {
+    auto const found = earlyFiles_.empty() ? std::nullopt : open(*earlyFiles_.back().first)->find(column);
+    return found ? found->storedType : "";
+  }
+
   std::shared_ptr<InputFile> InputTables::open(FileVisit const& visit) const {
     auto file = visit.file.lock();
     return file ? file : std::make_shared<InputFile>(visit.path, options_.treeName);

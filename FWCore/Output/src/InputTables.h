@@ -56,6 +56,9 @@ namespace septum::internal {
     void forgetFiles() { listings_.clear(); }
     void noteProcessed(ProcessedEvents const& events) { processed_ = events; }
 
+    /// Before `start`: in its format's words, the type of a column of the first events. Empty if they lack it.
+    std::string storedTypeOf(std::string const& column) const;
+
     // For output modules, each of which calls these in turn.
 
     /// While the job is planned. The caller marks the columns that it wants.

@@ -221,7 +221,8 @@ def test_a_column_that_has_the_name_of_an_id_but_is_none_is_kept(cmsrun, tmp_pat
 def test_columns_that_only_a_later_file_has_are_not_left_out_in_silence(cmsrun, tmp_path):
     first = write_parquet(tmp_path / "a.parquet", x=[1])
     later = write_parquet(tmp_path / "b.parquet", x=[2], HLT_New=[True], unwanted=[3], event=[9])
-    config = job("keep('keep *', 'drop *_source_unwanted_*')", inputs=[first, later, later], output="out.parquet")
+    last = write_parquet(tmp_path / "c.parquet", x=[3], HLT_New=[True], event=[10])
+    config = job("keep('keep *', 'drop *_source_unwanted_*')", inputs=[first, later, last], output="out.parquet")
     assert re.findall("'(.*)' of '(.*)'", cmsrun(config).stderr) == [("HLT_New", str(later))]
 
 

@@ -94,7 +94,8 @@ def test_damaged_files_can_be_skipped_and_leave_no_trace(cmsrun, tmp_path, make_
     names = [f"{number}.parquet" for number in range(len(damaged))]
     for name, (table, metadata) in zip(names, damaged.values(), strict=True):
         pyarrow.parquet.write_table(table.replace_schema_metadata(metadata), tmp_path / name)
-    config = job(SKIP_BAD, CHECK_THINGS, process="SECOND", inputs=[*names, good, *names])
+    repeats = "process.source.duplicateCheckMode = u.string('noDuplicateCheck')\n"
+    config = job(SKIP_BAD, repeats, CHECK_THINGS, process="SECOND", inputs=[*names, good, *names])
     result = cmsrun(config, options=["--shard", "0/1"])  # whose plan must skip the same files
     assert_whole(result)
     for name, cause in zip(names, damaged, strict=True):

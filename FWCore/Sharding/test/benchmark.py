@@ -63,7 +63,7 @@ def measure_planning(form, files):
     for name in names:
         os.link(f"{form}.original", name)
     start = time.perf_counter()
-    plan = make_plan("cmsRun", [str(CONFIG), "--files", *names], Shard(0, SHARDS), os.environ, whole=True)
+    plan = make_plan("cmsRun", [str(CONFIG), "--repeats", "--files", *names], Shard(0, SHARDS), os.environ, whole=True)
     print(f"planning {form}:", time.perf_counter() - start)
     assert plan.events == files * ENTRIES
     shutil.rmtree(form)

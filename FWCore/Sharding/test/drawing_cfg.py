@@ -10,6 +10,7 @@ parser.add_argument("--lumis", type=int, default=-1)
 parser.add_argument("--per-lumi", type=int, default=10)
 parser.add_argument("--items", nargs="+", help="ids for a ShardListedSource")
 parser.add_argument("--files", nargs="+")
+parser.add_argument("--repeats", action="store_true", help="the files may be copies of each other")
 parser.add_argument("--skip", type=int, default=0)
 parser.add_argument("--select", nargs="+", default=[], help="lumis to process")
 parser.add_argument("--seed", type=int, default=1)
@@ -33,6 +34,8 @@ elif options.files:
         skipEvents=untracked.uint32(options.skip),
         lumisToProcess=untracked.VLuminosityBlockRange(*options.select),
     )
+    if options.repeats:
+        process.source.duplicateCheckMode = untracked.string("noDuplicateCheck")
 else:
     process.source = cms.Source(
         "EmptySource",

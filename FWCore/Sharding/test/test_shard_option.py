@@ -96,6 +96,11 @@ def test_limits_and_selections_apply_to_the_whole_job(split, files):
     assert split(2, *files(), "--skip", 100, "--events", 4000, "--select", "1:2-1:3", "1:8-1:15") == [2000, 2000]
 
 
+def test_a_shard_refuses_a_repeat_among_the_files_of_others(cmsrun, files):
+    job = cmsrun(CONFIG, *files(), "./in3.parquet", options=["--shard", "0/9"], expect=CONFIGURATION)
+    assert "'in3.parquet' and './in3.parquet'" in job.stderr
+
+
 def test_entries_are_numbered_across_the_whole_list(split, files):
     assert split(2, *files(with_ids=False), "--skip", 3000) == [3500, 3500]
 

@@ -5,7 +5,7 @@ import os
 import random
 
 import pytest
-from sharded_jobs import CONFIG, needs_root
+from sharded_jobs import CONFIG, lines_of, needs_root
 
 from septum._shards.plan import JobFailure, make_plan
 from septum._shards.shard import Shard
@@ -83,7 +83,7 @@ def test_unusual_files_are_opened_to_be_counted(plan):
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:-8] + b"\xff" * 4 + data[-4:]])
 def test_a_damaged_file_is_named_or_skipped(plan, tmp_path, damage):
-    files = [write_parquet(f"{number}.parquet", columns(10)) for number in range(5)]
+    files = [write_parquet(f"{number}.parquet", {"value": [number] * 10}) for number in range(5)]
     (tmp_path / files[3]).write_bytes(damage((tmp_path / files[3]).read_bytes()))
     with pytest.raises(JobFailure, match="'3.parquet'"):
         plan(files)
@@ -96,10 +96,11 @@ def test_a_wrong_count_never_shifts_the_events(cmsrun, tmp_path, skipped):
     files = [write_parquet(tmp_path / f"{number}.parquet", {"value": columns(10)["value00"]}) for number in range(3)]
     ten_rows, six_rows = b"\x16\x14\x19\x1c", b"\x16\x0c\x19\x1c"  # the footer's count, before its one row group
     files[1].write_bytes(files[1].read_bytes().replace(ten_rows, six_rows, 1))
-    config = tmp_path / "job_cfg.py"
-    config.write_text(CONFIG.read_text() + f"process.source.skipEvents = untracked.uint32({skipped})")
-    stderr = cmsrun(config, "--files", *files, options=["--shard", "0/1"], expect=8020).stderr
-    assert "1.parquet" in stderr and "damaged" in stderr
+    assert pq.read_metadata(files[1]).num_rows == 6
+    arguments = [CONFIG, "--repeats", "--skip", skipped, "--files", *files]
+    parts = [cmsrun(*arguments, options=["--shard", f"{shard}/2"]).stdout for shard in range(2)]
+    ids_and_values = [line.split()[::2] for line in lines_of("event", *parts)]
+    assert ids_and_values == [[f"1:1:{entry + 1}", str(entry % 10)] for entry in range(skipped, 30)]
 
 
 def test_a_shard_refuses_a_file_that_lacks_the_first_files_ids(cmsrun, tmp_path):

@@ -90,7 +90,8 @@ class Measurement:
 
     def job(self, inputs: list[Path], threads: int, *more: str) -> Command:
         options = [f"outputFile={self.folder / 'mass.root'}", f"threads={threads}", "accelerator=cpu", *more]
-        return ["cmsRun", ROOT / "config/dimuon_cfg.py", *(f"inputFiles={path}" for path in inputs), *options]
+        config = ROOT / "config/dimuon_cfg.py" if len(inputs) == 1 else Path(__file__).with_name("repeating_cfg.py")
+        return ["cmsRun", config, *(f"inputFiles={path}" for path in inputs), *options]
 
     def compare(self, case: str, ours: Cost, peer: Cost) -> None:
         for who, cost in (("Septum", ours), ("RDataFrame", peer)):

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace septum::internal {
+
+  /// Throws a Configuration error if two of the paths lead to one file, or to equal ones, and that file `hasEvents`.
+  /// Nothing is read from a file whose size no other has. URLs are compared as text.
+  void refuseDuplicateFiles(std::vector<std::string> const& paths,
+                            std::function<bool(std::string const& path)> const& hasEvents);
+
+}  // namespace septum::internal
