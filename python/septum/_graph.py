@@ -42,7 +42,9 @@ def _statement(subject: str, *label: str, **attributes: str) -> str:
 
 def _module(module: Entry) -> str:
     notes = ["filter"] * module["is_filter"] + ["on the device"] * module["on_device"]
-    notes += [f"batches of {module['batch_size']}" if module["batch_size"] else "batched"] if module["is_batched"] else []
+    notes += (
+        [f"batches of {module['batch_size']}" if module["batch_size"] else "batched"] if module["is_batched"] else []
+    )
     look = {"fillcolor": _DEVICE_FILL, "color": _DEVICE, "penwidth": "2"} if module["on_device"] else {}
     return _statement(f"m{module['id']}", module["label"], module["type"], ", ".join(notes), **look)
 

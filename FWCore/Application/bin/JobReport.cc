@@ -5,8 +5,8 @@
 #include <ctime>
 
 #include "FWCore/Planner/interface/Schedule.h"
-#include "FWCore/Scheduler/interface/Tally.h"
 #include "FWCore/Planner/interface/TriggerResultInserter.h"
+#include "FWCore/Scheduler/interface/Tally.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/JobFiles.h"
 

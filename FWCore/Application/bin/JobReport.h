@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/Application/bin/JsonFile.h"
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/Scheduler/interface/JobObserver.h"
 
 namespace septum::internal {

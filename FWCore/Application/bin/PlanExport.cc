@@ -1,8 +1,8 @@
 #include "FWCore/Application/bin/PlanExport.h"
 
 #include "FWCore/Application/bin/JsonFile.h"
-#include "FWCore/Scheduler/interface/Job.h"
 #include "FWCore/Planner/interface/Schedule.h"
+#include "FWCore/Scheduler/interface/Job.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {

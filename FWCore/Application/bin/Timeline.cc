@@ -50,7 +50,7 @@ namespace septum::internal {
         endCall(quotedLabels_[call.moduleDescription()->id()], category, detailsOf(context));
       };
     };
-#define SEPTUM_TIME(Signal, ...)    \
+#define SEPTUM_TIME(Signal, ...)                       \
   registry.pre##Signal##Signal_.connectPassive(begin); \
   registry.post##Signal##Signal_.connectPassive(__VA_ARGS__)
     SEPTUM_TIME(ModuleConstruction, endOfTransition("construction"));

@@ -4,8 +4,8 @@
 #include <set>
 #include <typeindex>
 
-#include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/TriggerResultInserter.h"

@@ -34,9 +34,7 @@ namespace septum::internal {
     }
 
     /// If the number cannot be read, that must not hide the failure that is being described.
-    edm::EventID idOf(Occasion const& occasion) try {
-      return occasion.id();
-    } catch (std::exception const&) {
+    edm::EventID idOf(Occasion const& occasion) try { return occasion.id(); } catch (std::exception const&) {
       return {occasion.subject->run(), occasion.subject->luminosityBlock(), 0};
     }
   }  // namespace

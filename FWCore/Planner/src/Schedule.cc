@@ -5,9 +5,9 @@
 #include <set>
 
 #include "FWCore/Planner/interface/Failures.h"
-#include "FWCore/Planner/src/OrderCheck.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/TriggerResultInserter.h"
+#include "FWCore/Planner/src/OrderCheck.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 
 namespace septum::internal {
@@ -90,9 +90,10 @@ namespace septum::internal {
       observers.ofPathEnds = isWatched(signals.postPathEventSignal_);
       observers.ofCalls = isWatched(signals.preModuleEventSignal_, signals.postModuleEventSignal_,
                                     signals.preModuleEventAcquireSignal_, signals.postModuleEventAcquireSignal_);
-      observers.ofLumis =
-          signals.preGlobalBeginLumiSignal_.hasActiveWatcher() || signals.postGlobalBeginLumiSignal_.hasActiveWatcher() ||
-          signals.preGlobalEndLumiSignal_.hasActiveWatcher() || signals.postGlobalEndLumiSignal_.hasActiveWatcher();
+      observers.ofLumis = signals.preGlobalBeginLumiSignal_.hasActiveWatcher() ||
+                          signals.postGlobalBeginLumiSignal_.hasActiveWatcher() ||
+                          signals.preGlobalEndLumiSignal_.hasActiveWatcher() ||
+                          signals.postGlobalEndLumiSignal_.hasActiveWatcher();
       return observers;
     }
   }  // namespace

@@ -62,9 +62,9 @@ namespace septum::internal {
     bool canDoWithout(Module const& follower, unsigned producer) {
       auto const& inputs = follower.state.inputs;
       for (unsigned index = 0; index < inputs.size(); ++index)
-        if (auto const* const product = inputs[index].product;
-            product && product->branchType() == edm::InEvent && product->septumRecord.producer == producer &&
-            !follower.batched->readsInBulk(index))
+        if (auto const* const product = inputs[index].product; product && product->branchType() == edm::InEvent &&
+                                                               product->septumRecord.producer == producer &&
+                                                               !follower.batched->readsInBulk(index))
           return false;
       return true;
     }
@@ -89,7 +89,8 @@ namespace septum::internal {
         if (module->isDropped())
           continue;
         for (unsigned index = 0; Input const& input : module->state.inputs) {
-          bool const isLate = selects[module->id()] || (takesRanges[module->id()] && module->batched->readsInBulk(index));
+          bool const isLate =
+              selects[module->id()] || (takesRanges[module->id()] && module->batched->readsInBulk(index));
           for (Input const* each = &input; each && each->product; each = each->earlier.get())
             if (!isLate || !each->product->septumRecord.isColumn)
               program.lateCells.erase(each->product->septumRecord.cell);

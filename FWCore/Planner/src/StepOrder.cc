@@ -153,7 +153,8 @@ namespace septum::internal {
           add({Op::Announce}, path, 0);
       }
 
-      void add(Step step, unsigned path, unsigned detail) {
+      void add(Step const& given, unsigned path, unsigned detail) {
+        Step step = given;
         step.path = path;
         step.detail = detail;
         program_.steps.push_back(step);

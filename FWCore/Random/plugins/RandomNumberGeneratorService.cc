@@ -133,7 +133,8 @@ namespace septum::internal {
     // Engines restart on signals rather than in getEngine, because modules may keep the reference between events.
     class RandomService final : public SeedService {
     public:
-      RandomService(edm::ParameterSet const& config, edm::ActivityRegistry& registry) : SeedService{config, registry}, registry_{registry} {
+      RandomService(edm::ParameterSet const& config, edm::ActivityRegistry& registry)
+          : SeedService{config, registry}, registry_{registry} {
         registry.watchPreallocate(this, &RandomService::allocate);
         registry.watchPreModuleConstruction([this](edm::ModuleDescription const& module) {
           if (seeds().contains(module.moduleLabel())) {
@@ -141,7 +142,8 @@ namespace septum::internal {
           }
         });
         registry.watchPreRequestedCall(this, &RandomService::restartStream);
-        registry.preGlobalBeginLumiSignal_.connectPassive([this](auto const& lumi) { restartLumi(Use::beginLumi, lumi); });
+        registry.preGlobalBeginLumiSignal_.connectPassive(
+            [this](auto const& lumi) { restartLumi(Use::beginLumi, lumi); });
         registry.preGlobalEndLumiSignal_.connectPassive([this](auto const& lumi) { restartLumi(Use::endLumi, lumi); });
       }
 

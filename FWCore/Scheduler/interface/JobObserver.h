@@ -3,7 +3,7 @@
 namespace edm {
   class ActivityRegistry;
   class InputSource;
-}
+}  // namespace edm
 
 namespace septum::internal {
 

@@ -9,7 +9,9 @@
 namespace septum::internal {
 
   struct Verdicts {
-    std::uint64_t& operator[](Mark done) { return counts[static_cast<unsigned>(done) - static_cast<unsigned>(Mark::NotRun)]; }
+    std::uint64_t& operator[](Mark done) {
+      return counts[static_cast<unsigned>(done) - static_cast<unsigned>(Mark::NotRun)];
+    }
     std::uint64_t passed() const { return counts[1]; }
     std::uint64_t rejected() const { return counts[2]; }
     std::uint64_t failed() const { return counts[3]; }

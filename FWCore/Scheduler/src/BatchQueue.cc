@@ -8,7 +8,7 @@ namespace septum::internal {
   namespace {
     constexpr std::size_t firstSize = 256;
     /// A batch of these bytes or this time hides what a launch costs, and leaves work for other threads.
-    constexpr double usualBytes = 8 << 20, usualLaunchSeconds = 2e-3, longestSeconds = 0.2;
+    constexpr double usualBytes = 2 << 20, usualLaunchSeconds = 2e-3, longestSeconds = 0.2;
     /// Slow events still get `firstSize`, if they fit in this.
     constexpr double mostBytes = 64 << 20;
   }  // namespace

@@ -218,6 +218,9 @@ namespace septum::internal {
     // A service may keep what it learns while an event is read for the stream's next event.
     if (!reader_.givesRanges())
       most = runtime_.schedule.observers.ofSource ? 1 : std::min(most, events_.mostInCache());
+    // A lone worker would gain nothing from more, and has to make a store for each.
+    if (isLone_ && !reader_.givesRanges())
+      most = std::min<std::size_t>(most, 192);
     // So that one thread reads no event beyond the last that is written.
     long long writesLeft = 0;
     for (Module const* output : outputs_)
@@ -335,7 +338,8 @@ namespace septum::internal {
     };
     unsigned const next = followerOf(groups.front());
     bool const staysWhole =
-        next != Step::none && queueAt(next).module().batched->batchSettings.size == from.module().batched->batchSettings.size &&
+        next != Step::none &&
+        queueAt(next).module().batched->batchSettings.size == from.module().batched->batchSettings.size &&
         std::ranges::all_of(groups, [&](Group const& group) { return followerOf(group) == next; });
     for (Group& group : groups) {
       unsigned const follower = followerOf(group);

@@ -214,7 +214,8 @@ namespace septum::internal {
     if (!shares_)
       return;
     ticksInCalls_ += result.ticks;
-    // With outside work, `acquire` alone says whether the module is long. Written only on a change, as all threads read it.
+    // With outside work, `acquire` alone says whether the module is long. Written only on a change, as all threads read
+    // it.
     bool const isLong = double(result.ticks) > longSeconds * ticksPerSecond;
     Module const& module = *runtime_.schedule.modules[step.module];
     if (auto& wasLong = runtime_.isLong[step.module];
@@ -295,7 +296,9 @@ namespace septum::internal {
   }
 
   std::vector<std::string> EventRunner::contextOf(Step const& failed) const {
-    auto const nameOf = [this](unsigned module) { return describe(runtime_.schedule.modules[module]->state.description); };
+    auto const nameOf = [this](unsigned module) {
+      return describe(runtime_.schedule.modules[module]->state.description);
+    };
     std::vector<std::string> context = {"Calling method for module " + nameOf(failed.module)};
     constexpr std::size_t longestChain = 20;
     // A module that runs on demand comes before its consumer.
@@ -304,7 +307,8 @@ namespace septum::internal {
     while (step != end && step->consumer != Step::none && context.size() < longestChain) {
       unsigned const consumer = step->consumer;
       context.push_back("Prefetching for module " + nameOf(consumer));
-      step = std::find_if(step, end, [=](Step const& later) { return later.op == Op::Call && later.module == consumer; });
+      step =
+          std::find_if(step, end, [=](Step const& later) { return later.op == Op::Call && later.module == consumer; });
     }
     auto const places = runtime_.schedule.paths.placesOf(failed.module);
     if (unsigned const path = failed.op == Op::Drain && !places.empty() ? places[0].path : failed.path;

@@ -21,7 +21,8 @@ namespace septum::internal {
       workers_[index] = std::make_unique<Worker>(index, runtime, dispatcher_, kept_);
 
     Modules const& modules = runtime.schedule.modules;
-    // Until a call has been timed, it may be long. But looking for other work at every call costs too much in a large job.
+    // Until a call has been timed, it may be long. But looking for other work at every call costs too much in a large
+    // job.
     constexpr std::size_t largeJob = 500;
     for (auto const& module : modules) {
       runtime.isLong[module->id()] = runtime.schedule.program.steps.size() < largeJob;

@@ -46,8 +46,10 @@ namespace septum::internal {
     for (std::size_t index = 0; index < events.size(); ++index) {
       InFlightEvent& event = *events[index];
       // Every other stream may be waiting for this loop.
-      if (index + ahead < events.size())
+      if (index + 2 * ahead < events.size()) {
+        events[index + 2 * ahead]->prefetchItself();
         events[index + ahead]->prefetch();
+      }
       occasion.subject = &event.identity;
       if (hasFailed || isStopping_) [[unlikely]]
         abort(event);
@@ -73,12 +75,8 @@ namespace septum::internal {
   }
 
   edm::StreamContext EventRunner::streamContext(InFlightEvent const& event) const {
-    return {occasion_.stream,
-            edm::StreamContext::Transition::kEvent,
-            event.identity.whole().id(),
-            edm::RunIndex(0),
-            edm::LuminosityBlockIndex(event.parent->index),
-            event.identity.time(),
+    return {occasion_.stream, edm::StreamContext::Transition::kEvent,         event.identity.whole().id(),
+            edm::RunIndex(0), edm::LuminosityBlockIndex(event.parent->index), event.identity.time(),
             &runtime_.process};
   }
 

@@ -186,7 +186,11 @@ namespace septum::internal {
       paused_.swap(pausedAgain_);
       return true;
     }
-    if (!runtime_.resources.takeAll(module, resourcesTaken_, self_, Resources::patienceForGroup))
+    // It may have woken on another core, and nobody should wait while its events follow it there.
+    if (wasParked_)
+      std::ranges::for_each(paused_, &InFlightEvent::prefetch);
+    wasParked_ = !runtime_.resources.takeAll(module, resourcesTaken_, self_, Resources::patienceForGroup);
+    if (wasParked_)
       return false;
     events_.runShared(paused_, step, occasion_);
     runtime_.resources.giveAll(module);
@@ -271,7 +275,8 @@ namespace septum::internal {
     }
     // Other streams may have gone on to the next lumi already.
     bool const isTiedToStream = task_.group.lumi && program_.lumis.isWatchedByStreams;
-    if (taken_ > 0 && !isAborted_ && !isTiedToStream && runtime_.options.threads > 1 && Clock::now() - task_.started > overdue)
+    if (taken_ > 0 && !isAborted_ && !isTiedToStream && runtime_.options.threads > 1 &&
+        Clock::now() - task_.started > overdue)
       size_ = taken_;
     return taken_ < size_;
   }
@@ -330,8 +335,8 @@ namespace septum::internal {
     for (std::size_t path = 0; path < event.paths.size(); ++path) {
       edm::HLTPathStatus const status = event.paths[path];
       auto& ends = tally.pathEnds[path];
-      (status.accept() ? ends.back()[Mark::Passed] : ends[status.index()][status.error() ? Mark::Failed : Mark::Rejected]) +=
-          weight;
+      (status.accept() ? ends.back()[Mark::Passed]
+                       : ends[status.index()][status.error() ? Mark::Failed : Mark::Rejected]) += weight;
       hasPassed |= status.accept() && path < triggerPaths_;
     }
     tally.events[hasPassed ? Mark::Passed : Mark::Rejected] += weight;

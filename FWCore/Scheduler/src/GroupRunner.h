@@ -112,6 +112,7 @@ namespace septum::internal {
     std::vector<InFlightEvent*> paused_, pausedAgain_;
     std::size_t nextPaused_ = 0;
     unsigned resourcesTaken_ = 0;
+    bool wasParked_ = false;
   };
 
 }  // namespace septum::internal

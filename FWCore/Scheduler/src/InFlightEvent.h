@@ -16,11 +16,16 @@ namespace septum::internal {
   struct InFlightEvent : ProductStore {
     explicit InFlightEvent(Schedule const& schedule);
 
+    /// Fetches the pointers that `prefetch` follows.
+    void prefetchItself() const {
+      __builtin_prefetch(&cells);
+      __builtin_prefetch(&next);
+    }
     void prefetch() const {
       __builtin_prefetch(cells.data());
       __builtin_prefetch(addressOf({}));
-      __builtin_prefetch(marks.get());
-      __builtin_prefetch(endOfDone);
+      // The builtin would fetch these only for reading, unless the build were for newer processors alone.
+      asm("prefetchw %0; prefetchw %1; prefetchw %2" ::"m"(next), "m"(marks[0]), "m"(done[0]));
     }
 
     /// Only if it comes from a range.
@@ -51,6 +56,8 @@ namespace septum::internal {
       bool isAborted = false;
       bool isInLumi = false;
       bool hasLateProducts = false;
+      /// So that one instruction resets all.
+      bool padding = false;
     };
     Flags flags;
     /// By module, until its step deals with it.

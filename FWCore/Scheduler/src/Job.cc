@@ -6,9 +6,9 @@
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/MessageLogger/src/Logging.h"
-#include "FWCore/Scheduler/src/EventLoop.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/Signalled.h"
+#include "FWCore/Scheduler/src/EventLoop.h"
 #include "FWCore/ServiceRegistry/src/ServiceSet.h"
 #include "FWCore/Utilities/src/Names.h"
 

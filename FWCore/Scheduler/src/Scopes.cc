@@ -69,9 +69,8 @@ namespace septum::internal {
   std::optional<Transition> Scopes::due(std::vector<bool> const& isStreamFree, bool isEmpty) const {
     if (lumis_.empty())
       return barriers_.empty() || !isEmpty ? std::nullopt : dueBarrier(isStreamFree);
-    if (Lumi const& oldest = lumis_.front();
-        open_ > 0 && !isEnding_ && isWhole(oldest, oldest.left) &&
-        (!plan_.isWatchedByStreams || oldest.streamsThatLeft == streams_.size()))
+    if (Lumi const& oldest = lumis_.front(); open_ > 0 && !isEnding_ && isWhole(oldest, oldest.left) &&
+                                             (!plan_.isWatchedByStreams || oldest.streamsThatLeft == streams_.size()))
       return Transition{.phase = Phase::GlobalEndLumi, .store = oldest.store};
     if (open_ < lumis_.size() && !isBeginning_ && !freeStores_.empty())
       return Transition{.phase = Phase::GlobalBeginLumi, .store = freeStores_.back()};
@@ -176,7 +175,8 @@ namespace septum::internal {
   }
 
   Lumi* Scopes::lumiBeingRead() {
-    return open_ > 0 && open_ == lumis_.size() && lumis_.back().endEvent == Lumi::notYetKnown ? &lumis_.back() : nullptr;
+    return open_ > 0 && open_ == lumis_.size() && lumis_.back().endEvent == Lumi::notYetKnown ? &lumis_.back()
+                                                                                              : nullptr;
   }
 
   bool Scopes::isInside(unsigned stream, Lumi const& lumi) const {

@@ -53,7 +53,7 @@ namespace septum::internal {
       return;
     spare.take(most, events);
     try {
-      fillStores(task);
+      runtime_.schedule.observers.ofSource ? fillStores<true>(task) : fillStores<false>(task);
     } catch (...) {
       if (occasion_.subject)
         runtime_.schedule.catalog.clear(*events[eventsRead() - before]);
@@ -63,13 +63,13 @@ namespace septum::internal {
     giveBackUnused();
   }
 
+  template <bool isWatched>
   void SourceReader::fillStores(Task& task) {
     edm::InputSource& source = source_;
     std::atomic<unsigned> const& tick = runtime_.tick;
     unsigned const firstTick = tick.load(std::memory_order_relaxed), stream = task.stream;
     ProductStore* const lumi = task.group.lumi ? task.group.lumi->store : &standInLumi_;
     Ports const& ports = module_.state.ports;
-    bool const isWatched = runtime_.schedule.observers.ofSource;
     std::uint64_t ordinal = eventsRead();
     for (auto place = task.group.events.begin(), end = task.group.events.end();;) {
       ProductStore& store = **place;
@@ -78,25 +78,26 @@ namespace septum::internal {
       store.ordinal = ++ordinal;
       store.index = stream;
       store.parent = lumi;
-      lastTime_ = next_.time();
       occasion_.subject = &store.identity;
       edm::Event event(store, ports);
-      if (isWatched) [[unlikely]]
+      if constexpr (isWatched)
         readWatched(event);
       else
         source.readEvent(event);
       occasion_.subject = nullptr;
       events_.store(ordinal, std::memory_order_relaxed);
-      if (++place == end || firstTick != tick.load(std::memory_order_relaxed))
-        return;
+      bool const goesOn = ++place != end && firstTick == tick.load(std::memory_order_relaxed);
+      bool const hasNext = goesOn && source.nextEvent(next_);
       // Most events are in the lumi of the one before.
-      if (!source.nextEvent(next_)) [[unlikely]]
-        return finish(task);
-      if (source.itemType() != Item::IsEvent || !isInSameLumi()) [[unlikely]] {
+      if (hasNext && source.itemType() == Item::IsEvent && isInSameLumi()) [[likely]]
+        continue;
+      lastTime_ = store.identity.time();
+      if (goesOn && !hasNext)
+        finish(task);
+      if (hasNext)
         isItemWaiting_ = true;
-        if (!reachEvent(task))
-          return;
-      }
+      if (!hasNext || !reachEvent(task))
+        return;
     }
   }
 

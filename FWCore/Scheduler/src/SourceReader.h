@@ -22,9 +22,7 @@ namespace septum::internal {
 
     // For any thread.
     /// The ordinal of the event that the source is busy with, or 0.
-    std::uint64_t ordinalBeingRead() const {
-      return isReading_.load(std::memory_order_relaxed) ? eventsRead() + 1 : 0;
-    }
+    std::uint64_t ordinalBeingRead() const { return isReading_.load(std::memory_order_relaxed) ? eventsRead() + 1 : 0; }
     std::uint64_t eventsRead() const { return events_.load(std::memory_order_relaxed); }
 
   private:
@@ -32,6 +30,7 @@ namespace septum::internal {
 
     void readSingly(Task& task, SpareEvents& spare, std::size_t most);
     /// The source stands at the first one's event.
+    template <bool isWatched>
     void fillStores(Task& task);
     [[gnu::noinline]] void readWatched(edm::Event& event);
     void readRange(Task& task, std::size_t most);

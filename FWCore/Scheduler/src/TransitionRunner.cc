@@ -40,12 +40,11 @@ namespace septum::internal {
     using Kind = edm::GlobalContext::Transition;
     ProductStore const& store = *transition.store;
     auto const emit = [&](Kind kind, auto const& pre, auto const& post) {
-      edm::GlobalContext const context(kind, {store.identity.run(), store.identity.luminosityBlock()}, edm::RunIndex(0),
-                                       store.branch == edm::InRun
-                                           ? edm::LuminosityBlockIndex::invalidLuminosityBlockIndex()
-                                           : edm::LuminosityBlockIndex(store.index),
-                                       isBegin(transition.phase) ? store.identity.time() : store.endTime,
-                                       &runtime_.process);
+      edm::GlobalContext const context(
+          kind, {store.identity.run(), store.identity.luminosityBlock()}, edm::RunIndex(0),
+          store.branch == edm::InRun ? edm::LuminosityBlockIndex::invalidLuminosityBlockIndex()
+                                     : edm::LuminosityBlockIndex(store.index),
+          isBegin(transition.phase) ? store.identity.time() : store.endTime, &runtime_.process);
       runtime_.failures.attempt("Telling the services of a run or lumi",
                                 [&] { isBefore ? pre.emit(context) : post.emit(context); });
     };

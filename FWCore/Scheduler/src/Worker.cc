@@ -121,8 +121,8 @@ namespace septum::internal {
     std::lock_guard const lock(subjectMutex_);
     auto const* const subject = __atomic_load_n(&occasion_.subject, __ATOMIC_RELAXED);
     auto const* const running = __atomic_load_n(&context_.module, __ATOMIC_RELAXED);
-    std::uint64_t const serial =
-        (tasksBegun_.load(std::memory_order_relaxed) << 20) + eventsInHand() + (reinterpret_cast<std::uintptr_t>(subject) << 16);
+    std::uint64_t const serial = (tasksBegun_.load(std::memory_order_relaxed) << 20) + eventsInHand() +
+                                 (reinterpret_cast<std::uintptr_t>(subject) << 16);
     unsigned const seconds = isWanted(index_, serial);
     if (seconds == 0)
       return;
@@ -138,7 +138,8 @@ namespace septum::internal {
     for (auto const& module : runtime_.schedule.modules)
       if (auto const activity = groups_.events().activityOf(module->id());
           activity != EventRunner::Activity::None && &module->state.description != running)
-        found.push_back({occasion, describe(module->state.description), activity != EventRunner::Activity::InCall, seconds});
+        found.push_back(
+            {occasion, describe(module->state.description), activity != EventRunner::Activity::InCall, seconds});
   }
 
 }  // namespace septum::internal

@@ -16,7 +16,8 @@ namespace septum::test {
     constexpr char const* kinds[] = {"Global",           "Stream",         "One",
                                      "OneWatchingLumis", "Limited",        "Legacy",
                                      "GlobalExternal",   "StreamExternal", "Batched"};
-    return (isQuiet ? "Quiet" : "") + std::string(kinds[int(kind)]) + std::array{"Producer", "Filter", "Analyzer", "Output"}[int(role)];
+    return (isQuiet ? "Quiet" : "") + std::string(kinds[int(kind)]) +
+           std::array{"Producer", "Filter", "Analyzer", "Output"}[int(role)];
   }
 
   inline std::vector<std::string> selectEventsOf(ModuleModel const& module) {
@@ -105,7 +106,8 @@ namespace septum::test {
     backend.addParameter<std::string>("name", "cpu");
 
     parameters.addParameter<std::string>("processName", "TEST");
-    parameters.addParameter("source", component("source", job.hasRanges ? "ModelRangeSource" : "ModelSource", "Source"));
+    parameters.addParameter("source",
+                            component("source", job.hasRanges ? "ModelRangeSource" : "ModelSource", "Source"));
     parameters.addParameter("modules", modules);
     parameters.addParameter("paths", paths);
     parameters.addParameter("services", services);

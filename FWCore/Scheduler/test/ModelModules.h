@@ -286,7 +286,8 @@ namespace septum::test {
       if (occasion.id.luminosityBlock() == 0)
         return occasion;
       unsigned const stream = occasion.stream == edm::StreamID::invalidStreamID() ? 0 : occasion.stream + 1;
-      std::size_t const place = (index_ * internal::phaseCount + unsigned(occasion.phase)) * (job_.streams + 1) + stream;
+      std::size_t const place =
+          (index_ * internal::phaseCount + unsigned(occasion.phase)) * (job_.streams + 1) + stream;
       auto const lumi = static_cast<unsigned>(record->lumiCalls[place].add() + 1);
       if (occasion.id.luminosityBlock() != job_.lumiNumber(lumi))
         fail(labelOf(index_) + " gets its lumis out of order at " + nameOf(occasion.phase));

@@ -12,7 +12,8 @@ namespace septum::internal::offload {
       return static_cast<Slice const*>(store.findExtra(&store.cells[cell]));
     }
 
-    /// That of the part's first event, if a batch that the part has just left has the table. Otherwise its table is null.
+    /// That of the part's first event, if a batch that the part has just left has the table. Otherwise its table is
+    /// null.
     Slice sliceInEarlierBatch(Wiring::InputPort const& port, BatchPart const& part) {
       for (BatchPlace const& first : part.earlier) {
         auto const* const work = dynamic_cast<Work const*>(first.state);

@@ -156,7 +156,9 @@ namespace septum::internal::offload {
     std::size_t total = 0;
     for (Upload& source : tables) {
       auto const countOf = [&](unsigned event) { return source.sizes[event]; };
-      source.table = &work.addTable(*source.layout, source.stretches.empty() ? work.shapeOf(static_cast<unsigned>(source.sizes.size()), countOf) : work.shapeOf(source.stretches));
+      source.table = &work.addTable(
+          *source.layout, source.stretches.empty() ? work.shapeOf(static_cast<unsigned>(source.sizes.size()), countOf)
+                                                   : work.shapeOf(source.stretches));
       if (work.devices.isHost())
         joinOnHost(work, source);
       else
