@@ -13,6 +13,8 @@
 /// Declares the struct `Name`, which is one row of a table, and so the columns of `Table<Name>` and `TableView<Name>`:
 ///
 ///     SEPTUM_TABLE(Muon, (float, pt), (float, eta), (int, charge));
+///
+/// A third item, as in `(bool, isLoose, true)`, is the member's default: its value where a file lacks the column.
 #define SEPTUM_TABLE(Name, ...)                                                                                  \
   struct Name {                                                                                                  \
     SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_VALUE, __VA_ARGS__)                                           \
@@ -25,6 +27,8 @@
     static constexpr char const* septumTableName = #Name;                                                        \
     static constexpr char const* septumColumnNames[] = {                                                         \
         SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_NAME, __VA_ARGS__)};                                      \
+    static constexpr bool septumHasDefault[] = {                                                                 \
+        SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_HAS_DEFAULT, __VA_ARGS__)};                               \
     SEPTUM_DETAIL_LIST_TABLE(Name, #__VA_ARGS__)                                                                 \
     template <class SeptumTo, class SeptumFrom>                                                                  \
     SEPTUM_DETAIL_ANYWHERE static void septumCopy(SeptumTo& septumTo, SeptumFrom const& septumFrom) {            \
@@ -135,7 +139,7 @@ namespace septum {
     static internal::TableLayout const& septumLayout();
 
     Table() = default;
-    /// All values are 0.
+    /// All values are 0, or their defaults.
     explicit Table(std::size_t size) { resize(size); }
     Table(std::initializer_list<Row> rows) {
       reserve(rows.size());

@@ -29,13 +29,14 @@
 #define SEPTUM_DETAIL_EACH_COLUMN(action, ...) SEPTUM_DETAIL_SCAN4(SEPTUM_DETAIL_NEXT_COLUMN(action, __VA_ARGS__))
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
-#define SEPTUM_DETAIL_COLUMN_VALUE(type, name)                                                           \
+#define SEPTUM_DETAIL_COLUMN_VALUE(type, name, ...)                                                      \
   static_assert(::septum::internal::ColumnElement<type>, "Column '" #name "' must be a number or bool"); \
-  type name;
-#define SEPTUM_DETAIL_COLUMN_FIELD(type, name) SeptumField<type> name;
-#define SEPTUM_DETAIL_COLUMN_TYPE(type, name) , type
-#define SEPTUM_DETAIL_COLUMN_NAME(type, name) #name,
-#define SEPTUM_DETAIL_COLUMN_COPY(type, name) septumTo.name = septumFrom.name;
+  type name __VA_OPT__(= __VA_ARGS__);
+#define SEPTUM_DETAIL_COLUMN_FIELD(type, name, ...) SeptumField<type> name;
+#define SEPTUM_DETAIL_COLUMN_TYPE(type, name, ...) , type
+#define SEPTUM_DETAIL_COLUMN_NAME(type, name, ...) #name,
+#define SEPTUM_DETAIL_COLUMN_HAS_DEFAULT(type, name, ...) __VA_OPT__(!) false,
+#define SEPTUM_DETAIL_COLUMN_COPY(type, name, ...) septumTo.name = septumFrom.name;
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace septum::internal {

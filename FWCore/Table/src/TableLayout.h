@@ -18,6 +18,7 @@ namespace septum::internal {
     std::type_info const* info;
     Kind kind;
     std::size_t elementSize;
+    bool hasDefault;
   };
 
   /// The columns of one table. The array of pointers is the table's own.
@@ -37,6 +38,8 @@ namespace septum::internal {
     /// A table that is `size` rows of these columns, from row `first` on.
     void* (*borrow)(void* place, void const* const* columns, std::size_t first, std::size_t size);
     UntypedRows (*rows)(void const* table);
+    /// Writes a column's default, or else 0, so many times.
+    void (*fillWithDefault)(std::size_t column, void* values, std::size_t count);
 
     ColumnLayout const* begin() const { return columns; }
     ColumnLayout const* end() const { return columns + columnCount; }
@@ -89,7 +92,16 @@ namespace septum::internal {
 
   template <class Row, class... T, std::size_t... column>
   struct ColumnLayouts<Row, ColumnTypes<void, T...>, std::index_sequence<column...>> {
-    static constexpr ColumnLayout all[] = {{Row::septumColumnNames[column], &typeid(T), columnKind<T>, sizeof(T)}...};
+    static constexpr ColumnLayout all[] = {
+        {Row::septumColumnNames[column], &typeid(T), columnKind<T>, sizeof(T), Row::septumHasDefault[column]}...};
+
+    static void fillWithDefault(std::size_t wanted, void* values, std::size_t count) {
+      Table<Row> const oneRow(1);
+      void const* const value = TableAccess::rows<Row>(&oneRow).columns[wanted];
+      std::size_t const size = all[wanted].elementSize;
+      for (std::size_t index = 0; index != count; ++index)
+        std::memcpy(static_cast<char*>(values) + index * size, value, size);
+    }
   };
 
   template <TableRow Row>
@@ -98,7 +110,8 @@ namespace septum::internal {
                                              .columnCount = Row::SeptumColumnTypes::count,
                                              .make = &TableAccess::make<Row>,
                                              .borrow = &TableAccess::borrow<Row>,
-                                             .rows = &TableAccess::rows<Row>};
+                                             .rows = &TableAccess::rows<Row>,
+                                             .fillWithDefault = &ColumnLayouts<Row>::fillWithDefault};
 
   /// `T` is a `Table<Row>`, and `T::SeptumTableRow` its `Row`.
   template <class T>

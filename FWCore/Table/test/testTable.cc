@@ -11,6 +11,7 @@ namespace {
 
   // `size` is also the name of a member of every table.
   SEPTUM_TABLE(Cluster, (bool, good), (double, charge), (std::uint16_t, size), (int, row));
+  SEPTUM_TABLE(Graded, (double, weight), (short, grade, -3));
 
   using septum::Table;
   using septum::TableView;
@@ -33,6 +34,16 @@ namespace {
   }
 
 }  // namespace
+
+TEST_CASE("new rows have the members' defaults") {
+  Table<Graded> const table(2);
+  CHECK((table[1].grade == -3 && table[1].weight == 0));
+  auto const& layout = Table<Graded>::septumLayout();
+  CHECK((!layout.columns[0].hasDefault && layout.columns[1].hasDefault));
+  std::vector<short> grades(2);
+  layout.fillWithDefault(1, grades.data(), grades.size());
+  CHECK(grades == std::vector<short>{-3, -3});
+}
 
 TEST_CASE("new rows are zero, also where a table had shrunk") {
   CHECK(sizes(Table<Cluster>(2)) == Sizes{0, 0});
