@@ -16,6 +16,7 @@
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
 #include "FWCore/Scheduler/interface/Job.h"
 #include "FWCore/Sharding/interface/Shard.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 
 namespace {
 
@@ -140,6 +141,14 @@ namespace {
     }
   };
 
+  /// A signal that comes once the last event has been processed leaves the results whole.
+  class Interruption : public JobObserver {
+    void loopEnds() override {
+      if (stopSignal() != 0)
+        noteJobCutShort();
+    }
+  };
+
   int run(int argc, char** argv, Records& records) {
     auto const options = describeOptions();
     auto const given = parse(argc, argv, options);
@@ -161,16 +170,18 @@ namespace {
     Shard shard(configuration);
     TerminalProgress progress(shard.plannedEvents());
     Watchdog watchdog;
-    observers.insert(observers.end(), {&shard, &progress, &watchdog});
+    Interruption interruption;
+    observers.insert(observers.end(), {&shard, &progress, &watchdog, &interruption});
     Job job(configuration, stopRequested, observers);
     stopOnSignals(stopRequested);
     job.run();
     if (given.count("shard") > 0)
-      finishShard(!stopRequested);
-    if (stopSignal() == 0)
+      finishShard(!wasJobCutShort());
+    if (!wasJobCutShort())
       return 0;
-    std::cerr << "The job was cut short by a signal (" << strsignal(stopSignal()) << "). Its outputs are complete "
-              << "for the events that it processed.\n";
+    std::cerr << "The job was cut short by a signal (" << strsignal(stopSignal()) << ").\n";
+    for (auto const& name : jobFiles().written)
+      std::cerr << "It has written '" << name << "'.\n";
     return edm::errors::CaughtSignal;
   }
 

@@ -138,6 +138,11 @@ namespace septum::internal {
         return description;
       }
 
+      bool mayHoldNulls(std::string const& column) const override {
+        PythonLock const lock;
+        return call(file_.get(), "may_hold_nulls", "s", column.c_str()).get() == Py_True;
+      }
+
       std::uint64_t bytesOf(std::string const& column) const override {
         PythonLock const lock;
         return PyLong_AsUnsignedLongLong(call(file_.get(), "size", "s", column.c_str()).get());

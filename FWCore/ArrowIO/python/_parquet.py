@@ -158,6 +158,15 @@ class File:
     def describe(self, name: str) -> _Leaf | None:
         return self._leaves.get(name)
 
+    def may_hold_nulls(self, name: str) -> bool:
+        """Statistics count an empty list as a null too."""
+        position = self._leaves[name].position
+        levels = self._metadata.schema.column(position)
+        statistics = (group.column(position).statistics for group in self._groups)
+        return levels.max_definition_level > levels.max_repetition_level and not all(
+            each is not None and each.has_null_count and each.null_count == 0 for each in statistics
+        )
+
     def size(self, name: str) -> int:
         """Roughly, in bytes, once it is decoded."""
         if name not in self._sizes:

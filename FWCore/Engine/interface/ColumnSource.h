@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "FWCore/Framework/src/Input.h"
@@ -11,6 +12,8 @@
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 
 namespace septum::internal {
+
+  class KeepRules;
 
   /// The rows that some events have in a table, where they lie side by side.
   struct TableStretch {
@@ -46,6 +49,8 @@ namespace septum::internal {
     std::uint64_t first = 0, count = 0;
     /// False if another shard goes on after them.
     bool endJob = false;
+    /// How many all shards process together.
+    std::uint64_t countInJob = count;
   };
 
   /// A second base class for a source that hands out many events at once. Its `readEvent` is never called, and its
@@ -65,9 +70,23 @@ namespace septum::internal {
     ~RangeSource() = default;
   };
 
+  /// What the job's modules may want of its input, as far as that is known before any product has been looked up.
+  struct InputDemand {
+    std::vector<KeepRules const*> outputCommands;
+    /// The labels of the job's own modules and aliases.
+    std::set<std::string> ownLabels;
+    /// Those that this process cannot answer.
+    std::vector<Input> earlierInputs;
+    /// Whether a module other than an output takes products that it has not named.
+    bool takesUnnamed = false;
+  };
+
   /// Such a source that could make far more products than a job wants: the columns of a file.
   class ColumnSource : public RangeSource {
   public:
+    /// Comes first. The source decides by it whether to look at all its files, or only at the first.
+    virtual void prepareFor(InputDemand demand) = 0;
+
     /// Each column in its own type, for modules that choose among all products. This declares none of them.
     virtual std::vector<ProductRecord> offerColumns() = 0;
 

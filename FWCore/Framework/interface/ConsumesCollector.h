@@ -38,9 +38,10 @@ namespace edm {
     EDGetToken consumes(TypeToGet const& type, InputTag const& tag) const {
       return EDGetToken(declarer_->input({&type.type().typeInfo()}, tag, branch));
     }
+    /// As `consumes`, but an input file may lack it. The handle is then invalid.
     template <class T, BranchType branch = InEvent>
     EDGetTokenT<T> mayConsume(InputTag const& tag) const {
-      return consumes<T, branch>(tag);
+      return EDGetTokenT<T>(declarer_->optional(declarer_->input(septum::internal::wantedType<T>, tag, branch)));
     }
     template <class T, BranchType branch = InEvent>
     void consumesMany() const {

@@ -44,6 +44,11 @@ namespace septum::internal {
     return TokenIndex(inputs_++);
   }
 
+  TokenIndex Declarer::optional(TokenIndex input) {
+    state_->inputs[Token(input).index()].isOptional = true;
+    return input;
+  }
+
   TokenIndex Declarer::output(ProductType const& type, std::string const& instance, edm::Transition transition) {
     auto& outputs = state_->outputs;
     auto const isSame = [&](edm::ProductDescription const& other) {

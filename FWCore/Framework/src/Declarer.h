@@ -19,6 +19,8 @@ namespace septum::internal {
     ~Declarer();
 
     TokenIndex input(WantedType type, edm::InputTag const& tag, edm::BranchType branch);
+    /// Says of an input that a file may lack it, and returns the same index.
+    TokenIndex optional(TokenIndex input);
     TokenIndex output(ProductType const& type, std::string const& instance, edm::Transition transition);
     /// For a source: a product that an earlier process made, under the names and id that it had there.
     TokenIndex earlierOutput(ProductRecord record);

@@ -87,7 +87,8 @@ namespace septum::internal {
     if (!input->whyMissing.empty())
       *error << '\n' << input->whyMissing;
     else if (input->product && input->product->septumRecord.isColumn)
-      *error << "\nThe input file holds a null there. Use getHandle, and test whether it is valid.";
+      *error
+          << "\nThe input file lacks that column, or holds a null there. Use getHandle, and test whether it is valid.";
     else if (input->product)
       *error << "\nModule '" << input->product->moduleLabel()
              << "' declares it, but has not put it: a filter kept it from running, or it ran and put nothing.";

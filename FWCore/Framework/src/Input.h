@@ -54,6 +54,8 @@ namespace septum::internal {
     std::vector<edm::ProductDescription const*> const* catalog = nullptr;
     /// It resolves only if the module's input before it did not.
     bool isFallback = false;
+    /// Whether an input file may lack it, as after `mayConsume`.
+    bool isOptional = false;
     /// The product, if it is a column that was read for this request alone.
     void const* fetched = nullptr;
     /// Why the source has no such column, if it was asked.

@@ -45,6 +45,23 @@ namespace septum::internal {
     return rule && rule->keeps && (rule->label == product.moduleLabel() || rule->type == product.friendlyClassName());
   }
 
+  bool KeepRules::mayKeepOtherInstances(edm::ProductDescription const& product) const {
+    for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule)
+      if ((rule->keeps || rule->instance == "*") && matchesWildcard(rule->label, product.moduleLabel()) &&
+          matchesWildcard(rule->process, product.processName()) &&
+          (rule->type == "*" || matchesWildcard(rule->type, product.friendlyClassName())))
+        return rule->keeps;
+    return false;
+  }
+
+  bool KeepRules::mayKeepOtherLabels(std::set<std::string> const& labels) const {
+    for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule)
+      if (rule->keeps ? !labels.contains(rule->label)
+                      : rule->type == "*" && rule->label == "*" && rule->instance == "*" && rule->process == "*")
+        return rule->keeps;
+    return false;
+  }
+
   bool KeepRules::dropsByName(std::string const& column) const {
     for (auto rule = rules_.rbegin(); rule != rules_.rend(); ++rule)
       if (matchesWildcard(rule->label, "source") &&

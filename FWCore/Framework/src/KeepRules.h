@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ namespace septum::internal {
     bool keeps(edm::ProductDescription const& product) const;
     /// Whether the rule that keeps it spells out its label or its type, or a column's name.
     bool keepsByName(edm::ProductDescription const& product) const;
+    /// False if it keeps nothing that differs from this product in its instance alone.
+    bool mayKeepOtherInstances(edm::ProductDescription const& product) const;
+    /// False if it keeps nothing but products with these labels.
+    bool mayKeepOtherLabels(std::set<std::string> const& labels) const;
     /// Whether a rule that spells out the name of the source's column drops it, and no later one keeps it.
     bool dropsByName(std::string const& column) const;
 

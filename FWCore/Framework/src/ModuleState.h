@@ -19,6 +19,7 @@ namespace edm {
 namespace septum::internal {
 
   class InputHistory;
+  class KeepRules;
 
   using Cache = std::shared_ptr<void const>;
 
@@ -55,6 +56,9 @@ namespace septum::internal {
     ModuleState const* source = nullptr;
     /// For a source that reads files: what they say of the processes that made them.
     std::shared_ptr<InputHistory const> inputHistory;
+    /// For an output module: what it keeps, and whether its limit in `maxEvents.output` has kept an event from it.
+    std::shared_ptr<KeepRules const> outputCommands;
+    bool hasTurnedEventsAway = false;
 
     /// The `Interest`s of its class. It may change them until `ModuleMaker::planned` returns.
     unsigned interests = 0;

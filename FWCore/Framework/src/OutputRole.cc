@@ -50,13 +50,14 @@ namespace septum::internal {
     for (auto const& process : selectingProcesses(parameters))
       if (process != processName())
         consumes<edm::TriggerResults>(edm::InputTag("TriggerResults", "", process));
-    KeepRules const rules(commands, "outputCommands");
+    septumState().outputCommands = std::make_shared<KeepRules const>(commands, "outputCommands");
+    KeepRules const& rules = *septumState().outputCommands;
     commandCheck_ = std::make_shared<KeepRuleCheck>(rules);
     if (auto* const registry = septumDeclarer.state().registry; registry && commandCheck_->isNeeded())
       registry->watchPostBeginJob([check = commandCheck_, label = description().moduleLabel()] {
         check->report("the outputCommands of '" + label + "'", "the job");
       });
-    callWhenNewProductsRegistered([this, rules](auto const& product) {
+    callWhenNewProductsRegistered([this, &rules](auto const& product) {
       commandCheck_->see(product);
       if (product.septumRecord.type->isTransient || !rules.keeps(product) ||
           !septumTakes(product, rules.keepsByName(product)))

@@ -38,8 +38,8 @@ namespace septum::internal {
     /// The id of the module that puts it.
     unsigned producer = 0;
     std::string label = {}, instance = {}, process = {}, moduleType = {};
-    /// How many inputs of the job's modules resolve to it, and how many of those are fallbacks.
-    unsigned readers = 0, fallbackReaders = 0;
+    /// How many inputs of the job's modules resolve to it, and how many of those are fallbacks, or optional.
+    unsigned readers = 0, fallbackReaders = 0, optionalReaders = 0;
     /// Whether it is made from the columns of an input file, whose name or prefix is then its instance.
     bool isColumn = false;
     /// 0 if this process makes it, 1 if the one before did, and so on.

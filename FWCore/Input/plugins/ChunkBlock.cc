@@ -20,7 +20,11 @@ namespace septum::internal {
   }  // namespace
 
   ChunkBlock::ChunkBlock(std::shared_ptr<Chunk const> chunk, ColumnProducts& columns, StoredInput const& stored)
-      : chunk_(std::move(chunk)), columns_(columns), stored_(stored.isUsed() ? &stored : nullptr) {
+      : chunk_(std::move(chunk)),
+        columns_(columns),
+        stored_(stored.isUsed() ? &stored : nullptr),
+        details_(stored.detailsOf(*chunk_)),
+        isPlain_(!stored_ && details_.areAlike()) {
     if (!chunk_->selectsAll) {
       rows_.reserve(chunk_->selectedCount);
       for (std::uint32_t row = 0; row != chunk_->size; ++row)
@@ -47,15 +51,18 @@ namespace septum::internal {
     return first;
   }
 
-  void ChunkBlock::identify(EventIdentity& identity, unsigned position) const {
+  inline edm::EventID ChunkBlock::identifyAlike(EventIdentity& identity, unsigned position) const {
     std::size_t const row = rowAt(position);
     auto const* const numbers = chunk_->eventNumbersIfRead();
     edm::EventID const id(chunk_->runs[row], chunk_->lumis[row], numbers ? numbers[row] : 0);
+    identity.set(details_.common());
     identity.setID(id);
     identity.takeNumberFrom(numbers ? nullptr : this, position);
-    // Either all of a job's events have details, or none.
-    if (stored_)
-      identity.set(stored_->withDetails(id, *chunk_, row));
+    return id;
+  }
+
+  void ChunkBlock::identify(EventIdentity& identity, unsigned position) const {
+    identity.set(details_.of(identifyAlike(identity, position), rowAt(position)));
   }
 
   edm::EventNumber_t ChunkBlock::eventNumberAt(unsigned position) const {
@@ -65,8 +72,11 @@ namespace septum::internal {
   void ChunkBlock::bind(ProductStore& event, unsigned position) const {
     event.origin = this;
     event.positionInOrigin = position;
-    identify(event.identity, position);
+    identifyAlike(event.identity, position);
     put(early_, event, rowAt(position));
+    if (isPlain_)
+      return;
+    identify(event.identity, position);
     if (stored_)
       stored_->putProducts(*chunk_, rowAt(position), event);
   }

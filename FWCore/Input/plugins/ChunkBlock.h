@@ -22,6 +22,11 @@ namespace septum::internal {
     /// Where the run or lumi of the event at `first` ends, or `end` if that comes sooner.
     unsigned endOfScope(unsigned first, unsigned end, RangeSource::Within within) const;
 
+    /// Without the event's number.
+    edm::EventAuxiliary identityAt(std::size_t row) const {
+      return details_.of({chunk_->runs[row], chunk_->lumis[row], 0}, row);
+    }
+
     unsigned size() const override { return static_cast<unsigned>(rows_.empty() ? chunk_->size : rows_.size()); }
     void identify(EventIdentity& identity, unsigned position) const override;
     edm::EventNumber_t eventNumberAt(unsigned position) const override;
@@ -33,10 +38,16 @@ namespace septum::internal {
     void fetchColumn(Input& request, ProductStore& event) const override;
 
   private:
+    /// Gives the event its id, which it returns, and the details of the chunk's first.
+    edm::EventID identifyAlike(EventIdentity& identity, unsigned position) const;
+
     std::shared_ptr<Chunk const> const chunk_;
     ColumnProducts& columns_;
     /// Null unless the file has products of earlier processes.
     StoredInput const* const stored_;
+    EventDetails const details_;
+    /// Whether its events have only columns, and differ only in their ids.
+    bool const isPlain_;
     /// Empty if every row is selected.
     std::vector<std::uint32_t> rows_;
     std::vector<PlacedProduct> early_, late_;

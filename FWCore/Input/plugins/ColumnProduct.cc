@@ -119,10 +119,6 @@ namespace septum::internal {
     auto const* type = wanted.described;
     if (wanted.viewOf && *wanted.viewOf == typeid(std::string const*))
       type = &productTypeOf<std::vector<std::string>>;
-    // A module that watches products asks for what it was shown, and does not describe it.
-    if (auto const column = !type && file ? file->find(name) : std::nullopt;
-        column && *naturalType(column->type).info == *wanted.info)
-      type = &naturalType(column->type);
     if (!type || !type->shape)
       return std::nullopt;
     if (type->shape->kind == Shape::Kind::Table)
@@ -147,55 +143,58 @@ namespace septum::internal {
       auto const joined = [&](char separator) {
         return prefix.empty() ? column.name : prefix + separator + column.name;
       };
-      product.requests_.push_back({joined('_'), {element, 1}, joined('.')});
+      product.requests_.push_back({joined('_'), {element, 1}, joined('.'), column.hasDefault});
     }
     // Plain numbers, such as MET_pt and MET_phi, are a table of one row.
-    auto const isScalar = [file](std::string const& name) {
-      auto const column = file ? file->find(name) : std::nullopt;
-      return column && column->type && column->type->depth == 0;
-    };
-    if (isScalar(product.requests_[0].name) || isScalar(product.requests_[0].otherName))
-      for (auto& request : product.requests_)
-        request.type.depth = 0;
+    std::optional<ColumnType> known;
+    for (auto const& request : product.requests_)
+      if (file && !known)
+        known = file->find(file->nameOf(request)).value_or(ColumnDescription{}).type;
+    for (auto& request : product.requests_) {
+      request.type.depth = known && known->depth == 0 ? 0 : 1;
+      request.takesNumbersAsLists = !known;
+    }
     return product;
   }
 
-  ColumnProduct::InChunk::InChunk(ColumnProduct const& product,
-                                  std::vector<Column const*> const& columns,
-                                  Chunk const& chunk)
+  ColumnProduct::InChunk::InChunk(ColumnProduct const& product, std::vector<Column const*> columns, Chunk const& chunk)
       : product_(&product), table_(product.table_), column_(columns[0]) {
-    auto const& requests = product.requests_;
     auto const rows = column_->entries();
     bool const isList = column_->type().depth != 0;
+    if (table_ && std::ranges::any_of(columns, &Column::hasNulls)) {
+      completed_ = std::make_unique<CompletedTable>(*table_, columns);
+      columns = completed_->columns();
+      column_ = columns[0];
+      if (completed_->absences().hasNulls())
+        nulls_ = &completed_->absences();
+    } else if (column_->hasNulls()) {
+      nulls_ = column_;
+    }
     if (table_ && !isList) {
       oneRowEach_.reset(new Column::Offset[rows + 1]);
       std::iota(oneRowEach_.get(), oneRowEach_.get() + rows + 1, 0);
     }
     offsets_ = isList ? column_->offsets() : oneRowEach_.get();
+    auto const& requests = product.requests_;
     for (auto const* const column : columns) {
       if (isList && column != column_ && !std::equal(offsets_, offsets_ + rows + 1, column->offsets())) {
         auto const row = std::mismatch(offsets_, offsets_ + rows + 1, column->offsets()).first - offsets_ - 1;
         throw edm::Exception(edm::errors::FileReadError)
-            << "The columns '" << requests[0].name << "' and '" << requests[numbers_.size()].name << "' of '" << chunk.file->path()
-            << "' do not form a table: their lists differ in size at entry " << chunk.firstEntry + row << '.';
+            << "The columns '" << requests[0].name << "' and '" << requests[numbers_.size()].name << "' of '"
+            << chunk.file->path() << "' do not form a table: their lists differ in size at entry "
+            << chunk.firstEntry + row << '.';
       }
       numbers_.push_back(column->numbers<std::byte>());
-      if (column->hasNulls())
-        withNulls_.push_back(column);
     }
   }
 
   bool ColumnProduct::InChunk::findRows(std::size_t first, unsigned count, std::vector<TableStretch>& found) const {
-    for (std::size_t row = first; !withNulls_.empty() && row != first + count; ++row)
-      if (isNull(row))
+    for (std::size_t row = first; nulls_ && row != first + count; ++row)
+      if (nulls_->isNull(row))
         return false;
     if (table_)
       found.push_back({numbers_.data(), offsets_ + first, count});
     return table_ != nullptr;
-  }
-
-  bool ColumnProduct::InChunk::isNull(std::size_t row) const {
-    return std::ranges::any_of(withNulls_, [row](Column const* column) { return column->isNull(row); });
   }
 
   void const* ColumnProduct::makeCopy(InChunk const& bound, void* place, std::size_t row) {

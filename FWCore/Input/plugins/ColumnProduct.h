@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/Input/plugins/CompletedTable.h"
 #include "FWCore/Input/src/Chunk.h"
 #include "FWCore/Table/src/TableLayout.h"
 
@@ -30,11 +31,11 @@ namespace septum::internal {
     class InChunk {
     public:
       /// Takes a column for each request. Throws FileReadError if they do not form a table.
-      InChunk(ColumnProduct const& product, std::vector<Column const*> const& columns, Chunk const& chunk);
+      InChunk(ColumnProduct const& product, std::vector<Column const*> columns, Chunk const& chunk);
 
-      /// Constructs it at `place` or, if that is null, on the heap. Returns null if the file holds a null.
+      /// Constructs it at `place` or, if that is null, on the heap. Returns null if the event lacks it.
       void const* make(void* place, std::size_t row) const {
-        if (!withNulls_.empty() && isNull(row)) [[unlikely]]
+        if (nulls_ && nulls_->isNull(row)) [[unlikely]]
           return nullptr;
         if (table_)
           return table_->borrow(place, numbers_.data(), offsets_[row], offsets_[row + 1] - offsets_[row]);
@@ -47,15 +48,16 @@ namespace septum::internal {
 
     private:
       friend class ColumnProduct;
-      [[gnu::noinline]] bool isNull(std::size_t row) const;
 
       ColumnProduct const* product_;
       TableLayout const* table_;
       Column const* column_;  // the first
       Column::Offset const* offsets_;
       std::vector<void const*> numbers_;
-      std::vector<Column const*> withNulls_;
-      /// On the heap, so that it stays where it is.
+      /// Its nulls are the events that lack the product. Null if all have it.
+      Column const* nulls_ = nullptr;
+      // On the heap, so that they stay where they are.
+      std::unique_ptr<CompletedTable> completed_;
       std::unique_ptr<Column::Offset[]> oneRowEach_;
     };
 

@@ -13,26 +13,37 @@ namespace septum::internal {
     return record;
   }
 
+  bool ColumnProducts::mayStoreColumns(KeepRules const& outputCommands) const {
+    std::vector types{textType(1), textType(2)};
+    for (unsigned depth = 0; depth <= 2; ++depth)
+      for (auto number = static_cast<int>(Number::Bool); number <= static_cast<int>(Number::Double); ++number)
+        types.push_back({static_cast<Number>(number), depth});
+    return std::ranges::any_of(types, [&](ColumnType type) {
+      edm::ProductDescription const column(recordOf(naturalType(type), {}));
+      return outputCommands.mayKeepOtherInstances(column) && inputCommands_.mayKeepOtherInstances(column);
+    });
+  }
+
+  void ColumnProducts::prepareFor(InputDemand demand) {
+    bool const mayStore =
+        std::ranges::any_of(demand.outputCommands, [this](auto* rules) { return mayStoreColumns(*rules); });
+    stored_.prepareFor(std::move(demand), mayStore, reader_);
+  }
+
   std::vector<ProductRecord> ColumnProducts::offerColumns() {
-    seenColumns_.clear();
-    auto records = reader_.file() ? unseenColumns(*reader_.file()) : std::vector<ProductRecord>{};
-    // An output has the ids, whichever file has such columns.
-    seenColumns_.insert({"run", "luminosityBlock", "event"});
-    return records;
-  }
-
-  std::vector<ProductRecord> ColumnProducts::unofferedColumns(InputFile const& file) {
-    return seenColumns_.empty() ? std::vector<ProductRecord>{} : unseenColumns(file);
-  }
-
-  std::vector<ProductRecord> ColumnProducts::unseenColumns(InputFile const& file) {
     std::vector<ProductRecord> records;
-    for (auto const& name : file.columnNames())
-      if (seenColumns_.insert(name).second) {
-        auto record = recordOf(naturalType(file.find(name).value_or(ColumnDescription{}).type), name);
-        if (!(isHidden && isHidden(name)) && inputCommands_.keeps(edm::ProductDescription(record)))
-          records.push_back(std::move(record));
-      }
+    auto const offer = [&](std::string const& name, std::optional<ColumnType> type) {
+      auto record = recordOf(naturalType(type), name);
+      if (inputCommands_.keeps(edm::ProductDescription(record)) && offered_.emplace(name, record.type).second)
+        records.push_back(std::move(record));
+    };
+    if (InputSurvey const* const survey = stored_.survey())
+      for (auto const& column : survey->columns())
+        offer(column.name, column.type);
+    else if (InputFile const* const file = reader_.file())
+      for (auto const& name : file->columnNames())
+        if (!stored_.owns(name))
+          offer(name, file->find(name).value_or(ColumnDescription{}).type);
     return records;
   }
 
@@ -50,7 +61,11 @@ namespace septum::internal {
   void ColumnProducts::columnWanted(Input& input, edm::ModuleDescription const& consumer) {
     auto const& name = input.tag.instance();
     auto const* const file = reader_.file();
-    auto product = ColumnProduct::of(input.type, name, file);
+    WantedType wanted = input.type;
+    // A module that watches products asks for what it was shown, and does not describe it.
+    if (auto const offer = offered_.find(name); offer != offered_.end() && *offer->second->info == *wanted.info)
+      wanted.described = offer->second;
+    auto product = ColumnProduct::of(wanted, name, file);
     if (!product) {
       // A name that is no column may be a product that an earlier job stored.
       if (file && file->find(name) && *input.type.info != typeid(UnsupportedColumn))
@@ -58,8 +73,13 @@ namespace septum::internal {
       return;
     }
     input.whyMissing = whyDropped(*product, file);
-    if (!input.whyMissing.empty() || !declared_.emplace(*product->type().info, name).second)
+    if (!input.whyMissing.empty())
       return;
+    if (auto const [known, isNew] = declared_.try_emplace({*product->type().info, name}, outputs_.size()); !isNew) {
+      if (!input.isOptional)
+        outputs_[known->second].consumer = &consumer;
+      return;
+    }
     declarer_.output(product->type(), name, edm::Transition::Event);
     auto& declared = declarer_.state().outputs;
     declared.back().septumRecord.isColumn = true;
@@ -71,11 +91,18 @@ namespace septum::internal {
       return &declarer_.state().outputs[output.index].septumRecord;
     };
     std::erase_if(outputs_, [&](Output const& output) { return recordOf(output)->readers == 0; });
+    auto const isOptional = [&](Output const& output) {
+      return recordOf(output)->readers == recordOf(output)->optionalReaders;
+    };
+    // What one module requires is read once, and not again for those that could do without it.
+    std::ranges::stable_sort(outputs_, {}, isOptional);
     for (auto& output : outputs_) {
       output.place = *recordOf(output);
       try {
-        for (auto const& request : output.product.requests())
+        for (auto request : output.product.requests()) {
+          request.isOptional |= isOptional(output);
           output.positions.push_back(reader_.request(request));
+        }
       } catch (cms::Exception& error) {
         error.addContext("Finding the inputs of " + output.consumer->moduleName() + "/'" +
                          output.consumer->moduleLabel() + "'");
@@ -133,7 +160,7 @@ namespace septum::internal {
       auto found = chunk.columnsOnDemand.find(wanted);
       if (found == chunk.columnsOnDemand.end()) {
         // Old code asks whether a handle is valid, to tell data from simulation.
-        if (auto const& name = chunk.file->nameOf(wanted); !chunk.file->find(name)) {
+        if (auto const& name = chunk.file->nameOf(wanted); !wanted.isOptional && !chunk.file->find(name)) {
           request.whyMissing = chunk.file->explainMissing(name);
           return;
         }
@@ -144,7 +171,10 @@ namespace septum::internal {
       columns.push_back(&found->second);
     }
     request.product = &*description;
-    if (void const* const made = ColumnProduct::InChunk(*product, columns, chunk).make(nullptr, row))
+    auto& bound = chunk.productsOnDemand[&*product];
+    if (!bound)
+      bound = std::make_shared<ColumnProduct::InChunk>(*product, columns, chunk);
+    if (void const* const made = static_cast<ColumnProduct::InChunk const*>(bound.get())->make(nullptr, row))
       request.fetched = event.keepExtra(nullptr, {made, product->type().deleteFromHeap});
   }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -14,24 +13,20 @@
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/Input/plugins/ColumnProduct.h"
 #include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Output/src/StoredInput.h"
 
 namespace septum::internal {
 
   /// The part of PoolSource that turns columns into products.
   class ColumnProducts : public ColumnSource {
   public:
-    ColumnProducts(Declarer& declarer, EventReader& reader, KeepRules const& inputCommands)
-        : declarer_(declarer), reader_(reader), inputCommands_(inputCommands) {}
+    ColumnProducts(Declarer& declarer, EventReader& reader, StoredInput& stored, KeepRules const& inputCommands)
+        : declarer_(declarer), reader_(reader), stored_(stored), inputCommands_(inputCommands) {}
 
+    void prepareFor(InputDemand demand) override;
     std::vector<ProductRecord> offerColumns() override;
     void columnWanted(Input& input, edm::ModuleDescription const& consumer) override;
     void allowLateProducts(std::set<unsigned> const& cells) override;
-
-    /// If columns were offered, those of a later file that were not, each once in the job.
-    std::vector<ProductRecord> unofferedColumns(InputFile const& file);
-
-    /// Columns for which it is true are not offered.
-    std::function<bool(std::string const& column)> isHidden;
 
     /// Once the job is planned, asks the reader for the columns of the products that modules will read.
     void requestColumns();
@@ -48,6 +43,7 @@ namespace septum::internal {
     struct Output {
       ColumnProduct product;
       std::size_t index;  // among the source's outputs
+      /// For messages: if possible, one that cannot do without it.
       edm::ModuleDescription const* consumer;
       ProductPlace place = {};
       bool isLate = false;
@@ -64,17 +60,19 @@ namespace septum::internal {
     using Key = std::pair<std::type_index, std::string>;
 
     ProductRecord recordOf(ProductType const& type, std::string const& name) const;
-    std::vector<ProductRecord> unseenColumns(InputFile const& file);
+    bool mayStoreColumns(KeepRules const& outputCommands) const;
     /// Empty unless `inputCommands` drops one of its columns.
     std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
     Undeclared& undeclared(Input const& request, InputFile const& file);
 
     Declarer& declarer_;
     EventReader& reader_;
+    StoredInput& stored_;
     KeepRules const& inputCommands_;
     std::vector<Output> outputs_;
-    std::set<Key> declared_;
-    std::set<std::string> seenColumns_;
+    /// With their positions in `outputs_`.
+    std::map<Key, std::size_t> declared_;
+    std::map<std::string, ProductType const*> offered_;
     std::mutex undeclaredMutex_;
     std::map<Key, Undeclared> undeclared_;
     /// That of the latest request of a legacy module, which may have opened it again.

@@ -72,10 +72,7 @@ namespace septum::internal {
     PoolSource(edm::ParameterSet const& parameters, edm::InputSourceDescription const& description)
         : InputSource(parameters, description),
           OpenInput(parameters, septumDeclarer, readerOptions(parameters)),
-          ColumnProducts(septumDeclarer, reader, inputCommands) {
-      isHidden = [this](std::string const& column) { return stored.owns(column); };
-      stored.findLateColumns = [this](InputFile const& file) { return unofferedColumns(file); };
-    }
+          ColumnProducts(septumDeclarer, reader, stored, inputCommands) {}
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
       edm::ParameterSetDescription description;
@@ -135,7 +132,7 @@ namespace septum::internal {
       std::size_t const available = block_->positionOf(stored.nextScopeEntry() - chunk.firstEntry) - first;
       unsigned const end = block_->endOfScope(first, first + static_cast<unsigned>(std::min(most, available)), within);
       reader.skip(block_->rowAt(end - 1) - reader.position());
-      identity = stored.withDetails({reader.run(), reader.lumi(), 0}, chunk, reader.position());
+      identity = block_->identityAt(reader.position());
       range.count += end - first;
       return end - first;
     }

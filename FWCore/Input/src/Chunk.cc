@@ -11,6 +11,7 @@ namespace septum::internal {
     numbering.reset();
     file.reset();
     marks.clear();
+    productsOnDemand.clear();
     columnsOnDemand.clear();
   }
 

@@ -58,6 +58,8 @@ namespace septum::internal {
     std::vector<Column> columns;
     /// Those that legacy modules have asked for since. Whoever adds them supplies the lock.
     mutable std::map<ColumnRequest, Column> columnsOnDemand;
+    /// What the source has made of those, for as long as products may point into it. Under the same lock.
+    mutable std::map<void const*, std::shared_ptr<void const>> productsOnDemand;
 
     std::shared_ptr<EventNumbering const> numbering;
 

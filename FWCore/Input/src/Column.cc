@@ -63,6 +63,14 @@ namespace septum::internal {
     return depth == wanted.depth && isText == wanted.isText && widens(element, wanted.element);
   }
 
+  std::optional<ColumnType> commonType(ColumnType left, ColumnType right) {
+    for (auto number = static_cast<int>(Number::Bool); number <= static_cast<int>(Number::Double); ++number)
+      if (ColumnType const type{static_cast<Number>(number), left.depth, left.isText};
+          left.widensTo(type) && right.widensTo(type))
+        return type;
+    return std::nullopt;
+  }
+
   Column::Column(ColumnType type) : type_(type), elementSize_(sizeOf(type.element)), levels_(type.depth) { clear(); }
 
   void Column::addLists(unsigned level, std::size_t count, std::size_t size) {
@@ -77,6 +85,17 @@ namespace septum::internal {
       return;
     auto const present = entry - nulls_.size();
     *std::fill_n(nulls_.grow(present + 1), present, false) = true;
+  }
+
+  void Column::addNulls(std::size_t count) {
+    if (count == 0)
+      return;
+    markNull(entries());
+    std::fill_n(nulls_.grow(count - 1), count - 1, true);
+    if (type_.depth == 0)
+      std::fill_n(addNumbers(count), count * elementSize_, std::byte{});
+    else
+      addLists(0, count, 0);
   }
 
   void Column::append(Column const& other, std::size_t first, std::size_t count) {
@@ -95,11 +114,7 @@ namespace septum::internal {
       appendItems(other, 1, bounds[first], bounds[entry]);
       if (entry == end)
         break;
-      markNull(entries());
-      if (type_.depth == 0)
-        std::fill_n(addNumbers(1), elementSize_, std::byte{});
-      else
-        addList(0, 0);
+      addNulls(1);
       ++entry;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -82,6 +83,9 @@ namespace septum::internal {
     auto operator<=>(ColumnType const&) const = default;
   };
 
+  /// The narrowest type that both can be read as without loss, if there is one.
+  std::optional<ColumnType> commonType(ColumnType left, ColumnType right);
+
   constexpr ColumnType textType(unsigned depth = 1) { return {Number::Int8, depth, true}; }
 
   /// The values of consecutive entries, end to end. The lists of level 0 are the entries; each further level has the
@@ -152,6 +156,8 @@ namespace septum::internal {
 
     /// Entries are marked in order.
     void markNull(std::size_t entry);
+    /// Adds null entries, which are 0 or empty.
+    void addNulls(std::size_t count);
 
     /// Copies `count` entries of `other`, from `first` on, whose type must widen to this one.
     void append(Column const& other, std::size_t first, std::size_t count);

@@ -37,11 +37,15 @@ namespace septum::internal {
     if (auto const known = positions_.find(request); known != positions_.end())
       return known->second;
     // A table's column and the same one by itself, as when a skim keeps it, are decoded once.
-    if (auto const plain = positions_.find({request.name, request.type});
-        plain != positions_.end() && file() && file()->nameOf(request) == request.name)
-      return positions_[request] = plain->second;
-    if (file() && file()->nameOf(request) == request.name)
-      positions_.emplace(ColumnRequest{request.name, request.type}, requests_.size());
+    auto const serves = [&](ColumnRequest const& known) {
+      return (!known.isOptional || request.isOptional) && known.takesNumbersAsLists == request.takesNumbersAsLists &&
+             (known.otherName == request.otherName || (known.otherName.empty() && !known.isOptional) ||
+              (request.otherName.empty() && file() && file()->nameOf(known) == request.name));
+    };
+    for (auto known = positions_.lower_bound({request.name, request.type});
+         known != positions_.end() && known->first.name == request.name && known->first.type == request.type; ++known)
+      if (serves(requests_[known->second]))
+        return positions_[request] = known->second;
     if (scan_)
       scan_->request(request);
     requests_.push_back(request);

@@ -42,6 +42,9 @@ namespace septum::internal {
     std::optional<ColumnType> type = {};
     /// Whether its reader gives one more level than `type` has: a list of one value or, for a null, of none.
     bool isOptional = false;
+
+    /// As in a Parquet file whose writer saw only nulls, and so no type.
+    bool hasNoValues() const { return !type && storedType == "null"; }
   };
 
   /// No two of its methods are called at the same time.
@@ -61,8 +64,10 @@ namespace septum::internal {
     /// decoding what comes before; `entries()` if there is none. `entry` is less than that.
     virtual std::uint64_t groupBoundary(std::uint64_t /*entry*/) const { return entries(); }
 
-    // These two are for a column whose description has a type.
+    // These three are for a column whose description has a type.
 
+    /// Whether the file's metadata leave room for a null entry that `isOptional` does not tell of.
+    virtual bool mayHoldNulls(std::string const& /*column*/) const { return false; }
     /// Roughly the memory that all its entries take.
     virtual std::uint64_t bytesOf(std::string const& column) const = 0;
     /// The result does not outlive this reader.

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "FWCore/Input/src/ColumnAdapters.h"
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/PluginManager/src/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
@@ -160,6 +161,19 @@ namespace septum::internal {
     return hasOtherName ? request.otherName : request.name;
   }
 
+  bool InputFile::mayHoldNulls(std::string const& column) const try {
+    std::scoped_lock const lock{mutex_};
+    auto const description = find(column);
+    return description && description->type && (description->isOptional || reader().mayHoldNulls(column));
+  } catch (std::runtime_error const& error) {
+    throw openError(path_, error.what());
+  }
+
+  void InputFile::setPresenceFields(std::map<std::string, std::string> fields) {
+    std::scoped_lock const lock{mutex_};
+    presenceFields_ = std::move(fields);
+  }
+
   std::string InputFile::explainMissing(std::string const& column) const {
     std::scoped_lock const lock{mutex_};
     auto& text = explanations_[column];
@@ -180,19 +194,31 @@ namespace septum::internal {
     cursor.path_ = path_;
     cursor.name_ = nameOf(request);
     cursor.type_ = request.type;
+    if (request.isOptional)
+      if (auto const found = find(cursor.name_); !found || found->hasNoValues()) {
+        cursor.reader_ = readerOfNulls();
+        return cursor;
+      }
     auto const description = describe(cursor.name_);
-    if (!description.type || !description.type->widensTo(request.type))
+    bool const makesLists = request.takesNumbersAsLists && description.type && description.type->depth == 0;
+    if (!description.type || !description.type->widensTo(makesLists ? ColumnType{request.type.element} : request.type))
       refuse(cursor.name_, request.type.name());
     auto stored = *description.type;
     stored.depth += description.isOptional;
-    if (stored != request.type)
-      cursor.stored_.emplace(stored);
     try {
       cursor.bytes_ = reader().bytesOf(cursor.name_);
       cursor.reader_ = reader().openColumn(cursor.name_);
+      if (auto const presence = presenceFields_.find(cursor.name_); presence != presenceFields_.end())
+        cursor.reader_ = withPresence(std::move(cursor.reader_), reader().openColumn(presence->second));
     } catch (std::exception const& error) {
       cursor.fail(0, error.what());
     }
+    if (makesLists) {
+      cursor.reader_ = withNumbersAsLists(std::move(cursor.reader_), stored);
+      ++stored.depth;
+    }
+    if (stored != request.type)
+      cursor.stored_.emplace(stored);
     return cursor;
   }
 

@@ -18,6 +18,10 @@ namespace septum::internal {
     ColumnType type;
     /// Used in a file that has no column `name`.
     std::string otherName = {};
+    /// Whether a file may lack it. All its entries are then null.
+    bool isOptional = false;
+    /// Whether a column of numbers will do for one of lists, as a list of one for each entry.
+    bool takesNumbersAsLists = false;
 
     auto operator<=>(ColumnRequest const&) const = default;
   };
@@ -63,11 +67,15 @@ namespace septum::internal {
     std::uint64_t groupBoundary(std::uint64_t entry) const;
     /// Which of the request's names applies to this file.
     std::string const& nameOf(ColumnRequest const& request) const;
+    /// False if its metadata show that no entry of the column is null.
+    bool mayHoldNulls(std::string const& column) const;
+    /// For some columns, the `bool` column that is false where they are to be read as null. Before they are opened.
+    void setPresenceFields(std::map<std::string, std::string> fields);
     /// Says that the file has no such column, and which are nearest.
     std::string explainMissing(std::string const& column) const;
 
-    /// Throws ProductNotFound unless the column exists and can be read as the wanted type without loss. The cursor
-    /// must not outlive the file.
+    /// Throws ProductNotFound unless the column is optional or exists, and can be read as the wanted type without
+    /// loss. The cursor must not outlive the file.
     ColumnCursor open(ColumnRequest const& request);
 
     /// As `open` and `read`, for a column that was not foreseen.
@@ -95,6 +103,7 @@ namespace septum::internal {
     bool wasClosed_ = false;
     mutable std::recursive_mutex mutex_;
     std::map<ColumnRequest, ColumnCursor> cursorsOnDemand_;
+    std::map<std::string, std::string> presenceFields_;
     /// A legacy module may ask for a missing column in every event.
     mutable std::map<std::string, std::string> explanations_;
   };

@@ -52,7 +52,7 @@ Lists the products in a file, and the columns that it has from a flat file.
     auto const description = readDescription(file);
     std::set<std::string> owned;
     if (description) {
-      owned = description->columnsOfProducts(branch);
+      owned = description->ownColumns(branch);
       for (Leaf const& leaf : identityLeaves(edm::InEvent, true))
         owned.insert(leaf.path);
       for (StoredProduct const& product : description->products)

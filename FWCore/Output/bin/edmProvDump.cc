@@ -18,6 +18,8 @@ Shows a file's format version, and for each process that made it, its products a
       throw std::runtime_error("'" + file->path() + "' has no provenance: PoolOutputModule did not write it");
 
     print("Format version: " + std::to_string(description->formatVersion) + '\n');
+    if (description->isIncomplete)
+      print("Incomplete: a signal cut its job short\n");
     print("Compression: " + description->compressionAlgorithm + ' ' + std::to_string(description->compressionLevel) +
           '\n');
     print("Events: " + std::to_string(file->entries()) + '\n');

@@ -1,7 +1,9 @@
 #include "FWCore/Output/plugins/CarriedTable.h"
 
+#include <algorithm>
+#include <limits>
 #include <map>
-#include <optional>
+#include <regex>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Output/plugins/TableContent.h"
@@ -48,6 +50,43 @@ namespace septum::internal {
         addUnpaired(lowest->second);
       return joined;
     }
+
+    enum class Meaning : char { Sum, Count, Other };
+
+    /// Files do not say which columns add up over events, but their names do. `nLHEScaleSumw` is a list's length.
+    Meaning meaningOf(InputTables::TableColumn const& column) {
+      static std::regex const sum("(^|[_.])sum(?!m)|Sum(?!m)|SUM|sumw"), length("^n[A-Z]"),
+          count("(^|[_.])count|Count|COUNT|[Ee]vents");
+      if (column.type.isText || column.type.element == Number::Bool)
+        return Meaning::Other;
+      if (std::regex_search(column.name, sum))
+        return isInteger(column.type.element) && std::regex_search(column.name, length) ? Meaning::Other : Meaning::Sum;
+      return std::regex_search(column.name, count) ? Meaning::Count : Meaning::Other;
+    }
+
+    /// Null if the entry's file lacks the column, or holds a null.
+    Column const* valuesOf(InputTables::Entry const& entry, std::string const& name) {
+      auto const found = entry.values->find(name);
+      return found == entry.values->end() || found->second.isNull(entry.row) ? nullptr : &found->second;
+    }
+
+    /// Lists keep their lengths, which other columns may state.
+    void appendErased(Column& target, Column const& values, std::size_t row, Meaning meaning) {
+      ColumnType const type = target.type();
+      std::size_t const before = target.items(type.depth);
+      target.append(values, row, 1);
+      visit(type.element, [&]<class T>(T) {
+        T* const numbers = const_cast<T*>(target.numbers<T>());
+        std::fill(numbers + before, numbers + target.items(type.depth),
+                  meaning == Meaning::Sum ? std::numeric_limits<T>::quiet_NaN() : T{});
+      });
+    }
+
+    Leaf leafAt(std::string path, ColumnType type) {
+      for (unsigned level = type.isText; level != type.depth; ++level)
+        path += "[]";
+      return {std::move(path), type};
+    }
   }  // namespace
 
   CarriedTable::CarriedTable(edm::BranchType branch,
@@ -59,29 +98,29 @@ namespace septum::internal {
       return;
     for (Leaf const& leaf : identityLeaves(branch))
       fields_.insert(leaf.path);
-    auto& columns = tables->columnsOf(branch);
+    tables->want(outputCommands_);
+    auto const columns = keptAmong(tables->firstColumns(branch));
     std::set<std::string> names = fields_;
     for (auto const& column : columns)
       names.insert(column.name);
-    for (std::size_t position = 0; position != columns.size(); ++position) {
-      auto& [name, type, isWanted] = columns[position];
-      if (outputCommands_.dropsByName(name))
-        continue;
-      isWanted = true;
-      Leaf leaf{pathOfColumn(name, names, fields_), type};
-      for (unsigned level = type.isText; level != type.depth; ++level)
-        leaf.path += "[]";
-      fields_.insert(leaf.field());
-      leaves_.push_back(std::move(leaf));
-      positions_.push_back(position);
-    }
+    for (auto const& column : columns)
+      fields_.insert(leafAt(pathOfColumn(column.name, names, fields_), column.type).field());
   }
 
-  SideTable CarriedTable::joinedWith(Leaves leaves, Rows own) const {
+  std::vector<InputTables::TableColumn> CarriedTable::keptAmong(std::vector<InputTables::TableColumn> columns) const {
+    std::erase_if(columns,
+                  [this](auto const& column) { return !column.isCarried || outputCommands_.dropsByName(column.name); });
+    return columns;
+  }
+
+  SideTable CarriedTable::joinedWith(Leaves leaves,
+                                     Rows own,
+                                     bool lacksEvents,
+                                     std::vector<StoredColumn>& described) const {
     auto const* const input = tables_ ? &tables_->finished(branch_) : nullptr;
     if (input)
       warn(*input);
-    if (!input || (leaves_.empty() && input->entries.empty()))
+    if (!input || (keptAmong(input->columns).empty() && input->entries.empty()))
       return {tableNames[branch_], std::move(leaves), std::move(own)};
 
     bool const isLumi = branch_ == edm::InLumi;
@@ -90,10 +129,10 @@ namespace septum::internal {
       ownIds.emplace_back(own[ScopeLeaf::run].value<std::uint32_t>(row),
                           isLumi ? own[ScopeLeaf::lumi].value<std::uint32_t>(row) : 0, 0);
 
-    leaves.insert(leaves.end(), {{fromJobField, {Number::Bool}}, {fromInputField, {Number::Bool}}});
-    std::size_t const firstCarried = leaves.size();
-    leaves.insert(leaves.end(), leaves_.begin(), leaves_.end());
+    for (char const* const flag : {fromJobField, fromInputField, partialField})
+      leaves.push_back({flag, {Number::Bool}});
     Rows rows = emptyRows(leaves);
+    Entries entries;
     for (auto const& [ownRow, entry] : pairUp(ownIds, input->entries)) {
       for (std::size_t leaf = 0; leaf != own.size(); ++leaf)
         if (ownRow)
@@ -106,13 +145,63 @@ namespace septum::internal {
           appendNothing(rows[leaf]);
       appendNumber(rows[own.size()], ownRow.has_value());
       appendNumber(rows[own.size() + 1], entry != nullptr);
-      for (std::size_t leaf = 0; leaf != leaves_.size(); ++leaf)
-        if (entry)
-          rows[firstCarried + leaf].append((*entry->rows)[positions_[leaf]], entry->row, 1);
-        else
-          appendNothing(rows[firstCarried + leaf]);
+      bool const isPartial = entry && (entry->isPartial || lacksEvents);
+      appendNumber(rows[own.size() + 2], isPartial);
+      entries.push_back(entry ? std::optional(InputTables::Entry{entry->id, entry->values, entry->row, isPartial})
+                              : std::nullopt);
     }
-    return {tableNames[branch_], std::move(leaves), std::move(rows)};
+    SideTable table{tableNames[branch_], std::move(leaves), std::move(rows)};
+    addColumns(*input, entries, table, described);
+    return table;
+  }
+
+  void CarriedTable::addColumns(InputTables::Table const& input,
+                                Entries const& entries,
+                                SideTable& table,
+                                std::vector<StoredColumn>& described) const {
+    auto const columns = keptAmong(input.columns);
+    std::set<std::string> taken;
+    for (Leaf const& leaf : table.leaves)
+      taken.insert(leaf.field());
+    std::set<std::string> names = taken;
+    for (auto const& column : columns)
+      names.insert(column.name);
+    auto const add = [&](std::string const& path, Column values) {
+      taken.insert(table.leaves.emplace_back(leafAt(path, values.type())).field());
+      table.rows.push_back(std::move(values));
+      return path;
+    };
+
+    for (auto const& column : columns) {
+      Meaning const meaning = meaningOf(column);
+      Column values{column.type}, wholeInput{column.type}, presence{{Number::Bool}};
+      bool isEverAbsent = false, isEverErased = false;
+      for (auto const& entry : entries) {
+        Column const* const stored = entry ? valuesOf(*entry, column.name) : nullptr;
+        appendNumber(presence, stored != nullptr);
+        isEverAbsent |= entry && !stored;
+        // A run without some sum has added nothing to it.
+        if (stored)
+          wholeInput.append(*stored, entry->row, 1);
+        else if (entry && branch_ == edm::InLumi)
+          appendFiller(wholeInput);
+        else
+          appendNothing(wholeInput);
+        bool const isErased = stored && entry->isPartial && meaning != Meaning::Other;
+        isEverErased |= isErased;
+        if (isErased)
+          appendErased(values, *stored, entry->row, meaning);
+        else
+          values.append(wholeInput, wholeInput.entries() - 1, 1);
+      }
+      StoredColumn further{table.name, add(pathOfColumn(column.name, names, taken), std::move(values)), {}, {}};
+      if (isEverAbsent)
+        further.presenceField = add(freeField("has_" + further.name, names, taken), std::move(presence));
+      if (isEverErased)
+        further.wholeInputField = add(freeField("wholeInput_" + further.name, names, taken), std::move(wholeInput));
+      if (isEverAbsent || isEverErased)
+        described.push_back(std::move(further));
+    }
   }
 
   void CarriedTable::warn(InputTables::Table const& input) const {
@@ -126,12 +215,11 @@ namespace septum::internal {
       edm::LogWarning("PoolOutputModule")
           << "These columns are left out of " << table << ":\n  " << join(leftOut, "\n  ", mostListed);
     // A run's number alone claims nothing, but a lumi's stands for its luminosity.
-    if (!input.partialFiles.empty() && (branch_ == edm::InLumi || !leaves_.empty()))
+    if (!input.partialFiles.empty() && (branch_ == edm::InLumi || !keptAmong(input.columns).empty()))
       edm::LogWarning("PartlyProcessed") << "Entries in " << table
-                                         << " also cover events that the job has not processed, so do not "
-                                         << (branch_ == edm::InLumi ? "compute a luminosity from them"
-                                                                    : "normalise with their sums")
-                                         << ". They come from:\n  " << join(input.partialFiles, "\n  ", mostListed);
+                                         << " also cover events that the job has not processed, so they are marked "
+                                         << "as partial, with sums of NaN and counts of 0. They come from:\n  "
+                                         << join(input.partialFiles, "\n  ", mostListed);
   }
 
 }  // namespace septum::internal

@@ -1,6 +1,7 @@
 #include "FWCore/Output/plugins/OutputFile.h"
 
 #include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 
 namespace septum::internal {
 
@@ -13,6 +14,13 @@ namespace septum::internal {
             "this Septum has no ROOT. Bundles and builds made without it write only Parquet: end the name in .parquet");
       return *static_cast<OutputFormat const*>(findPlugin(fileWriterCategory, isParquet ? "Parquet" : "ROOT").maker);
     }
+
+    Leaves eventIdentity(OutputFile::Options const& options) {
+      Leaves leaves = identityLeaves(edm::InEvent, options.hasEventDetails);
+      if (!options.hasEventDetails && options.mayHaveRealData)
+        leaves.push_back({realDataPath, {Number::Bool}});
+      return leaves;
+    }
   }  // namespace
 
   OutputFile::OutputFile(StagedFile const& staged,
@@ -21,9 +29,8 @@ namespace septum::internal {
                          Options const& options)
       : staged_(staged),
         options_(options),
-        events_(edm::InEvent, identityLeaves(edm::InEvent, options.hasEventDetails), kept),
-        sorter_(
-            events_.leaves(), options.streams, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
+        events_(edm::InEvent, eventIdentity(options), kept, {}, options.sometimesAbsent),
+        sorter_(events_.leaves(), options.streams, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
         lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept, options.carriedLumis.fields()}},
         runs_{{edm::InRun, identityLeaves(edm::InRun), kept, options.carriedRuns.fields()}} {
     try {
@@ -66,6 +73,8 @@ namespace septum::internal {
           appendNumber<std::uint8_t>(details[2], identity.experimentType());
           appendNumber<std::int32_t>(details[3], identity.bunchCrossing());
           appendNumber<std::int32_t>(details[4], identity.orbitNumber());
+        } else if (options_.mayHaveRealData) {
+          appendNumber<bool>(columns[firstEventDetail], identity.isRealData());
         }
         return events_.write(event, columns);
       });
@@ -97,7 +106,7 @@ namespace septum::internal {
     });
   }
 
-  bool OutputFile::close(std::vector<StoredProcess> processes) {
+  bool OutputFile::close(std::vector<StoredProcess> processes, bool lacksEvents) {
     guarded([&] {
       sorter_.finish();
       clusters_.work();
@@ -107,11 +116,15 @@ namespace septum::internal {
       description.compressionLevel = options_.compression.level;
       description.processes = std::move(processes);
       description.menus = allMenus();
+      description.columns = events_.describedColumns();
+      description.isIncomplete = wasJobCutShort();
       for (TableContent const* content : {&events_, &std::as_const(lumis_).content, &std::as_const(runs_).content})
         description.products.insert(description.products.end(), content->products().begin(), content->products().end());
       std::vector<SideTable> tables;
-      tables.push_back(options_.carriedLumis.joinedWith(lumis_.content.leaves(), std::move(lumis_.rows)));
-      tables.push_back(options_.carriedRuns.joinedWith(runs_.content.leaves(), std::move(runs_.rows)));
+      tables.push_back(options_.carriedLumis.joinedWith(lumis_.content.leaves(), std::move(lumis_.rows), lacksEvents,
+                                                        description.columns));
+      tables.push_back(options_.carriedRuns.joinedWith(runs_.content.leaves(), std::move(runs_.rows), lacksEvents,
+                                                       description.columns));
       tables.push_back(description.toTable());
       writer_->close(tables);
     });

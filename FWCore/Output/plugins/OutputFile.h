@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "FWCore/Output/plugins/CarriedTable.h"
@@ -18,7 +19,9 @@ namespace septum::internal {
   public:
     struct Options {
       Compression compression;
-      bool hasEventDetails;
+      /// With neither, a reader judges by the ids whether events are real.
+      bool hasEventDetails, mayHaveRealData;
+      std::set<std::string> sometimesAbsent;
       std::size_t streams;
       CarriedTable carriedLumis, carriedRuns;
     };
@@ -35,8 +38,9 @@ namespace septum::internal {
     /// For each lumi and run in turn.
     void end(ProductAccess const& scope);
 
-    /// Returns whether the file is whole. If not, an earlier call has thrown.
-    bool close(std::vector<StoredProcess> processes);
+    /// Returns whether the file is whole. If not, an earlier call has thrown. It `lacksEvents` if some that were
+    /// read and selected have been kept from it.
+    bool close(std::vector<StoredProcess> processes, bool lacksEvents);
 
   private:
     struct ScopeTable {

@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Output/plugins/OutputFile.h"
+#include "FWCore/Output/src/InputSurvey.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/Names.h"
 
@@ -86,9 +87,13 @@ namespace septum::internal {
     static PoolOutputModule& self(edm::EDConsumerBase& module) { return static_cast<PoolOutputModule&>(module); }
 
     bool septumTakes(edm::ProductDescription const& product, bool isKeptByName) override {
+      if (isIdColumn(product))
+        return false;
+      if (product.septumRecord.isColumn)
+        columns_.insert(product.productInstanceName());
       std::string const reason = whyUnstorable(product);
       if (reason.empty())
-        return !isIdColumn(product);
+        return true;
       if (product.septumRecord.isColumn) {
         unreadableColumns_.emplace_back(product.productInstanceName(), isKeptByName);
         return false;
@@ -102,6 +107,16 @@ namespace septum::internal {
       return false;
     }
 
+    /// Refuses a column that the files cannot agree on.
+    std::set<std::string> sometimesAbsent(InputSurvey const& survey) const {
+      for (std::string const& name : columns_)
+        if (std::string const& conflict = survey.column(name).conflict; !conflict.empty())
+          throw edm::Exception(edm::errors::ProductNotFound)
+              << "The column '" << name << "' cannot be written to '" << fileName_ << "': " << conflict
+              << ". Read these files in separate jobs, or end outputCommands with 'drop *_source_" << name << "_*'.";
+      return survey.sometimesAbsent(columns_);
+    }
+
     void plan() {
       if (!dropped_.empty())
         edm::LogWarning("UnstorableProduct") << "These cannot be stored, and are left out of '" << fileName_ << "':\n  "
@@ -113,26 +128,32 @@ namespace septum::internal {
         process_ = describeProcess(*state.jobConfiguration);
       else if (history_ && history_->compression)
         compression_ = *history_->compression;
+      if (isJoining_ && history_ && history_->unfitForJoining)
+        std::rethrow_exception(history_->unfitForJoining);
       InputTables* const tables = history_ ? history_->tables.get() : nullptr;
-      file_ = std::make_unique<OutputFile>(*staged_, fileName_, keptProducts(),
-                                           OutputFile::Options{compression_,
-                                                               !history_ || history_->hasEventDetails,
-                                                               state.streamCaches.size(),
-                                                               {edm::InLumi, tables, rules_, fileName_},
-                                                               {edm::InRun, tables, rules_, fileName_}});
+      file_ = std::make_unique<OutputFile>(
+          *staged_, fileName_, keptProducts(),
+          OutputFile::Options{
+              compression_,
+              !history_ || history_->hasEventDetails,
+              !history_ || history_->mayHaveRealData,
+              history_ && history_->survey ? sometimesAbsent(*history_->survey) : std::set<std::string>(),
+              state.streamCaches.size(),
+              {edm::InLumi, tables, rules_, fileName_},
+              {edm::InRun, tables, rules_, fileName_}});
       // The module is gone by then. If anything in the job fails, the file never gets its name.
       state.registry->watchJobSuccess([staged = staged_, isWhole = isWhole_] {
         if (!*isWhole)
           throw staged->error(edm::errors::FileWriteError,
                               "it is incomplete, after a failure that the job passed over");
-        staged->commit();
+        staged->commitResult();
       });
     }
 
     void reportUnreadableColumns() const {
       std::vector<std::string> lines;
       for (auto const& [name, isKeptByName] : unreadableColumns_) {
-        auto const type = history_->tables->storedTypeOf(name);
+        auto const type = history_->survey ? history_->survey->column(name).storedType : "";
         lines.push_back("'" + name + "': its type" + (type.empty() ? "" : ", " + type + ",") + " is not supported.");
         if (isKeptByName)
           throw edm::Exception(edm::errors::DictionaryNotFound) << "outputCommands keeps the column " << lines.back();
@@ -147,7 +168,7 @@ namespace septum::internal {
         septumKnowsColumn(leaf.path);
       if (history_)
         for (auto const branch : {edm::InLumi, edm::InRun})
-          for (auto const& column : history_->tables->columnsOf(branch))
+          for (auto const& column : history_->tables->firstColumns(branch))
             septumKnowsColumn(column.name);
     }
 
@@ -161,35 +182,11 @@ namespace septum::internal {
     void writeLuminosityBlock(edm::LuminosityBlockForOutput const& lumi) override { file_->end(lumi); }
     void writeRun(edm::RunForOutput const& run) override { file_->end(run); }
 
-    void warnOfLateColumns() const {
-      constexpr std::size_t mostListed = 20;
-      std::vector<std::string> names;
-      for (auto const& [path, column] : history_->lateColumns)
-        if (rules_.keeps(edm::ProductDescription(column)))
-          names.push_back("'" + column.instance + "' of '" + path + "'");
-      if (!names.empty())
-        edm::LogWarning("PoolOutputModule")
-            << "These columns are left out of '" << fileName_ << "', since the job's first file lacks them:\n  "
-            << join(names, "\n  ", mostListed) << "\nTo keep them, read these files in a job of their own.";
-    }
-
-    void warnOfOutputLimit() {
-      auto const carries = [&](edm::BranchType branch) { return !history_->tables->finished(branch).entries.empty(); };
-      // Only a limit on its events makes the module take them one at a time.
-      if (septumState().concurrencyLimit == 1 && (carries(edm::InRun) || carries(edm::InLumi)))
-        edm::LogWarning("PartlyProcessed")
-            << "The runs and lumis of '" << fileName_ << "' also cover any events that maxEvents.output has kept out.";
-    }
-
     void endJob() override {
-      if (history_) {
-        warnOfLateColumns();
-        warnOfOutputLimit();
-      }
       auto processes = history_ ? history_->processes() : std::vector<StoredProcess>();
       if (process_)
         processes.push_back(*process_);
-      *isWhole_ = file_->close(std::move(processes));
+      *isWhole_ = file_->close(std::move(processes), septumState().hasTurnedEventsAway);
     }
 
     static constexpr char const* remedy =
@@ -203,6 +200,8 @@ namespace septum::internal {
     std::shared_ptr<StagedFile> staged_;
     std::shared_ptr<bool> isWhole_ = std::make_shared<bool>();
     std::vector<std::string> dropped_;
+    /// The input's columns that `outputCommands` keep, whether they can be stored or not.
+    std::set<std::string> columns_;
     std::shared_ptr<InputHistory const> history_;
     std::optional<StoredProcess> process_;
     std::unique_ptr<OutputFile> file_;

@@ -18,9 +18,9 @@ namespace septum::internal {
     }
 
     [[noreturn]] void refuseNull(edm::ProductDescription const& column) {
-      throw edm::Exception(edm::errors::UnimplementedFeature)
-          << "The input's column '" << column.productInstanceName() << "' holds a null, and copying one is not "
-          << "supported. Drop the column in outputCommands, or these events with SelectEvents.";
+      throw edm::Exception(edm::errors::FileReadError)
+          << "The input's column '" << column.productInstanceName() << "' has no value in this event, though every "
+          << "file had one throughout when the job began. A file has changed since, or its statistics are wrong.";
     }
 
     /// The plain name first, and then what tells it from its namesakes.
@@ -62,8 +62,8 @@ namespace septum::internal {
     auto const& name = product.productInstanceName();
     if (!product.septumRecord.isColumn || (name != "run" && name != "luminosityBlock" && name != "event"))
       return false;
-    ColumnType const type = codecFor(product, "field").leaves().front().type;
-    return type.depth == 0 && isInteger(type.element);
+    Shape const* const shape = product.septumRecord.type->shape;
+    return shape && (shape->kind == Shape::Kind::Signed || shape->kind == Shape::Kind::Unsigned);
   }
 
   std::string pathOfColumn(std::string const& name,
@@ -76,16 +76,33 @@ namespace septum::internal {
     return path;
   }
 
+  std::string freeField(std::string const& wanted,
+                        std::set<std::string> const& names,
+                        std::set<std::string> const& taken) {
+    std::string field = plainName(wanted);
+    auto const isRecord = [&] {
+      auto const member = names.lower_bound(field + '.');
+      return member != names.end() && member->starts_with(field + '.');
+    };
+    while (names.contains(field) || taken.contains(field) || isRecord())
+      field += '_';
+    return field;
+  }
+
   TableContent::TableContent(edm::BranchType branch,
                              Leaves const& identity,
                              KeptProducts const& kept,
-                             std::set<std::string> reserved)
+                             std::set<std::string> reserved,
+                             std::set<std::string> const& sometimesAbsent)
       : fields_(std::move(reserved)) {
     addLeaves(identity);
     std::set<std::string> columnNames = fields_;
+    ColumnsByName columns;
     for (auto const& [product, token] : kept[branch])
-      if (product->septumRecord.isColumn)
+      if (product->septumRecord.isColumn) {
         columnNames.insert(product->productInstanceName());
+        columns.emplace(product->productInstanceName(), &product->septumRecord);
+      }
 
     // Whoever had a name first keeps it: the input's columns, and then the products from the oldest on.
     auto products = kept[branch];
@@ -95,8 +112,24 @@ namespace septum::internal {
     for (auto const& [product, token] : products)
       if (!product->septumRecord.isColumn)
         addProduct(*product, token);
+      else if (sometimesAbsent.contains(product->productInstanceName()))
+        addAbsentableColumn(*product, columnNames, columns);
       else
         addColumn(*product, token, columnNames);
+  }
+
+  void TableContent::addAbsentableColumn(edm::ProductDescription const& column,
+                                         std::set<std::string> const& names,
+                                         ColumnsByName const& all) {
+    std::string const& name = column.productInstanceName();
+    std::string const path = pathOfColumn(name, names, fields_);
+    Codec codec = codecFor(column, path);
+    auto const leaf = static_cast<unsigned>(leaves_.size());
+    addLeaves(codec.leaves());
+    std::string const presence = freeField("has_" + path, names, fields_);
+    addLeaves({{presence, {Number::Bool}}});
+    describedColumns_.push_back({tableNames[edm::InEvent], path, presence, {}});
+    absentableColumns_.push_back({column.septumRecord.cell, leaf, std::move(codec), {name, all}});
   }
 
   void TableContent::addColumn(edm::ProductDescription const& column,
@@ -172,6 +205,12 @@ namespace septum::internal {
         column.addList(0, numbers.size);
       }
       bytes += appendNumbers(column, numbers.data, numbers.size, plain.numberSize) + sizeof(Column::Offset);
+    }
+    for (AbsentableColumn const& column : absentableColumns_) {
+      void const* const value = cells[column.cell];
+      bytes += value ? column.codec.write(value, columns + column.leaf)
+                     : appendFiller(columns[column.leaf], column.size.in(cells));
+      appendNumber(columns[column.leaf + 1], value != nullptr);
     }
     for (Item const& item : items_)
       try {

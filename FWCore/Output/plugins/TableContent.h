@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "FWCore/Framework/src/OutputRole.h"
+#include "FWCore/Output/plugins/CollectionSize.h"
 #include "FWCore/Output/src/Codec.h"
 #include "FWCore/Output/src/Format.h"
 
@@ -22,18 +23,28 @@ namespace septum::internal {
                            std::set<std::string> const& names,
                            std::set<std::string> const& taken);
 
+  /// A plain name for a further field of a column, which is in neither set.
+  std::string freeField(std::string const& wanted,
+                        std::set<std::string> const& names,
+                        std::set<std::string> const& taken);
+
   /// The fields of a file's events, lumis or runs, and which product goes into which.
   class TableContent {
   public:
     /// The table starts with the `identity` leaves, which the caller writes. No product gets a `reserved` field.
+    /// Columns that are `sometimesAbsent` get a field that says where they are.
     TableContent(edm::BranchType branch,
                  Leaves const& identity,
                  KeptProducts const& kept,
-                 std::set<std::string> reserved = {});
+                 std::set<std::string> reserved,
+                 std::set<std::string> const& sometimesAbsent = {});
 
     Leaves const& leaves() const { return leaves_; }
     /// Without the input's own columns, which need no description.
     std::vector<StoredProduct> const& products() const { return products_; }
+
+    /// Those of the input's columns that do.
+    std::vector<StoredColumn> const& describedColumns() const { return describedColumns_; }
 
     /// Adds an entry to the products' columns, and returns roughly how many bytes that took.
     std::size_t write(ProductAccess const& from, Column* columns) const;
@@ -56,7 +67,17 @@ namespace septum::internal {
       Shape::Range (*range)(void const* list);
     };
 
+    /// An input's column that some events may lack. The leaf after its own says which.
+    struct AbsentableColumn {
+      unsigned cell, leaf;
+      Codec codec;
+      CollectionSize size;
+    };
+
     void addColumn(edm::ProductDescription const& column, edm::EDGetToken token, std::set<std::string> const& names);
+    void addAbsentableColumn(edm::ProductDescription const& column,
+                             std::set<std::string> const& names,
+                             ColumnsByName const& all);
     void addProduct(edm::ProductDescription const& product, edm::EDGetToken token);
     void addItem(Item item, Leaves const& leaves);
     void addLeaves(Leaves const& leaves);
@@ -65,7 +86,9 @@ namespace septum::internal {
     Leaves leaves_;
     std::set<std::string> fields_;
     std::vector<PlainColumn> plainColumns_;
+    std::vector<AbsentableColumn> absentableColumns_;
     std::vector<Item> items_;
+    std::vector<StoredColumn> describedColumns_;
     std::vector<StoredProduct> products_;
   };
 

@@ -200,7 +200,7 @@ namespace septum::internal {
         void* const* numbers = layout.rows(layout.make(value, rows.size)).columns;
         for (ColumnLayout const& column : layout) {
           if (!row.column(leaf))
-            std::fill_n(static_cast<char*>(*numbers), rows.size * column.elementSize, 0);
+            layout.fillWithDefault(leaf - node.firstLeaf, *numbers, rows.size);
           readNumbers(row.column(leaf++), rows, *numbers++, column.elementSize);
         }
         return;

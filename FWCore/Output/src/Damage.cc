@@ -24,7 +24,12 @@ namespace septum::internal {
     return false;
   }
 
-  void requireDescribedFields(InputFile const& file, FileDescription const& description) {
+  std::optional<FileDescription> readIntactDescription(InputFile const& file) {
+    auto description = readDescription(file);
+    if (!description && hasLostDescription(file))
+      throw openError(file.path(), "it is damaged: Septum wrote it, but its description is gone");
+    if (!description)
+      return description;
     auto const refuse = [&](std::string const& field) {
       throw openError(file.path(),
                       "it is damaged: its events lack the field '" + field + "', or have it in another type");
@@ -32,9 +37,10 @@ namespace septum::internal {
     for (Leaf const& leaf : identityLeaves(edm::InEvent))
       if (!hasField(file, leaf))
         refuse(leaf.path);
-    for (auto const& column : description.columnsOfProducts(edm::InEvent))
+    for (auto const& column : description->ownColumns(edm::InEvent))
       if (!file.find(column))
         refuse(column);
+    return description;
   }
 
 }  // namespace septum::internal

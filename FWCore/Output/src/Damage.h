@@ -9,7 +9,7 @@ namespace septum::internal {
   /// For a file without a description: whether its runs or lumis show that it once had one.
   bool hasLostDescription(InputFile const& file);
 
-  /// Throws FileOpenError unless the events have their ids, and all that the description lists.
-  void requireDescribedFields(InputFile const& file, FileDescription const& description);
+  /// As `readDescription`. Throws FileOpenError if that is lost, or if the events lack their ids or what it lists.
+  std::optional<FileDescription> readIntactDescription(InputFile const& file);
 
 }  // namespace septum::internal

@@ -27,7 +27,7 @@ namespace septum::internal {
         jobBegin_(options.skipEvents),
         shardBegin_(jobBegin_ + processed.first),
         shardEnd_(shardBegin_ + processed.count),
-        jobEnd_(processed.endJob ? shardEnd_ : never),
+        jobEnd_(jobBegin_ + processed.countInJob),
         hasGap_(!selection_.acceptsAll()) {
     std::uint64_t const fileEnd = fileBegin_ + visit.entries;
     if ((processed.count == 0 && !processed.endJob) || (fileBegin_ < shardBegin_ && fileEnd <= shardBegin_))

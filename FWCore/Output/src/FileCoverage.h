@@ -51,7 +51,6 @@ namespace septum::internal {
 
     EventSelection const& selection_;
     std::uint64_t const fileBegin_, jobBegin_, shardBegin_;
-    /// A shard that is not the last does not know where the job ends, and need not.
     std::uint64_t shardEnd_, jobEnd_;
     /// Set if the file lies wholly inside the shard, or outside.
     std::optional<bool> carriesAll_;

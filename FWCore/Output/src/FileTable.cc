@@ -6,15 +6,23 @@
 namespace septum::internal {
 
   FileTable::FileTable(InputFile const& file, std::optional<FileDescription> const& description, edm::BranchType branch)
-      : table(file.sibling(tableNames[branch])), isFlat_(!description) {
+      : table(file.sibling(tableNames[branch])),
+        isFlat_(!description),
+        marksPartial_(description && description->formatVersion > 1) {
     if (table && description && !table->find(fromInputField))
       table.reset();
     if (!table)
       return;
     std::set<std::string> own;
     if (description) {
-      own = description->columnsOfProducts(branch);
+      own = description->ownColumns(branch);
       own.insert({fromJobField, fromInputField});
+      if (marksPartial_)
+        own.insert(partialField);
+      table->setPresenceFields(description->presenceFields(branch));
+      for (StoredColumn const& column : description->columns)
+        if (column.table == tableNames[branch] && !column.wholeInputField.empty())
+          wholeInputFields_[column.name] = column.wholeInputField;
       for (Leaf const& leaf : identityLeaves(branch))
         own.insert(leaf.path);
     }
@@ -28,6 +36,17 @@ namespace septum::internal {
 
   std::vector<bool> FileTable::areFromInput() const {
     return isFlat_ ? std::vector(entries(), true) : readFlags(*table, fromInputField);
+  }
+
+  std::vector<bool> FileTable::arePartial() const {
+    return marksPartial_ ? readFlags(*table, partialField) : std::vector(entries(), false);
+  }
+
+  Column FileTable::read(std::string const& column, ColumnType type) const {
+    auto const whole = wholeInputFields_.find(column);
+    Column values{type};
+    table->open({whole == wholeInputFields_.end() ? column : whole->second, type}).read(0, entries(), values);
+    return values;
   }
 
 }  // namespace septum::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,6 +23,10 @@ namespace septum::internal {
     }
     /// For each entry, whether it holds one of a flat file.
     std::vector<bool> areFromInput() const;
+    /// For each entry, whether an earlier job has marked it as partial.
+    std::vector<bool> arePartial() const;
+    /// All entries of a column, as the flat file had them.
+    Column read(std::string const& column, ColumnType type) const;
 
     /// Null if the file has none.
     std::shared_ptr<InputFile> table;
@@ -29,7 +34,8 @@ namespace septum::internal {
     std::vector<std::string> columns;
 
   private:
-    bool isFlat_;
+    bool isFlat_, marksPartial_;
+    std::map<std::string, std::string> wholeInputFields_;
   };
 
 }  // namespace septum::internal

@@ -1,7 +1,6 @@
 #include "FWCore/Output/src/Format.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/Output/src/Codec.h"
@@ -21,11 +20,16 @@ namespace septum::internal {
     Leaves leaves{{"run", {UInt32}}, {"luminosityBlock", {UInt32}}, {"event", {UInt64}}};
     if (hasEventDetails)
       leaves.insert(leaves.end(), {{"EventAuxiliary.time", {UInt64}},
-                                   {"EventAuxiliary.isRealData", {Bool}},
+                                   {realDataPath, {Bool}},
                                    {"EventAuxiliary.experimentType", {UInt8}},
                                    {"EventAuxiliary.bunchCrossing", {Int32}},
                                    {"EventAuxiliary.orbitNumber", {Int32}}});
     return leaves;
+  }
+
+  Leaves eventDetailLeaves() {
+    Leaves const leaves = identityLeaves(edm::InEvent, true);
+    return {leaves.begin() + firstEventDetail, leaves.end()};
   }
 
   std::string StoredProduct::name() const { return type + " '" + label + ':' + instance + ':' + process + "'"; }
@@ -37,12 +41,26 @@ namespace septum::internal {
     return table;
   }
 
-  std::set<std::string> FileDescription::columnsOfProducts(edm::BranchType branch) const {
-    std::set<std::string> columns;
+  std::set<std::string> FileDescription::ownColumns(edm::BranchType branch) const {
+    std::set<std::string> names;
     for (StoredProduct const& product : products)
       if (product.table == tableNames[branch])
-        std::ranges::transform(product.leaves, std::inserter(columns, columns.end()), columnNameOf);
-    return columns;
+        std::ranges::transform(product.leaves, std::inserter(names, names.end()), columnNameOf);
+    for (StoredColumn const& column : columns)
+      if (column.table == tableNames[branch])
+        names.insert({column.presenceField, column.wholeInputField});
+    names.erase("");
+    return names;
+  }
+
+  std::map<std::string, std::string> FileDescription::presenceFields(edm::BranchType branch) const {
+    std::map<std::string, std::string> fields;
+    for (StoredColumn const& column : columns)
+      if (column.table == tableNames[branch] && !column.presenceField.empty())
+        for (std::string const* name : {&column.name, &column.wholeInputField})
+          fields.emplace(*name, column.presenceField);
+    fields.erase("");
+    return fields;
   }
 
   std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name) {
@@ -81,14 +99,23 @@ namespace septum::internal {
                                                         std::to_string(formatVersion) + ". Use a newer Septum"));
 
     Codec const codec(shapeOf<FileDescription>, "");
-    Rows const rows = readWhole(*table, codec.leaves());
-    std::vector<unsigned> positions(rows.size());
-    std::iota(positions.begin(), positions.end(), 0U);
+    Leaves stored;
+    std::vector<unsigned> positions;
+    for (Leaf const& leaf : codec.leaves()) {
+      bool const isTooNew = version == 1 && (leaf.field() == "columns" || leaf.field() == "isIncomplete");
+      positions.push_back(isTooNew ? StoredRow::absent : static_cast<unsigned>(stored.size()));
+      if (!isTooNew)
+        stored.push_back(leaf);
+    }
+    Rows const rows = readWhole(*table, stored);
     FileDescription description;
     codec.read(&description, {rows.data(), positions.data(), 0});
     for (StoredProduct const& product : description.products)
       if (product.leaves.empty() || std::ranges::count(tableNames, product.table) == 0)
         throw openError(file.path(), "its description of " + product.name() + " is damaged");
+    for (auto const& [column, field] : description.presenceFields(edm::InEvent))
+      if (auto const found = file.find(field); !found || found->type != ColumnType{Number::Bool})
+        throw openError(file.path(), "it is damaged: the column '" + column + "' lacks its field '" + field + "'");
     return description;
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -17,7 +19,7 @@
 // The event files that Septum writes. docs/format.md is the definition: every name here is in users' files for ever.
 namespace septum::internal {
 
-  inline constexpr std::uint32_t formatVersion = 1;
+  inline constexpr std::uint32_t formatVersion = 2;
 
   /// By branch type.
   inline constexpr char const* tableNames[] = {"Events", "LuminosityBlocks", "Runs"};
@@ -26,6 +28,9 @@ namespace septum::internal {
   /// The first leaves of a table. Those of events end with the details, if the file has them.
   Leaves identityLeaves(edm::BranchType branch, bool hasEventDetails = false);
   inline constexpr std::size_t firstEventDetail = 3;
+  Leaves eventDetailLeaves();
+  /// The one detail that events from a flat file have.
+  inline constexpr char const* realDataPath = "EventAuxiliary.isRealData";
 
   /// The positions of the identity leaves of lumis and runs. A run has no lumi number, so it comes last.
   struct ScopeLeaf {
@@ -37,7 +42,10 @@ namespace septum::internal {
   /// tables ever gets these names.
   inline constexpr char const* fromJobField = "fromJob";
   inline constexpr char const* fromInputField = "fromInput";
+  /// From version 2 on.
+  inline constexpr char const* partialField = "isPartial";
 
+  class InputSurvey;
   class InputTables;
 
   struct StoredProcess {
@@ -63,6 +71,16 @@ namespace septum::internal {
     std::string name() const;
   };
 
+  /// An input's column that has further fields. Those that it has not are empty.
+  struct StoredColumn {
+    std::string table, name;
+    /// False where the column holds only a filler.
+    std::string presenceField;
+    /// The input's values, which partial entries do not have in the column itself.
+    std::string wholeInputField;
+    SEPTUM_MEMBERS(table, name, presenceField, wholeInputField);
+  };
+
   struct FileDescription {
     std::uint32_t formatVersion = septum::internal::formatVersion;
     std::string compressionAlgorithm;
@@ -71,11 +89,17 @@ namespace septum::internal {
     std::vector<StoredProcess> processes;
     std::vector<StoredProduct> products;
     std::vector<Menu> menus;
-    SEPTUM_MEMBERS(formatVersion, compressionAlgorithm, compressionLevel, processes, products, menus);
+    std::vector<StoredColumn> columns;
+    /// Whether a signal cut its job short.
+    bool isIncomplete = false;
+    SEPTUM_MEMBERS(
+        formatVersion, compressionAlgorithm, compressionLevel, processes, products, menus, columns, isIncomplete);
 
     SideTable toTable() const;
-    /// Those of a table's columns that hold products, as readers call them.
-    std::set<std::string> columnsOfProducts(edm::BranchType branch) const;
+    /// Those of a table's columns that hold products or tell of other columns, as readers call them.
+    std::set<std::string> ownColumns(edm::BranchType branch) const;
+    /// By column, as InputFile takes them.
+    std::map<std::string, std::string> presenceFields(edm::BranchType branch) const;
   };
 
   /// None if Septum did not write the file. Throws NewerFormatError for a newer format.
@@ -96,12 +120,15 @@ namespace septum::internal {
     // These are set before the job is planned.
     /// Whether the events have more than their ids: times, bunch crossings and the like.
     bool hasEventDetails = false;
+    /// False if it is known that all events are simulated, and that a reader can tell so from their ids.
+    bool mayHaveRealData = true;
     /// That of the first file, if Septum wrote it.
     std::optional<Compression> compression;
     std::shared_ptr<InputTables> tables;
-
-    /// To be read when the input has ended: each column that the first file lacks, and the first file that has it.
-    std::vector<std::pair<std::string, ProductRecord>> lateColumns;
+    /// Why a copy of all the files would not be whole, if the survey has found a reason.
+    std::exception_ptr unfitForJoining;
+    /// Null unless an output may store the input's columns or products.
+    std::shared_ptr<InputSurvey const> survey;
 
   private:
     mutable std::mutex mutex_;

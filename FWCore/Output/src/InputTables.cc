@@ -3,15 +3,25 @@
 #include <algorithm>
 
 #include "FWCore/Output/src/FileCoverage.h"
-#include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal {
 
   namespace {
     constexpr edm::BranchType scopeBranches[] = {edm::InLumi, edm::InRun};
 
-    std::string howToDrop(std::string const& column) {
-      return "end outputCommands with 'drop *_source_" + column + "_*'";
+    std::vector<edm::EventID> idsIn(std::shared_ptr<InputFile> const& table, edm::BranchType branch) {
+      Chunk all;
+      all.file = table;
+      all.size = table->entries();
+      EventNumbering::Columns idColumns{};
+      EventNumbering::Cursors cursors;
+      if (all.size > 0)
+        EventNumbering(*table, 1, idColumns).readRunsAndLumis(all, cursors);
+      std::vector<edm::EventID> ids;
+      ids.reserve(all.size);
+      for (std::size_t row = 0; row != all.size; ++row)
+        ids.push_back(scopeId(branch, {all.runs[row], all.lumis[row], 0}));
+      return ids;
     }
   }  // namespace
 
@@ -19,17 +29,12 @@ namespace septum::internal {
     earlyFiles_.emplace_back(std::move(visit), description);
   }
 
-  std::string InputTables::storedTypeOf(std::string const& column) const {
-    auto const found = earlyFiles_.empty() ? std::nullopt : open(*earlyFiles_.back().first)->find(column);
-    return found ? found->storedType : "";
-  }
-
   std::shared_ptr<InputFile> InputTables::open(FileVisit const& visit) const {
     auto file = visit.file.lock();
     return file ? file : std::make_shared<InputFile>(visit.path, options_.treeName);
   }
 
-  std::vector<InputTables::TableColumn>& InputTables::columnsOf(edm::BranchType branch) {
+  std::vector<InputTables::TableColumn> const& InputTables::firstColumns(edm::BranchType branch) {
     if (!std::exchange(hasColumns_, true))
       chooseColumns();
     return tables_[branch].columns;
@@ -43,10 +48,9 @@ namespace septum::internal {
         FileTable const here(*file, description, branch);
         if (!here.table)
           continue;
-        tables_[branch].firstFile = visit->path;
         for (std::string const& name : here.columns)
           if (auto const type = here.describe(name).type; type && !inputCommands_.dropsByName(name))
-            tables_[branch].columns.push_back({name, *type});
+            tables_[branch].columns.push_back({name, *type, true});
         break;
       }
   }
@@ -66,8 +70,6 @@ namespace septum::internal {
     for (auto const branch : scopeBranches)
       try {
         FileTable const here(file, description, branch);
-        if (file.entries() > 0 || here.entries() > 0)
-          requireColumns(branch, here, file);
         if (here.entries() > 0)
           listing.parts[branch] = read(branch, here);
         listing.visit->wantsMarks |= !listing.parts[branch].ids.empty();
@@ -75,53 +77,53 @@ namespace septum::internal {
         error.addContext(std::string("Copying the input's table '") + tableNames[branch] + "'");
         throw;
       }
-    if (listing.visit->wantsMarks)
-      listings_.push_back(std::move(listing));
+    if (!listing.visit->wantsMarks)
+      return;
+    listing.lumis =
+        description ? idsIn(openSideTable(file, tableNames[edm::InLumi]), edm::InLumi) : listing.parts[edm::InLumi].ids;
+    listings_.push_back(std::move(listing));
   }
 
-  void InputTables::requireColumns(edm::BranchType branch, FileTable const& here, InputFile const& file) const {
-    std::vector<std::string> missing;
-    for (TableColumn const& column : tables_[branch].columns)
-      if (column.isWanted && std::ranges::count(here.columns, column.name) == 0)
-        missing.push_back(column.name);
-    if (!missing.empty())
+  bool InputTables::isWanted(std::string const& column) const {
+    return !inputCommands_.dropsByName(column) &&
+           std::ranges::any_of(outputCommands_, [&](KeepRules const& rules) { return !rules.dropsByName(column); });
+  }
+
+  void InputTables::addColumn(edm::BranchType branch,
+                              std::string const& name,
+                              ColumnType type,
+                              std::string const& path) {
+    auto& columns = tables_[branch].columns;
+    auto const known = std::ranges::find(columns, name, &TableColumn::name);
+    if (known == columns.end())
+      return columns.push_back({name, type});
+    auto const common = commonType(known->type, type);
+    if (!common)
       throw edm::Exception(edm::errors::ProductNotFound)
-          << "The file '" << file.path() << "' lacks these columns of '" << tableNames[branch] << "', which '"
-          << tables_[branch].firstFile << "' has: " << join(missing) << ".\nRead it in a job of its own, or "
-          << howToDrop(missing.front()) << " and the like.";
+          << "No type holds both the " << type.name() << " of the column '" << name << "' in '" << path << "' and the "
+          << known->type.name() << " in earlier files. Read that file in a job of its own, or end outputCommands with "
+          << "'drop *_source_" << name << "_*'.";
+    known->type = *common;
   }
 
   InputTables::Listing::Part InputTables::read(edm::BranchType branch, FileTable const& here) {
-    Table& table = tables_[branch];
-    std::string const& path = here.table->path();
-    for (std::string const& name : here.columns)
-      if (std::ranges::count(table.columns, name, &TableColumn::name) == 0 && !inputCommands_.dropsByName(name)) {
-        auto const column = here.describe(name);
-        table.leftOut.try_emplace(name, column.type ? "'" + path + "' has it, and the job's first file does not"
-                                                    : "its type, " + column.storedType + ", is not supported");
-      }
-
     Listing::Part part;
-    for (auto const& [name, type, isWanted] : table.columns) {
-      Column& column = part.rows.emplace_back(type);
-      if (isWanted)
-        here.table->open({name, type}).read(0, here.entries(), column);
-      if (column.hasNulls())
-        throw edm::Exception(edm::errors::UnimplementedFeature)
-            << "The column '" << name << "' of '" << path << "' holds a null, and copying one is not supported. To "
-            << "leave it out, " << howToDrop(name) << '.';
+    for (std::string const& name : here.columns) {
+      if (!isWanted(name))
+        continue;
+      if (auto const column = here.describe(name); column.type) {
+        addColumn(branch, name, *column.type, here.table->path());
+        part.values.emplace(name, here.read(name, *column.type));
+      } else {
+        tables_[branch].leftOut.try_emplace(name, "its type, " + column.storedType + ", is not supported");
+      }
     }
-
-    Chunk all;
-    all.file = here.table;
-    all.size = here.entries();
-    EventNumbering::Columns idColumns{};
-    EventNumbering::Cursors cursors;
-    EventNumbering(*here.table, 1, idColumns).readRunsAndLumis(all, cursors);
+    part.arePartial = here.arePartial();
+    auto const ids = idsIn(here.table, branch);
     auto const isFromInput = here.areFromInput();
-    for (std::size_t row = 0; row != all.size; ++row)
+    for (std::size_t row = 0; row != ids.size(); ++row)
       if (isFromInput[row]) {
-        part.ids.push_back(scopeId(branch, {all.runs[row], all.lumis[row], 0}));
+        part.ids.push_back(ids[row]);
         part.positions.push_back(row);
       }
     return part;
@@ -135,18 +137,23 @@ namespace septum::internal {
   }
 
   void InputTables::chooseEntries(Listing const& listing) {
-    FileCoverage const coverage(*listing.visit, listing.parts[edm::InLumi].ids, options_, processed_);
+    FileCoverage const coverage(*listing.visit, listing.lumis, options_, processed_);
     for (auto const branch : scopeBranches) {
-      auto const& [ids, positions, rows] = listing.parts[branch];
+      auto const& [ids, positions, values, arePartial] = listing.parts[branch];
+      Table& table = tables_[branch];
+      std::size_t const before = table.entries.size();
       bool isPartial = false;
       for (std::size_t index = 0; index != ids.size(); ++index) {
         auto const verdict = coverage.of(branch, ids[index]);
         isPartial |= verdict.isPartial;
         if (verdict.isCarried)
-          tables_[branch].entries.push_back({ids[index], &rows, positions[index]});
+          table.entries.push_back(
+              {ids[index], &values, positions[index], verdict.isPartial || arePartial[positions[index]]});
       }
       if (isPartial)
-        tables_[branch].partialFiles.push_back(listing.visit->path);
+        table.partialFiles.push_back(listing.visit->path);
+      for (TableColumn& column : table.columns)
+        column.isCarried |= table.entries.size() > before && values.contains(column.name);
     }
   }
 

@@ -21,26 +21,31 @@ namespace septum::internal {
   public:
     struct TableColumn {
       std::string name;
+      /// One that holds the values of every file.
       ColumnType type;
-      bool isWanted = false;
+      /// Whether the first file that has the table, or a file whose entries are carried, has it.
+      bool isCarried = false;
     };
+
+    /// The wanted columns of one file's table.
+    using Values = std::map<std::string, Column>;
 
     struct Entry {
       edm::EventID id;
-      /// One for each of the table's columns, and empty unless that is wanted.
-      Rows const* rows;
+      Values const* values;
       std::size_t row;
+      /// Whether it also covers events that this job, or an earlier one, has not processed.
+      bool isPartial;
     };
 
     struct Table {
-      /// Those of the first file that has the table, but for the ids.
+      /// In the order of their first appearance, and without the ids.
       std::vector<TableColumn> columns;
-      std::string firstFile;
       /// For each column that is not among them, why.
       std::map<std::string, std::string> leftOut;
       /// What this job or shard carries, in input order.
       std::vector<Entry> entries;
-      /// The files with an entry that also covers events which the job has not processed.
+      /// The files with an entry of which the job has processed only a part.
       std::vector<std::string> partialFiles;
     };
 
@@ -56,13 +61,12 @@ namespace septum::internal {
     void forgetFiles() { listings_.clear(); }
     void noteProcessed(ProcessedEvents const& events) { processed_ = events; }
 
-    /// Before `start`: in its format's words, the type of a column of the first events. Empty if they lack it.
-    std::string storedTypeOf(std::string const& column) const;
-
     // For output modules, each of which calls these in turn.
 
-    /// While the job is planned. The caller marks the columns that it wants.
-    std::vector<TableColumn>& columnsOf(edm::BranchType branch);
+    /// While the job is planned: asks for the columns that these commands do not drop.
+    void want(KeepRules const& outputCommands) { outputCommands_.push_back(outputCommands); }
+    /// Those that are known by then.
+    std::vector<TableColumn> const& firstColumns(edm::BranchType branch);
     void start();
     /// Once the input has ended.
     Table const& finished(edm::BranchType branch);
@@ -72,23 +76,30 @@ namespace septum::internal {
     struct Listing {
       struct Part {
         std::vector<edm::EventID> ids;
-        /// Where each of those is in `rows`.
+        /// Where each of those is in the values.
         std::vector<std::size_t> positions;
-        Rows rows;
+        Values values;
+        /// By position.
+        std::vector<bool> arePartial;
       };
 
       std::shared_ptr<FileVisit> visit;
       Part parts[edm::NumBranchTypes] = {};
+      /// All that it lists, which in one of Septum's files are more than those of its input.
+      std::vector<edm::EventID> lumis = {};
     };
 
     std::shared_ptr<InputFile> open(FileVisit const& visit) const;
     void chooseColumns();
-    void requireColumns(edm::BranchType branch, FileTable const& here, InputFile const& file) const;
+    bool isWanted(std::string const& column) const;
+    /// Throws if a wanted column has a type that does not go with that in earlier files.
+    void addColumn(edm::BranchType branch, std::string const& name, ColumnType type, std::string const& path);
     Listing::Part read(edm::BranchType branch, FileTable const& here);
     void chooseEntries(Listing const& listing);
 
     EventReader::Options const options_;
     KeepRules const inputCommands_;
+    std::vector<KeepRules> outputCommands_;
     std::vector<std::pair<std::shared_ptr<FileVisit>, std::optional<FileDescription>>> earlyFiles_;
     bool hasColumns_ = false, isStarted_ = false, isFinished_ = false;
     std::deque<Listing> listings_;

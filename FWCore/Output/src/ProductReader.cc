@@ -1,6 +1,7 @@
 #include "FWCore/Output/src/ProductReader.h"
 
 #include <algorithm>
+#include <set>
 
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
@@ -45,6 +46,31 @@ namespace septum::internal {
     };
     auto const found = std::ranges::find(description.products, identityOf(stored_), identityOf);
     return found == description.products.end() ? nullptr : &*found;
+  }
+
+  std::vector<std::string> ProductReader::unreadLeaves(StoredProduct const& inFile) const {
+    std::vector unread(inFile.leaves.begin() + 1, inFile.leaves.end());
+    for (Leaf const& leaf : codec_ ? codec_->leaves() : unknown_.leaves)
+      std::erase(unread, inFile.field + leaf.path.substr(stored_.field.size()));
+    return unread;
+  }
+
+  void ProductReader::requireSameMembers(StoredProduct const& inFile, std::string const& path) const {
+    auto const membersOf = [](StoredProduct const& product) {
+      std::set<std::string> members;
+      for (std::string const& leaf : std::span(product.leaves).subspan(1))
+        members.insert(leaf.substr(std::min(leaf.size(), product.field.size())));
+      return members;
+    };
+    auto const here = membersOf(inFile);
+    std::vector<std::string> differing;
+    std::ranges::set_symmetric_difference(membersOf(stored_), here, std::back_inserter(differing));
+    for (std::string const& member : differing)
+      if (!codec_ || std::ranges::count(codec_->leaves(), stored_.field + member, &Leaf::path) != 0)
+        throw edm::Exception(edm::errors::ProductNotFound)
+            << "The type of " << stored_.name() << " has changed between the job's files: '" << path << "' "
+            << (here.contains(member) ? "has '" : "lacks '") << inFile.field + member
+            << "', unlike an earlier one. Drop it with inputCommands, or read the files in separate jobs.";
   }
 
   std::vector<unsigned> ProductReader::request(StoredProduct const& inFile,

@@ -32,6 +32,11 @@ namespace septum::internal {
     /// The same product in another file; null if that lacks it.
     StoredProduct const* findIn(FileDescription const& description) const;
 
+    /// Those of `inFile` for which the job's type has no member.
+    std::vector<std::string> unreadLeaves(StoredProduct const& inFile) const;
+    /// Throws ProductNotFound if a member that this reads or copies is in only one of `stored()` and `inFile`.
+    void requireSameMembers(StoredProduct const& inFile, std::string const& path) const;
+
     /// Asks for the columns of `inFile`, and returns the positions that a StoredRow needs.
     std::vector<unsigned> request(StoredProduct const& inFile,
                                   std::function<std::size_t(ColumnRequest const&)> const& ask) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 #include "FWCore/Utilities/src/Names.h"
 
@@ -81,6 +82,22 @@ namespace septum::internal {
       column.addList(0, 0);
     else
       std::memset(column.addNumbers(1), 0, sizeOf(column.type().element));
+  }
+
+  std::size_t appendFiller(Column& column, std::size_t listSize) {
+    ColumnType const type = column.type();
+    bool const isList = type.depth > unsigned{type.isText};
+    std::size_t const count = isList ? listSize : 1;
+    if (isList)
+      column.addList(0, count);
+    if (type.depth > unsigned{isList})
+      column.addLists(isList, count, 0);
+    else
+      visit(type.element, [&]<class T>(T) {
+        for (std::size_t index = 0; index != count; ++index)
+          appendNumber(column, std::numeric_limits<T>::has_quiet_NaN ? std::numeric_limits<T>::quiet_NaN() : T{});
+      });
+    return count * sizeOf(type.element) + sizeof(Column::Offset);
   }
 
   bool haveSameEntry(Column const& left, std::size_t leftEntry, Column const& right, std::size_t rightEntry) {

@@ -46,6 +46,10 @@ namespace septum::internal {
   /// Adds an entry that is 0 or empty.
   void appendNothing(Column& column);
 
+  /// Adds an entry that stands for an absent value: false, 0, NaN or an empty string, or a list of so many of those.
+  /// Returns its size in bytes.
+  std::size_t appendFiller(Column& column, std::size_t listSize = 0);
+
   bool haveSameEntry(Column const& left, std::size_t leftEntry, Column const& right, std::size_t rightEntry);
 
   template <class T>

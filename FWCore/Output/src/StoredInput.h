@@ -1,23 +1,25 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Output/src/EventDetails.h"
+#include "FWCore/Output/src/InputSurvey.h"
 #include "FWCore/Output/src/InputTables.h"
 #include "FWCore/Output/src/Linker.h"
 #include "FWCore/Output/src/StoredScopes.h"
 
 namespace septum::internal {
 
-  /// The part of PoolSource that brings back what earlier processes have stored. The first file decides which products
-  /// the job has.
+  /// The part of PoolSource that brings back what earlier processes have stored. The job has the products of the
+  /// first file or, after a survey, of all.
   class StoredInput {
   public:
     using ItemType = edm::InputSource::ItemType;
@@ -28,26 +30,31 @@ namespace septum::internal {
     EventReader::Options watching(EventReader::Options options);
     /// Whether a column belongs to a stored product, and so is none of the file's own.
     bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
-    /// Whether the first file is one of Septum's. If not, `next` and `putProducts` are not needed.
+    /// Whether the first file, or a surveyed one, is Septum's. If not, `next` and `putProducts` are not needed.
     bool isUsed() const { return isUsed_; }
     InputTables& inputTables() const { return *history_->tables; }
 
-    /// Gives the columns of a later file that the job has not been shown, so that its outputs can warn of them.
-    std::function<std::vector<ProductRecord>(InputFile const&)> findLateColumns;
+    /// While the job is planned. If it stores columns, or may want products that the first file lacks, this looks at
+    /// all files and declares their products.
+    void prepareFor(InputDemand demand, bool mayStoreColumns, EventReader const& reader);
+    /// Null unless it has.
+    InputSurvey const* survey() const { return history_->survey.get(); }
 
     /// Once the job is planned, asks for the columns of the products that are needed.
     void requestColumns(EventReader& reader);
 
-    /// As those of InputSource. Lumis and runs come before their events, and also without any. Events have no numbers here.
+    /// As those of InputSource. Lumis and runs come before their events, and also without any. Events have no numbers
+    /// here.
     bool next(EventReader& reader, edm::EventAuxiliary& identity);
     ItemType itemType() const { return itemType_; }
     /// The entry of the open file before which `next` has a run or lumi to give.
     std::uint64_t nextScopeEntry() const { return scopes_.dueEntry(); }
     void seek(EventReader& reader, SourceIndex const& index, std::uint64_t events);
 
+    /// For a chunk of the open file.
+    EventDetails detailsOf(Chunk const& chunk) const { return {chunk, fileDetails_, detailPositions_}; }
+
     // For any thread.
-    /// Adds what the file says of the event's time and kind.
-    edm::EventAuxiliary withDetails(edm::EventID const& id, Chunk const& chunk, std::size_t row) const;
     void putProducts(Chunk const& chunk, std::size_t entry, ProductStore& store) const;
     void eraseProducts(ProductStore& event) const;
     bool hasEventReferences() const { return linker_ && linker_->hasReferences(edm::InEvent); }
@@ -58,29 +65,40 @@ namespace septum::internal {
   private:
     struct Needed {
       EarlierProduct const* product;
-      std::vector<unsigned> positions;
+      /// Whether a file may lack it.
+      bool isOptional;
+      std::vector<unsigned> positions = {};
     };
 
     /// Does all the reading, so that a damaged file can be skipped before the job has learnt anything from it.
     void inspect(InputFile& file);
-    void makeReaders(InputFile const& file, FileDescription const& description);
+    /// Adds one for each product that the job has not met and `inputCommands` keeps; or, if it throws, none.
+    void makeReaders(InputFile const& file, FileDescription const& description, std::deque<EarlierProduct>& readers);
     void fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit);
     void declare(InputFile const& file, FileDescription const& description);
     void compare(InputFile const& file, FileDescription const* description);
+    void checkFurtherProducts(InputFile const& file, FileDescription const& description);
+    bool isKeptByOutput(ProductRecord const& record) const;
+    bool isAskedFor(ProductRecord const& record) const;
+    bool mayWantFurtherProducts() const;
+    std::exception_ptr whyUnfitForJoining(InputFile const& file, FileDescription const& description) const;
 
     Declarer& source_;
     KeepRules const& inputCommands_;
-    bool const skipsEvents_;
+    EventReader::Options const options_;
+    InputDemand demand_;
     std::shared_ptr<InputHistory> const history_ = std::make_shared<InputHistory>();
-    bool isDecided_ = false, isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
+    bool isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
     std::set<std::string> ownedColumns_;
-    std::set<std::uint64_t> firstIds_;
-    /// That of the latest file that was not bad.
+    std::set<std::uint64_t> knownIds_;
+    /// Those of the latest file that was not bad.
     std::optional<FileDescription> description_;
+    EventDetails::OfFile fileDetails_;
 
     std::deque<EarlierProduct> products_;
+    std::size_t productsDeclared_ = 0;
     std::vector<Needed> needed_;
-    std::vector<std::size_t> details_;
+    EventDetails::Positions detailPositions_;
     std::optional<Linker> linker_;
     StoredScopes scopes_;
 

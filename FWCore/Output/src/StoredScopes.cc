@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "FWCore/Input/src/FileNames.h"
-#include "FWCore/MessageLogger/interface/MessageLogger.h"
 
 namespace septum::internal {
 
@@ -143,6 +142,9 @@ namespace septum::internal {
   }
 
   std::optional<StoredRow> StoredScopes::rowOf(Piece const& piece, std::size_t product) const {
+    // A product that a survey has found is unknown to the files that were open by then.
+    if (product >= piece.table->products.size())
+      return std::nullopt;
     auto const& columns = piece.table->products[product];
     if (columns.error)
       std::rethrow_exception(columns.error);
@@ -154,8 +156,8 @@ namespace septum::internal {
     ProductStore const& store = scope.septumStore();
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
-    auto const found =
-        std::ranges::find_if(scopes, [&](Scope const& each) { return !each.store && each.id == store.identity.whole().id(); });
+    auto const found = std::ranges::find_if(
+        scopes, [&](Scope const& each) { return !each.store && each.id == store.identity.whole().id(); });
     if (found == scopes.end())
       return;
     found->store = &store;
@@ -207,10 +209,12 @@ namespace septum::internal {
         merge(made, other.get());
       } else if (auto const first = rowOf(scope.pieces[origin], product);
                  first && !areEqual(*first, *row, piece.table->products[product].positions.size())) {
-        edm::LogWarning("RunLumiMerging")
+        throw edm::Exception(edm::errors::FileReadError)
             << stored.name() << " differs between the parts of run " << scope.id.run()
-            << (scope.id.luminosityBlock() ? "'s lumi " + std::to_string(scope.id.luminosityBlock()) : "")
-            << ", and its type has no mergeProduct. The first part's value is kept.";
+            << (scope.id.luminosityBlock() ? "'s lumi " + std::to_string(scope.id.luminosityBlock()) : "") << " in '"
+            << scope.pieces[origin].table->path << "' and '" << piece.table->path << "', and its type has no "
+            << "mergeProduct to combine them. Give it one, drop it with inputCommands, or read the files in separate "
+               "jobs.";
       }
     } catch (...) {
       rethrowReading(stored, piece.table->path, piece.entry);

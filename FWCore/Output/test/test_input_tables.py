@@ -2,7 +2,9 @@
 
 import os
 import re
+import signal
 from collections import Counter
+from math import isnan, nan
 
 import pytest
 from output_jobs import job, lines, read, require
@@ -136,45 +138,86 @@ def test_more_shards_than_events_merge_into_the_single_jobs_file(cmsrun, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("setting", "sums", "lumis", "partial"),
+    ("setting", "sums", "erased", "lumis", "partial"),
     [
-        ("maxEvents.input = 2", [1, 2], [(1, 1), (1, 2), (1, 9)], {"Runs": "plain"}),
+        ("maxEvents.input = 2", [1, 2], [2], [(1, 1), (1, 2), (1, 9)], {"Runs": "plain"}),
         (
             "source.skipEvents = u.uint32(9)",
             [32, 64, 128],
+            [32, 64],
             [(2, 1), (2, 2), (2, 5)],
             {"Runs": "hadd", "LuminosityBlocks": "hadd"},
         ),
         (
             "source.lumisToProcess = u.VLuminosityBlockRange('1:2-1:3', '3:7-3:7')",
             [2, 8, 4],
+            [2, 8, 4],
             [(1, 2), (1, 3), (1, 3)],
             {"Runs": "plain"},
         ),
-        ("source.lumisToProcess = u.VLuminosityBlockRange('1:2-1:2')", [2], [(1, 2)], {"Runs": "plain"}),
+        ("source.lumisToProcess = u.VLuminosityBlockRange('1:2-1:2')", [2], [2], [(1, 2)], {"Runs": "plain"}),
     ],
     ids=["maxEvents", "skipEvents", "lumisToProcess", "only an empty lumi"],
 )
-def test_what_is_not_processed_is_left_out_or_warned_of(cmsrun, tmp_path, nano, setting, sums, lumis, partial):
+def test_what_is_not_processed_is_left_out_or_marked_as_partial(
+    cmsrun, tmp_path, nano, setting, sums, erased, lumis, partial
+):
     stderr = cmsrun(job(f"process.{setting}\n", inputs=nano, output="out.root")).stderr
-    assert read(tmp_path / "out.root", "Runs")["genEventSumw"] == sums
+    runs = read(tmp_path / "out.root", "Runs")
+    assert runs["wholeInput_genEventSumw"] == sums
+    assert [isnan(each) for each in runs["genEventSumw"]] == runs["isPartial"]
+    assert [each for each, is_partial in zip(sums, runs["isPartial"], strict=True) if is_partial] == erased
     assert lumis_of(tmp_path / "out.root") == lumis
     assert dict(re.findall(r"table '(\w+)' .* has not processed.*\n.*/(\w+)\.root", stderr)) == partial
 
 
-def test_a_later_file_must_have_the_columns_that_are_not_dropped_by_name(cmsrun, tmp_path, nano):
-    other = write_nano(tmp_path / "other.root", [(1, 1, 1)], [(1, 4)], LHEScaleSumw=None, late=[1], unwanted=[2])
-    stderr = cmsrun(job(inputs=[nano[1], other], output="out.root"), expect=8006).stderr
-    assert re.search("other.root' lacks these columns of 'Runs', which '.*plain.root' has: .*, LHEScaleSumw", stderr)
+def test_a_partial_entry_stays_so_through_shards_and_later_skims(cmsrun, tmp_path):
+    extra = {"genEventCount": [4], "crossSection": [0.5]}
+    source = write_nano(tmp_path / "in.root", [(1, 1, 2), (1, 2, 2)], [(1, 8)], **extra)
+    for shard in range(2):  # the first carries the run, and the second is where the job ends
+        cmsrun(job(inputs=[source], output="out.root", events=3), options=["--shard", f"{shard}/2"])
+    merge_files(str(tmp_path / "merged.root"), list(map(str, tmp_path.glob("out.shard-*.root"))), os.environ)
+    cmsrun(job(process="SECOND", inputs=["merged.root"], output="later.root"))
+    expected = {
+        "isPartial": [True],
+        "genEventSumw": [nan],
+        "wholeInput_genEventSumw": [8.0],
+        "LHEScaleSumw": [[nan, nan]],
+        "wholeInput_LHEScaleSumw": [[0.125, 1.0]],
+        "nLHEScaleSumw": [2],
+        "genEventCount": [0],
+        "wholeInput_genEventCount": [4],
+        "crossSection": [0.5],
+    }
+    runs = read(tmp_path / "later.root", "Runs")
+    assert repr({name: runs[name] for name in expected}) == repr(expected)
+    assert sum(name.startswith("wholeInput_") for name in runs) == 3
+    assert read(tmp_path / "later.root", "LuminosityBlocks")["isPartial"] == [False, True]
 
-    drops = """
-        keep("keep *", "drop *_source_LHEScaleSumw_*", "drop *_source_nLHEScaleSumw_*")
-        process.source.inputCommands = u.vstring("keep *", "drop *_source_unwanted_*")
-        process.maxEvents.output = u.int32(100)
+
+@pytest.mark.parametrize(("limit", "is_partial"), [(3, True), (4, False)])
+def test_a_limit_on_the_output_makes_entries_partial_if_it_keeps_events_out(cmsrun, tmp_path, nano, limit, is_partial):
+    cmsrun(job(f"process.maxEvents.output = u.int32({limit})\n", inputs=[nano[1]], output="out.root"))
+    assert read(tmp_path / "out.root", "Runs")["isPartial"] == [is_partial]
+
+
+def test_a_signal_makes_the_entries_partial_that_it_cuts(cmsrun, tmp_path, nano):
+    source = write_nano(tmp_path / "in.root", [(2, 1, 30_000)], [(2, 8)])
+    stop = f"""
+        settings = dict(size=cms.uint32(1), killAt=u.int32(100), signal=u.int32({signal.SIGTERM.value}))
+        run(noise=cms.EDProducer("NoiseMaker", **settings))
     """
-    stderr = cmsrun(job(drops, inputs=[nano[1], other], output="out.root")).stderr
-    assert re.findall("'(.*)': '.*other.root' has it", stderr) == ["late"] and "maxEvents.output" in stderr
-    runs = read(tmp_path / "out.root", "Runs")
-    assert runs["genEventSumw"] == [2, 4] and "LHEScaleSumw" not in runs
+    cmsrun(job(stop, inputs=[nano[1], source], output="out.root"), expect=9000)
+    runs = read((tmp_path / "out.root.incomplete").rename(tmp_path / "cut.root"), "Runs")
+    assert repr((runs["genEventSumw"], runs["wholeInput_genEventSumw"])) == repr(([2.0, nan], [2.0, 8.0]))
 
-    assert cmsrun(job(inputs=[nano[1], other])).stderr == ""  # no output needs them
+
+def test_runs_have_the_columns_of_all_files_with_0_for_a_missing_number(cmsrun, tmp_path, nano):
+    other = write_nano(tmp_path / "other.root", [(1, 1, 1)], [(1, 4)], LHEScaleSumw=None, late=[1.5], unwanted=[2])
+    drop = 'process.source.inputCommands = u.vstring("keep *", "drop *_source_unwanted_*")\n'
+    assert cmsrun(job(drop, inputs=[nano[1], other], output="out.root")).stderr == ""
+    cmsrun(job(process="SECOND", inputs=["out.root"], output="later.root"))
+    runs = read(tmp_path / "out.root", "Runs")
+    assert runs["genEventSumw"] == [2, 4] and runs["LHEScaleSumw"] == [[0.5, 1], []] and "unwanted" not in runs
+    assert (runs["late"], runs["has_late"]) == ([0, 1.5], [False, True])
+    assert read(tmp_path / "later.root", "Runs") == runs

@@ -151,13 +151,24 @@ def test_a_job_that_fails_at_its_very_end_leaves_no_file(cmsrun, tmp_path):
     assert leftovers(tmp_path) == []
 
 
-def test_an_interrupted_job_closes_its_file_whole(cmsrun, tmp_path):
+def test_an_interrupted_job_leaves_older_files_and_says_that_its_own_are_incomplete(cmsrun, tmp_path):
     config = noise(1, killAt="u.int32(5000)", signal=f"u.int32({signal.SIGTERM.value})")
-    cmsrun(job(config, output=f"out.{require('root')}"), options=["-n", 2], expect=9000)
+    histograms = 'process.TFileService = cms.Service("TFileService", fileName=cms.string("h.root"))\n'
+    older = [tmp_path / name for name in (f"out.{require('root')}", "h.root", "h.root.incomplete")]
+    for file in older:
+        file.write_text("older")
+    stderr = cmsrun(job(config, histograms, output="out.root"), options=["-n", 2], expect=9000).stderr
+    assert [file.read_text() for file in older] == ["older"] * 3
+    assert "out.root.incomplete'" in stderr and "h.root.incomplete-2'" in stderr
     import uproot
 
-    with uproot.open(tmp_path / "out.root") as file:
+    with uproot.open({tmp_path / "out.root.incomplete": None}) as file:
         assert file["Events"].num_entries == sum(file["LuminosityBlocks"].arrays()["nEvents"]) >= 5000
+        assert file["Septum"]["isIncomplete"].array().tolist() == [True]
+    with uproot.open({tmp_path / "h.root.incomplete-2": None}) as file:
+        assert file.keys() == ["SeptumIncomplete;1"]
+    (tmp_path / "list").write_text("out.root.incomplete\0")
+    assert "was cut short" in run_checked(["septumJoinEvents", "all.root", "list"], tmp_path, None, 8020).stderr
 
 
 def test_an_output_that_is_an_input_or_another_output_is_refused(cmsrun, tmp_path, things):
@@ -216,14 +227,6 @@ def test_a_column_that_has_the_name_of_an_id_but_is_none_is_kept(cmsrun, tmp_pat
     cmsrun(job(inputs=[source], output="out.parquet"))
     expected = {"run": [1], "luminosityBlock": [4], "event": [1], "event_": [0.5], "run_": ["B"]}
     assert read(tmp_path / "out.parquet") == expected
-
-
-def test_columns_that_only_a_later_file_has_are_not_left_out_in_silence(cmsrun, tmp_path):
-    first = write_parquet(tmp_path / "a.parquet", x=[1])
-    later = write_parquet(tmp_path / "b.parquet", x=[2], HLT_New=[True], unwanted=[3], event=[9])
-    last = write_parquet(tmp_path / "c.parquet", x=[3], HLT_New=[True], event=[10])
-    config = job("keep('keep *', 'drop *_source_unwanted_*')", inputs=[first, later, last], output="out.parquet")
-    assert re.findall("'(.*)' of '(.*)'", cmsrun(config).stderr) == [("HLT_New", str(later))]
 
 
 def test_a_skim_of_a_skim_without_events_keeps_its_columns(cmsrun, tmp_path, suffix):

@@ -44,7 +44,7 @@ def test_fields_are_plain_to_other_programs(make_things, suffix):
     assert [results["state"] for results in events["TriggerResults"][:2]] == [[1, 2], [1, 1]]
     assert read(file, "LuminosityBlocks")["things"] == [{"value": 3}] * 4
     assert read(file, "Runs")["nLuminosityBlocks"] == [2, 2]
-    assert read(file, "Septum")["formatVersion"] == [1]
+    assert read(file, "Septum")["formatVersion"] == [2]
 
 
 def test_everything_comes_back_in_a_second_and_a_third_job(cmsrun, make_things, suffix):
@@ -53,8 +53,11 @@ def test_everything_comes_back_in_a_second_and_a_third_job(cmsrun, make_things, 
     assert_whole(cmsrun(job(CHECK_THINGS, process="THIRD", inputs=[other]), options=["-n", 3]))
 
 
-def test_the_kept_file_of_format_version_1(cmsrun, suffix):
-    assert_whole(cmsrun(job(CHECK_THINGS, process="LATER", inputs=[Path(__file__).with_name(f"version1.{suffix}")])))
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_kept_file_of_each_format_version(cmsrun, suffix, version):
+    file = Path(__file__).with_name(f"version{version}.{suffix}")
+    assert read(file, "Septum")["formatVersion"] == [version]
+    assert_whole(cmsrun(job(CHECK_THINGS, process="LATER", inputs=[file])))
 
 
 def test_a_newer_format_is_refused_by_name(cmsrun, tmp_path, suffix):
@@ -77,7 +80,7 @@ def test_a_newer_format_is_refused_by_name(cmsrun, tmp_path, suffix):
         metadata = {"septum.Septum": base64.b64encode(inner.getvalue())}
         pyarrow.parquet.write_table(pyarrow.table({"x": [1]}, metadata=metadata), file)
     stderr = cmsrun(job(SKIP_BAD, inputs=[file]), expect=8020).stderr
-    assert f"future.{suffix}" in stderr and "format version 7, and this Septum reads up to version 1" in stderr
+    assert f"future.{suffix}" in stderr and "format version 7, and this Septum reads up to version 2" in stderr
 
 
 def test_damaged_files_can_be_skipped_and_leave_no_trace(cmsrun, tmp_path, make_things):
@@ -174,13 +177,16 @@ def make_pieces(cmsrun, suffix):
 
 def test_a_later_file_continues_a_run_or_lacks_a_product(cmsrun, things):
     rest = """
-        run(things=cms.EDProducer("ThingMaker", offset=u.int32(1))); keep("keep *", "drop *_*_mixed_*")
+        run(things=cms.EDProducer("ThingMaker", offset=u.int32({}))); keep("keep *", "drop *_*_mixed_*")
         process.source = cms.Source("EmptySource", firstRun=u.uint32(2), firstLuminosityBlock=u.uint32(2))
     """
-    cmsrun(job(rest, output="rest.root", events=2))
-    result = cmsrun(job('run(scopes=cms.EDAnalyzer("ScopePrinter"))\n', process="SECOND", inputs=[things, "rest.root"]))
+    cmsrun(job(rest.format(0), output="rest.root", events=2))
+    cmsrun(job(rest.format(1), output="other.root", events=2))
+    scopes = 'run(scopes=cms.EDAnalyzer("ScopePrinter"))\n'
+    result = cmsrun(job(scopes, process="SECOND", inputs=[things, "rest.root"]))
     assert lines(result, "lumi", "run") == [*SCOPES[:4], "lumi 2 2 had 5", "run 2 had 8"]
-    assert "int 'things:offset:FIRST' differs between the parts of run 2" in result.stderr
+    stderr = cmsrun(job(scopes, process="SECOND", inputs=[things, "other.root"]), expect=8021).stderr
+    assert "int 'things:offset:FIRST' differs between the parts of run 2" in stderr
     stderr = cmsrun(job(CHECK_THINGS, process="SECOND", inputs=[things, "rest.root"]), expect=8006).stderr
     assert "'rest.root' lacks stored::Mixed 'things:mixed:FIRST'" in stderr
 
@@ -214,7 +220,7 @@ def test_the_dump_programs(cmsrun, tmp_path, things):
     dump("edmDumpEventContent", "missing.root", expect=1)
 
     provenance = dump("edmProvDump", "2.root")
-    assert "Format version: 1" in provenance
+    assert "Format version: 2" in provenance
     first, second = provenance.split("\nProcess ")[1:]
     assert first.startswith("FIRST") and "ModuloEventIDFilter" in first and "made by ThingMaker" in first
     assert second.startswith("SECOND") and "ThingPrinter" in second

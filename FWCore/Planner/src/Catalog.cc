@@ -25,6 +25,16 @@ namespace septum::internal {
       }
     }
 
+    /// A watcher takes whatever there is, so a file may lack what it consumes.
+    template <class Show>
+    void showToWatchers(Module& module, Show const& show) {
+      auto& inputs = module.state.inputs;
+      std::size_t const declared = inputs.size();
+      onBehalfOf(module, [&] { std::ranges::for_each(module.state.productWatchers, show); });
+      for (Input& input : std::span(inputs).subspan(declared))
+        input.isOptional = true;
+    }
+
     /// A column belongs to no process, so that a reference into it also holds in a skim.
     edm::ProductID idOf(edm::ProductDescription const& product) {
       ProductRecord const& record = product.septumRecord;
@@ -33,6 +43,31 @@ namespace septum::internal {
            join({record.type->info->name(), record.label, record.instance, record.isColumn ? "" : record.process}, ":"))
         hash = (hash ^ letter) * 1099511628211U;
       return {static_cast<unsigned>(hash), static_cast<unsigned>(hash >> 32) | 1U};
+    }
+
+    void prepareSource(Modules const& modules, std::vector<edm::ParameterSet> const& aliases) {
+      auto* const source = dynamic_cast<ColumnSource*>(&modules.front()->copyFor(0));
+      if (!source)
+        return;
+      InputDemand demand;
+      for (auto const& module : modules)
+        demand.ownLabels.insert(module->label());
+      for (auto const& alias : aliases)
+        demand.ownLabels.insert(alias.getParameter<std::string>("@module_label"));
+      for (auto const& module : modules) {
+        ModuleState const& state = module->state;
+        if (state.outputCommands)
+          demand.outputCommands.push_back(state.outputCommands.get());
+        else
+          demand.takesUnnamed |= state.isLegacy || !state.productWatchers.empty();
+        for (Input const& input : state.inputs)
+          if (auto const& process = input.tag.process();
+              !input.tag.label().empty() && process != edm::InputTag::kCurrentProcess &&
+              (process.empty() ? !demand.ownLabels.contains(input.tag.label())
+                               : process != state.description.processName()))
+            demand.earlierInputs.push_back(input);
+      }
+      onBehalfOf(*modules.front(), [&] { source->prepareFor(std::move(demand)); });
     }
 
     void askSource(Modules const& modules) {
@@ -62,6 +97,7 @@ namespace septum::internal {
 
   Catalog::Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases)
       : pathCount_(paths.all().size()) {
+    prepareSource(modules, aliases);
     offerColumns(modules);
     askSource(modules);
     for (auto const& module : modules)
@@ -93,10 +129,7 @@ namespace septum::internal {
     for (auto& record : source->offerColumns())
       columns_.emplace_back(std::move(record));
     for (auto const& module : modules)
-      onBehalfOf(*module, [&] {
-        for (auto const& watcher : module->state.productWatchers)
-          std::ranges::for_each(columns_, watcher);
-      });
+      showToWatchers(*module, [&](auto const& watcher) { std::ranges::for_each(columns_, watcher); });
   }
 
   void Catalog::placeColumns() {
@@ -110,11 +143,10 @@ namespace septum::internal {
   void Catalog::connect(Module& module) {
     ModuleState& state = module.state;
     state.ports.outputCount = static_cast<unsigned>(state.outputs.size());
-    onBehalfOf(module, [&] {
-      for (auto const& watcher : state.productWatchers)
-        for (auto const* product : all_)
-          if (!product->septumRecord.isColumn)
-            watcher(*product);
+    showToWatchers(module, [&](auto const& watcher) {
+      for (auto const* product : all_)
+        if (!product->septumRecord.isColumn)
+          watcher(*product);
     });
     if (state.outputs.size() != state.ports.outputCount)
       throw edm::Exception(edm::errors::UnimplementedFeature)
@@ -235,23 +267,32 @@ namespace septum::internal {
         visible.erase(later.module);
 
     for (auto const* product : all_)
-      if (visible.contains(product->septumRecord.producer) && !product->septumRecord.isColumn)
+      if (visible.contains(product->septumRecord.producer) && !product->septumRecord.isColumn) {
         module.state.inputs.push_back({{product->septumRecord.type->info}, {}, product->branchType(), product});
+        module.state.inputs.back().isOptional = true;
+      }
   }
 
   void Catalog::countReaders(Modules const& modules) {
     // By cell, which an alias shares with its original.
-    std::vector<std::pair<unsigned, unsigned>> counts(outputPlaces_.size() + 1);
+    struct Readers {
+      unsigned all = 0, fallback = 0, optional = 0;
+    };
+    std::vector<Readers> counts(outputPlaces_.size() + 1);
     for (auto const& module : modules)
       for (Input const& input : module->state.inputs)
         for (auto const* each = &input; each && each->product && !module->isDropped(); each = each->earlier.get()) {
-          ++counts[each->product->septumRecord.cell].first;
-          counts[each->product->septumRecord.cell].second += input.isFallback;
+          Readers& readers = counts[each->product->septumRecord.cell];
+          ++readers.all;
+          readers.fallback += input.isFallback;
+          readers.optional += input.isOptional;
         }
     auto const note = [&](auto& products) {
       for (auto& product : products) {
         ProductRecord& record = product.septumRecord;
-        std::tie(record.readers, record.fallbackReaders) = counts[record.cell];
+        record.readers = counts[record.cell].all;
+        record.fallbackReaders = counts[record.cell].fallback;
+        record.optionalReaders = counts[record.cell].optional;
       }
     };
     for (auto const& module : modules)

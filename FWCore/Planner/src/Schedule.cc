@@ -75,6 +75,8 @@ namespace septum::internal {
           pathNames.push_back(path.getParameter<std::string>("name"));
       if (!pathNames.empty())
         add(moduleCategory, triggerResultInserter(pathNames));
+      // It may look at the limit on the events when it is asked for its columns.
+      modules.front()->state.jobConfiguration = &job;
       return modules;
     }
 

@@ -8,6 +8,7 @@
 #include "FWCore/RootIO/src/RootSession.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 #include "FWCore/Utilities/src/StagedFile.h"
 
 using septum::internal::RootMessages;
@@ -17,7 +18,7 @@ public:
   explicit Output(std::string const& fileName) : staged_(fileName), directory_(staged_.directory()) {
     septum::internal::initializeRoot();
     RootMessages const messages;
-    file_ = std::make_unique<TFile>((directory_.name() + '/' + staged_.temporaryName()).c_str(), "CREATE");
+    file_ = std::make_unique<TFile>(temporaryPath().c_str(), "CREATE");
     if (file_->IsZombie()) {
       throw staged_.error(edm::errors::FileOpenError, messages.explain("it cannot be created"));
     }
@@ -42,14 +43,30 @@ public:
       file_->Write();
       file_->Close();
     }
+    if (septum::internal::wasJobCutShort()) {
+      markIncomplete();
+    }
     // The bit also remembers a basket that failed to be written in the middle of the job.
     if (file_->TestBit(TFile::kWriteError) || messages.hasError()) {
       throw staged_.error(edm::errors::FileWriteError, messages.explain("a write failed; the disk may be full"));
     }
-    staged_.commit();
+    staged_.commitResult();
   }
 
 private:
+  std::string temporaryPath() const { return directory_.name() + '/' + staged_.temporaryName(); }
+
+  // It is opened anew, since a module may have closed it.
+  void markIncomplete() const {
+    TFile file(temporaryPath().c_str(), "UPDATE");
+    TNamed const mark("SeptumIncomplete", "A signal cut the job short");
+    bool const isWritten = file.IsOpen() && file.WriteTObject(&mark) > 0;
+    file.Close();
+    if (!isWritten || file.TestBit(TFile::kWriteError)) {
+      throw staged_.error(edm::errors::FileWriteError, "it cannot be marked as incomplete; the disk may be full");
+    }
+  }
+
   septum::internal::StagedFile staged_;
   septum::internal::LiteralPath directory_;
   std::unique_ptr<TFile> file_;

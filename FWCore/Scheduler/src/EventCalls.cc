@@ -76,8 +76,10 @@ namespace septum::internal {
       return Mark::Failed;
     if (!isEventMethod || module.writesLeft < 0)
       return Mark::Idle;
-    if (module.writesLeft == 0)
+    if (module.writesLeft == 0) {
+      module.state.hasTurnedEventsAway = true;
       return Mark::NotRun;
+    }
     if (--module.writesLeft == 0 && --runtime_.outputsBelowLimit == 0)
       runtime_.stopRequested = true;
     return Mark::Idle;

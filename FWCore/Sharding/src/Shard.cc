@@ -2,6 +2,7 @@
 
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
 #include "FWCore/Sharding/src/ShardSource.h"
+#include "FWCore/Utilities/src/JobFiles.h"
 
 namespace septum::internal {
 
@@ -19,7 +20,7 @@ namespace septum::internal {
     return callPython(pythonModule, "rename", {shard, fileName}).getParameter<std::string>("name");
   }
 
-  void finishShard(bool isComplete) { callPython(pythonModule, "finish", {isComplete}); }
+  void finishShard(bool isComplete) { callPython(pythonModule, "finish", {isComplete, jobFiles().written}); }
 
   Shard::Shard(edm::ParameterSet const& job) {
     if (job.exists("shard"))

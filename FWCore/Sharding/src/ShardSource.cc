@@ -159,8 +159,11 @@ namespace septum::internal {
   void RangeShardSource::noteProcessed(ProcessedEvents const& events) {
     if (parameters_.exists("survey") || events_ < 0)
       return ranges_.noteProcessed({});
+    auto const first = parameters_.getParameter<Numbers>("begin").at(0);
+    bool const isCutShort = std::cmp_less(events.count, parameters_.getParameter<long long>("events"));
     ranges_.noteProcessed(
-        {parameters_.getParameter<Numbers>("begin").at(0), events.count, parameters_.getParameter<bool>("isLast")});
+        {first, events.count, parameters_.getParameter<bool>("isLast"),
+         isCutShort ? first + events.count : parameters_.getParameter<unsigned long long>("eventsInJob")});
   }
 
 }  // namespace septum::internal

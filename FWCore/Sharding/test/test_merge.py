@@ -136,7 +136,7 @@ def test_a_shard_that_was_cut_short_is_refused(parts, tmp_path):
         job.send_signal(signal.SIGTERM)
         (tmp_path / "open").touch()
     assert job.returncode == 9000 % 256
-    assert "cut short" in refusal("h.shard-1-of-2.root")
+    assert "cut short" in refusal("h.shard-1-of-2.root.incomplete") and not os.path.exists("h.shard-1-of-2.root")
 
 
 def test_no_input_is_overwritten(made, parts):

@@ -11,6 +11,7 @@ namespace septum::internal {
     JobFiles notedFiles;
     std::set<std::string> namesRead, namesWritten;
     std::atomic<std::uint64_t> notedEvents = 0;
+    std::atomic<bool> isCutShort = false;
 
     void noteOnce(std::string const& name, std::set<std::string>& seen, std::vector<std::string>& inOrder) {
       std::scoped_lock const lock{notedFilesMutex};
@@ -32,6 +33,10 @@ namespace septum::internal {
     thread_local char const* path = nullptr;
     return path;
   }
+
+  void noteJobCutShort() { isCutShort = true; }
+
+  bool wasJobCutShort() { return isCutShort; }
 
   void noteEventsExpected(std::uint64_t events) { notedEvents = events; }
 

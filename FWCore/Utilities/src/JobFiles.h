@@ -20,6 +20,10 @@ namespace septum::internal {
   /// For the report of a crash: the input file that this thread is opening, or null.
   char const*& fileBeingOpened();
 
+  /// Once the event loop has ended, if a signal has stopped it. The job's results are then incomplete.
+  void noteJobCutShort();
+  bool wasJobCutShort();
+
   /// The source's latest estimate of how many events it will have delivered by its end.
   void noteEventsExpected(std::uint64_t events);
   /// 0 if the source has not said.

@@ -93,6 +93,17 @@ namespace septum::internal {
     noteFileWritten(name_);
   }
 
+  void StagedFile::commitResult() {
+    if (wasJobCutShort() && !finalPath_.empty()) {
+      name_ = finalPath_ + ".incomplete";
+      for (int number = 2; fs::exists(name_); ++number) {
+        name_ = finalPath_ + ".incomplete-" + std::to_string(number);
+      }
+      finalPath_ = name_;
+    }
+    commit();
+  }
+
   edm::Exception StagedFile::error(edm::errors::Code code, std::string const& cause) const {
     return edm::Exception(code) << "Cannot write the output file '" << name_ << "': " << cause;
   }

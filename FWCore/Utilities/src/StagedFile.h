@@ -24,6 +24,9 @@ namespace septum::internal {
 
     /// Syncs the closed file and gives it its final name. Throws FileWriteError.
     void commit();
+    /// The same for a result of the events. That of a job which was cut short gets a name that says so, and that no
+    /// file has yet.
+    void commitResult();
 
     edm::Exception error(edm::errors::Code code, std::string const& cause) const;
 

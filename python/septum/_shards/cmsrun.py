@@ -29,7 +29,7 @@ from septum.errors import SeptumError
 _COMMAND_LINE, _FILE_WRITE_ERROR = 7000, 8033
 _PR_SET_PDEATHSIG = 1
 
-_when_finished: list[Callable[[bool], None]] = []
+_when_finished: list[Callable[[bool, list[str]], None]] = []
 
 
 def load(shard_text: str, argv: list[str], text: str | None) -> PSet:
@@ -64,9 +64,9 @@ def rename(shard_text: str, file_name: str) -> PSet:
     return _job._tracked("string", name=file_name if file_name == os.devnull else shard.rename(file_name))
 
 
-def finish(is_complete: bool) -> None:
+def finish(is_complete: bool, written: list[str]) -> None:
     with _failing_with(_FILE_WRITE_ERROR):
-        _when_finished.pop()(is_complete)
+        _when_finished.pop()(is_complete, written)
 
 
 @contextlib.contextmanager
@@ -110,7 +110,7 @@ def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, fir
         threads=job["options"][2]["numberOfThreads"][2],
     )
 
-    def complete_plan(is_complete: bool) -> None:
+    def complete_plan(is_complete: bool, _written: list[str]) -> None:
         if is_complete:
             found = json.loads(file.read_bytes())
             contents = jobs.digest([found["events"], found["source_index"], sample_digest(source_files)])
@@ -140,16 +140,19 @@ def _make_shard(job: PSet, shard: Shard, outputs: list[Output], plan: Plan, fold
     span = plan.span(shard.number)
     part = _job._tracked("vuint64", begin=plan.cut(shard.number), index=plan.source_index)
     part |= _job._tracked("int64", events=len(span)) | _job._tracked("bool", isLast=shard.number == shard.total - 1)
-    job |= _job._tracked("PSet", shard=part)
+    job |= _job._tracked("PSet", shard=part | _job._tracked("uint64", eventsInJob=plan.events))
     build_path = list(filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")))
     build = jobs.build_digest(build_path)
 
-    def seal_outputs(is_complete: bool) -> None:
+    def seal_outputs(is_complete: bool, written: list[str]) -> None:
         if folder:
             libraries.note_loaded(folder, build_path)
         for label, kind, _ in outputs:
             if kind != jobs.UNKNOWN:
                 place = (shard.total, shard.number, span.start, span.stop, is_complete)
-                seal.append(paths[label], seal.Seal(plan.configuration, plan.input, label, kind, *place, build))
+                path = paths[label]
+                if not is_complete:  # its file has another name, and this one may be that of an earlier attempt
+                    path = next(name for name in written if name.startswith(os.path.realpath(path) + ".incomplete"))
+                seal.append(path, seal.Seal(plan.configuration, plan.input, label, kind, *place, build))
 
     _when_finished.append(seal_outputs)
