@@ -6,10 +6,10 @@ import sys
 
 # What `./septum bench -f framework --only instructions` prints. Lower a count when the loop gets faster.
 LIMITS = {
-    "Instructions a module call, on a Path": 192,
-    "Instructions a module call, on demand": 180,
-    "The same with put(token, make_unique)": 361,
-    "Fixed instructions an event": 550,
+    "Instructions a module call, on a Path": 112,
+    "Instructions a module call, on demand": 112,
+    "The same with put(token, make_unique)": 281,
+    "Fixed instructions an event": 197,
 }
 # Counts repeat to 1%, and change a little with the compiler and the C library.
 SLACK = 0.03

@@ -25,7 +25,8 @@ namespace septum {
       ProductStore* const* stores = nullptr;
       EventBlock const* block = nullptr;
       unsigned firstInBlock = 0;
-      /// The first event's place in each batch that they have just left, and whose module has yet to put their products.
+      /// The first event's place in each batch that they have just left, and whose module has yet to put their
+      /// products.
       std::vector<BatchPlace> earlier = {};
     };
 

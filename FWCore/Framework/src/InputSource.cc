@@ -67,7 +67,8 @@ namespace edm {
       eventsInRun_ = isNewRun ? 0 : eventsInRun_;
     }
     constexpr auto noLimit = ~0ULL;
-    leftInLumi_ = std::min(eventsPerLumi_ ? eventsPerLumi_ : noLimit, eventsPerRun_ ? eventsPerRun_ - eventsInRun_ : noLimit);
+    leftInLumi_ =
+        std::min(eventsPerLumi_ ? eventsPerLumi_ : noLimit, eventsPerRun_ ? eventsPerRun_ - eventsInRun_ : noLimit);
     eventsInRun_ += leftInLumi_;
   }
 

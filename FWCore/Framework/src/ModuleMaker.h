@@ -6,6 +6,10 @@
 #include "FWCore/Framework/interface/WaitingTaskHolder.h"
 #include "FWCore/PluginManager/src/Registry.h"
 
+namespace septum {
+  class BatchedModule;
+}
+
 namespace septum::internal {
 
   /// All that the scheduler knows of a module's class.
@@ -24,6 +28,8 @@ namespace septum::internal {
 
   template <class T>
   constexpr ModuleMaker describeModule() {
+    static_assert(!std::is_base_of_v<BatchedModule, T> || std::is_convertible_v<T*, BatchedModule*>,
+                  "Write `public` before the base class septum::BatchedModule.");
     ModuleMaker maker{
         &T::template septumMake<T>,
         T::septumProcess,

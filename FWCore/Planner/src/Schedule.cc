@@ -81,7 +81,7 @@ namespace septum::internal {
     }
 
     Observers observersIn(edm::ActivityRegistry const& signals) {
-      Observers observers;
+      Observers observers{.keepState = signals.hasStatefulService};
       auto const isWatched = [&](auto const&... each) {
         observers.keepState |= (each.hasActiveWatcher() || ...);
         return (!each.empty() || ...);

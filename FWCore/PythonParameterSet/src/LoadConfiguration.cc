@@ -212,38 +212,38 @@ namespace septum::internal {
   }
 
   edm::ParameterSet callPython(char const* module, char const* function, std::vector<PythonArgument> const& arguments) {
-      ensurePython();
-      InterruptHandlerKeeper const keeper;
-      py::gil_scoped_acquire const gil;
-      py::object job;
-      try {
-        job = py::module_::import(jobModule);
-        py::list given;
-        for (auto const& argument : arguments) {
-          given.append(std::visit([](auto const& value) { return toPython(value); }, argument));
-        }
-        py::object const encoded = py::module_::import(module).attr(function)(*given);
-        edm::ParameterSet result;
-        if (!encoded.is_none()) {
-          decode(encoded, result, 0);
-        }
-        return result;
-      } catch (py::error_already_set const& error) {
-        if (!job) {
-          throw edm::Exception(edm::errors::ConfigFileReadError)
-              << "cannot import the configuration language: " << error.what()
-              << "\nStart the program with 'septum run' or 'septum exec', which set PYTHONPATH.";
-        }
-        if (error.matches(PyExc_SystemExit)) {
-          throw ConfigurationExit{exitCodeOf(error.value().attr("code"))};
-        }
-        if (error.matches(job.attr("JobError"))) {
-          auto const code = static_cast<edm::errors::ErrorCodes>(error.value().attr("code").cast<int>());
-          throw edm::Exception(code, toText(error.value().attr("message")));
-        }
-        throw edm::Exception(edm::errors::ConfigFileReadError, error.what());
+    ensurePython();
+    InterruptHandlerKeeper const keeper;
+    py::gil_scoped_acquire const gil;
+    py::object job;
+    try {
+      job = py::module_::import(jobModule);
+      py::list given;
+      for (auto const& argument : arguments) {
+        given.append(std::visit([](auto const& value) { return toPython(value); }, argument));
       }
+      py::object const encoded = py::module_::import(module).attr(function)(*given);
+      edm::ParameterSet result;
+      if (!encoded.is_none()) {
+        decode(encoded, result, 0);
+      }
+      return result;
+    } catch (py::error_already_set const& error) {
+      if (!job) {
+        throw edm::Exception(edm::errors::ConfigFileReadError)
+            << "cannot import the configuration language: " << error.what()
+            << "\nStart the program with 'septum run' or 'septum exec', which set PYTHONPATH.";
+      }
+      if (error.matches(PyExc_SystemExit)) {
+        throw ConfigurationExit{exitCodeOf(error.value().attr("code"))};
+      }
+      if (error.matches(job.attr("JobError"))) {
+        auto const code = static_cast<edm::errors::ErrorCodes>(error.value().attr("code").cast<int>());
+        throw edm::Exception(code, toText(error.value().attr("message")));
+      }
+      throw edm::Exception(edm::errors::ConfigFileReadError, error.what());
     }
+  }
 
   edm::ParameterSet loadConfiguration(std::vector<std::string> const& argv, std::optional<std::string> const& text) {
     return callPython(jobModule, "load", {argv, text});

@@ -40,6 +40,8 @@ namespace septum::internal {
     // All of the service that needs no CLHEP.
     class SeedService : public edm::RandomNumberGenerator {
     public:
+      static constexpr bool keepsNothingForEvents = true;
+
       SeedService(edm::ParameterSet const& config, edm::ActivityRegistry&) {
         for (auto const* name : stateParameters) {
           if (!config.getUntrackedParameter<std::string>(name).empty()) {

@@ -15,6 +15,8 @@ namespace edm {
 /// One ROOT file for the histograms and trees of a job, with a directory for each module that uses it.
 class TFileService {
 public:
+  static constexpr bool keepsNothingForEvents = true;
+
   /// For `usesResource`: ROOT lets only one thread at a time write to a file, as filling a tree does.
   static inline std::string const kSharedResource = "TFileService";
 

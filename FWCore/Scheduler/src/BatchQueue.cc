@@ -32,7 +32,7 @@ namespace septum::internal {
     std::swap(sharer_, other.sharer_);
   }
 
-  void BatchQueue::learn(Usage const& usage) {
+  void BatchQueue::learn(Usage const& usage, double later) {
     // The fixed cost of a launch would make a small batch look slow.
     if (hasFixedSize() || (usage.events < ownSize_ / 8 && double(usage.bytes) < usualBytes))
       return;
@@ -43,7 +43,7 @@ namespace septum::internal {
     double const bytesEach = std::max(double(usage.bytes) / events, 1.0);
     double const wanted = std::min({usualBytes / bytesEach, usualLaunchSeconds / std::max(launchSecondsEach_, 1e-12),
                                     longestSeconds * events / std::max(usage.seconds, 1e-9),
-                                    std::max(8 * events, double(ownSize_)), double(BatchSettings::largestSize)});
+                                    std::max(8 * events, double(ownSize_)), later, double(BatchSettings::largestSize)});
     auto const size =
         static_cast<std::size_t>(std::max({wanted, std::min(double(firstSize), mostBytes / bytesEach), 1.0}));
     // A steady size lets the module reuse its memory.

@@ -25,7 +25,8 @@ namespace septum::internal {
     std::size_t batchSize() const;
     /// Makes its default size that of the other too, so that batches can pass between them whole.
     void shareSizeWith(BatchQueue& other);
-    void learn(Usage const& usage);
+    /// `later` is how many events the host modules after it can be given at a time.
+    void learn(Usage const& usage, double later);
 
     void add(Group group, Clock::time_point now);
     std::size_t waiting() const { return waiting_; }

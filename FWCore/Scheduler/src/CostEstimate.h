@@ -25,6 +25,8 @@ namespace septum::internal {
       return static_cast<std::size_t>(std::clamp(size, 1.0, largest));
     }
 
+    double secondsEach() const { return secondsEach_; }
+
     /// Whether very many events have shown that each takes only microseconds.
     bool isLight() const { return seen_ > 100'000 && secondsEach_ < 5e-6; }
 

@@ -323,11 +323,20 @@ namespace septum::internal {
       makeBatch(queue, std::move(firstHalf));
       makeBatch(queue, std::move(batch.groups));
     } else {
-      queue.learn(batch.usage);
+      queue.learn(batch.usage, mostEventsForHost());
       batch.markArrivals();
       passOn(queue, std::move(batch.groups));
     }
     launched_.erase(std::ranges::find_if(launched_, [&](auto const& each) { return &each == &batch; }));
+  }
+
+  // Slow host modules would otherwise have hours of work in flight. What they cost is known only once events end.
+  double Dispatcher::mostEventsForHost() const {
+    constexpr double longestSeconds = 0.2;
+    double slowest = std::max(lumiCost_.secondsEach(), 1e-9);
+    for (CostEstimate const& cost : batchCosts_)
+      slowest = std::max(slowest, cost.secondsEach());
+    return std::min(longestSeconds / slowest, 8 * double(eventsEnded()));
   }
 
   void Dispatcher::passOn(BatchQueue const& from, std::vector<Group> groups) {

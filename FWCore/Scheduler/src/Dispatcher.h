@@ -77,6 +77,7 @@ namespace septum::internal {
     bool absorb(Task& task);
     bool absorbReading(Task& task, double seconds);
     void absorbBatch(LaunchedBatch& batch);
+    double mostEventsForHost() const;
     /// Sends a batch's groups to the next batched module, if they can go there as they are.
     void passOn(BatchQueue const& from, std::vector<Group> groups);
     static void add(Groups& groups, Group group);

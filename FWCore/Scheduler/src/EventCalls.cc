@@ -81,7 +81,7 @@ namespace septum::internal {
       return Mark::NotRun;
     }
     if (--module.writesLeft == 0 && --runtime_.outputsBelowLimit == 0)
-      runtime_.stopRequested = true;
+      runtime_.areOutputsAtLimit = true;
     return Mark::Idle;
   }
 
@@ -283,7 +283,7 @@ namespace septum::internal {
     // Nobody may see what a failed call has put.
     event.eraseOutputs(step.ports);
     if (reaction == Reaction::StopJob) {
-      event.flags.isAborted = isStopping_ = true;
+      event.flags.isAborted = event.flags.stopsJob = isStopping_ = true;
       runtime_.failures.record(converted);
       ++runtime_.tick;
     } else {

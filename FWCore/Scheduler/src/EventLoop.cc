@@ -30,7 +30,7 @@ namespace septum::internal {
     }
     if (runtime.outputsBelowLimit == 0 &&
         std::ranges::any_of(modules, [](auto const& module) { return module->writesLeft == 0; }))
-      runtime.stopRequested = true;
+      runtime.areOutputsAtLimit = true;
   }
 
   void EventLoop::run() {
@@ -57,10 +57,22 @@ namespace septum::internal {
     dispatcher_.start(events);
     for (std::unique_lock lock(mutex_); !rested_.wait_for(lock, period, [this] { return isAtRest_; }); lock.lock()) {
       lock.unlock();
+      attendStop();
       runtime_.tick.fetch_add(1, std::memory_order_relaxed);
       dispatcher_.attend();
     }
     runtime_.pool.quiesce();
+    if (runtime_.isStopOverdue)
+      for (auto const& module : runtime_.schedule.modules)
+        module->state.hasTurnedEventsAway = true;
+  }
+
+  // Events that were read as light ones may turn out heavy, and a batch system does not wait for thousands of those.
+  void EventLoop::attendStop() {
+    if (runtime_.stopRequested && !stopNoticed_)
+      stopNoticed_ = Clock::now();
+    if (stopNoticed_ && Clock::now() - *stopNoticed_ > std::chrono::seconds(1))
+      runtime_.isStopOverdue = true;
   }
 
   Tally EventLoop::tally() const {

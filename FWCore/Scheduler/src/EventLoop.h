@@ -26,6 +26,7 @@ namespace septum::internal {
 
   private:
     void runUntilRest(std::size_t events);
+    void attendStop();
 
     Runtime& runtime_;
     KeptEvent kept_;
@@ -38,6 +39,7 @@ namespace septum::internal {
     std::mutex mutex_;
     std::condition_variable rested_;
     bool isAtRest_ = false;
+    std::optional<Clock::time_point> stopNoticed_;
   };
 
 }  // namespace septum::internal

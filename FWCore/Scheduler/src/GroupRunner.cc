@@ -86,8 +86,17 @@ namespace septum::internal {
                       std::ranges::any_of(group.arrivals, [](auto const& each) { return !!each.batch->failure; });
     isEndSpecial_ = observers.ofEvents || events_.tally || !outputs_.empty() || program_.lumis.isTracked ||
                     kept_.isWanted || !program_.visitsEveryEvent || program_.hasAsyncModules;
+    leavesRestOut_ = false;
     if (isAborted_)
       dropRest();
+    attendStop();
+  }
+
+  void GroupRunner::attendStop() {
+    if (leavesRestOut_ || !isStarting(task_.group) || !runtime_.isStopOverdue.load(std::memory_order_relaxed))
+      return;
+    leavesRestOut_ = isStartSpecial_ = true;
+    dropRest();
   }
 
   GroupRunner::Progress GroupRunner::proceed() {
@@ -243,18 +252,19 @@ namespace septum::internal {
       event.flags.isInLumi = true;
       event.parent = group.lumi->store;
     }
-    if (isAborted_)
+    bool const isLeftOut = isAborted_ || leavesRestOut_;
+    if (isLeftOut)
       events_.abort(event);
     if (!isStarting(group))
       return;
-    if (!isAborted_ && progress_.mayBeDue(event.ordinal))
+    if (!isLeftOut && progress_.mayBeDue(event.ordinal))
       try {
         progress_.note(event, occasion_.stream);
       } catch (...) {
         failReading(event);
       }
     // No module would look at the others, so this one stands for them.
-    if (!program_.visitsEveryEvent && !hasFailedBatch && !isAborted_) {
+    if (!program_.visitsEveryEvent && !hasFailedBatch && !isLeftOut) {
       weight_ = std::min(size_ - position, progress_.untilNext(event.ordinal));
       taken_ = position + weight_;
     }
@@ -273,6 +283,7 @@ namespace septum::internal {
       isAborted_ = isStartSpecial_ = true;
       dropRest();
     }
+    attendStop();
     // Other streams may have gone on to the next lumi already.
     bool const isTiedToStream = task_.group.lumi && program_.lumis.isWatchedByStreams;
     if (taken_ > 0 && !isAborted_ && !isTiedToStream && runtime_.options.threads > 1 &&
@@ -281,7 +292,7 @@ namespace septum::internal {
     return taken_ < size_;
   }
 
-  // A failed job ends promptly. But an event that has been in a batch must still wait for that batch's work.
+  // An event that has been in a batch must still wait for that batch's work.
   void GroupRunner::dropRest() {
     Group const& group = task_.group;
     if (group.step != Step::none)
@@ -331,6 +342,8 @@ namespace septum::internal {
     Tally& tally = *events_.tally;
     for (Step const* const* done = event.done.get(); done != event.endOfDone; ++done)
       tally.modules[(*done)->module][event.marks[(*done)->module]] += weight;
+    if (event.flags.isAborted && !event.flags.stopsJob)
+      return;
     bool hasPassed = triggerPaths_ == 0;
     for (std::size_t path = 0; path < event.paths.size(); ++path) {
       edm::HLTPathStatus const status = event.paths[path];

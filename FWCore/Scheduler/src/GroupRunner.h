@@ -61,6 +61,7 @@ namespace septum::internal {
     void prepareRarely(InFlightEvent& event, std::size_t position);
     /// False if the rest of the group is to be left to others.
     bool attendTick();
+    void attendStop();
     void dropRest();
 
     /// Runs it up to the limit, and deals with where it stops. False if it has to wait.
@@ -99,7 +100,8 @@ namespace septum::internal {
     /// How many of the group's events it has taken, and will take.
     std::size_t taken_ = 0, size_ = 0;
     unsigned stream_ = 0, tick_ = 0;
-    bool isAborted_ = false;
+    /// After a failure no event goes on; after a signal, only those that have started.
+    bool isAborted_ = false, leavesRestOut_ = false;
     /// How many events the current one stands for.
     std::uint64_t weight_ = 1;
     /// The one that has to wait.

@@ -56,8 +56,8 @@ namespace septum::internal {
       bool isAborted = false;
       bool isInLumi = false;
       bool hasLateProducts = false;
-      /// So that one instruction resets all.
-      bool padding = false;
+      /// It has failed itself, and was not just aborted.
+      bool stopsJob = false;
     };
     Flags flags;
     /// By module, until its step deals with it.

@@ -20,12 +20,15 @@ namespace septum::internal {
     edm::InputSource& source;
     ThreadPool& pool;
     Failures& failures;
-    /// Once this is set, no further event is read.
-    std::atomic<bool>& stopRequested;
+    /// Set from outside. No further event is read then.
+    std::atomic<bool> const& stopRequested;
 
     Resources resources{schedule.resourceCapacities};
     /// The job stops when the last output module with a limit has reached it.
     std::atomic<unsigned> outputsBelowLimit = 0;
+    std::atomic<bool> areOutputsAtLimit = false;
+    /// Whether the stop was requested so long ago that events which have not started are left out.
+    std::atomic<bool> isStopOverdue = false;
     /// By module: whether its last call that was timed took long enough to be worth another thread.
     std::vector<std::atomic<bool>> isLong = std::vector<std::atomic<bool>>(schedule.modules.size());
     /// Changes every few milliseconds, and after a failure. Workers look at it between events, in place of a clock.

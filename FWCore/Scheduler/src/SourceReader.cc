@@ -23,7 +23,7 @@ namespace septum::internal {
     isReading_.store(true, std::memory_order_relaxed);
     try {
       std::size_t const most = std::min<std::uint64_t>(task.eventsToRead, maxEvents_ - eventsRead());
-      if (failure_ || most == 0 || runtime_.failures.any() || runtime_.stopRequested.load(std::memory_order_relaxed))
+      if (failure_ || most == 0 || runtime_.failures.any() || runtime_.stopRequested || runtime_.areOutputsAtLimit)
         finish(task);
       else if (ranges_)
         readRange(task, most);

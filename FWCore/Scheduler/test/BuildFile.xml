@@ -1,7 +1,7 @@
 <bin name="testRandomJobs" file="testRandomJobs.cc">
   <flags CXXFLAGS="-O1"/>
 </bin>
-<library name="FWCoreSchedulerTestPlugins" file="ScriptedModules.cc">
+<library name="FWCoreSchedulerTestPlugins" file="ScriptedModules.cc,StreamBoard.cc">
   <use name="FWCore/Engine"/>
   <use name="FWCore/Framework"/>
   <use name="tbb"/>

@@ -62,6 +62,7 @@ namespace {
           actions_(parameters.getUntrackedParameter<Strings>("actions", {})),
           outsideActions_(parameters.getUntrackedParameter<Strings>("outsideActions", {})),
           events_(parameters.getUntrackedParameter<std::vector<unsigned>>("events", {})),
+          firstEvent_(parameters.getUntrackedParameter<unsigned>("firstEvent", 0)),
           parties_(parameters.getUntrackedParameter<unsigned>("parties", 2)),
           modulo_(parameters.getUntrackedParameter<unsigned>("modulo", 1)),
           prints_(parameters.getUntrackedParameter<bool>("prints", true)) {
@@ -127,7 +128,7 @@ namespace {
       };
       if (prints_)
         print(phase.c_str());
-      if (!events_.empty() && std::ranges::count(events_, id.event()) == 0)
+      if (id.event() < firstEvent_ || (!events_.empty() && std::ranges::count(events_, id.event()) == 0))
         return;
       for (auto const& action : phase == phase_ ? actions_ : phase == "outside" ? outsideActions_ : Strings()) {
         act(action, event, writable);
@@ -192,7 +193,7 @@ namespace {
     std::string label_, phase_;
     Strings actions_, outsideActions_;
     std::vector<unsigned> events_;
-    unsigned parties_, modulo_;
+    unsigned firstEvent_, parties_, modulo_;
     bool prints_;
     std::vector<edm::EDGetTokenT<int>> inputs_;
   };

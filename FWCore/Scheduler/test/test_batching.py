@@ -1,5 +1,6 @@
 """How batches are formed. Unless a test says otherwise, their deadline is too far off to help."""
 
+import json
 import re
 
 import pytest
@@ -166,3 +167,29 @@ def test_the_summary_counts_every_event_of_a_batch(cmsrun):
     stderr = cmsrun(job(config), options=["-n", 2]).stderr
     assert "Events total = 30 passed = 10 failed = 20" in stderr
     assert re.search(r"TrigReport +10 +10 +10 +0 +0 +batched", stderr)
+
+
+def test_batches_do_not_grow_before_a_slow_host_module(cmsrun):
+    config = """
+        process.maxEvents.input = 20_000
+        process.MessageLogger.cerr.FwkReport.limit = 0
+        process.batched = scripted("Batched", at="launch")
+        process.slow = scripted("Global", actions=["nap"], inputs=["batched"], prints=False)
+        process.stop = scripted("Global", actions=["Enough"], events=[5], inputs=["slow"], prints=False)
+        process.path = cms.Path(process.batched + process.slow + process.stop)
+    """
+    result = cmsrun(job(config), options=["-n", 2], expect=8001)
+    assert "Enough" in failure_report(result.stderr)
+    assert max(sizes(result.stdout, "batched")) == 256
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_the_report_counts_only_the_event_that_has_failed_as_an_error(cmsrun, tmp_path, threads):
+    config = """
+        process.maxEvents.input = 1000
+        process.batched = scripted("Batched", batchSize=100, prints=False)
+        process.failing = scripted("Global", actions=["Broken"], events=[150], inputs=["batched"], prints=False)
+        process.path = cms.Path(process.batched + process.failing)
+    """
+    cmsrun(job(config), options=["-n", threads, "--report", tmp_path / "report.json"], expect=8001)
+    assert json.loads((tmp_path / "report.json").read_text())["paths"]["path"]["errors"] == 1

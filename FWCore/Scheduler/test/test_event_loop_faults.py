@@ -213,6 +213,22 @@ def test_a_signal_lets_the_events_in_flight_finish_and_the_outputs_close(started
     assert [call.phase for call in calls(text, "out")][-3:] == ["global end lumi", "global end run", "endJob"]
 
 
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_signal_does_not_wait_for_many_events_that_were_taken_for_light_ones(started, threads):
+    child = started(f"""
+        process.maxEvents.input = -1
+        process.options.numberOfThreads = {threads}
+        process.MessageLogger.cerr.FwkReport.limit = 0
+        process.slow = scripted("Global", actions=["nap"], firstEvent=u.uint32(100_000), prints=False)
+        process.path = cms.Path(process.slow)
+    """)
+    read_until(child, "did nap")
+    child.send_signal(signal.SIGTERM)
+    text = child.stdout.read()
+    assert child.wait() == 9000 % 256
+    assert len(calls(text, "slow", "did nap")) < 100 * threads
+
+
 def test_a_second_signal_ends_the_job_at_once(started):
     child = started(SIGNALLED)
     read_until(child, "held|event|1:1:3|")

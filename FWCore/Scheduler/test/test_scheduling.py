@@ -248,3 +248,15 @@ def test_a_chain_of_ten_thousand_modules_runs(cmsrun, layout):
     """
     stdout = cmsrun(job(config), options=["-n", 2]).stdout
     assert [call.value for call in calls(stdout, "last", "event")] == [10001] * 4
+
+
+def test_what_a_service_keeps_for_a_stream_stays_until_the_event_ends(cmsrun):
+    config = """
+        process.maxEvents.input = 20_000
+        process.MessageLogger.cerr.FwkReport.limit = 0
+        process.StreamBoard = cms.Service("StreamBoard")
+        process.writer = cms.EDProducer("BoardWriter")
+        process.reader = cms.EDAnalyzer("BoardReader")
+        process.path = cms.Path(process.writer + process.reader)
+    """
+    assert "Overwritten" not in cmsrun(job(config), options=["-n", 4]).stderr

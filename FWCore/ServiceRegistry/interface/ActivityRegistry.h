@@ -82,9 +82,13 @@ namespace edm {
     SEPTUM_SIGNAL_PAIR(ModuleBatch, ModuleDescription const&, unsigned)
     // Before `acquire`, for which the flag is set, and before the event method; but only of the modules that were named
     // to `requestCallsOf`, so that all others stay as fast as they are.
-    SEPTUM_SIGNAL(PreRequestedCall, preRequestedCall, PreSignal<StreamContext const&, ModuleCallingContext const&, bool>)
+    SEPTUM_SIGNAL(PreRequestedCall,
+                  preRequestedCall,
+                  PreSignal<StreamContext const&, ModuleCallingContext const&, bool>)
     // Any thread may call it with a module's id, once the job is planned. It holds for that stream's later calls.
     std::function<void(unsigned)> requestCallsOf;
+    // Modules may leave something with such a service, by their stream, even if it watches no signal.
+    bool hasStatefulService = false;
     // Once the work has ended. Devices are timed only if this is watched.
     SEPTUM_SIGNAL(DeviceWork, deviceWork, PostSignal<septum::DeviceWork const&>)
   };

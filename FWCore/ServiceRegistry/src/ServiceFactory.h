@@ -15,6 +15,8 @@ namespace septum::internal {
     std::type_info const* interface;
     // The result points to the interface, and destroys the concrete type.
     std::shared_ptr<void> (*make)(edm::ParameterSet const&, edm::ActivityRegistry&);
+    // Whether it may hold something for a stream's current event from one module's call to the next.
+    bool mayKeepEventState;
   };
 
   template <class Maker>
@@ -22,7 +24,11 @@ namespace septum::internal {
     return std::shared_ptr<typename Maker::interface_t>{Maker{}.make(parameters, registry)};
   }
 
+  template <class Service>
+  concept KeepsNothingForEvents = Service::keepsNothingForEvents;
+
   template <class Maker>
-  inline constexpr ServiceFactory serviceFactory{&typeid(typename Maker::interface_t), &makeService<Maker>};
+  inline constexpr ServiceFactory serviceFactory{&typeid(typename Maker::interface_t), &makeService<Maker>,
+                                                 !KeepsNothingForEvents<typename Maker::concrete_t>};
 
 }  // namespace septum::internal

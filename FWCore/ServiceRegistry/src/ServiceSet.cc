@@ -146,6 +146,7 @@ namespace septum::internal {
       MissedParameters missed;
       entry.instance = entry.factory->make(entry.parameters, registry_);
       completed_.push_back(&entry);
+      registry_.hasStatefulService |= entry.factory->mayKeepEventState;
       serviceCell(*entry.factory->interface) = entry.instance.get();
       if (!entry.validated) {
         missed.refuseIn(entry.parameters);

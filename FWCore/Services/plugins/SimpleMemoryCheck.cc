@@ -36,6 +36,8 @@ namespace {
   // Reports when the process grows past its largest size so far, and what had just run.
   class SimpleMemoryCheck {
   public:
+    static constexpr bool keepsNothingForEvents = true;
+
     SimpleMemoryCheck(edm::ParameterSet const& config, edm::ActivityRegistry& registry)
         : eventsToIgnore_{config.getUntrackedParameter<int>("ignoreTotal")},
           quiet_{config.getUntrackedParameter<bool>("jobReportOutputOnly")},

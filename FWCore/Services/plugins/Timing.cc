@@ -22,6 +22,8 @@ namespace {
   // Reports the wall time of each module call and event, and a summary.
   class Timing {
   public:
+    static constexpr bool keepsNothingForEvents = true;
+
     Timing(edm::ParameterSet const& config, edm::ActivityRegistry& registry)
         : summaryOnly_{config.getUntrackedParameter<bool>("summaryOnly")},
           excessiveTime_{config.getUntrackedParameter<double>("excessiveTimeThreshold")} {

@@ -57,6 +57,8 @@ namespace {
   // Prints a line for each signal.
   class Tracer {
   public:
+    static constexpr bool keepsNothingForEvents = true;
+
     Tracer(edm::ParameterSet const& config, edm::ActivityRegistry& registry)
         : indentation_{config.getUntrackedParameter<std::string>("indention")},
           timeStamps_{config.getUntrackedParameter<bool>("printTimestamps")} {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Engine/interface/SeekableSource.h"
+#include "FWCore/Framework/interface/InputSource.h"
 
 namespace septum::internal {
 

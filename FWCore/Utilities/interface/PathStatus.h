@@ -11,7 +11,7 @@ namespace edm {
   public:
     constexpr HLTPathStatus(hlt::HLTState state = hlt::Ready, unsigned int index = 0) : state_(state), index_(index) {}
 
-    hlt::HLTState state() const { return state_; }
+    hlt::HLTState state() const { return hlt::HLTState(state_); }
     /// The position on the Path of the module that decided.
     unsigned int index() const { return index_; }
     bool wasrun() const { return state_ != hlt::Ready; }
@@ -20,7 +20,8 @@ namespace edm {
     void reset() { *this = {}; }
 
   private:
-    hlt::HLTState state_;
+    // As wide as the index, so that one instruction writes both.
+    unsigned int state_;
     unsigned int index_;
   };
 

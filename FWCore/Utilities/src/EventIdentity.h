@@ -20,8 +20,12 @@ namespace septum::internal {
     explicit EventIdentity(edm::EventAuxiliary const& whole) : EventAuxiliary(whole) {}
 
     void set(edm::EventAuxiliary const& whole) { static_cast<EventAuxiliary&>(*this) = whole; }
-    /// Leaves the rest as it is.
-    void setID(edm::EventID const& id) { id_ = id; }
+    /// Leaves the rest as it is. In parts, since a copy of the whole would stall on an id that was just put together.
+    void setID(edm::EventID const& id) {
+      id_.run_ = id.run_;
+      id_.lumi_ = id.lumi_;
+      id_.event_ = id.event_;
+    }
     /// After `set`. Null says that the number which was set is the right one.
     void takeNumberFrom(EventNumbers const* numbers, unsigned position) {
       position_ = position;

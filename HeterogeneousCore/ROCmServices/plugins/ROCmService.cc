@@ -61,6 +61,8 @@ namespace septum::internal {
 
     class DeviceService final : public ROCmInterface {
     public:
+      static constexpr bool keepsNothingForEvents = true;
+
       explicit DeviceService(edm::ParameterSet const& parameters) {
         if (!parameters.getUntrackedParameter<bool>("enabled")) {
           edm::LogInfo(category) << "ROCmService is disabled by its configuration";
