@@ -56,7 +56,9 @@ def installed(tmp_path_factory):
 def test_it_holds_every_program_and_job_and_nothing_that_leads_to_the_checkout(installed):
     programs = {path.name for variant in ("host", "cpu") for path in (ROOT / BUILD / variant / "bin").iterdir()}
     assert {"septum", "cmsRun", "edmPluginDump", *programs} - set(os.listdir(installed.prefix / "bin")) == {
-        "septumJoinEvents"
+        "septumJoinEvents",
+        "septumTallyEvents",
+        *programs & {"septumMergeRoot"},
     }
     assert "usage:" in installed.run(installed.prefix, "septum", "exec", "septumJoinEvents", "--help")
     assert {job.name for job in (ROOT / "config").glob("*.py")} <= set(os.listdir(installed.root / "config"))

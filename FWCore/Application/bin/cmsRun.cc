@@ -173,6 +173,8 @@ namespace {
     Interruption interruption;
     observers.insert(observers.end(), {&shard, &progress, &watchdog, &interruption});
     Job job(configuration, stopRequested, observers);
+    if (shard.isTrial())
+      return 0;
     stopOnSignals(stopRequested);
     job.run();
     if (given.count("shard") > 0)

@@ -37,4 +37,15 @@ namespace {
                    "submit on one worker and on two, for --seconds and --rounds; planning --files files",
                    cluster);
 
+  void mergeBesideHadd(septum::Benchmark& bench) {
+    auto const parts = std::to_string(bench.integer("parts", 20, 1, 10'000));
+    auto const rounds = std::to_string(bench.integer("rounds", 3, 1, 100));
+    auto const script = edm::FileInPath("FWCore/Sharding/test/benchmark_merge.py").fullPath();
+    std::string const output = runProgram({"python3", script, parts, rounds}).output;
+    for (std::string const kind : {"histograms", "wide trees", "long trees"})
+      for (std::string const program : {"merge", "hadd"})
+        bench.report({kind + ", " + program, numberAfter(output, kind + ' ' + program + ':'), "s"});
+  }
+  SEPTUM_BENCHMARK("merge", "septum merge and hadd on --parts ROOT files, for --rounds", mergeBesideHadd);
+
 }  // namespace

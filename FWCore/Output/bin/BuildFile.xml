@@ -1,3 +1,4 @@
 <flags CXXFLAGS="-O0"/>
 <bin name="edmDumpEventContent" file="edmDumpEventContent.cc"/>
 <bin name="edmProvDump" file="edmProvDump.cc"/>
+<bin name="septumTallyEvents" file="septumTallyEvents.cc"/>

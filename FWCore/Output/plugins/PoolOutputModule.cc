@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "FWCore/Engine/interface/JoinableOutput.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/src/KeepRules.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
@@ -37,7 +38,7 @@ namespace septum::internal {
 
   /// Writes events, lumis and runs to a file that PoolSource, ROOT, uproot and pyarrow can read. Many threads call it
   /// at once.
-  class PoolOutputModule : public GlobalFamily<OutputRole>, public OrderedOutput {
+  class PoolOutputModule : public GlobalFamily<OutputRole>, public OrderedOutput, public JoinableOutput {
   public:
     explicit PoolOutputModule(edm::ParameterSet const& parameters)
         : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
@@ -82,6 +83,7 @@ namespace septum::internal {
       file_->eventsEnded(stream, events);
     }
     bool isFull() const override { return file_->isFull(); }
+    bool canMerge(edm::ProductDescription const& product) const override { return isMergeable(product); }
 
   private:
     static PoolOutputModule& self(edm::EDConsumerBase& module) { return static_cast<PoolOutputModule&>(module); }

@@ -66,6 +66,11 @@ namespace septum::internal {
     return shape && (shape->kind == Shape::Kind::Signed || shape->kind == Shape::Kind::Unsigned);
   }
 
+  bool isMergeable(edm::ProductDescription const& product) {
+    ProductRecord const& record = product.septumRecord;
+    return unknownLeavesOf(*record.type) ? record.stored->isMergeable : findShape(*record.type)->merge != nullptr;
+  }
+
   std::string pathOfColumn(std::string const& name,
                            std::set<std::string> const& names,
                            std::set<std::string> const& taken) {
@@ -162,7 +167,6 @@ namespace septum::internal {
       }
     }
 
-    bool const isMergeable = unknown ? record.stored->isMergeable : findShape(*record.type)->merge != nullptr;
     StoredProduct& stored = products_.emplace_back(StoredProduct{tableNames[product.branchType()],
                                                                  product.className(),
                                                                  record.label,
@@ -170,7 +174,7 @@ namespace septum::internal {
                                                                  record.process,
                                                                  record.moduleType,
                                                                  std::bit_cast<std::uint64_t>(record.id),
-                                                                 isMergeable,
+                                                                 isMergeable(product),
                                                                  field,
                                                                  {}});
     for (Leaf const& leaf : leaves)

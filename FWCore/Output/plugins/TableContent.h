@@ -18,6 +18,9 @@ namespace septum::internal {
   /// Whether it is a column that gives the events' ids, and so is written as those.
   bool isIdColumn(edm::ProductDescription const& product);
 
+  /// For one that can be stored: whether its type has `mergeProduct`.
+  bool isMergeable(edm::ProductDescription const& product);
+
   /// The path of an input's column. `names` has all columns and identity fields; `taken`, the fields given so far.
   std::string pathOfColumn(std::string const& name,
                            std::set<std::string> const& names,

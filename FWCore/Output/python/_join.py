@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -27,14 +26,8 @@ def joining(output: str, list_file: str) -> Any:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="septumJoinEvents", description="Joins event files, in order.")
-    parser.add_argument("--is-event-file", metavar="FILE", help="only exit with 0 if PoolOutputModule wrote it, else 1")
-    parser.add_argument("output", nargs="?")
-    parser.add_argument("list", nargs="?", help="a file with the inputs' paths, each ended by a NUL byte")
+    parser.add_argument("output")
+    parser.add_argument("list", help="a file with the inputs' paths, each ended by a NUL byte")
     options = parser.parse_args()
-    if options.is_event_file is not None:
-        dump = ["edmProvDump", "--brief", f"file:{os.path.abspath(options.is_event_file)}"]
-        return subprocess.run(dump, capture_output=True).returncode
-    if options.list is None:
-        parser.error("name the output and the list")
     sys.stdout.flush()
     os.execvp("cmsRun", ["cmsRun", "-c", _CONFIGURATION, "--", os.path.abspath(options.output), options.list])

@@ -5,6 +5,7 @@
 
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/src/CallContext.h"
@@ -77,6 +78,11 @@ private:
 TFileService::TFileService(edm::ParameterSet const& parameters, edm::ActivityRegistry& registry)
     : output_(std::make_unique<Output>(parameters.getParameter<std::string>("fileName"))) {
   registry.watchJobSuccess([this] { output_->finish(); });
+  if (parameters.getUntrackedParameter<bool>("isShard", false)) {
+    auto const rescaled = std::make_shared<septum::internal::RescaledHistograms>();
+    registry.watchPreEndJob([this, rescaled] { rescaled->beforeEndJob(file()); });
+    registry.watchPostEndJob([this, rescaled] { rescaled->afterEndJob(file()); });
+  }
 }
 
 TFileService::~TFileService() = default;
@@ -85,6 +91,7 @@ void TFileService::fillDescriptions(edm::ConfigurationDescriptions& descriptions
   edm::ParameterSetDescription description;
   description.add<std::string>("fileName")->setComment("Made or replaced only when the job ends well.");
   description.addUntracked<bool>("closeFileFast", false)->setComment("Accepted; it has no effect.");
+  description.addOptionalUntracked<bool>("isShard")->setComment("Set by cmsRun --shard.");
   descriptions.addDefault(description);
 }
 

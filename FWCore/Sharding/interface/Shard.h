@@ -28,6 +28,10 @@ namespace septum::internal {
     /// Negative unless it is a part of a planned job.
     long long plannedEvents() const;
 
+    /// Whether the job is only to be planned, to learn before any shard runs if they would refuse it.
+    bool isTrial() const { return parameters_.exists("trial"); }
+
+    void planned(Schedule const& schedule) override;
     edm::InputSource* wrapSource(Schedule& schedule, Options const& options) override;
     void loopEnds() override;
 

@@ -1,6 +1,9 @@
 #include "FWCore/Sharding/interface/Shard.h"
 
+#include <fstream>
+
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/Sharding/src/DividedProducts.h"
 #include "FWCore/Sharding/src/ShardSource.h"
 #include "FWCore/Utilities/src/JobFiles.h"
 
@@ -33,8 +36,18 @@ namespace septum::internal {
     return parameters_.exists("events") ? parameters_.getParameter<long long>("events") : -1;
   }
 
+  void Shard::planned(Schedule const& schedule) {
+    if (!parameters_.exists("joinedOutputs"))
+      return;
+    std::string const refusal = explainDividedProducts(schedule, parameters_);
+    if (isTrial())
+      std::ofstream(parameters_.getParameter<std::string>("trial")) << refusal;
+    else if (!refusal.empty())
+      throw edm::Exception(edm::errors::Configuration) << "The job cannot be split: " << refusal << '.';
+  }
+
   edm::InputSource* Shard::wrapSource(Schedule& schedule, Options const& options) {
-    if (parameters_.empty())
+    if (parameters_.empty() || isTrial())
       return nullptr;
     if (dynamic_cast<RangeSource*>(&schedule.sourceObject()))
       source_ = std::make_unique<RangeShardSource>(parameters_, schedule, options);

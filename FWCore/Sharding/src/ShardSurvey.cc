@@ -58,6 +58,19 @@ namespace septum::internal {
     return begins;
   }
 
+  Cut ShardSurvey::cutAt(std::uint64_t events, edm::InputSource& source, SourceIndex const& index) {
+    using ItemType = edm::InputSource::ItemType;
+    dynamic_cast<SeekableSource&>(source).seek(index, events - 1);
+    edm::EventAuxiliary last, next;
+    while (source.nextEvent(last) && source.itemType() != ItemType::IsEvent) {
+    }
+    // It may be an empty lumi, which goes to the later shard.
+    bool const dividesRun = source.nextEvent(next) && next.run() == last.run();
+    return {.events = events,
+            .dividesRun = dividesRun,
+            .dividesLumi = dividesRun && next.luminosityBlock() == last.luminosityBlock()};
+  }
+
   bool ShardSurvey::takeBySeeking(edm::InputSource& source, std::uint64_t maxEvents) const {
     auto* const seekable = dynamic_cast<SeekableSource*>(&source);
     if (!seekable)
@@ -67,7 +80,9 @@ namespace septum::internal {
     std::vector<Cut> cuts;
     for (unsigned cut = firstCut_; cut <= lastCut_; ++cut) {
       Window const window = windowOf(cut, events);
-      cuts.push_back({window.slack == 0 ? window.even : window.nearestIn(beginsNear(window, source, index))});
+      std::uint64_t const before =
+          window.slack == 0 ? window.even : window.nearestIn(beginsNear(window, source, index));
+      cuts.push_back(before == 0 || before == events ? Cut{before} : cutAt(before, source, index));
     }
     write(events, cuts, &index);
     return true;
@@ -83,7 +98,8 @@ namespace septum::internal {
         ++(next->isRun ? begun.runs : begun.lumis);
       bool const endsLumi = begun.events == events || (next != begins_.end() && next->events == begun.events);
       bool const endsRun = begun.events == events || (endsLumi && next->isRun);
-      cuts.push_back({begun.events, begun.runs - (endsRun ? 0 : 1), begun.lumis - (endsLumi ? 0 : 1)});
+      cuts.push_back(
+          {begun.events, begun.runs - (endsRun ? 0 : 1), begun.lumis - (endsLumi ? 0 : 1), !endsRun, !endsLumi});
     }
     write(events, cuts, nullptr);
   }
@@ -94,7 +110,8 @@ namespace septum::internal {
     out << R"({"events": )" << events << R"(, "cuts": [)";
     for (char const* separator = ""; Cut const& cut : cuts)
       out << std::exchange(separator, ", ") << '[' << cut.events << ", " << cut.runs << ", " << cut.lumis << ']';
-    out << R"(], "source_index": [)";
+    out << std::boolalpha << R"(], "divides_run": )" << std::ranges::any_of(cuts, &Cut::dividesRun)
+        << R"(, "divides_lumi": )" << std::ranges::any_of(cuts, &Cut::dividesLumi) << R"(, "source_index": [)";
     if (index) {
       out << index->events;
       for (auto const note : index->notes)

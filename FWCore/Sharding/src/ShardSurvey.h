@@ -12,6 +12,7 @@ namespace septum::internal {
   /// Where a shard begins: how many events come before it, and how many runs and lumis have ended by then.
   struct Cut {
     std::uint64_t events = 0, runs = 0, lumis = 0;
+    bool dividesRun = false, dividesLumi = false;
   };
 
   /// Decides where a job is cut into shards, and writes that to a JSON file. It is the whole work of a job with no
@@ -43,6 +44,7 @@ namespace septum::internal {
 
     Window windowOf(unsigned cut, std::uint64_t events) const;
     static Begins beginsNear(Window const& window, edm::InputSource& source, SourceIndex const& index);
+    static Cut cutAt(std::uint64_t events, edm::InputSource& source, SourceIndex const& index);
     void write(std::uint64_t events, std::vector<Cut> const& cuts, SourceIndex const* index) const;
 
     std::string file_;

@@ -1,4 +1,4 @@
-<library name="FWCoreShardingTestPlugins" file="ShardModules.cc">
+<library name="FWCoreShardingTestPlugins" file="ShardModules.cc MergeModules.cc">
   <use name="FWCore/Framework"/>
   <use name="FWCore/Random"/>
   <use name="FWCore/ServiceRegistry"/>

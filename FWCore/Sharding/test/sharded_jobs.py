@@ -11,7 +11,8 @@ from septum.workspace import IS_BUNDLE
 CONFIG = Path(__file__).with_name("drawing_cfg.py")
 
 needs_root = pytest.mark.skipif(
-    IS_BUNDLE or not shutil.which("hadd") or not importlib.util.find_spec("uproot"), reason="needs ROOT and uproot"
+    IS_BUNDLE or not shutil.which("septumMergeRoot") or not importlib.util.find_spec("uproot"),
+    reason="needs ROOT and uproot",
 )
 
 

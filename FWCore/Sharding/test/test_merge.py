@@ -10,8 +10,8 @@ import time
 import pytest
 from sharded_jobs import CONFIG, events_in, histograms_in, needs_root
 
-from septum._shards import seal
 from septum._cluster.merge import merge_files
+from septum._shards import seal
 from septum.errors import SeptumError
 from septum.testing.fixtures import run_checked, write_files
 
@@ -108,14 +108,30 @@ def test_a_foreign_shard_is_refused(made, parts, tmp_path):
         assert message in refusal("a.root", "c.root")
 
 
-def test_a_shard_of_another_build_is_warned_of(parts, tmp_path, monkeypatch, capfd):
-    merge_files("out.root", parts, os.environ)
-    assert "another build" not in capfd.readouterr().err
-    write_files(tmp_path / "build/host/lib", {"plugins.index": "septum-plugin-index 1\n", "libOwnPackage.so": ""})
+def test_a_shard_that_has_loaded_another_build_is_refused_unless_that_is_meant(made, parts, tmp_path, monkeypatch):
+    write_files(tmp_path / "build/host/lib", {"plugins.index": "septum-plugin-index 1\n", "libUnused.so": ""})
     monkeypatch.setenv("SEPTUM_BUILD_PATH", f"{tmp_path}/build:{os.environ['SEPTUM_BUILD_PATH']}")
     run_shard(tmp_path, "1/2", *JOB)
-    merge_files("out.root", ["a.root", "h.shard-1-of-2.root"], os.environ)
-    assert "'h.shard-1-of-2.root' was made by another build than 'a.root'" in capfd.readouterr().err
+    mixed = ["a.root", "h.shard-1-of-2.root"]
+    merge_files("unaffected.root", mixed, os.environ)
+    write_files(tmp_path / "build/host/bin", {"cmsRun": ""})
+    run_shard(tmp_path, "1/2", *JOB)
+    assert "'h.shard-1-of-2.root' was made by another build than 'a.root': host/bin/cmsRun" in refusal(*mixed)
+    merge_files("out.root", mixed, os.environ, mixes_builds=True)
+    assert histograms_in("out.root") == histograms_in(made / "h.root")
+
+
+def test_joined_events_that_are_not_all_of_the_parts_are_refused(made, parts, tmp_path, monkeypatch):
+    halves = [shutil.copy(made / f"e.shard-{number}-of-2.root", f"e{number}.root") for number in range(2)]
+    write_files(tmp_path / "bin", {"septumJoinEvents": '#!/bin/sh\ncp e0.root "$1"'})
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin:{os.environ['PATH']}")
+    assert "would have 35 events, where the parts have 70" in refusal(*halves)
+
+
+def test_a_replaced_output_keeps_its_mode(parts):
+    os.chmod("out.root", 0o640)
+    merge_files("out.root", parts, os.environ)
+    assert os.stat("out.root").st_mode & 0o777 == 0o640
 
 
 def test_a_damaged_shard_is_refused(parts, tmp_path):

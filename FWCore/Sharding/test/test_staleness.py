@@ -6,8 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from septum._cluster import named_files
-from septum._shards import libraries
+from septum._shards import libraries, named_files
 from septum.errors import SeptumError
 from septum.testing.fixtures import write_files
 

@@ -165,6 +165,17 @@ def test_the_shards_warnings_are_shown(submit, tmp_path):
     assert "warning of PartlyProcessed" in report and "do not normalise with their sums" in report
 
 
+@needs_root
+def test_a_refused_merge_keeps_the_shards_for_a_submit_that_says_what_to_do(submit, tmp_path):
+    booker = "cms.EDAnalyzer('ShardRandomBooker', seed=cms.uint32(1), lastEvent=cms.uint32(4))"
+    (tmp_path / "job_cfg.py").write_text(f"{CONFIG.read_text()}process.own = {booker}; process.path += process.own")
+    job = ["--events", 4, *OUTPUTS, "--shards", 2]
+    assert "--add 'own/events'" in submit(*job, config="job_cfg.py", expect=1) and not list(tmp_path.glob("*.root"))
+    assert "of which 2 are done" in submit(*job, "--add", "own/events", config="job_cfg.py")
+    with pytest.importorskip("uproot").open(tmp_path / "h.root") as file:
+        assert list(file["own/events"].member("fElements")) == [4]
+
+
 def test_workers_that_take_no_connections_can_still_report(tmp_path):
     """As behind a firewall: the address that the worker gives is bound, and refuses all callers."""
     (tmp_path / "fail").touch()

@@ -19,10 +19,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from septum._cluster.named_files import NamedFiles
 from septum._cluster.task import LOG
 from septum._shards import libraries, seal
 from septum._shards.job import UNKNOWN, Output, digest
+from septum._shards.named_files import NamedFiles
 from septum._shards.plan import Plan
 from septum.build.stamp import file_state, write_if_changed
 from septum.errors import SeptumError, say

@@ -1,23 +1,26 @@
 """Joins the outputs of a job's shards, having checked that they are all of them and nothing else."""
 
 import os
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from septum._cluster.joining import NO_CHOICES, Choices, join_all
 from septum._shards import seal as seals
-from septum._shards.job import EVENTS, HISTOGRAMS
 from septum._shards.seal import Seal
 from septum._shards.shard import is_named_as_shard
-from septum.errors import SeptumError, say
+from septum.errors import SeptumError
 
 _MOST_LISTED = 20
-_JOIN_EVENTS = "septumJoinEvents"
 
 
-def merge_files(output: str, inputs: Sequence[str], environment: Mapping[str, str]) -> None:
+def merge_files(
+    output: str,
+    inputs: Sequence[str],
+    environment: Mapping[str, str],
+    choices: Choices = NO_CHOICES,
+    *,
+    mixes_builds: bool = False,
+) -> None:
     """Shards may be given in any order. Files that are no shards are joined in the order given."""
     check_output(output, inputs)
     found = [(path, seals.read(path)) for path in inputs]
@@ -26,12 +29,15 @@ def merge_files(output: str, inputs: Sequence[str], environment: Mapping[str, st
         for path, seal in found:
             if not seal:
                 raise SeptumError(f"'{path}' has no shard's seal: it is damaged, or was not written with --shard")
-        join(output, _in_order(sealed), sealed[0][1].kind, environment)
+        ordered = _in_order(sealed)
+        if not mixes_builds:
+            _require_one_build(sealed)
+        join_all([(output, ordered, sealed[0][1].kind)], environment, choices)
     else:
         _refuse_repeats(inputs)
         if os.path.exists(output):  # with no seals to tell, it may be the first input of `merge *.root`
             raise SeptumError(f"the output '{output}' exists, and would be lost: name a new file first, or remove it")
-        join(output, inputs, _common_kind(inputs, environment), environment)
+        join_all([(output, inputs, None)], environment, choices)
 
 
 def check_output(output: str, inputs: Sequence[str]) -> None:
@@ -68,16 +74,25 @@ def _in_order(sealed: Sequence[tuple[str, Seal]]) -> list[str]:
     for (earlier_path, earlier), (path, seal) in zip(ordered, ordered[1:], strict=False):
         if seal.begin != earlier.end:
             raise SeptumError(f"'{path}' is foreign: it does not begin where '{earlier_path}' ends")
-    # No refusal, since mending a crash and running only that shard again is in order.
-    if rebuilt := [path for path, seal in ordered if seal.build != first.build]:
-        say(f"warning: '{rebuilt[0]}' was made by another build than '{first_path}', so one of them may be stale")
     return [path for path, _ in ordered]
+
+
+def _require_one_build(sealed: Sequence[tuple[str, Seal]]) -> None:
+    known: dict[str, tuple[str, str]] = {}
+    for path, seal in sealed:
+        for library, _, state in (line.rpartition(" ") for line in seal.build.splitlines()):
+            first_path, first_state = known.setdefault(library, (path, state))
+            if state != first_state:
+                raise SeptumError(
+                    f"'{path}' was made by another build than '{first_path}': {library or 'a library'} differs. Run "
+                    "the older shards again; or, if the change has no bearing on their results, give --mixed-builds"
+                )
 
 
 def _difference(seal: Seal, other: Seal) -> str:
     differences = {
         "configuration": "comes from another configuration",
-        "input": "comes from other input",
+        "input": "comes from other input, or another version of a file that a parameter names,",
         "output": f"is another output ({seal.output})",
         "shards": f"is of another number of shards ({seal.shards})",
     }
@@ -91,57 +106,3 @@ def _refuse_repeats(inputs: Sequence[str]) -> None:
         if (status.st_dev, status.st_ino) in seen:
             raise SeptumError(f"'{path}' is repeated")
         seen.add((status.st_dev, status.st_ino))
-
-
-def _common_kind(inputs: Sequence[str], environment: Mapping[str, str]) -> str:
-    """Joining events refuses a file that has none, but hadd would take an event file and garble it."""
-    question = [_program(_JOIN_EVENTS, environment), "--is-event-file"]
-    answers = (
-        subprocess.run([*question, os.path.abspath(path)], env=environment, capture_output=True) for path in inputs
-    )
-    return EVENTS if any(answer.returncode == 0 for answer in answers) else HISTOGRAMS
-
-
-def _program(name: str, environment: Mapping[str, str]) -> str:
-    if not (program := shutil.which(name, path=environment["PATH"])):
-        raise SeptumError(f"merging these files needs the program {name}, which is not on PATH")
-    return program
-
-
-def join(output: str, inputs: Sequence[str], kind: str, environment: Mapping[str, str]) -> None:
-    (_join_events if kind == EVENTS else _add_histograms)(output, inputs, environment)
-
-
-def _join_events(output: str, inputs: Sequence[str], environment: Mapping[str, str]) -> None:
-    with tempfile.NamedTemporaryFile(prefix="septum-merge-") as names:
-        names.write(b"".join(os.fsencode(os.path.abspath(path)) + b"\0" for path in inputs))
-        names.flush()
-        command = [_program(_JOIN_EVENTS, environment), os.path.abspath(output), names.name]
-        if subprocess.run(command, env=environment).returncode != 0:
-            raise SeptumError(f"cannot merge into '{output}'")
-
-
-def _add_histograms(output: str, inputs: Sequence[str], environment: Mapping[str, str]) -> None:
-    hadd = _program("hadd", environment)
-    target = Path(output).resolve()
-    with (
-        tempfile.TemporaryDirectory(prefix="septum-merge-") as links,
-        tempfile.TemporaryDirectory(prefix="merge.", suffix=".part", dir=target.parent) as staging,
-    ):
-        # ROOT would interpret characters such as $, ? and # in names.
-        os.symlink(staging, f"{links}/out")
-        names = {f"input-{number}.root": path for number, path in enumerate(inputs)}
-        for name, path in names.items():
-            os.symlink(os.path.abspath(path), f"{links}/{name}")
-        Path(links, "list").write_text("".join(f"{name}\n" for name in names))
-        command = [hadd, "-ff", "-v", "0", "out/merged.root", "@list"]
-        result = subprocess.run(command, cwd=links, env=environment, capture_output=True, text=True, errors="replace")
-        # It exits with 0 after some failures, such as histograms whose bins differ.
-        if result.returncode != 0 or any(sign in result.stderr for sign in ("Error in <", "TFile::Recover")):
-            report = result.stderr.strip() or f"hadd ended with status {result.returncode}"
-            for name, path in names.items():
-                report = report.replace(name, path)
-            raise SeptumError(f"cannot merge into '{output}':\n{report}")
-        with open(f"{staging}/merged.root", "rb") as merged:
-            os.fsync(merged.fileno())
-        os.replace(merged.name, target)

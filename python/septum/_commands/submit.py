@@ -13,11 +13,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from septum import allowance
-from septum._cluster import merge, notices
+from septum._cluster import joining, merge, notices
 from septum._cluster.folder import JobFolder
 from septum._commands.common import positive, prepare
+from septum._commands.merge import add_choices
 from septum._shards.job import Output
-from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan
+from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan, refuse_divided_products
 from septum._shards.shard import MOST_SHARDS, Shard
 from septum.build import goals
 from septum.errors import SeptumError, say
@@ -54,6 +55,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--walltime", metavar="TIME", help="Slurm's time limit, as in 8:00:00")
     add("--directive", metavar="LINE", action="append", default=[], help="one more line for the batch system")
     add("--host", metavar="NAME", help="this machine, as workers reach it (default: its host name)")
+    add_choices(parser)
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
@@ -67,7 +69,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
             _run_missing_shards(workspace, options, folder)
             for notice in notices.summarise(map(folder.log, range(plan.shards))):
                 say(notice)
-            _merge(workspace, folder)
+            _merge(workspace, folder, joining.Choices(options.add, options.same))
     except JobFailure as failure:
         print(failure.output, end="", file=sys.stderr)
         return failure.status
@@ -108,10 +110,15 @@ def _arguments(options: argparse.Namespace) -> list[str]:
     return ["--", options.config, *options.rest]
 
 
-def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> Plan:
+def _planning_environment(workspace: Workspace, options: argparse.Namespace) -> dict[str, str]:
     environment = workspace.environment() | _SAME_ORDER
     if not options.local:  # this host may lack the GPU that the job demands, and planning needs none
         environment["SEPTUM_ACCELERATOR"] = "cpu"
+    return environment
+
+
+def _plan(workspace: Workspace, options: argparse.Namespace, folder: JobFolder) -> Plan:
+    environment = _planning_environment(workspace, options)
 
     @functools.cache
     def cut_into(shards: int) -> Plan:
@@ -173,6 +180,9 @@ def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folde
     if options.local:  # the workers' import of Dask then happens once, and at the same time as ours
         multiprocessing.forkserver.set_forkserver_preload(["distributed"])
         multiprocessing.forkserver.ensure_running()
+    environment = _planning_environment(workspace, options)
+    refuse_divided_products(_cmsrun(workspace), _arguments(options), folder.plan_file, environment)
+    folder.named_files.require_unchanged()  # a constructor may have written one
     with _never_collected():
         from septum._cluster import engines
         from septum._cluster.dispatch import Dispatcher
@@ -196,11 +206,15 @@ def _run_missing_shards(workspace: Workspace, options: argparse.Namespace, folde
         Dispatcher(engine, folder, order, options.attempts).run(missing)
 
 
-def _merge(workspace: Workspace, folder: JobFolder) -> None:
+def _merge(workspace: Workspace, folder: JobFolder, choices: joining.Choices) -> None:
     folder.require_unchanged()
+    merges = [(output.path, folder.parts(output), output.kind) for output in folder.mergeable]
+    try:
+        joining.join_all(merges, workspace.environment(), choices)
+    except SeptumError as error:
+        raise SeptumError(f"{error}\nThe shards are kept: submitting the same job again only merges them") from None
     for output in folder.plan.outputs:
         if output in folder.mergeable:
-            merge.join(output.path, folder.parts(output), output.kind, workspace.environment())
             say(f"wrote {output.path}")
         else:
             _deliver(output, folder)

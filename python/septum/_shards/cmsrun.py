@@ -3,6 +3,7 @@
 Its task, if another process has given it one, may hold:
   survey, cuts   the file in which to leave a plan, and the first and last cut wanted; no module runs
   plan, folder   the plan to follow, and where the outputs go
+  plan, trial    the plan, and a file in which to say why its shards would refuse the job; modules are only constructed
   slots          a folder of locks, by which the shards on a host take a GPU each
   parent         the process that this one must not outlive
 """
@@ -12,6 +13,7 @@ import json
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -22,7 +24,8 @@ from septum._shards import job as jobs
 from septum._shards import libraries, seal
 from septum._shards.gpus import take_own_gpu
 from septum._shards.job import Output, PSet
-from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, make_plan, sample_digest
+from septum._shards.named_files import NamedFiles
+from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, content_digest, make_plan, sample_digest
 from septum._shards.shard import Shard, parse
 from septum.errors import SeptumError
 
@@ -40,7 +43,7 @@ def load(shard_text: str, argv: list[str], text: str | None) -> PSet:
         _end_with(task["parent"])
     if "slots" in task:
         take_own_gpu(Path(task["slots"]))
-    start = os.getcwd()
+    start, start_time = os.getcwd(), time.time()
     job = _job.load(argv, text)
     with _failing_with(CONFIGURATION):
         jobs.refuse_unsplittable(job)
@@ -49,12 +52,15 @@ def load(shard_text: str, argv: list[str], text: str | None) -> PSet:
         outputs = jobs.take_outputs(job)
         if "survey" in task:
             _make_survey(job, shard, outputs, Path(task["survey"]), *task["cuts"])
+        elif "trial" in task:
+            _make_trial(job, outputs, Plan.load(Path(task["plan"])), task["trial"])
         elif "plan" in task:
             _make_shard(job, shard, outputs, Plan.load(Path(task["plan"])), task["folder"])
         else:
             with contextlib.chdir(start):  # the configuration may have left it
                 plan = _own_plan(shard, ["--", *argv] if text is None else ["-c", text, "--", *argv[1:]])
-            _make_shard(job, shard, outputs, plan, None)
+            watched = NamedFiles(plan, [output.path for output in plan.outputs], start_time, in_folders=False)
+            _make_shard(job, shard, outputs, plan, None, watched)
     return job
 
 
@@ -87,24 +93,23 @@ def _end_with(parent: int) -> None:
 
 def _own_plan(shard: Shard, arguments: list[str]) -> Plan:
     try:
-        plan = make_plan(os.readlink("/proc/self/exe"), arguments, shard, os.environ, whole=False)
+        return make_plan(os.readlink("/proc/self/exe"), arguments, shard, os.environ, whole=False)
     except JobFailure as failure:
         print(failure.output, end="", file=sys.stderr, flush=True)
         sys.exit(failure.status or 1)
-    return plan
 
 
 def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, first_cut: int, last_cut: int) -> None:
     if jobs.source_type(job) == "EmptySource" and not jobs.has_limit(job):
         raise SeptumError("a job without an end cannot be split: set process.maxEvents.input")
-    source_files = jobs.source_files(job)
+    source_files, named_paths = jobs.source_files(job), jobs.named_paths(job)
     plan = partial(
         Plan,
         shards=shard.total,
         first_cut=first_cut,
         configuration=jobs.configuration_digest(job),
         source_files=[os.path.abspath(path) for path in source_files],
-        named_paths=jobs.named_paths(job),
+        named_paths=named_paths,
         directory=os.getcwd(),
         outputs=[output._replace(path=os.path.abspath(output.path)) for output in outputs],
         threads=job["options"][2]["numberOfThreads"][2],
@@ -113,7 +118,9 @@ def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, fir
     def complete_plan(is_complete: bool, _written: list[str]) -> None:
         if is_complete:
             found = json.loads(file.read_bytes())
-            contents = jobs.digest([found["events"], found["source_index"], sample_digest(source_files)])
+            contents = jobs.digest(
+                [found["events"], found["source_index"], sample_digest(source_files), content_digest(named_paths)]
+            )
             file.write_text(plan(**found, input=contents).to_json())
 
     jobs.keep_only_source(job)
@@ -123,7 +130,23 @@ def _make_survey(job: PSet, shard: Shard, outputs: list[Output], file: Path, fir
     _when_finished.append(complete_plan)
 
 
-def _make_shard(job: PSet, shard: Shard, outputs: list[Output], plan: Plan, folder: str | None) -> None:
+def _divisions(outputs: list[Output], plan: Plan) -> PSet:
+    joined = _job._tracked("vstring", joinedOutputs=[output.label for output in outputs if output.kind == jobs.EVENTS])
+    return joined | _job._tracked("bool", dividesRun=plan.divides_run, dividesLumi=plan.divides_lumi)
+
+
+def _make_trial(job: PSet, outputs: list[Output], plan: Plan, refusal: str) -> None:
+    """What the outputs begin to write goes beside `refusal`, in a folder that is thrown away."""
+    folder = os.path.dirname(refusal)
+    jobs.name_outputs(job, {output.label: os.path.join(folder, output.name_in_folder) for output in outputs})
+    job["messageLogger"][2].pop("files", None)
+    job |= _job._tracked("PSet", shard=_divisions(outputs, plan) | _job._tracked("string", trial=refusal))
+
+
+def _make_shard(
+    job: PSet, shard: Shard, outputs: list[Output], plan: Plan, folder: str | None, watched: NamedFiles | None = None
+) -> None:
+    """With a `folder`, it is submit that watches the files."""
     if jobs.configuration_digest(job) != plan.configuration:
         raise SeptumError(
             "the configuration gives another job now than when its shards were planned. It must not change meanwhile, "
@@ -136,17 +159,23 @@ def _make_shard(job: PSet, shard: Shard, outputs: list[Output], plan: Plan, fold
         paths = {output.label: os.path.abspath(shard.rename(output.path)) for output in outputs}
         jobs.rename_logs(job, shard.rename)
     jobs.name_outputs(job, paths)
+    jobs.mark_as_shard(job)
 
     span = plan.span(shard.number)
     part = _job._tracked("vuint64", begin=plan.cut(shard.number), index=plan.source_index)
     part |= _job._tracked("int64", events=len(span)) | _job._tracked("bool", isLast=shard.number == shard.total - 1)
-    job |= _job._tracked("PSet", shard=part | _job._tracked("uint64", eventsInJob=plan.events))
+    part |= _job._tracked("uint64", eventsInJob=plan.events)
+    job |= _job._tracked("PSet", shard=part | _divisions(outputs, plan))
     build_path = list(filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")))
-    build = jobs.build_digest(build_path)
+    states = libraries.states(build_path)
 
     def seal_outputs(is_complete: bool, written: list[str]) -> None:
+        if watched:
+            watched.require_unchanged()
+        loaded = libraries.loaded(build_path)
         if folder:
-            libraries.note_loaded(folder, build_path)
+            libraries.note_loaded(folder, loaded)
+        build = "\n".join(f"{name} {jobs.digest(states.get(name))}" for name in loaded)
         for label, kind, _ in outputs:
             if kind != jobs.UNKNOWN:
                 place = (shard.total, shard.number, span.start, span.stop, is_complete)

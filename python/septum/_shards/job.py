@@ -4,12 +4,10 @@ import hashlib
 import json
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from septum import allowance
-from septum.build.stamp import file_state
 from septum.errors import SeptumError
 
 PSet = dict[str, tuple[str, bool, Any]]
@@ -40,12 +38,6 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def build_digest(folders: Iterable[str]) -> str:
-    """Of the programs and libraries in these build folders. A copy that keeps the files' times has the same."""
-    files = (file for folder in folders for kind in ("*/lib/*.so", "*/bin/cmsRun") for file in Path(folder).glob(kind))
-    return digest(sorted(file.name + file_state(str(file)) for file in files))
-
-
 def take_outputs(job: PSet) -> list[Output]:
     """Leaves only their extensions in the job: where an output goes has no bearing on what it holds."""
     outputs = []
@@ -60,6 +52,12 @@ def name_outputs(job: PSet, paths: dict[str, str]) -> None:
     """Those not in `paths` stay discarded."""
     for label, _, parameters in _writers(job):
         _set(parameters, "fileName", paths.get(label, os.devnull))
+
+
+def mark_as_shard(job: PSet) -> None:
+    for _, plugin, parameters in _writers(job):
+        if plugin == "TFileService":
+            parameters["isShard"] = ("bool", False, True)
 
 
 def rename_logs(job: PSet, rename: Callable[[str], str]) -> None:

@@ -13,12 +13,15 @@ from septum.build.stamp import file_state
 _LIST = "libraries.txt"
 
 
-def note_loaded(shard_folder: str, build_path: Sequence[str]) -> None:
+def loaded(build_path: Sequence[str]) -> list[str]:
     """For the end of a job: plugins are loaded on demand, and never unloaded."""
     lines = os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines()
     mapped = {line[line.find("/") :].removesuffix(" (deleted)") for line in lines}
-    names = {name for name, file in _built(build_path) if os.path.realpath(file) in mapped}
-    Path(shard_folder, _LIST).write_bytes(os.fsencode("\n".join(sorted(names))))
+    return sorted({name for name, file in _built(build_path) if os.path.realpath(file) in mapped})
+
+
+def note_loaded(shard_folder: str, names: Sequence[str]) -> None:
+    Path(shard_folder, _LIST).write_bytes(os.fsencode("\n".join(names)))
 
 
 def loaded_by(shard_folder: Path) -> list[str]:

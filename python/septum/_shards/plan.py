@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import subprocess
@@ -10,12 +11,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from septum._shards.job import Output, digest
+from septum._shards.job import EVENTS, Output, digest
 from septum._shards.shard import Shard
+from septum.errors import SeptumError
 
 # What cmsRun is told beside --shard, as JSON. See cmsrun.py.
 TASK_VARIABLE = "SEPTUM_SHARD_TASK"
 _SAMPLED_BYTES = 1024
+_MOST_DIGESTED_BYTES = 1 << 28
 
 
 class JobFailure(Exception):
@@ -33,6 +36,9 @@ class Plan(NamedTuple):
     # For each cut from `first_cut` on: the events before it, and the runs and lumis that have ended by then.
     cuts: list[list[int]]
     first_cut: int
+    # Whether any of these cuts does.
+    divides_run: bool
+    divides_lumi: bool
     source_index: list[int]  # empty if it cannot seek
     configuration: str
     input: str
@@ -65,18 +71,50 @@ def make_plan(
     with tempfile.TemporaryDirectory(prefix="septum-plan-") as folder:
         file = Path(folder, "plan.json")
         cuts = [0, shard.total] if whole else [shard.number, shard.number + 1]
-        task = {"survey": str(file), "cuts": cuts, "parent": os.getpid()}
-        survey = subprocess.run(
-            [program, "--shard", str(shard), *arguments],
-            env={**environment, TASK_VARIABLE: json.dumps(task)},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
+        task = {"survey": str(file), "cuts": cuts}
+        survey = _run(program, arguments, shard, environment, task)
         # A configuration may also exit with 0, having printed its help.
         if survey.returncode != 0 or not file.exists():
             raise JobFailure(survey.returncode, survey.stdout.decode(errors="replace"))
         return Plan.load(file)
+
+
+def refuse_divided_products(program: str, arguments: Sequence[str], file: Path, environment: Mapping[str, str]) -> None:
+    """Raises what the shards of the plan in `file` would, once they had waited for their workers."""
+    plan = Plan.load(file)
+    if not plan.divides_run or all(output.kind != EVENTS for output in plan.outputs):
+        return
+    with tempfile.TemporaryDirectory(prefix="septum-trial-") as folder:
+        refusal = Path(folder, "refusal")
+        # If the modules cannot be constructed here, they may still be on the workers, which check as well.
+        _run(program, arguments, Shard(0, plan.shards), environment, {"plan": str(file), "trial": str(refusal)})
+        if refusal.exists() and (reason := refusal.read_text(errors="replace")):
+            raise SeptumError(f"the job cannot be split: {reason}")
+
+
+def _run(
+    program: str, arguments: Sequence[str], shard: Shard, environment: Mapping[str, str], task: Mapping[str, object]
+) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(
+        [program, "--shard", str(shard), *arguments],
+        env={**environment, TASK_VARIABLE: json.dumps({**task, "parent": os.getpid()})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def content_digest(paths: Sequence[str]) -> str:
+    """For files of any format, in which a change need not show at the ends. Only a huge one is judged by those."""
+    digests = []
+    for path in filter(os.path.isfile, paths):
+        try:
+            with open(path, "rb") as file:
+                is_huge = os.fstat(file.fileno()).st_size > _MOST_DIGESTED_BYTES
+                digests.append(sample_digest([path]) if is_huge else hashlib.file_digest(file, "sha256").hexdigest())
+        except OSError:
+            digests.append("")
+    return digest(digests)
 
 
 def sample_digest(paths: Sequence[str]) -> str:

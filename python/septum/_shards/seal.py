@@ -28,7 +28,7 @@ class Seal(NamedTuple):
     begin: int
     end: int
     is_complete: bool
-    build: str
+    build: str  # a line "LIBRARY STATE" for each that the shard has loaded
 
 
 def append(path: str, seal: Seal) -> None:

@@ -25,7 +25,8 @@ GOALS = {goals.JOBS, goals.BENCHMARKS}
 
 _TOP = "septum/_root"
 _TO_BUILD_AREAS = ("SConstruct", "environment.yml")
-_INTERNAL_PROGRAMS = {"septumJoinEvents"}  # the launcher finds these itself, so users need not see them
+# The launcher finds these itself, so users need not see them.
+_INTERNAL_PROGRAMS = {"septumJoinEvents", "septumMergeRoot", "septumTallyEvents"}
 _DATE = (1980, 1, 1, 0, 0, 0)  # the earliest, and always the same, so that equal builds give equal wheels
 
 

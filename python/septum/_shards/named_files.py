@@ -20,8 +20,9 @@ _ABSENT = ""
 
 
 class NamedFiles:
-    def __init__(self, plan: Plan, own: Iterable[object], planned_after: float) -> None:
-        """`own` are the files and folders that submit itself changes."""
+    def __init__(self, plan: Plan, own: Iterable[object], planned_after: float, *, in_folders: bool = True) -> None:
+        """`own` are the files and folders that Septum itself changes. Only before any shard has begun can one look
+        `in_folders`, where each may write files of its own."""
         self._own = {os.path.realpath(str(path)) for path in (*own, "/proc/self/fd/1", "/proc/self/fd/2")}
         self._planned_after = planned_after
         self._is_split = plan.shards > 1
@@ -31,10 +32,11 @@ class NamedFiles:
         for text in plan.named_paths:
             name = os.path.join(plan.directory, text)
             if os.path.isdir(name):
-                self._note(self._files_under(name), is_fixed=not _is_for_anything(name))
+                if in_folders:
+                    self._note(self._files_under(name), is_fixed=not _is_for_anything(name))
             elif os.path.realpath(name) not in self._own:
                 self._note([name], is_fixed=True)
-                if "/" in text and not os.path.exists(name):
+                if in_folders and "/" in text and not os.path.exists(name):
                     self._note(self._files_like(plan.directory, text), is_fixed=False)
         if self._entries > _MOST_ENTRIES:
             say(f"the folders that parameters name have over {_MOST_ENTRIES:,} entries, so this job cannot be resumed")
@@ -45,9 +47,9 @@ class NamedFiles:
         for path, state in self._fixed.items() if self._is_split else ():
             if _state(path) != state:
                 raise SeptumError(
-                    f"'{path}' has changed while the job ran, so nothing is merged. If a module reads it, submit "
+                    f"'{path}' has changed while the job ran, so nothing is merged. If a module reads it, run the job "
                     "again. If a module writes it, the shards overwrite one another: write through TFileService or "
-                    "an output module, or a file for each event in an empty folder, or give --shards 1"
+                    "an output module, or a file for each event in an empty folder, or run the job as one shard"
                 )
 
     def _note(self, paths: Iterable[str], is_fixed: bool) -> None:

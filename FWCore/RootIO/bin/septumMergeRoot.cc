@@ -1,0 +1,138 @@
+// For `septum merge`: merges ROOT files of histograms, trees and other objects, and checks the result.
+
+#include <TFile.h>
+#include <TH1.h>
+#include <TROOT.h>
+#include <TTree.h>
+#include <sys/resource.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "FWCore/RootIO/bin/DirectoryMerge.h"
+#include "FWCore/RootIO/src/RescaledHistograms.h"
+#include "FWCore/RootIO/src/RootSession.h"
+
+namespace septum::internal::merging {
+
+  namespace {
+    /// python/septum/_cluster/joining.py knows these.
+    enum Status { merged = 0, refused = 1, misused = 2, foundEventFile = 3 };
+
+    class OpenedFile {
+    public:
+      explicit OpenedFile(std::string const& path) : path_(path) {
+        RootMessages const messages;
+        file_ = std::make_unique<TFile>(path_.name().c_str());
+        if (file_->IsZombie() || file_->TestBit(TFile::kRecovered) || messages.hasError())
+          throw std::runtime_error(messages.explain("'" + path + "' is damaged, was not closed, or is no ROOT file"));
+      }
+
+      TFile& operator*() const { return *file_; }
+      TFile* operator->() const { return file_.get(); }
+
+    private:
+      LiteralPath path_;
+      std::unique_ptr<TFile> file_;
+    };
+
+    bool isEventFile(TFile const& file) {
+      TKey const* const description = file.GetKey("Septum");
+      return description && std::string_view(description->GetClassName()) == "ROOT::RNTuple";
+    }
+
+    std::unique_ptr<TFile> createOutput(std::filesystem::path const& path, int compression) {
+      RootMessages const messages;
+      // It stays open, since ROOT finds the file again by its name.
+      static LiteralPath const directory(path.parent_path());
+      std::string const name = directory.name() + '/' + path.filename().string();
+      auto file = std::make_unique<TFile>(name.c_str(), "CREATE", "", compression);
+      if (file->IsZombie())
+        throw std::runtime_error(messages.explain("it cannot be created"));
+      return file;
+    }
+
+    void closeOutput(TFile& file) {
+      RootMessages const messages;
+      file.Close();
+      if (file.TestBit(TFile::kWriteError) || messages.hasError())
+        throw std::runtime_error(messages.explain("a write failed; the disk may be full"));
+    }
+
+    Status mergeFiles(std::string const& output, std::vector<std::string> const& inputs, MergeState& state) {
+      std::unique_ptr<TFile> target;
+      std::optional<DirectoryMerge> top;
+      for (auto const& input : inputs) {
+        OpenedFile const part(state.input = input);
+        if (isEventFile(*part))
+          return foundEventFile;
+        if (part->GetKey("SeptumIncomplete"))
+          throw std::runtime_error("'" + input + "' is incomplete: its job was cut short. Run that job again");
+        if (!top)
+          top.emplace(*(target = createOutput(output, part->GetCompressionSettings())), "", state);
+        state.rescaled.merge(RescaledHistograms::listedIn(*part));
+        top->add(*part);
+      }
+      if (!top)
+        throw std::runtime_error("there is no input");
+      for (auto const& input : inputs)
+        if (state.hasTrees && state.refusals.empty())
+          top->appendTrees(*OpenedFile(state.input = input));
+      state.input.clear();
+      top->write();
+      closeOutput(*target);
+      if (state.refusals.empty())
+        state.refusals = state.choices.unmatched();
+      if (state.refusals.empty())
+        top->check(*OpenedFile(output));
+      return state.refusals.empty() ? merged : refused;
+    }
+
+    std::vector<std::string> readNames(std::string const& list) {
+      std::ifstream file(list);
+      std::vector<std::string> names;
+      for (std::string name; std::getline(file, name, '\0');)
+        names.push_back(name);
+      return names;
+    }
+
+    void allowManyOpenFiles() {
+      if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+      }
+    }
+
+    /// Notes go to the standard output, and refusals to the standard error: one a line.
+    Status run(std::vector<std::string> const& words) {
+      MergeState state;
+      std::size_t next = 2;
+      for (; next + 1 < words.size() && (words[next] == "--add" || words[next] == "--same"); next += 2)
+        state.choices.add(words[next] == "--add" ? Choice::Add : Choice::Same, words[next + 1]);
+      if (next != words.size()) {
+        std::cerr << "usage: septumMergeRoot OUTPUT LIST [--add NAME | --same NAME]...\n"
+                     "LIST holds the inputs' paths, each ended by a NUL byte. Use it through `septum merge`.\n";
+        return misused;
+      }
+      allowManyOpenFiles();
+      initializeRoot();
+      gROOT->SetBatch();
+      TH1::AddDirectory(false);
+      // Outside the steps that look for errors, it keeps ROOT's warnings of missing dictionaries quiet.
+      RootMessages const messages;
+      Status status = refused;
+      try {
+        status = mergeFiles(std::filesystem::absolute(words[0]), readNames(words[1]), state);
+      } catch (std::exception const& failure) {
+        state.refusals.emplace_back(failure.what());
+      }
+      for (auto const& line : status == merged ? state.notes : state.refusals)
+        (status == merged ? std::cout : std::cerr) << line << '\n';
+      return status;
+    }
+  }  // namespace
+
+}  // namespace septum::internal::merging
+
+int main(int argc, char** argv) { return septum::internal::merging::run({argv + 1, argv + argc}); }

@@ -1,0 +1,136 @@
+"""Runs the programs that merge files, and gives a result its name only once it has been checked."""
+
+import contextlib
+import math
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from septum._shards.job import EVENTS, HISTOGRAMS
+from septum.errors import SeptumError, say
+
+_FOUND_EVENT_FILE = 3  # an exit status of septumMergeRoot
+_MOST_REFUSALS = 50
+
+
+class Choices(NamedTuple):
+    """The names of objects that are sums, and of those that are constants."""
+
+    add: Sequence[str]
+    same: Sequence[str]
+
+    def words(self) -> list[str]:
+        return [word for option, names in self._asdict().items() for name in names for word in (f"--{option}", name)]
+
+
+NO_CHOICES = Choices((), ())
+
+
+def join_all(
+    merges: Sequence[tuple[str, Sequence[str], str | None]], environment: Mapping[str, str], choices: Choices
+) -> None:
+    """Each merge is an output, its inputs, and their kind if that is known. If one is refused, no output changes."""
+    with contextlib.ExitStack() as stack:
+        done = []
+        # Histograms first: they are quick, and the likeliest to be refused.
+        for output, inputs, kind in sorted(merges, key=lambda merge: merge[2] != HISTOGRAMS):
+            target = Path(output).resolve()
+            folder = stack.enter_context(
+                tempfile.TemporaryDirectory(prefix="merge.", suffix=".part", dir=target.parent)
+            )
+            # The extension chooses the format of an event file.
+            staged = Path(folder, "merged" + (".parquet" if output.endswith(".parquet") else ".root"))
+            try:
+                found = _join(staged, inputs, kind, environment, choices)
+            except SeptumError as error:
+                raise SeptumError(f"cannot merge into '{output}': {error}") from None
+            done.append((staged, target, found))
+        if choices.words() and all(kind == EVENTS for _, _, kind in done):
+            raise SeptumError("--add and --same are for the objects in a file of TFileService, and there is none")
+        for staged, target, _ in done:
+            _commit(staged, target)
+
+
+def _join(
+    staged: Path, inputs: Sequence[str], kind: str | None, environment: Mapping[str, str], choices: Choices
+) -> str:
+    """Returns the kind that the inputs have turned out to be."""
+    if kind != EVENTS and not any(map(_is_parquet, inputs)) and _merge_objects(staged, inputs, environment, choices):
+        return HISTOGRAMS
+    staged.unlink(missing_ok=True)
+    _join_events(staged, inputs, environment)
+    _check_events(staged, inputs, environment)
+    return EVENTS
+
+
+def _commit(staged: Path, target: Path) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        shutil.copymode(target, staged)
+    with open(staged, "rb") as merged:
+        os.fsync(merged.fileno())
+    os.replace(staged, target)
+
+
+def _is_parquet(path: str) -> bool:
+    with open(path, "rb") as file:
+        return file.read(4) == b"PAR1"
+
+
+@contextlib.contextmanager
+def _listed(paths: Sequence[str]) -> Iterator[str]:
+    """A file that names them, since they may be too many for a command line."""
+    with tempfile.NamedTemporaryFile(prefix="septum-merge-") as names:
+        names.write(b"".join(os.fsencode(path) + b"\0" for path in paths))
+        names.flush()
+        yield names.name
+
+
+def _run(name: str, arguments: Sequence[str], environment: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
+    if not (program := shutil.which(name, path=environment["PATH"])):
+        raise SeptumError(f"these files need the program {name}, which is not on PATH")
+    return subprocess.run([program, *arguments], env=environment, capture_output=True, text=True, errors="replace")
+
+
+def _failure(result: subprocess.CompletedProcess[str]) -> SeptumError:
+    lines = result.stderr.strip().splitlines() or [f"{Path(result.args[0]).name} has ended with {result.returncode}"]
+    if len(lines) > _MOST_REFUSALS:
+        lines[_MOST_REFUSALS:] = [f"and {len(lines) - _MOST_REFUSALS} more lines"]
+    return SeptumError("\n  ".join(["the inputs are as they were.", *lines]))
+
+
+def _merge_objects(staged: Path, inputs: Sequence[str], environment: Mapping[str, str], choices: Choices) -> bool:
+    """False if an input is an event file."""
+    with _listed(inputs) as names:
+        result = _run("septumMergeRoot", [str(staged), names, *choices.words()], environment)
+    if result.returncode not in (0, _FOUND_EVENT_FILE):
+        raise _failure(result)
+    for note in result.stdout.splitlines():
+        say(note)
+    return result.returncode == 0
+
+
+def _join_events(staged: Path, inputs: Sequence[str], environment: Mapping[str, str]) -> None:
+    with _listed(list(map(os.path.abspath, inputs))) as names:
+        result = _run("septumJoinEvents", [str(staged), names], environment)
+    if result.returncode != 0:
+        raise _failure(result)
+    print(result.stderr, end="", file=sys.stderr)
+
+
+def _check_events(staged: Path, inputs: Sequence[str], environment: Mapping[str, str]) -> None:
+    with _listed([*map(os.path.abspath, inputs), str(staged)]) as names:
+        result = _run("septumTallyEvents", [names], environment)
+    if result.returncode != 0:
+        raise _failure(result)
+    *parts, (events, weights) = [(int(line.split()[0]), float(line.split()[1])) for line in result.stdout.splitlines()]
+    if events != (wanted := sum(count for count, _ in parts)):
+        raise SeptumError(f"it would have {events} events, where the parts have {wanted}")
+    sums = [each for _, each in parts]
+    # A partly processed run has no sum to compare.
+    if all(map(math.isfinite, sums)) and not abs(weights - sum(sums)) <= 1e-9 * sum(map(abs, sums)):
+        raise SeptumError(f"its genEventSumw would be {weights}, where the parts have {sum(sums)}")
