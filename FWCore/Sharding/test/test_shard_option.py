@@ -101,6 +101,11 @@ def test_a_shard_refuses_a_repeat_among_the_files_of_others(cmsrun, files):
     assert "'in3.parquet' and './in3.parquet'" in job.stderr
 
 
+def test_the_first_shard_names_a_file_that_the_selection_leaves_out(cmsrun, files):
+    job = cmsrun(CONFIG, *files(), "--select", "1:1-1:1", options=["--shard", "0/2"])
+    assert "leaves out all of 'in3.parquet'" in job.stderr
+
+
 def test_entries_are_numbered_across_the_whole_list(split, files):
     assert split(2, *files(with_ids=False), "--skip", 3000) == [3500, 3500]
 

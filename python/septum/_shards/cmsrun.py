@@ -152,6 +152,8 @@ def _make_shard(
             "the configuration gives another job now than when its shards were planned. It must not change meanwhile, "
             "nor depend on the time, on chance, on the order of a set, or on variables that differ between hosts"
         )
+    if shard.number == 0:  # they may be of files that no shard opens
+        print(plan.warnings, end="", file=sys.stderr, flush=True)
     if folder:
         paths = {output.label: os.path.join(folder, output.name_in_folder) for output in outputs}
         jobs.rename_logs(job, lambda name: os.path.join(folder, os.path.basename(name)))

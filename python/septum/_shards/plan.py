@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -17,6 +18,7 @@ from septum.errors import SeptumError
 
 # What cmsRun is told beside --shard, as JSON. See cmsrun.py.
 TASK_VARIABLE = "SEPTUM_SHARD_TASK"
+_WARNING = re.compile(r"^%MSG-[we] .*?^%MSG\n", re.DOTALL | re.MULTILINE)
 _SAMPLED_BYTES = 1024
 _MOST_DIGESTED_BYTES = 1 << 28
 
@@ -47,6 +49,7 @@ class Plan(NamedTuple):
     directory: str  # to which those are relative
     outputs: list[Output]
     threads: int
+    warnings: str = ""  # as the survey has logged them
 
     @staticmethod
     def load(file: Path) -> Plan:
@@ -76,7 +79,7 @@ def make_plan(
         # A configuration may also exit with 0, having printed its help.
         if survey.returncode != 0 or not file.exists():
             raise JobFailure(survey.returncode, survey.stdout.decode(errors="replace"))
-        return Plan.load(file)
+        return Plan.load(file)._replace(warnings="".join(_WARNING.findall(survey.stdout.decode(errors="replace"))))
 
 
 def refuse_divided_products(program: str, arguments: Sequence[str], file: Path, environment: Mapping[str, str]) -> None:
