@@ -46,6 +46,8 @@ namespace {
       for (std::string const program : {"merge", "hadd"})
         bench.report({kind + ", " + program, numberAfter(output, kind + ' ' + program + ':'), "s"});
   }
-  SEPTUM_BENCHMARK("merge", "septum merge and hadd on --parts ROOT files, for --rounds", mergeBesideHadd);
+  SEPTUM_BENCHMARK("merge",
+                   "processor time of septum merge and hadd, on --parts ROOT files, for --rounds",
+                   mergeBesideHadd);
 
 }  // namespace

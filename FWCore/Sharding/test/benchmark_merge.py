@@ -3,12 +3,12 @@
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 
 import numpy
 import ROOT
-from benchmark import seconds_of
 
 from septum.workspace import ROOT as CHECKOUT
 
@@ -37,6 +37,13 @@ KINDS = {
 }
 
 
+def processor_seconds_of(*command):
+    before = os.times()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def entries_in(path):
     with ROOT.TFile(path) as file:
         return {key.GetName(): file[key.GetName()].GetEntries() for key in file.GetListOfKeys()}
@@ -50,7 +57,7 @@ def measure(kind, parts, rounds):
     seconds = {name: [] for name in commands}
     for number in range(rounds):
         for name in list(commands)[:: -1 if number % 2 else 1]:
-            seconds[name].append(seconds_of(*commands[name], "out.root", *inputs))
+            seconds[name].append(processor_seconds_of(*commands[name], "out.root", *inputs))
             assert entries_in("out.root") == {key: parts * entries for key, entries in entries_in("0.root").items()}
             os.remove("out.root")
     for name, times in seconds.items():
