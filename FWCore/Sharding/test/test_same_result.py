@@ -32,18 +32,22 @@ def configure(more):
     return "job_cfg.py"
 
 
-def write_input(path, ids):
-    """`ids` are of a run, a lumi and an event."""
+def write_input(path, ids, more=()):
+    """`ids` are of a run, a lumi and an event. `more` names further columns."""
     import uproot
 
     names = ("run", "luminosityBlock", "event")
     columns = {name: np.array([each[place] for each in ids], "uint32") for place, name in enumerate(names)}
-    columns["value"] = columns["event"]
+    columns |= dict.fromkeys(["value", *more], columns["event"])
     if path.endswith(".parquet"):
         pq.write_table(pa.table(columns), path, row_group_size=17)
     else:
         with uproot.recreate(path) as file:
             file.mktree("Events", dict.fromkeys(columns, "uint32")).extend(columns)
+            runs, counts = np.unique(columns["run"], return_counts=True)
+            file.mktree("Runs", {"run": "uint32", "genEventSumw": "float64"}).extend(
+                {"run": runs, "genEventSumw": 0.5 * counts}
+            )
     return path
 
 
@@ -75,7 +79,7 @@ def test_random_trees_histograms_and_file_lists_merge_into_the_single_jobs_resul
     ids = [(*lumi, event) for event, lumi in enumerate(lumis, 1)]
     ends = [0, *sorted(2 * choose.choices(range(len(ids)), k=1) + choose.choices(range(len(ids)), k=3)), len(ids)]
     files = [
-        write_input(f"in{number}.{choose.choice(['root', 'parquet'])}", ids[begin:end])
+        write_input(f"in{number}.{choose.choice(['root', 'parquet'])}", ids[begin:end], choose.sample("abc", 2))
         for number, (begin, end) in enumerate(itertools.pairwise(ends))
     ]
     config = configure(f"""process.TFileService = cms.Service("TFileService", fileName=cms.string("h.root"))
@@ -90,7 +94,11 @@ process.path += process.random""")
     for name, contents, sums in [("h", objects_in, ["random/events"]), ("e", events_in, [])]:
         parts = [Shard(number, shards).rename(f"{name}.root") for number in choose.sample(range(shards), shards)]
         merge_files("merged.root", parts, os.environ, Choices(sums, []))
-        assert contents("merged.root") == contents(f"{name}.root") != {}
+        # As text, since NaN differs from itself.
+        merged, single = (
+            {key: repr(value) for key, value in contents(path).items()} for path in ("merged.root", f"{name}.root")
+        )
+        assert merged == single != {}
 
 
 def test_a_histogram_that_shards_have_rescaled_is_added_only_if_that_is_meant(cmsrun):
