@@ -162,7 +162,8 @@ def test_the_shards_warnings_are_shown(submit, tmp_path):
         file["Events"] = {"run": ones, "luminosityBlock": ones, "event": ones.cumsum(), "value": ones}
         file["Runs"] = {"run": ones[:1], "genEventSumw": numpy.array([4.0])}
     report = submit("--files", "nano.root", "--events", 3, "--output", "e.root", "--shards", 2)
-    assert "warning of PartlyProcessed" in report and "do not normalise with their sums" in report
+    assert "of PartlyProcessed" in report and "marked as partial" in report
+    assert [run["wholeInput_genEventSumw"] for run in events_in(tmp_path / "e.root")["Runs"]] == [4]
 
 
 @needs_root
