@@ -14,6 +14,7 @@
 #include "FWCore/ParameterSet/src/MissedParameters.h"
 #include "FWCore/ParameterSet/src/Validation.h"
 #include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/ServiceRegistry/src/ServiceFactory.h"
 #include "FWCore/ServiceRegistry/src/ServiceLookup.h"
 #include "FWCore/Utilities/interface/Exception.h"
