@@ -106,6 +106,9 @@ namespace septum::internal {
           return step + 1;
         return firstPutOff_ ? limit : stopAtQueue(event, step);
       case Op::LeaveLumi:
+        // A later call that is under way on another thread may be looking at the lumi.
+        if (awaited_ > 0 && event.flags.isInLumi)
+          putOff(event, step);
         if (!firstPutOff_ && std::exchange(event.flags.isInLumi, false)) {
           event.parent = standInLumi;
           addOrdinals(*leftLumis, event.ordinal, 1);
