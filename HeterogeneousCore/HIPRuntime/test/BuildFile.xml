@@ -3,10 +3,14 @@
   <use name="catch2"/>
 </bin>
 <!-- Optimized, since the compiler's freedom around barriers and shared memory is part of what it tests. -->
-<bin name="testHIPLanguage" file="testLanguage.hip.cc testPrograms.hip.cc">
+<bin name="testHIPLanguage" file="testLanguage.hip.cc testPrograms.hip.cc testLockstep.hip.cc">
   <use name="catch2"/>
   <use name="FWCore/Random" source_only="true"/>
   <flags CXXFLAGS="-O2"/>
+</bin>
+<!-- Not optimized, so that the linker has to choose among the copies of inline functions. -->
+<bin name="testHIPPasses" file="passesOnHost.cc testPasses.hip.cc passesElsewhere.hip.cc">
+  <use name="catch2"/>
 </bin>
 <library name="HeterogeneousCoreHIPRuntimeTestPlugins" file="GridThreads.hip.cc">
   <use name="FWCore/Framework"/>

@@ -10,6 +10,13 @@
 #define CHECK_RESULT(call, expected) ::hiptest::checkResult((call), (expected), #call, __LINE__)
 #define REQUIRE_HIP(call) ::hiptest::checkResult((call), hipSuccess, #call, __LINE__)
 
+// In a kernel: keeps the line of a check that fails.
+#define EXPECT(...)                       \
+  do {                                    \
+    if (!(__VA_ARGS__))                   \
+      atomicCAS(failedLine, 0, __LINE__); \
+  } while (false)
+
 namespace hiptest {
   inline void checkResult(hipError_t result, hipError_t expected, char const* call, int line) {
     INFO("line " << line << ": " << call);
@@ -52,6 +59,14 @@ namespace hiptest {
     T* data_ = nullptr;
     size_t size_;
   };
+
+#ifdef __HIPCC__
+  inline int failedLineOf(void (*kernel)(int*), dim3 grid, dim3 block) {
+    Buffer<int> const line(1);
+    kernel<<<grid, block>>>(line);
+    return line.read()[0];
+  }
+#endif
 
   using Ints = std::vector<int>;
 

@@ -34,6 +34,22 @@ namespace {
 
   __global__ void noteFibers(int* onFibers) { atomicAdd(onFibers, septum::internal::onFibers() ? 1 : 0); }
 
+  __global__ void shuffleInBranch(unsigned long long mask) {
+    if (threadIdx.x < 4) {
+      __shfl_sync(mask, 1, 0);
+    }
+  }
+
+  template <int threads>
+  __global__ void __launch_bounds__(threads, 2) bounded() {}
+
+  void exceedLimits() {
+    for (unsigned const threads : {64, 65}) {
+      bounded<64><<<1, threads>>>();
+      puts(hipGetErrorName(hipGetLastError()));
+    }
+  }
+
   __device__ int counters[2];
 
   void runInArena(int threads, int patience) {
@@ -177,6 +193,13 @@ int main(int argc, char** argv) {
     useStaleHandles();
   } else if (scenario == "mistakes") {
     makeMistakes();
+  } else if (scenario == "exact-mask" || scenario == "wide-mask") {
+    shuffleInBranch<<<1, 32>>>(scenario == "exact-mask" ? 0xf : 0xff);
+  } else if (scenario == "bounds") {
+    exceedLimits();
+  } else if (scenario == "huge-grid") {
+    greet<<<1 << 22, 1 << 10>>>();
+    puts(hipGetErrorName(hipGetLastError()));
   } else if (scenario == "assert") {
     failAssertion<<<1, 2>>>();
   } else if (scenario == "grid-sync") {

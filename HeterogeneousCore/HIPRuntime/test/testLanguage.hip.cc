@@ -9,13 +9,6 @@
 using namespace hiptest;
 namespace cg = cooperative_groups;
 
-// In a kernel: keeps the line of a check that fails.
-#define EXPECT(...)                       \
-  do {                                    \
-    if (!(__VA_ARGS__))                   \
-      atomicCAS(failedLine, 0, __LINE__); \
-  } while (false)
-
 // Outside the unnamed namespace, where clang takes an extern variable for a mistake.
 template <class T>
 __global__ void sum(T const* in, int size, T* sum) {
@@ -37,12 +30,6 @@ __global__ void sum(T const* in, int size, T* sum) {
 }
 
 namespace {
-  int failedLineOf(void (*kernel)(int*), dim3 grid, dim3 block) {
-    Buffer<int> const line(1);
-    kernel<<<grid, block>>>(line);
-    return line.read()[0];
-  }
-
   __device__ int rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
   __device__ unsigned long long wholeWarp() { return ~0ULL >> (64 - warpSize); }
 
@@ -110,7 +97,7 @@ namespace {
   }
 
   __global__ void votes(int* failedLine) {
-    static_assert(sizeof(__ballot(1)) == 8 && sizeof(__ballot_sync(1, 1)) == 8 && sizeof(__activemask()) == 8);
+    static_assert(sizeof(__ballot(1)) == 8 && sizeof(__ballot_sync(1ULL, 1)) == 8 && sizeof(__activemask()) == 8);
     int const lane = rank() % warpSize;
     unsigned long long const odd = 0xaaaaaaaaaaaaaaaa & wholeWarp();
     EXPECT(__ballot(lane % 2) == odd);
@@ -160,6 +147,8 @@ namespace {
 #if HIP_VERSION >= 60200000
     EXPECT(static_cast<int>(tile.meta_group_rank()) == self / 16 && tile.meta_group_size() == 8);
     EXPECT(tile.ballot(self % 16 < 3) == 0b111 && tile.any(self == 20) == (self / 16 == 1));
+#endif
+#if HIP_VERSION >= 70000000
     EXPECT(static_cast<int>(cg::tiled_partition<4>(tile).meta_group_rank()) == self % 16 / 4);
 #endif
     block.sync();

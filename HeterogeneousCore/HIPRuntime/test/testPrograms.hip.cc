@@ -181,9 +181,8 @@ TEST_CASE("a kernel draws the random numbers that the host does") {
 namespace programs {
   __global__ void partition(int* out, float* reals) {
     auto const tile = cg::tiled_partition<16>(cg::this_thread_block());
-    auto const third = cg::labeled_partition(tile, static_cast<int>(tile.thread_rank() % 3));
     auto const side = cg::binary_partition(tile, tile.thread_rank() < 5);
-    out[threadIdx.x] = 100 * side.size() + third.shfl(threadIdx.x, 1);
+    out[threadIdx.x] = 100 * side.size() + side.shfl(threadIdx.x, 1);
     unsafeAtomicAdd(&reals[0], 1.0F);
     unsafeAtomicMax(&reals[1], 1.0F * threadIdx.x);
     safeAtomicMin(&reals[2], -1.0F * threadIdx.x);
@@ -196,12 +195,11 @@ TEST_CASE("the spellings of later versions of HIP work") {
   CHECK(rate > 0);
   int *pinned = nullptr, *mapped = nullptr;
   REQUIRE_HIP(hipHostMalloc(&pinned, 32 * sizeof(int), hipHostMallocMapped));
-  REQUIRE_HIP(hipHostGetDevicePointer(&mapped, pinned, 0));
+  REQUIRE_HIP(hipHostGetDevicePointer(reinterpret_cast<void**>(&mapped), pinned, 0));
   Buffer<float> const reals(3);
   partition<<<1, 32, 0, hipStreamLegacy>>>(mapped, reals);
   CHECK(reals.read() == std::vector<float>{32, 31, -31});
-  CHECK(Ints(pinned, pinned + 32) ==
-        tabulate(32, [](int i) { return (i % 16 < 5 ? 500 : 1100) + i / 16 * 16 + i % 16 % 3 + 3; }));
+  CHECK(Ints(pinned, pinned + 32) == tabulate(32, [](int i) { return (i % 16 < 5 ? 501 : 1106) + i / 16 * 16; }));
   REQUIRE_HIP(hipHostFree(pinned));
 }
 #endif

@@ -44,8 +44,24 @@ def test_the_checking_mode_exposes_each_missing_wait_and_passes_its_remedy(scena
     assert len(lines) == 6 and all(line.endswith(": -1 7") for line in lines), lines
 
 
-def test_the_runtime_conforms_in_the_checking_mode(tmp_path):
-    assert "All tests passed" in run_checked(["testHIPRuntime"], tmp_path, {"SEPTUM_CPU_CHECK": "1"}, 0).stdout
+@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage"])
+def test_the_conformance_suite_passes_in_the_checking_mode(program, tmp_path):
+    assert "All tests passed" in run_checked([program], tmp_path, {"SEPTUM_CPU_CHECK": "1"}, 0).stdout
+
+
+def test_a_mask_that_names_absent_lanes_fails_only_in_the_checking_mode(scenario):
+    scenario("wide-mask")
+    scenario("exact-mask", SEPTUM_CPU_CHECK="1")
+    message = scenario("wide-mask", expect=-signal.SIGABRT, SEPTUM_CPU_CHECK="1").stderr
+    assert re.search(r"cpuScenarios.hip.cc:\d+: the mask is 0xff, but the lanes that call are 0xf\n", message)
+
+
+def test_launches_that_amd_refuses_fail_only_in_the_checking_mode(scenario):
+    assert scenario("bounds").stdout == "hipSuccess\nhipSuccess\n"
+    checked = scenario("bounds", SEPTUM_CPU_CHECK="1")
+    assert checked.stdout == "hipSuccess\nhipErrorLaunchFailure\n"
+    assert "65 threads exceeds its kernel's __launch_bounds__(64)" in checked.stderr
+    assert scenario("huge-grid", SEPTUM_CPU_CHECK="1").stdout == "hipErrorInvalidConfiguration\n"
 
 
 def test_there_may_be_several_devices_and_a_reset_frees_their_memory(scenario):

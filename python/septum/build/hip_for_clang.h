@@ -2,6 +2,7 @@
 #pragma once
 
 #define __septum_shared__
+#define __septum_launch_bounds__(...)
 
 #ifndef __HIP__  // read as plain C++, which has no <<<...>>>
 #define __septum_global__

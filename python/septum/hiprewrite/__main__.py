@@ -1,23 +1,40 @@
-"""python -m septum.hiprewrite IN OUT"""
+"""python -m septum.hiprewrite IN OUT [PREPROCESSOR...]
 
+The command that made IN, less its output file, is run again for the device's pass if the program could tell.
+"""
+
+import subprocess
 import sys
 
-from septum.hiprewrite import RewriteError, rewrite
+from septum.hiprewrite import MACRO, RewriteError, may_differ, merge_passes, rewrite
+
+# It maps bytes to characters one to one, so text in any encoding passes through unchanged.
+_ENCODING = "latin-1"
+
+
+def _show(message: str) -> None:
+    sys.stderr.buffer.write(f"{message}\n".encode(_ENCODING))
 
 
 def main(arguments: list[str]) -> int:
-    if len(arguments) != 2:
-        print("usage: python -m septum.hiprewrite PREPROCESSED_INPUT OUTPUT", file=sys.stderr)
+    if len(arguments) < 2:
+        print("usage: python -m septum.hiprewrite PREPROCESSED_INPUT OUTPUT [PREPROCESSOR...]", file=sys.stderr)
         return 2
+    expanded, rewritten, *preprocessor = arguments
     try:
-        # Latin-1 maps bytes to characters one to one, so text in any encoding passes through unchanged.
-        with open(arguments[0], encoding="latin-1", newline="") as source:
-            result = rewrite(source.read())
-        with open(arguments[1], "w", encoding="latin-1", newline="") as output:
+        with open(expanded, encoding=_ENCODING, newline="") as source:
+            text = source.read()
+        if preprocessor and (any(MACRO in word for word in preprocessor) or may_differ(text)):
+            device = subprocess.run([*preprocessor, f"-D{MACRO}=1"], stdout=subprocess.PIPE, check=True).stdout
+            text = merge_passes(text, device.decode(_ENCODING))
+        result = rewrite(text, _show)
+        with open(rewritten, "w", encoding=_ENCODING, newline="") as output:
             output.write(result)
     except RewriteError as error:
-        sys.stderr.buffer.write(f"{error}\n".encode("latin-1"))
+        _show(str(error))
         return 1
+    except subprocess.CalledProcessError as error:
+        return error.returncode
     except OSError as error:
         print(f"septum.hiprewrite: {error}", file=sys.stderr)
         return 1

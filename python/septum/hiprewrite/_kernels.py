@@ -4,6 +4,8 @@ from septum.hiprewrite._launches import launches
 from septum.hiprewrite._parameters import TAKES_PARENTHESES, Parameter, parameters
 from septum.hiprewrite._source import Source, Token
 
+BOUNDS = "__septum_launch_bounds__"
+
 
 def rewrite_kernel(source: Source, marker: Token) -> None:
     source.replace(marker, "")
@@ -34,11 +36,23 @@ def rewrite_kernel(source: Source, marker: Token) -> None:
         expansion = "..." if parameter.is_pack else ""
         types.append(f"decltype({argument}){expansion}")
         arguments.append(argument + expansion)
-    kernel = f"::septum::internal::Kernel<::septum::internal::KernelSignature<{', '.join(types)}>, &{address} >"
+    signature = f"::septum::internal::KernelSignature<{', '.join(types)}>"
+    kernel = f"::septum::internal::Kernel<{signature}, &{address}{_bounds(source, marker, body)} >"
     source.insert(
         body.end,
         f" if (::septum::internal::pendingLaunch) {{ return {kernel}::launch({', '.join(arguments)}); }}{aliases}",
     )
+
+
+def _bounds(source: Source, marker: Token, body: Token) -> str:
+    """The kernel's __launch_bounds__, as a further template argument."""
+    first = marker
+    while first.text not in ("", ";", "{", "}"):
+        first = source.back_over(first)
+    for bounds in source.find(BOUNDS, first.end, body.start):
+        opener = source.after(bounds)
+        return f", ::septum::internal::launchBound{source.spelling(opener, source.closer(opener))}"
+    return ""
 
 
 def _name(source: Source, parameter: Parameter, fallback: str) -> str:

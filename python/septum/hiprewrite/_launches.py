@@ -20,8 +20,7 @@ def rewrite_launch(source: Source, chevrons: Token) -> None:
     if first is None:
         raise source.error(chevrons, "expected a kernel before '<<<'")
     *closing, arguments = _closing_chevrons(source, chevrons)
-    for token in source.between(first, last):
-        source.replace(token, "")
+    source.erase(first, last)
     source.replace(chevrons, " (::septum::internal::PendingLaunch(")
     for token, text in zip(closing, [")", ", ", source.spelling(first, last)], strict=True):
         source.replace(token, text)

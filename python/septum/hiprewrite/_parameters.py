@@ -7,7 +7,7 @@ from septum.hiprewrite._source import Source, Token
 
 TAKES_PARENTHESES = frozenset(
     ["__attribute__", "__attribute", "alignas", "decltype", "__decltype", "typeof", "__typeof__", "noexcept"]
-)
+) | {"__septum_launch_bounds__"}
 _MAX_DEPTH = 100
 _QUALIFIERS = frozenset(["const", "volatile", "__restrict", "__restrict__", "register"])
 _ELABORATIONS = frozenset(["struct", "class", "union", "enum", "typename"])

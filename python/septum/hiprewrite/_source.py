@@ -1,7 +1,9 @@
 """Tokens of preprocessed C++, read on demand: only the surroundings of a few markers matter in megabytes of headers."""
 
+import bisect
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 _LETTER = r"[\w$\\\x80-\xff]"
@@ -13,7 +15,7 @@ _OPAQUE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*""")
 _RAW_PREFIX = re.compile(rf"(?<!{_LETTER})(?:u8|[uUL])?R\Z", re.ASCII)
 _RAW_STRING = re.compile(r'"([^\s()\\]{0,16})\(.*?\)\1"', re.DOTALL)
 _NUMBER_SO_FAR = re.compile(rf"(?<!{_LETTER})\d[\w.]*\Z", re.ASCII)
-_LINE_MARKER = re.compile(r'^# *(?:line )?(\d+) "((?:[^"\\\n]|\\.)*)".*\n', re.MULTILINE)
+_LINE_MARKER = re.compile(r'^# *(?:line )?(\d+) "((?:[^"\\\n]|\\.)*)"(.*)\n', re.MULTILINE)
 _BRACKET = re.compile(r"[()\[\]{}]")
 _OPENERS = frozenset("([{")
 _CLOSERS = frozenset(")]}")
@@ -33,6 +35,21 @@ class Token(NamedTuple):
     @property
     def is_word(self) -> bool:
         return _WORD.fullmatch(self.text) is not None
+
+
+class Place(NamedTuple):
+    file: str  # as in a line marker, with its escapes
+    line: int
+    is_system: bool
+
+    @property
+    def marker(self) -> str:
+        """Makes the text after it count as being here."""
+        return f'\n# {self.line} "{self.file}"{" 3" * self.is_system}\n'
+
+    @property
+    def path(self) -> str:
+        return re.sub(r'\\(["\\])', r"\1", self.file)
 
 
 def _mask(text: str) -> str:
@@ -58,11 +75,18 @@ class Source:
         self._masked = _mask(text)
         self._reversed = self._masked[::-1]
         self._edits: list[tuple[int, int, str]] = []
+        self.size = len(text)
+        self.warnings: list[str] = []
 
     def find(self, pattern: str, start: int = 0, end: int | None = None) -> Iterator[Token]:
         """Matches outside literals and directives."""
         for match in re.compile(pattern).finditer(self._masked, start, len(self._masked) if end is None else end):
             yield Token(match.group(), match.start(), match.end())
+
+    def find_in_own_files(self, pattern: str) -> Iterator[Token]:
+        """Matches outside system headers too."""
+        for start, end in self._own_spans:
+            yield from self.find(pattern, start, end)
 
     def after(self, token: Token) -> Token:
         match = _FORWARD.match(self._masked, token.end)
@@ -104,6 +128,24 @@ class Source:
     def over_template(self, token: Token) -> Token:
         """Like `over`, and also past template arguments."""
         return self.over((self.angle_closer(token) if token.text == "<" else None) or token)
+
+    def statement_end(self, first: Token) -> Token:
+        """The last token of the statement that starts here."""
+        token, open_ifs = first, 0
+        while True:
+            while token.text in ("if", "for", "while", "switch"):
+                open_ifs += token.text == "if"
+                token = self.after(token)
+                token = self.over(self.after(token) if token.text == "constexpr" else token)
+            if token.text == "do":
+                token = self.after(self.statement_end(self.after(token)))
+            if token.text == "{":
+                token = self.closer(token)
+            while token.text not in ("", ";", "}"):
+                token = self.over(token)
+            if not open_ifs or self.after(token).text != "else":
+                return token
+            token, open_ifs = self.after(self.after(token)), open_ifs - 1
 
     def in_one_scope(self, earlier: Token, later: Token) -> bool:
         depth = 0
@@ -150,11 +192,26 @@ class Source:
             end = token.end
         return "".join(pieces)
 
+    def code(self, start: int, end: int) -> str:
+        """Without directives, and with the inside of literals hidden."""
+        return self._masked[start:end]
+
+    def text(self, start: int, end: int) -> str:
+        return self._text[start:end]
+
     def replace(self, token: Token, text: str) -> None:
         self._edits.append((token.start, token.end, text))
 
     def insert(self, position: int, text: str) -> None:
         self._edits.append((position, position, text))
+
+    def erase(self, first: Token, last: Token) -> None:
+        for token in self.between(first, last):
+            self.replace(token, "")
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self._edits)
 
     def edited(self) -> str:
         pieces, copied = [], 0
@@ -166,8 +223,37 @@ class Source:
         return "".join([*pieces, self._text[copied:]])
 
     def error(self, token: Token, message: str) -> RewriteError:
-        name, line, counted_from = "<input>", 1, 0
-        for marker in _LINE_MARKER.finditer(self._text, 0, token.start):
-            name, line, counted_from = re.sub(r'\\(["\\])', r"\1", marker[2]), int(marker[1]), marker.end()
-        line += self._text.count("\n", counted_from, token.start)
-        return RewriteError(f"{name}:{line}: error: {message}")
+        place = self.place(token.start)
+        return RewriteError(f"{place.path}:{place.line}: error: {message}")
+
+    def warn(self, token: Token, message: str) -> None:
+        place = self.place(token.start)
+        self.warnings.append(f"{place.path}:{place.line}: warning: {message}")
+
+    def place(self, position: int) -> Place:
+        start, place = self._markers[bisect.bisect_right(self._markers, position, key=lambda marker: marker[0]) - 1]
+        return place._replace(line=place.line + self._text.count("\n", start, position))
+
+    def files(self) -> set[str]:
+        """All that the preprocessor read."""
+        return {place.path for place in {place._replace(line=0) for _, place in self._markers}}
+
+    @cached_property
+    def _markers(self) -> list[tuple[int, Place]]:
+        """Where each stretch of lines starts."""
+        markers = [(0, Place("<input>", 1, False))]
+        # Only a file's first marker tells: later ones have the flag for whatever a system header's macro expands to.
+        is_system: dict[str, bool] = {}
+        for found in _LINE_MARKER.finditer(self._text):
+            line, file, flags = found.groups()
+            markers.append((found.end(), Place(file, int(line), is_system.setdefault(file, "3" in flags))))
+        return markers
+
+    @cached_property
+    def _own_spans(self) -> list[tuple[int, int]]:
+        spans: list[tuple[int, int]] = []
+        ends = [start for start, _ in self._markers[1:]] + [len(self._text)]
+        for (start, place), end in zip(self._markers, ends, strict=True):
+            if not place.is_system:
+                spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
+        return spans

@@ -36,16 +36,22 @@ __device__ inline unsigned __lane_id() {
 }
 
 // AMD's choice between hardware atomics and a loop.
-#define SEPTUM_SAFE_AND_UNSAFE(operation)                                           \
-  template <class T>                                                                \
-  __device__ T safeAtomic##operation(T* address, std::type_identity_t<T> value) {   \
-    return atomic##operation(address, value);                                       \
-  }                                                                                 \
-  template <class T>                                                                \
-  __device__ T unsafeAtomic##operation(T* address, std::type_identity_t<T> value) { \
-    return atomic##operation(address, value);                                       \
+#define SEPTUM_ATOMIC_ON_REALS(name, plain)                                                  \
+  template <class T>                                                                         \
+    requires std::is_floating_point_v<T>                                                     \
+  __device__ T name(T* address, std::type_identity_t<T> value) {                             \
+    return plain(address, value);                                                            \
+  }                                                                                          \
+  template <class T>                                                                         \
+    requires std::is_integral_v<T>                                                           \
+  [[deprecated("HIP 7 has this only for float and double: use " #plain)]] __device__ T name( \
+      T* address, std::type_identity_t<T> value) {                                           \
+    return plain(address, value);                                                            \
   }
-SEPTUM_SAFE_AND_UNSAFE(Add)
-SEPTUM_SAFE_AND_UNSAFE(Min)
-SEPTUM_SAFE_AND_UNSAFE(Max)
-#undef SEPTUM_SAFE_AND_UNSAFE
+SEPTUM_ATOMIC_ON_REALS(safeAtomicAdd, atomicAdd)
+SEPTUM_ATOMIC_ON_REALS(safeAtomicMin, atomicMin)
+SEPTUM_ATOMIC_ON_REALS(safeAtomicMax, atomicMax)
+SEPTUM_ATOMIC_ON_REALS(unsafeAtomicAdd, atomicAdd)
+SEPTUM_ATOMIC_ON_REALS(unsafeAtomicMin, atomicMin)
+SEPTUM_ATOMIC_ON_REALS(unsafeAtomicMax, atomicMax)
+#undef SEPTUM_ATOMIC_ON_REALS

@@ -89,7 +89,9 @@ hipError_t hipMallocHost(T** pointer, size_t size) {
   return hipHostMalloc(pointer, size);
 }
 template <class T>
-hipError_t hipHostGetDevicePointer(T** devicePointer, void* hostPointer, unsigned flags = 0) {
+[[deprecated("HIP 7 takes only void**, and needs the flags")]] hipError_t hipHostGetDevicePointer(T** devicePointer,
+                                                                                                  void* hostPointer,
+                                                                                                  unsigned flags = 0) {
   return hipHostGetDevicePointer(septum::internal::untyped(devicePointer), hostPointer, flags);
 }
 inline hipError_t hipFreeHost(void* pointer) { return hipHostFree(pointer); }

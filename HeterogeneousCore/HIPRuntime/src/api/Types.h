@@ -83,7 +83,7 @@ enum hipFuncAttribute {
 struct hipPointerAttribute_t {
   union {
     hipMemoryType type;
-    hipMemoryType memoryType;  // its name before HIP 6
+    [[deprecated("HIP 7 calls it type")]] hipMemoryType memoryType;
   };
   int device;
   void* devicePointer;

@@ -33,6 +33,7 @@ namespace septum::internal {
   SEPTUM_DEFINE_THREAD_LOCAL dim3 gridDim;
   SEPTUM_DEFINE_THREAD_LOCAL Fiber* currentFiber = &noFiber;
   SEPTUM_DEFINE_THREAD_LOCAL PendingLaunch* pendingLaunch = nullptr;
+  SEPTUM_DEFINE_THREAD_LOCAL bool runsKernel = false;
 
   static_assert(sizeof(Handover) == sizeof(context::transfer_t));
   Handover (*const jumpToContext)(void*, void**) =
@@ -41,6 +42,9 @@ namespace septum::internal {
   namespace {
     constexpr size_t pageBytes = 4096;
     constexpr unsigned maxWarps = maxThreadsInBlock / 32;
+    constexpr unsigned pollsOfASpin = 16;
+    /// Lanes that take this many steps while others wait are taken to be waiting for those.
+    constexpr unsigned stepsOfASpin = 1 << 18;
 
     [[noreturn]] void fail(char const* reason) {
       std::fprintf(stderr, "HIP on the CPU: %s\n", reason);
@@ -93,6 +97,10 @@ namespace septum::internal {
     /// A function that is compiled into several libraries has a copy of its name in each.
     bool isSameName(char const* a, char const* b) { return a == b || std::strcmp(a, b) == 0; }
 
+    bool isSameSite(Site const& a, Site const& b) {
+      return a.line == b.line && a.order == b.order && isSameName(a.function, b.function);
+    }
+
     class Scheduler;
     SEPTUM_DEFINE_THREAD_LOCAL Scheduler* threadScheduler = nullptr;
     SEPTUM_DEFINE_THREAD_LOCAL Grid const* currentGrid = nullptr;
@@ -129,6 +137,19 @@ namespace septum::internal {
         return offers_;
       }
 
+      void step(Site site) {
+        hasStepped_ = true;
+        meet({.mask = 0, .site = site, .kind = Meeting::Kind::step}, 0);
+      }
+
+      void noteSpin() {
+        polls_ = std::exchange(poller_, currentFiber) == currentFiber ? polls_ + 1 : 0;
+        if (hasStepped_ && polls_ >= pollsOfASpin) {
+          polls_ = 0;
+          meet({.mask = 0, .kind = Meeting::Kind::spin}, 0);
+        }
+      }
+
       /// For the thread that met the first barrier, on the caller's own stack: returns when all have ended.
       void finishBlock() {
         Fiber* const self = currentFiber;
@@ -137,6 +158,7 @@ namespace septum::internal {
         }
         self->context = displacedContext_;
         currentFiber = &noFiber;
+        hasStepped_ = false;
       }
 
       int count(bool predicate) {
@@ -247,8 +269,8 @@ namespace septum::internal {
         LaneMask lanes = 0;
         forEachLane(waiting_, [&](int lane) {
           Meeting const& other = meetings_[lane];
-          bool const same = other.mask == meeting.mask && other.site.line == meeting.site.line &&
-                            isSameName(other.site.function, meeting.site.function);
+          bool const same = other.mask == meeting.mask && other.kind == meeting.kind &&
+                            (meeting.mask != 0 || isSameSite(other.site, meeting.site));
           lanes |= LaneMask{same} << lane;
         });
         return lanes;
@@ -269,9 +291,13 @@ namespace septum::internal {
       /// Whether the lanes `a` are likelier to catch up with `b` than the reverse. Lines tell that only within one
       /// function: a helper stands above its callers, wherever they call it.
       bool isBehind(LaneMask a, LaneMask b) const {
-        if (Site const first = meetingOf(a).site, second = meetingOf(b).site;
-            first.line != 0 && isSameName(first.function, second.function)) {
-          return first.line < second.line;
+        Meeting const &first = meetingOf(a), &second = meetingOf(b);
+        if (first.kind != Meeting::Kind::exchange || second.kind != Meeting::Kind::exchange) {
+          return std::tie(first.kind, first.site.order, first.site.line) <
+                 std::tie(second.kind, second.site.order, second.site.line);
+        }
+        if (first.mask == 0 && second.mask == 0 && isSameName(first.site.function, second.site.function)) {
+          return first.site.line < second.site.line;
         }
         auto const progress = [this](LaneMask lanes) {
           Meeting const& meeting = meetingOf(lanes);
@@ -282,9 +308,9 @@ namespace septum::internal {
       }
 
       /// Where lanes have diverged, a meeting that has all the lanes of its mask goes first.
-      LaneMask chooseMeeting() const {
+      LaneMask chooseMeeting(LaneMask candidates) const {
         LaneMask chosen = 0;
-        for (LaneMask rest = waiting_; rest != 0;) {
+        for (LaneMask rest = candidates; rest != 0;) {
           Meeting const& meeting = meetingOf(rest);
           LaneMask const lanes = lanesWaitingWith(meeting);
           if (meeting.mask != 0 && (meeting.mask & live_[warp_] & ~lanes) == 0) {
@@ -298,8 +324,28 @@ namespace septum::internal {
         return chosen;
       }
 
+      /// AMD's GPUs trap unless a mask is exactly the lanes that call.
+      void checkMask(LaneMask lanes) const {
+        Meeting const& meeting = meetingOf(lanes);
+        LaneMask const named = meeting.mask & lanesBelow(warpSize);
+        if (meeting.mask != 0 && meeting.site.line != 0 && named != lanes) {
+          std::fprintf(stderr, "%s:%d: the mask is %#llx, but the lanes that call are %#llx\n", meeting.site.function,
+                       meeting.site.line, named, lanes);
+          fail("the mask of a _sync function must name exactly the lanes that call it");
+        }
+      }
+
       LaneMask releaseMeeting() {
-        LaneMask const lanes = chooseMeeting();
+        LaneMask lanes = chooseMeeting(waiting_);
+        bool const overtakes = lanes != waiting_ && meetingOf(lanes).kind != Meeting::Kind::exchange;
+        overtakings_ = overtakes ? overtakings_ + 1 : 0;
+        if (overtakings_ == stepsOfASpin) {
+          overtakings_ = 0;
+          lanes = chooseMeeting(waiting_ & ~lanes);
+        }
+        if (checksMasks_) {
+          checkMask(lanes);
+        }
         waiting_ &= ~lanes;
         divergedIn_ = waiting_ != 0 ? meetingOf(lanes).site.function : "";
         offers_.lanes = lanes;
@@ -334,6 +380,12 @@ namespace septum::internal {
       std::array<unsigned long long, 64> offered_{};
       Offers offers_{};
 
+      bool const checksMasks_ = isChecking();
+      bool hasStepped_ = false;
+      unsigned overtakings_ = 0;
+      Fiber const* poller_ = nullptr;
+      unsigned polls_ = 0;
+
       int tally_ = 0;
       bool tallyWasRead_ = false;
       bool gridBarrierDue_ = false;
@@ -345,6 +397,12 @@ namespace septum::internal {
   Offers const& joinMeeting(Meeting const& meeting, unsigned long long value) {
     return Scheduler::ofThisThread().join(meeting, value);
   }
+  void awaitStep(Site site) {
+    if (blockDim.x * blockDim.y * blockDim.z > 1) {
+      Scheduler::ofThisThread().step(site);
+    }
+  }
+  void noteSpin() { Scheduler::ofThisThread().noteSpin(); }
   int countInBlock(bool predicate) { return Scheduler::ofThisThread().count(predicate); }
   bool isCooperative() { return currentGrid != nullptr && currentGrid->barrier != nullptr; }
 
@@ -359,6 +417,7 @@ namespace septum::internal {
     // This thread may be waiting for the grid while it works out the arguments of another launch.
     PendingLaunch* const interrupted = std::exchange(pendingLaunch, nullptr);
     currentGrid = &grid;
+    runsKernel = true;
     gridDim = grid.blocks;
     blockDim = grid.threads;
     blockIdx = {static_cast<unsigned>(first % gridDim.x), static_cast<unsigned>(first / gridDim.x % gridDim.y),
@@ -380,6 +439,7 @@ namespace septum::internal {
       }
     }
     currentGrid = nullptr;
+    runsKernel = false;
     pendingLaunch = interrupted;
   }
 }  // namespace septum::internal

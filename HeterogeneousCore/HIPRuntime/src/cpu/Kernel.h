@@ -20,6 +20,8 @@ namespace septum::internal {
   struct KernelInfo {
     /// Null if the kernel takes arguments and there are none.
     KernelCall* (*bind)(void** arguments);
+    /// From `__launch_bounds__`; 0 without.
+    unsigned maxThreads = 0;
     /// Whether its last grid was worth sharing among threads. Accessed atomically.
     bool wasLong = true;
   };
@@ -85,13 +87,17 @@ namespace septum::internal {
   template <class... Parameters>
   using KernelSignature = void(typename Unrestricted<std::remove_cv_t<Parameters>>::type...);
 
+  constexpr unsigned launchBound(unsigned maxThreads, unsigned /*minWarps*/ = 0, unsigned /*maxBlocks*/ = 0) {
+    return maxThreads;
+  }
+
   // Local to each file, since two libraries may each have a kernel of one name.
   namespace {
-    template <class Signature, Signature* function>
+    template <class Signature, Signature* function, unsigned maxThreads = 0>
     class Kernel;
 
-    template <class... Parameters, void (*function)(Parameters...)>
-    class Kernel<void(Parameters...), function> final : public KernelCall {
+    template <class... Parameters, void (*function)(Parameters...), unsigned maxThreads>
+    class Kernel<void(Parameters...), function, maxThreads> final : public KernelCall {
     public:
       [[gnu::noinline, gnu::cold]] static void launch(Parameters... arguments) {
         static_cast<void>(&registered_);
@@ -108,8 +114,8 @@ namespace septum::internal {
             threadIdx.y = y;
             for (unsigned x = 0; x < size.x; ++x) {
               threadIdx.x = x;
-              // Lets the compiler drop both tests from a kernel that calls nothing.
-              if (pendingLaunch != nullptr || onFibers()) {
+              // Lets the compiler drop these tests from a kernel that calls nothing.
+              if (pendingLaunch != nullptr || onFibers() || !runsKernel) {
                 __builtin_unreachable();
               }
               call(arguments, Indices{});
@@ -149,7 +155,7 @@ namespace septum::internal {
         }(Indices{});
       }
 
-      static inline constinit KernelInfo info_{&bind};
+      static inline constinit KernelInfo info_{&bind, maxThreads};
       static inline bool const registered_ = registerKernel(reinterpret_cast<void const*>(function), info_);
 
       std::tuple<Parameters...> arguments_;

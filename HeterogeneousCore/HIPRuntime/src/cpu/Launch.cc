@@ -4,6 +4,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstdio>
 #include <optional>
 #include <shared_mutex>
 #include <unordered_map>
@@ -172,9 +174,25 @@ namespace septum::internal {
       std::optional<tbb::task_arena> launcherArena_;
     };
 
+    /// Whether AMD's runtime would accept what the CPU could run anyway.
+    hipError_t checkAsAmd(KernelInfo const& kernel, LaunchShape const& shape) {
+      auto const fits = [](size_t blocks, size_t threads) { return blocks * threads <= UINT32_MAX; };
+      if (!fits(shape.grid.x, shape.block.x) || !fits(shape.grid.y, shape.block.y) ||
+          !fits(shape.grid.z, shape.block.z)) {
+        return hipErrorInvalidConfiguration;
+      }
+      if (kernel.maxThreads != 0 && volume(shape.block) > kernel.maxThreads) {
+        std::fprintf(stderr, "HIP on the CPU: a block of %zu threads exceeds its kernel's __launch_bounds__(%u)\n",
+                     volume(shape.block), kernel.maxThreads);
+        return hipErrorLaunchFailure;
+      }
+      return hipSuccess;
+    }
+
     hipError_t submit(std::unique_ptr<KernelCall> call, LaunchShape const& shape, bool cooperative) {
       SEPTUM_HIP_FIND_STREAM(shape.stream);
       SEPTUM_HIP_TRY(faultStatus());
+      SEPTUM_HIP_TRY(isChecking() ? checkAsAmd(call->info(), shape) : hipSuccess);
       stream->submit(std::make_unique<KernelRun>(std::move(call), shape, cooperative));
       return hipSuccess;
     }
@@ -211,8 +229,10 @@ namespace septum::internal::driver {
   }
 
   hipError_t describeKernel(void const* kernel, hipFuncAttributes& attributes) {
-    SEPTUM_HIP_REQUIRE(Kernels::instance().find(kernel), hipErrorInvalidDeviceFunction);
-    attributes.maxThreadsPerBlock = maxThreadsInBlock;
+    KernelInfo const* const info = Kernels::instance().find(kernel);
+    SEPTUM_HIP_REQUIRE(info, hipErrorInvalidDeviceFunction);
+    attributes.maxThreadsPerBlock =
+        static_cast<int>(info->maxThreads != 0 ? std::min(info->maxThreads, maxThreadsInBlock) : maxThreadsInBlock);
     attributes.maxDynamicSharedSizeBytes = maxSharedBytes;
     return inventory().error;
   }

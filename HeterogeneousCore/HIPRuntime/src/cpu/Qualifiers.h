@@ -4,7 +4,9 @@
 // Markers for septum.hiprewrite, which runs after the preprocessor.
 #define __global__ __septum_global__
 #define __shared__ __septum_shared__
+#define __launch_bounds__(...) __septum_launch_bounds__(__VA_ARGS__)
 #else
+#define __launch_bounds__(...)
 #define __global__
 #define __shared__
 #endif
@@ -13,7 +15,6 @@
 #define __device__
 #define __constant__
 #define __managed__
-#define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // Not always_inline, which g++ makes an error where the GPU compilers give up quietly. Kernels are flattened anyway.
 #define __forceinline__ inline

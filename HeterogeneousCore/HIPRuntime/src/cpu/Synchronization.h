@@ -44,22 +44,54 @@ namespace septum::internal {
     switchToFiber(next, &self->context);
   }
 
-  /// Where a warp function without a mask is called.
+  /// Where a warp function is called.
   struct Site {
     static constexpr Site here(char const* function = __builtin_FUNCTION(), int line = __builtin_LINE()) {
       return {function, line};
     }
 
+    /// An access to volatile memory or a fence, which septum.hiprewrite numbers in the order of the text.
+    static constexpr Site step(int line, int order) { return {"", line, order}; }
+
     char const* function;
     int line;
+    int order = 0;
   };
 
   /// Says which lanes meet: those in `mask` or, with none, those that reach the same `site`.
   struct Meeting {
+    /// Where lanes wait at several meetings, the earlier kind goes first.
+    enum class Kind : char { step, spin, exchange };
+
     LaneMask mask;
     Site site = {"", 0};
     /// A shuffle without a mask expects whole segments of this many lanes.
     int width = 1;
+    Kind kind = Kind::exchange;
+  };
+
+  /// The mask of a `_sync` function, with the place of the call for the checking mode.
+  class Mask {
+  public:
+    template <class Bits>
+      requires(std::is_convertible_v<Bits, LaneMask> && sizeof(Bits) == sizeof(LaneMask))
+    Mask(Bits lanes, char const* file = __builtin_FILE(), int line = __builtin_LINE())
+        : meeting_{static_cast<LaneMask>(lanes), {file, line}} {}
+
+    template <class Bits>
+      requires(std::is_convertible_v<Bits, LaneMask> && sizeof(Bits) < sizeof(LaneMask))
+    [[deprecated("HIP 7 refuses a mask of 32 bits: use unsigned long long")]] Mask(Bits lanes,
+                                                                                   char const* file = __builtin_FILE(),
+                                                                                   int line = __builtin_LINE())
+        : Mask(static_cast<LaneMask>(lanes), file, line) {}
+
+    /// One that may name absent lanes.
+    static Mask unchecked(LaneMask lanes) { return {lanes, "", 0}; }
+
+    Meeting const& meeting() const { return meeting_; }
+
+  private:
+    Meeting meeting_;
   };
 
   /// What the lanes that met have offered. It stays valid until the reader's next barrier or meeting.
@@ -75,6 +107,23 @@ namespace septum::internal {
     Offers const& offers = joinMeeting(meeting, value);
     yieldThread();
     return offers;
+  }
+
+  /// Waits for the lanes of this warp that are at earlier steps, as if they ran in lockstep.
+  void awaitStep(Site site);
+  /// For a thread that may be spinning: lets the lanes run that wait at a step, as one of them may hold its lock.
+  void noteSpin();
+
+  constexpr void keepInStep(Site site) {
+    if (isInKernel()) {
+      awaitStep(site);
+    }
+  }
+
+  constexpr void pollMemory() {
+    if (isInKernel() && onFibers()) {
+      noteSpin();
+    }
   }
 
   int countInBlock(bool predicate);
@@ -101,6 +150,9 @@ namespace septum::internal {
     }
     return value;
   }
+
+  template <class T>
+  inline constexpr bool isShuffled = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
   // The source lane of each kind of shuffle, within segments of `width` lanes.
   inline int laneAt(int lane, int index, int width) { return (lane & -width) | (index & (width - 1)); }
@@ -137,13 +189,21 @@ inline int __syncthreads_count(int predicate) { return septum::internal::countIn
 inline int __syncthreads_and(int predicate) { return __syncthreads_count(predicate == 0) == 0; }
 inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 
-inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-
 #define SEPTUM_CALLERS_SITE septum::internal::Site site = septum::internal::Site::here()
 
-inline void __syncwarp(unsigned long long mask = ~0ULL) { septum::internal::meet({mask}, 0); }
+inline void __threadfence_block(SEPTUM_CALLERS_SITE) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  septum::internal::keepInStep(site);
+}
+inline void __threadfence(SEPTUM_CALLERS_SITE) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  septum::internal::keepInStep(site);
+}
+inline void __threadfence_system(SEPTUM_CALLERS_SITE) { __threadfence(site); }
+
+inline void __syncwarp(septum::internal::Mask mask = septum::internal::Mask::unchecked(~0ULL)) {
+  septum::internal::meet(mask.meeting(), 0);
+}
 
 inline unsigned long long __activemask(SEPTUM_CALLERS_SITE) { return septum::internal::meet({0, site}, 0).lanes; }
 inline unsigned long long __ballot(int predicate, SEPTUM_CALLERS_SITE) {
@@ -152,42 +212,52 @@ inline unsigned long long __ballot(int predicate, SEPTUM_CALLERS_SITE) {
 inline int __any(int predicate, SEPTUM_CALLERS_SITE) { return __ballot(predicate, site) != 0; }
 inline int __all(int predicate, SEPTUM_CALLERS_SITE) { return __ballot(predicate == 0, site) == 0; }
 
-inline unsigned long long __ballot_sync(unsigned long long mask, int predicate) {
-  return septum::internal::meet({mask}, predicate != 0).nonZero;
+inline unsigned long long __ballot_sync(septum::internal::Mask mask, int predicate) {
+  return septum::internal::meet(mask.meeting(), predicate != 0).nonZero;
 }
-inline int __any_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
-inline int __all_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, predicate == 0) == 0; }
+inline int __any_sync(septum::internal::Mask mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
+inline int __all_sync(septum::internal::Mask mask, int predicate) { return __ballot_sync(mask, predicate == 0) == 0; }
 
-template <class T>
-unsigned long long __match_any(T value, SEPTUM_CALLERS_SITE) {
-  return septum::internal::lanesMatching({0, site}, value);
-}
-template <class T>
-unsigned long long __match_all(T value, int* allMatch, SEPTUM_CALLERS_SITE) {
+// Declares a function for the types that HIP 7 takes, and with a warning for the others.
+#define SEPTUM_FOR_WARP_VALUES(isAccepted, advice, ...) \
+  template <class T>                                    \
+    requires(isAccepted)                                \
+  __VA_ARGS__ template <class T>                        \
+    requires(!(isAccepted))                             \
+  [[deprecated("HIP 7 refuses this type: " advice)]] __VA_ARGS__
+
+#define SEPTUM_MATCH(...)                                                                              \
+  SEPTUM_FOR_WARP_VALUES(std::is_arithmetic_v<T> && sizeof(T) >= 4, "match a number of 32 or 64 bits", \
+                         unsigned long long __VA_ARGS__)
+SEPTUM_MATCH(__match_any(T value, SEPTUM_CALLERS_SITE) { return septum::internal::lanesMatching({0, site}, value); })
+SEPTUM_MATCH(__match_all(T value, int* allMatch, SEPTUM_CALLERS_SITE) {
   return septum::internal::lanesMatching({0, site}, value, allMatch);
-}
-template <class T>
-unsigned long long __match_any_sync(unsigned long long mask, T value) {
-  return septum::internal::lanesMatching({mask}, value);
-}
-template <class T>
-unsigned long long __match_all_sync(unsigned long long mask, T value, int* allMatch) {
-  return septum::internal::lanesMatching({mask}, value, allMatch);
-}
+})
+SEPTUM_MATCH(__match_any_sync(septum::internal::Mask mask, T value) {
+  return septum::internal::lanesMatching(mask.meeting(), value);
+})
+SEPTUM_MATCH(__match_all_sync(septum::internal::Mask mask, T value, int* allMatch) {
+  return septum::internal::lanesMatching(mask.meeting(), value, allMatch);
+})
+#undef SEPTUM_MATCH
 
-#define SEPTUM_SHUFFLE(name, Operand, sourceLane)                                                                     \
-  template <class T>                                                                                                  \
-  T name(T value, Operand operand, int width = septum::internal::warpSize, SEPTUM_CALLERS_SITE) {                     \
-    return septum::internal::exchange({0, site, width}, value,                                                        \
-                                      septum::internal::sourceLane(septum::internal::laneId(), operand, width) & 63); \
-  }                                                                                                                   \
-  template <class T>                                                                                                  \
-  T name##_sync(unsigned long long mask, T value, Operand operand, int width = septum::internal::warpSize) {          \
-    return septum::internal::exchange({mask}, value,                                                                  \
-                                      septum::internal::sourceLane(septum::internal::laneId(), operand, width) & 63); \
-  }
+#define SEPTUM_SHUFFLE_OF_ANY(...) \
+  SEPTUM_FOR_WARP_VALUES(septum::internal::isShuffled<T>, "shuffle each member", __VA_ARGS__)
+#define SEPTUM_SHUFFLE(name, Operand, sourceLane)                                                                    \
+  SEPTUM_SHUFFLE_OF_ANY(                                                                                             \
+      T name(T value, Operand operand, int width = septum::internal::warpSize, SEPTUM_CALLERS_SITE) {                \
+        int const source = septum::internal::sourceLane(septum::internal::laneId(), operand, width);                 \
+        return septum::internal::exchange({0, site, width}, value, source & 63);                                     \
+      })                                                                                                             \
+  SEPTUM_SHUFFLE_OF_ANY(                                                                                             \
+      T name##_sync(septum::internal::Mask mask, T value, Operand operand, int width = septum::internal::warpSize) { \
+        int const source = septum::internal::sourceLane(septum::internal::laneId(), operand, width);                 \
+        return septum::internal::exchange(mask.meeting(), value, source & 63);                                       \
+      })
 SEPTUM_SHUFFLE(__shfl, int, laneAt)
 SEPTUM_SHUFFLE(__shfl_up, unsigned, laneBelow)
 SEPTUM_SHUFFLE(__shfl_down, unsigned, laneAbove)
 SEPTUM_SHUFFLE(__shfl_xor, int, laneAcross)
 #undef SEPTUM_SHUFFLE
+#undef SEPTUM_SHUFFLE_OF_ANY
+#undef SEPTUM_FOR_WARP_VALUES

@@ -35,6 +35,10 @@ namespace septum::internal {
   SEPTUM_FAST_THREAD_LOCAL dim3 gridDim;
   SEPTUM_FAST_THREAD_LOCAL Fiber* currentFiber;
   SEPTUM_FAST_THREAD_LOCAL PendingLaunch* pendingLaunch;
+  SEPTUM_FAST_THREAD_LOCAL bool runsKernel;
+
+  /// Chooses between the host's and the device's body of a function.
+  constexpr bool isInKernel() { return !__builtin_is_constant_evaluated() && runsKernel; }
 
   inline bool onFibers() { return currentFiber != &noFiber; }
 }  // namespace septum::internal

@@ -1,6 +1,7 @@
 """The `cpu` back end: the host compiler, after a rewrite of HIP's own syntax."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from septum.build.toolchain import Command, Compilation, HostToolchain, Link
 
@@ -26,9 +27,10 @@ class CpuToolchain:
         host = self._host
         options = ["-O3" if option == "-O2" else option for option in unit.options] + portable(unit.rocm_flags)
         expanded, rewritten = f"{unit.target}.hip.ii", f"{unit.target}.ii"
+        preprocess = [host.cxx, *options, *unit.preprocessor, *AS_HIP, "-E", "-x", "c++", unit.source]
         return [
-            [host.cxx, *options, *unit.preprocessor, *AS_HIP, "-E", "-x", "c++", unit.source, "-o", expanded],
-            [host.python, "-m", "septum.hiprewrite", expanded, rewritten],
+            [*preprocess, "-o", expanded],
+            [host.python, "-m", "septum.hiprewrite", expanded, rewritten, *preprocess],
             [*host.ccache, host.cxx, *_KERNEL_OPTIONS, *options, "-c", rewritten, "-o", unit.target],
             ["rm", "--", expanded, rewritten],
         ]
@@ -37,4 +39,7 @@ class CpuToolchain:
         return []  # Kernels and device functions are ordinary exported symbols.
 
     def link(self, link: Link) -> list[Command]:
-        return [self._host.link(link)]
+        # An inline function may have a branch for the device only where a device source compiled it. That copy serves
+        # the host too, so it must win over those of host sources, in this product and in others.
+        devices_first = replace(link, objects=link.device_objects, device_objects=link.objects)
+        return [self._host.link(devices_first, ["-Wl,-Bsymbolic-functions"])]

@@ -48,7 +48,7 @@ class RocmToolchain(GpuToolchain):
         self._targets = [f"--offload-arch={name}" for name in self.architectures]
 
     def preprocessor(self) -> list[str]:
-        flags = [*runtime_flags("rocm", self._runtime, self.architectures), "-D__HIP_PLATFORM_AMD__"]
+        flags = runtime_flags("rocm", self._runtime, self.architectures)
         # /usr/include must follow the compiler's own C library, which may not be the system's.
         return [*flags, "-idirafter" if self._root == Path("/usr") else "-isystem", f"{self._root}/include"]
 

@@ -9,7 +9,7 @@ namespace cooperative_groups {
   public:
     void sync() const {
       if (scope_ == Scope::lanes) {
-        __syncwarp(lanes_);
+        __syncwarp(mask());
       } else if (scope_ == Scope::block) {
         __syncthreads();
       } else {
@@ -61,6 +61,7 @@ namespace cooperative_groups {
     }
 
     unsigned long long lanes() const { return lanes_; }
+    septum::internal::Mask mask() const { return septum::internal::Mask::unchecked(lanes_); }
 
   private:
     Scope scope_;
@@ -122,17 +123,17 @@ namespace cooperative_groups {
       return from(value, thread_rank() ^ bits);
     }
 
-    int any(int predicate) const { return __any_sync(lanes(), predicate); }
-    int all(int predicate) const { return __all_sync(lanes(), predicate); }
-    unsigned long long ballot(int predicate) const { return byRank(__ballot_sync(lanes(), predicate)); }
+    int any(int predicate) const { return __any_sync(mask(), predicate); }
+    int all(int predicate) const { return __all_sync(mask(), predicate); }
+    unsigned long long ballot(int predicate) const { return byRank(__ballot_sync(mask(), predicate)); }
 
     template <class T>
     unsigned long long match_any(T value) const {
-      return byRank(__match_any_sync(lanes(), value));
+      return byRank(__match_any_sync(mask(), value));
     }
     template <class T>
     unsigned long long match_all(T value, int& allMatch) const {
-      return byRank(__match_all_sync(lanes(), value, &allMatch));
+      return byRank(__match_all_sync(mask(), value, &allMatch));
     }
 
   protected:
@@ -146,6 +147,7 @@ namespace cooperative_groups {
   private:
     friend coalesced_group coalesced_threads(septum::internal::Site site);
     friend coalesced_group labeled_partition(coalesced_group const& parent, int label);
+    friend coalesced_group binary_partition(coalesced_group const& parent, bool predicate);
     friend coalesced_group tiled_partition(thread_group const& parent, unsigned size);
 
     template <class T>
@@ -154,7 +156,7 @@ namespace cooperative_groups {
       for (rank = rank >= 0 && rank < size() ? rank : thread_rank(); rank > 0; --rank) {
         rest &= rest - 1;
       }
-      return __shfl_sync(lanes(), value, __builtin_ctzll(rest));
+      return septum::internal::exchange(mask().meeting(), value, __builtin_ctzll(rest));
     }
 
     unsigned long long byRank(unsigned long long byLane) const {
@@ -202,11 +204,12 @@ namespace cooperative_groups {
     return thread_block_tile<Size, Parent>(parent);
   }
 
-  inline coalesced_group labeled_partition(coalesced_group const& parent, int label) {
-    return coalesced_group(__match_any_sync(parent.lanes(), label));
+  [[deprecated("HIP 7 has no labeled_partition")]] inline coalesced_group labeled_partition(
+      coalesced_group const& parent, int label) {
+    return coalesced_group(__match_any_sync(parent.mask(), label));
   }
   inline coalesced_group binary_partition(coalesced_group const& parent, bool predicate) {
-    return labeled_partition(parent, predicate ? 1 : 0);
+    return coalesced_group(__match_any_sync(parent.mask(), predicate ? 1 : 0));
   }
 
   inline thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }

@@ -1,0 +1,3 @@
+#include "HeterogeneousCore/HIPRuntime/test/Passes.h"
+
+__host__ __device__ int passes::sideElsewhere() { return sideThroughTemplate<int>(); }

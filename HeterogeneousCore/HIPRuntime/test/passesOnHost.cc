@@ -1,0 +1,3 @@
+#include "HeterogeneousCore/HIPRuntime/test/Passes.h"
+
+int passes::sideInHostSource() { return sideThroughTemplate<int>(); }
