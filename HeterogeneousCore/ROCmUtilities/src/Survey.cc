@@ -25,18 +25,43 @@ namespace septum::internal {
       return number;
     }
 
-    // gfx9-generic stands for gfx9XY, and gfx10-3-generic for gfx103Y.
-    bool isOfAmdFamily(std::string_view generic, std::string_view device) {
-      std::string family(generic.substr(0, generic.rfind('-')));
-      auto const freeDigits = std::erase(family, '-') == 0 ? 2U : 1U;
-      return device.starts_with(family) && device.size() == family.size() + freeDigits;
+    struct AmdFamily {
+      std::string_view generic;
+      std::string_view members;
+    };
+
+    // As LLVM defines them. The numbers do not tell: gfx908 and gfx90a are in none.
+    constexpr AmdFamily amdFamilies[] = {
+        {"gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"},
+        {"gfx9-4-generic", "gfx940 gfx941 gfx942 gfx950"},
+        {"gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"},
+        {"gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"},
+        {"gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"},
+        {"gfx12-generic", "gfx1200 gfx1201"}};
+
+    bool hasWord(std::vector<std::string> const& words, std::string_view word) {
+      return std::ranges::find(words, word) != words.end();
     }
+
+    bool isOfAmdFamily(std::string_view generic, std::string_view processor) {
+      return std::ranges::any_of(amdFamilies, [&](AmdFamily const& family) {
+        return family.generic == generic && hasWord(split(family.members, ' '), processor);
+      });
+    }
+
+    std::string_view withoutFeatures(std::string_view target) { return target.substr(0, target.find(':')); }
 
     DeviceInfo inspect(int index) {
       hipDeviceProp_t properties;
       hipCheck(hipGetDeviceProperties(&properties, index));
-      auto const architecture = split(properties.gcnArchName, ':').front();  // Features follow the colon.
-      return {properties.name, architecture, properties.major, properties.minor, properties.totalGlobalMem};
+      std::string const target = properties.gcnArchName;
+      std::string const architecture(withoutFeatures(target));
+      return {.name = properties.name,
+              .architecture = architecture,
+              .features = target.substr(architecture.size()),
+              .major = properties.major,
+              .minor = properties.minor,
+              .memory = properties.totalGlobalMem};
     }
 
     Survey takeSurvey() {
@@ -54,7 +79,7 @@ namespace septum::internal {
         for (int index = 0; index < count; ++index) {
           devices.push_back(inspect(index));
         }
-        return assess(backend, split(SEPTUM_EXPAND_AND_QUOTE(SEPTUM_ARCHITECTURES), '+'), std::move(devices));
+        return assess(backend, split(SEPTUM_EXPAND_AND_QUOTE(SEPTUM_ARCHITECTURES), '/'), std::move(devices));
       } catch (std::runtime_error const& error) {
         return {PlatformStatus::RuntimeNotAvailable, error.what(), {}};
       }
@@ -69,7 +94,12 @@ namespace septum::internal {
       auto const to = nvidiaGeneration(device);
       return built.ends_with('a') ? from == to : from <= to && (!built.ends_with('f') || from / 10 == to / 10);
     }
-    return built.ends_with("-generic") ? isOfAmdFamily(built, device) : built == device;
+    // A feature that the code names, such as xnack+, must be set so on the device. One that it leaves out may be
+    // either.
+    auto const needed = split(built, ':'), present = split(device, ':');
+    return (needed.front() == present.front() || isOfAmdFamily(needed.front(), present.front())) &&
+           std::all_of(needed.begin() + 1, needed.end(),
+                       [&](auto const& feature) { return hasWord(present, feature); });
   }
 
   Survey assess(std::string_view backend, std::vector<std::string> const& built, std::vector<DeviceInfo> devices) {
@@ -84,13 +114,13 @@ namespace septum::internal {
     auto needed = built;
     for (std::size_t index = 0; index < devices.size(); ++index) {
       auto& device = devices[index];
-      device.supported =
-          std::ranges::any_of(built, [&](auto const& code) { return runsOn(code, device.architecture); });
+      auto const target = device.architecture + device.features;
+      device.supported = std::ranges::any_of(built, [&](auto const& code) { return runsOn(code, target); });
       if (!device.supported) {
-        problem += "device " + std::to_string(index) + " (" + device.name + ") is " + device.architecture + ", ";
-        if (std::ranges::find(needed, device.architecture) == needed.end()) {
-          needed.push_back(device.architecture);
-        }
+        problem += "device " + std::to_string(index) + " (" + device.name + ") is " + target + ", ";
+        // The compiler refuses one processor both with and without a feature.
+        std::erase_if(needed, [&](auto const& code) { return withoutFeatures(code) == device.architecture; });
+        needed.push_back(device.architecture);
       }
     }
     if (problem.empty()) {

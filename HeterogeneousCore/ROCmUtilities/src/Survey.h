@@ -13,7 +13,8 @@ namespace septum::internal {
 
   struct DeviceInfo {
     std::string name;
-    std::string architecture;  // "gfx90a", "sm_90" or "x86-64"
+    std::string architecture;   // "gfx90a", "sm_90" or "x86-64"
+    std::string features = {};  // ":sramecc+:xnack-"
     int major = 0;
     int minor = 0;
     std::size_t memory = 0;
@@ -28,7 +29,7 @@ namespace septum::internal {
 
   Survey const& survey();
 
-  // Whether code built for one architecture runs on a device of another.
+  // Whether code built for one architecture runs on a device of another. Both may have features.
   bool runsOn(std::string_view built, std::string_view device);
 
   // Succeeds only if every device is supported, since a job may use any of them.

@@ -119,12 +119,27 @@ TEST_CASE("code runs on its own architecture, and on those that the vendor promi
   CHECK(runsOn("gfx10-3-generic", "gfx1031"));
   CHECK_FALSE(runsOn("gfx10-3-generic", "gfx1010"));
   CHECK(runsOn("gfx11-generic", "gfx1100"));
+  CHECK(runsOn("gfx9-generic", "gfx90c"));
+  CHECK_FALSE(runsOn("gfx9-generic", "gfx90a"));
+  CHECK_FALSE(runsOn("gfx9-generic", "gfx942"));
+  CHECK(runsOn("gfx9-4-generic", "gfx950"));
+  CHECK_FALSE(runsOn("gfx12-generic", "gfx1250"));
   CHECK(runsOn("sm_80", "sm_90"));
   CHECK(runsOn("sm_90", "sm_100"));
   CHECK_FALSE(runsOn("sm_100", "sm_90"));
   CHECK_FALSE(runsOn("sm_90a", "sm_100"));
   CHECK(runsOn("sm_100f", "sm_103"));
   CHECK_FALSE(runsOn("sm_100f", "sm_120"));
+}
+
+TEST_CASE("code built for one mode of xnack needs a device in that mode") {
+  CHECK(runsOn("gfx90a", "gfx90a:sramecc+:xnack-"));
+  CHECK(runsOn("gfx90a:xnack-", "gfx90a:sramecc+:xnack-"));
+  CHECK(runsOn("gfx9-generic:xnack+", "gfx906:xnack+"));
+  auto const refused =
+      assess("rocm", {"gfx90a:xnack+"}, {{.name = "MI250", .architecture = "gfx90a", .features = ":xnack-"}});
+  CHECK(has(refused.problem, "is gfx90a:xnack-, but"));
+  CHECK(has(refused.problem, "--arch gfx90a`"));
 }
 
 TEST_CASE("code built for another architecture is refused with both names and the remedy") {

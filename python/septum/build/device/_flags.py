@@ -16,8 +16,8 @@ def runtime_flags(backend: str, runtime: str, architectures: Sequence[str]) -> l
         f"{runtime}/interface/{backend}",
         f"-DSEPTUM_BACKEND_{backend.upper()}",
         "-D__HIP_PLATFORM_NVIDIA__" if backend == "cuda" else "-D__HIP_PLATFORM_AMD__",
-        # Unquoted and joined by '+', to pass through the vendors' drivers, which use a shell and split at commas.
-        f"-DSEPTUM_ARCHITECTURES={'+'.join(dict.fromkeys(name.partition(':')[0] for name in architectures))}",
+        # Unquoted and joined by '/', to pass through the vendors' drivers, which use a shell and split at commas.
+        f"-DSEPTUM_ARCHITECTURES={'/'.join(architectures)}",
     ]
 
 
