@@ -99,7 +99,9 @@ def _remember(plan: Plan) -> None:
     file = plan.project.workspace.build / FILE
     if not file.exists() and "backends" not in plan.settings.chosen:
         for backend in BACKENDS:
-            if backend not in plan.backends and has_compiler(backend):
+            if obstacle := plan.settings.obstacle(backend):
+                say(f"warning: not building for {backend}, so jobs will not use its GPUs: {obstacle}")
+            elif backend not in plan.backends and has_compiler(backend):
                 backends = ",".join([*plan.backends, backend])
                 say(f"to build for {backend}, whose compiler is here but no GPU: ./septum build --backends {backends}")
             elif backend not in plan.backends and has_driver(backend):

@@ -23,6 +23,7 @@ class Settings:
         self.sanitizer_flags = [f"-fsanitize={kind}" for kind in chosen.get("sanitize", [])]
         self.tuning_flags = _NATIVE_FLAGS if chosen.get("tune") else []
         self._found = found  # by the first build; kept, so that one tree serves machines with and without a GPU
+        self._obstacles: dict[str, str] = {}
 
     @staticmethod
     def load(workspace: Workspace) -> Settings:
@@ -59,7 +60,14 @@ class Settings:
         return self._present()
 
     def _present(self) -> list[str]:
-        return list(self._found or ["cpu", *(gpu for gpu in BACKENDS[1:] if has_driver(gpu) and has_compiler(gpu))])
+        if not self._found:
+            gpus = (gpu for gpu in BACKENDS[1:] if has_driver(gpu) and has_compiler(gpu))
+            self._obstacles = self._obstacles or {gpu: _obstacle(gpu) for gpu in gpus}
+        return list(self._found or ["cpu", *(gpu for gpu, obstacle in self._obstacles.items() if not obstacle)])
+
+    def obstacle(self, backend: str) -> str:
+        """Why a back end whose GPU and compiler are here is left out."""
+        return self._obstacles.get(backend, "")
 
     def architectures(self, backend: str) -> list[str]:
         prefix = _ARCHITECTURE_PREFIXES.get(backend)
@@ -74,3 +82,9 @@ def has_compiler(backend: str) -> bool:
     from septum.build import device
 
     return device.has_compiler(backend)
+
+
+def _obstacle(backend: str) -> str:
+    from septum.build import device
+
+    return device.obstacle(backend)

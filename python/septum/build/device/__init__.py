@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from septum.build import tools
 from septum.build.toolchain import DeviceToolchain, HostToolchain
 from septum.errors import SeptumError, did_you_mean
 
 from . import _cuda, _rocm
 from ._cpu import CpuToolchain
+from ._cuda_host import host_compiler_for
 
 _TOOLCHAINS: dict[str, Callable[[HostToolchain, str, Sequence[str]], DeviceToolchain]] = {
     "cpu": CpuToolchain,
@@ -22,6 +24,16 @@ def find_compiler(gpu_backend: str) -> Path | None:
 
 def has_compiler(backend: str) -> bool:
     return backend == "cpu" or find_compiler(backend) is not None
+
+
+def obstacle(backend: str) -> str:
+    """Why the compiler that was found cannot be used; empty if it can. What it lacks may be installed now."""
+    try:
+        if backend == "cuda" and (nvcc := _cuda.find_nvcc()):
+            host_compiler_for(_cuda.toolkit_of(nvcc), tools.host_toolchain())
+    except SeptumError as error:
+        return str(error)
+    return ""
 
 
 def toolchain(backend: str, host: HostToolchain, runtime: str, architectures: Sequence[str]) -> DeviceToolchain:

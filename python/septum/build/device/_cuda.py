@@ -10,6 +10,7 @@ from pathlib import Path
 from septum.build.toolchain import Command, Compilation, HostToolchain
 from septum.errors import SeptumError
 
+from ._cuda_host import host_compiler_for
 from ._flags import AS_HIP, grouped, portable, runtime_flags
 from ._gpu import GpuToolchain, ask, find_program, shared_library
 
@@ -28,6 +29,11 @@ _TRANSLATED = {
 
 def find_nvcc() -> Path | None:
     return find_program("nvcc", ["CUDA_PATH", "CUDA_HOME"], "/usr/local/cuda")
+
+
+def toolkit_of(nvcc: Path) -> Path:
+    root = nvcc.parent.parent
+    return root / _TARGET if not (root / "include/cuda_runtime.h").exists() and (root / _TARGET).is_dir() else root
 
 
 def _local_architectures() -> list[str]:
@@ -61,12 +67,14 @@ class CudaToolchain(GpuToolchain):
         nvcc = find_nvcc()
         if nvcc is None:
             raise SeptumError("the cuda back end needs nvcc: put it on PATH, or set CUDA_PATH to the toolkit's folder")
-        self._root = nvcc.parent.parent
-        if not (self._root / "include/cuda_runtime.h").exists() and (self._root / _TARGET).is_dir():
-            self._root /= _TARGET
+        self._root = toolkit_of(nvcc)
         self._runtime = runtime
         self.architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]
-        self._nvcc = [str(nvcc), "-ccbin", host.cxx]
+        compiler = host_compiler_for(self._root, host)
+        self._nvcc = [str(nvcc), "-ccbin", compiler]
+        # A conda compiler searches its own environment unasked, and no other.
+        is_foreign = compiler != host.cxx and host.prefix != "/usr"
+        self._environment = ["-isystem", f"{host.prefix}/include"] if is_foreign else []
         for name in self.architectures:
             if not re.fullmatch(r"sm_\d{2,3}[af]?", name):
                 raise SeptumError(f"'{name}' is not an NVIDIA architecture, such as {_DEFAULT_ARCHITECTURE}")
@@ -86,7 +94,7 @@ class CudaToolchain(GpuToolchain):
     def _compile(self, unit: Compilation) -> Command:
         # `nvcc -E` shows only what the device sees, so ccache must go by the files that were read instead.
         cache = ["env", "CCACHE_DEPEND=1", *self._host.ccache] if self._host.ccache else []
-        flags = _for_nvcc([*unit.options, *unit.preprocessor, *portable(unit.rocm_flags)])
+        flags = _for_nvcc([*unit.options, *unit.preprocessor, *self._environment, *portable(unit.rocm_flags)])
         output = ["-MD", "-MF", f"{unit.target}.d", "-c", unit.source, "-o", unit.target]
         return [*cache, *self._nvcc, *_HIP_LANGUAGE, *flags, *output]
 
