@@ -65,7 +65,7 @@ def check(unit: tuple[list[str], list[str]], version: str, passed: Path) -> bool
     ]
     files = [*(word for source in sources[:-1] for word in ("-include", source)), sources[-1]]
     # -M, not -MM: the project's own HIP headers are system headers.
-    read = output(command[0], *flags, "-M", *files).replace("\\\n", " ").split()[1:]
+    read = output(command[0], *flags, "-M", "-xc++", *files).replace("\\\n", " ").split()[1:]
     key = [version, flags, *map(digest, [_CONFIGURATION, __file__, *read])]
     marker = passed / hashlib.sha256(repr(key).encode()).hexdigest()
     if marker.exists():
@@ -74,7 +74,7 @@ def check(unit: tuple[list[str], list[str]], version: str, passed: Path) -> bool
         overlay = without_launches([file for file in read if not os.path.isabs(file)], Path(scratch))
         tidy = ["clang-tidy", "--quiet", f"--config-file={_CONFIGURATION}", f"--vfsoverlay={overlay}", files[-1]]
         result = subprocess.run(
-            [*tidy, "--", "-w", "-nostdlibinc", *flags, *files[:-1]], capture_output=True, text=True
+            [*tidy, "--", "-w", "-xc++", "-nostdlibinc", *flags, *files[:-1]], capture_output=True, text=True
         )
     if result.returncode == 0:
         marker.touch()

@@ -84,7 +84,7 @@ def test_a_buildfile_as_people_write_it_means_what_a_clean_one_does(plan, tmp_pa
         ("use tbb", "expected a tag"),
         ('<library file="aa.cc"/>', "did you mean 'a.cc'"),
         ('<library file="*.cpp"/>', "no source file"),
-        ('<library file="*"/>', "k.cu is not supported"),
+        ('<library file="*"/>', "k.f is not supported"),
         ('<library file="a.cc" name="../x"/>', "cannot name a product"),
         ('<library file="a.cc"/><library file="a.cc"/>', "already taken by A/B/plugins/BuildFile.xml:3"),
         ('<flags EDM_PLUGIN="yes"/>', "takes 0, 1"),
@@ -96,7 +96,7 @@ def test_a_buildfile_as_people_write_it_means_what_a_clean_one_does(plan, tmp_pa
 )
 def test_a_mistake_gets_its_file_line_and_cause(plan, text, cause):
     with pytest.raises(SeptumError) as error:
-        plan({"A/B/plugins/a.cc": "", "A/B/plugins/k.cu": "", "A/B/plugins/BuildFile.xml": f"<!--\n-->\n{text}"})
+        plan({"A/B/plugins/a.cc": "", "A/B/plugins/k.f": "", "A/B/plugins/BuildFile.xml": f"<!--\n-->\n{text}"})
     assert str(error.value).startswith("A/B/plugins/BuildFile.xml:3: ")
     assert cause in str(error.value)
 
@@ -167,6 +167,13 @@ def test_what_uses_rocm_is_built_for_each_back_end_that_it_allows(plan):
     objects = sorted(target.rsplit("/", 1)[1] for target in result.steps if target.endswith(".o"))
     assert objects == ["here.cc.o", "k.hip.cc.o"]
     assert "-D__HIPCC__" in command(result, "k.hip.cc.o")
+
+
+@pytest.mark.parametrize("name", ["k.hip", "k.cu"])
+def test_other_names_of_device_sources_are_built_alike(plan, name):
+    result = plan({f"A/B/plugins/{name}": ""})
+    assert products(result) == ["cpu/lib/pluginABPlugins.so"]
+    assert "-D__HIPCC__" in command(result, f"{name}.o")
 
 
 def test_flags_reach_their_own_product_alone(plan):

@@ -86,6 +86,18 @@ namespace septum::internal::driver {
   hipError_t copy(Copy const& copy, hipStream_t stream);
   hipError_t fill(Fill const& fill, hipStream_t stream);
 
+  hipError_t defaultPool(int device, hipMemPool_t& pool);
+  hipError_t currentPool(int device, hipMemPool_t& pool);
+  hipError_t choosePool(int device, hipMemPool_t pool);
+  hipError_t createPool(int device, size_t maxBytes, hipMemPool_t& pool);
+  hipError_t destroyPool(hipMemPool_t pool);
+  hipError_t trimPool(hipMemPool_t pool, size_t keptBytes);
+  hipError_t getPoolAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value);
+  hipError_t setPoolAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value);
+  hipError_t getPoolAccess(hipMemPool_t pool, int device, hipMemAccessFlags& flags);
+  hipError_t setPoolAccess(hipMemPool_t pool, int device, hipMemAccessFlags flags);
+  hipError_t allocateFromPool(hipMemPool_t pool, size_t size, hipStream_t stream, void*& pointer);
+
   hipError_t createStream(unsigned flags, int priority, hipStream_t& stream);
   hipError_t destroyStream(hipStream_t stream);
   hipError_t describeStream(hipStream_t stream, unsigned& flags, int& priority);

@@ -3,7 +3,7 @@
   <use name="catch2"/>
 </bin>
 <!-- Optimized, since the compiler's freedom around barriers and shared memory is part of what it tests. -->
-<bin name="testHIPLanguage" file="testLanguage.hip.cc testPrograms.hip.cc testLockstep.hip.cc">
+<bin name="testHIPLanguage" file="testLanguage.hip.cc testPrograms.hip.cc testLockstep.hip testNumbers.cu">
   <use name="catch2"/>
   <use name="FWCore/Random" source_only="true"/>
   <flags CXXFLAGS="-O2"/>

@@ -58,6 +58,48 @@ namespace {
   };
 }  // namespace
 
+TEST_CASE("a memory pool serves its allocations and keeps their accounts") {
+  hipMemPool_t byDefault = nullptr, pool = nullptr, current = nullptr;
+  hipMemPoolProps properties{};
+  CHECK_RESULT(hipMemPoolCreate(&pool, &properties), hipErrorInvalidValue);
+  properties.allocType = hipMemAllocationTypePinned;
+  properties.location = {hipMemLocationTypeDevice, 0};
+  REQUIRE_HIP(hipMemPoolCreate(&pool, &properties));
+  REQUIRE_HIP(hipDeviceGetDefaultMemPool(&byDefault, 0));
+  auto const attribute = [pool](hipMemPoolAttr which) {
+    uint64_t value = 1;
+    REQUIRE_HIP(hipMemPoolGetAttribute(pool, which, &value));
+    return value;
+  };
+  uint64_t threshold = 1 << 20;
+  REQUIRE_HIP(hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, &threshold));
+  CHECK(attribute(hipMemPoolAttrReleaseThreshold) == threshold);
+  CHECK_RESULT(hipMemPoolSetAttribute(pool, hipMemPoolAttrUsedMemHigh, &threshold), hipErrorInvalidValue);
+  hipMemAccessFlags access{};
+  REQUIRE_HIP(hipMemPoolGetAccess(&access, pool, &properties.location));
+  CHECK(access == hipMemAccessFlagsProtReadWrite);
+
+  int *named = nullptr, *implied = nullptr, value = 0;
+  REQUIRE_HIP(hipMallocFromPoolAsync(&named, 4096, pool, nullptr));
+  REQUIRE_HIP(hipDeviceSetMemPool(0, pool));
+  REQUIRE_HIP(hipMallocAsync(&implied, 4096, nullptr));
+  REQUIRE_HIP(hipMemsetD32Async(named, 7, 1, nullptr));
+  REQUIRE_HIP(hipMemcpy(&value, named, sizeof(int), hipMemcpyDeviceToHost));
+  CHECK(value == 7);
+  CHECK(attribute(hipMemPoolAttrUsedMemCurrent) == 8192);
+  REQUIRE_HIP(hipFreeAsync(named, nullptr));
+  REQUIRE_HIP(hipFreeAsync(implied, nullptr));
+  REQUIRE_HIP(hipDeviceSynchronize());
+  REQUIRE_HIP(hipMemPoolTrimTo(pool, 0));
+  CHECK(attribute(hipMemPoolAttrReservedMemCurrent) == 0);
+  CHECK(attribute(hipMemPoolAttrUsedMemHigh) == 8192);
+
+  REQUIRE_HIP(hipMemPoolDestroy(pool));
+  REQUIRE_HIP(hipDeviceGetMemPool(&current, 0));
+  CHECK(current == byDefault);
+  CHECK_RESULT(hipMemPoolDestroy(byDefault), hipErrorInvalidValue);
+}
+
 TEST_CASE("many threads may make their first call at once, each with a stream and a last error of its own") {
   std::atomic<int> correct = 0;
   std::vector<std::thread> threads;

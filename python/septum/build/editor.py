@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from septum.build.packages import DEVICE_SUFFIX
+from septum.build.packages import DEVICE_SUFFIXES
 from septum.build.plan import Plan
 from septum.build.stamp import write_if_changed
 from septum.build.tree import write_link
@@ -24,7 +24,7 @@ def write_compilation_database(plan: Plan) -> None:
     entries = []
     for source, command in plan.editor_commands.items():
         compiler, *flags = command[len(plan.host.ccache) :]
-        language = _AS_HIP if source.endswith(DEVICE_SUFFIX) else []
+        language = _AS_HIP if source.endswith(DEVICE_SUFFIXES) else []
         end = flags.index("-c")
         arguments = [compiler, *flags[:end], *for_clang, *language, *flags[end:]]
         entries.append({"directory": str(workspace.top), "file": source, "arguments": arguments})

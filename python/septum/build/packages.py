@@ -14,8 +14,8 @@ from septum.build.markup import Element
 from septum.errors import SeptumError, did_you_mean
 from septum.workspace import BACKENDS
 
-DEVICE_SUFFIX = ".hip.cc"
-_SOURCE_SUFFIXES = (".cc", ".cpp", ".cxx", ".C", ".c")
+DEVICE_SUFFIXES = (".hip.cc", ".hip", ".cu")
+_SOURCE_SUFFIXES = (".cc", ".cpp", ".cxx", ".C", ".c", *DEVICE_SUFFIXES)
 _PRODUCT_NAME = re.compile(r"\w[\w.+-]*")
 
 
@@ -155,8 +155,8 @@ def _compilable(files: Iterable[str], element: Element) -> Iterable[str]:
     for file in files:
         if file.endswith(_SOURCE_SUFFIXES):
             yield file
-        elif file.endswith((".cu", ".f", ".F", ".f90")):
-            raise element.error(f"{file} is not supported: sources are C, C++ or HIP ({DEVICE_SUFFIX})")
+        elif file.endswith((".f", ".F", ".f90")):
+            raise element.error(f"{file} is not supported: sources are C, C++ or HIP")
 
 
 def _checked_name(element: Element, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from septum.build import dictionaries, goals, tools
-from septum.build.packages import DEVICE_SUFFIX, Product
+from septum.build.packages import DEVICE_SUFFIXES, Product
 from septum.build.project import INSTALLED_BUILD, RUNTIME, Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
@@ -125,7 +125,7 @@ class Plan:
 
     def _add_product(self, product: Product, variant: str) -> None:
         sources = _sources_of(product, variant)
-        host_sources = [file for file in sources if not file.endswith(DEVICE_SUFFIX)]
+        host_sources = [file for file in sources if not file.endswith(DEVICE_SUFFIXES)]
         joined = [file for file in host_sources if product.scope.switch("SEPTUM_UNITY") and not file.endswith(".c")]
         groups = ([joined] if joined else []) + [[file] for file in host_sources if file not in joined]
         objects = [self._add_object(product, variant, group) for group in groups]
@@ -165,7 +165,7 @@ class Plan:
         ]
 
     def _has_archive(self, library: Product, variant: str) -> bool:
-        has_device_code = any(file.endswith(DEVICE_SUFFIX) for file in _sources_of(library, variant))
+        has_device_code = any(file.endswith(DEVICE_SUFFIXES) for file in _sources_of(library, variant))
         return has_device_code and bool(self._device(variant).archive(["any.o"], "any.a"))
 
     def _link_options(self, product: Product, variant: str, libraries: list[str]) -> list[str]:
@@ -228,12 +228,12 @@ class Plan:
         if product.folder == dictionaries.FOLDER and source not in self.steps:
             inputs += self._add_dictionary_source(product, variant, preprocessor, include_path)
         unit = Compilation(source, target, preprocessor, options, product.scope.flag("ROCM_FLAGS"))
-        if source.endswith(DEVICE_SUFFIX):
+        if source.endswith(DEVICE_SUFFIXES):
             commands = self._device(variant).compile(unit)
             inputs += self._files_in(headers) + self._device_rules()
         else:
             commands = [self.host.compile(unit)]
-        if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):
+        if variant == "cpu" or not source.endswith(DEVICE_SUFFIXES):
             for file in sources:
                 self.editor_commands.setdefault(file, self.host.compile(replace(unit, source=file)))
         title += "" if variant == HOST else f" for {variant}"
@@ -259,9 +259,9 @@ class Plan:
             options += ["-O2", "-g1"]  # line tables, for stack traces
         else:
             options += ["-Wextra", "-O2" if not product.is_test else "-O0" if product.kind == "program" else "-O1"]
-        if not source.endswith(DEVICE_SUFFIX):
+        if not source.endswith(DEVICE_SUFFIXES):
             options.append("-fno-semantic-interposition")
-        if variant == "cpu" or not source.endswith(DEVICE_SUFFIX):  # a GPU's compiler may not know this processor
+        if variant == "cpu" or not source.endswith(DEVICE_SUFFIXES):  # a GPU's compiler may not know this processor
             options += self.settings.tuning_flags
         if self.settings.sanitizer_flags:
             options = ["-O1" if option == "-O2" else option for option in options]  # reports keep more frames

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from septum.build import tools
 from septum.build.buildfile import Scope, Use
-from septum.build.packages import DEVICE_SUFFIX, Package, Product
+from septum.build.packages import DEVICE_SUFFIXES, Package, Product
 from septum.build.tree import Tree
 from septum.errors import SeptumError, did_you_mean
 from septum.workspace import BACKENDS, BUILD, HOST, INSTALLED, Workspace
@@ -99,7 +99,7 @@ class Project:
 
     def _uses(self, package: Package, scope: Scope, sources: Iterable[str]) -> list[Use]:
         """Device sources, and the runtime itself, imply the tool rocm."""
-        implied = package.name == RUNTIME or any(source.endswith(DEVICE_SUFFIX) for source in sources)
+        implied = package.name == RUNTIME or any(source.endswith(DEVICE_SUFFIXES) for source in sources)
         return [*scope.uses, Use(tools.ROCM, package.path)] if implied else scope.uses
 
     def _library_uses(self, package: Package) -> list[Use]:

@@ -14,7 +14,9 @@ from septum.workspace import ROOT, Workspace
 _FILE = "stamp.json"
 # Elsewhere in a package, other files are configurations, data and jobs' output, which need no build.
 _WATCHED_FOLDERS = ("interface", "src", "bin", "scripts")
-_WATCHED_ENDINGS = tuple(".cc .cpp .cxx .C .c .h .hh .hpp .hxx .icc .inc .inl .ipp .tcc .cuh .def .toml".split())
+_WATCHED_ENDINGS = tuple(
+    ".cc .cpp .cxx .C .c .cu .hip .h .hh .hpp .hxx .icc .inc .inl .ipp .tcc .cuh .def .toml".split()
+)
 
 
 class Stamp:

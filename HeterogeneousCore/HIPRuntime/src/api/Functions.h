@@ -6,6 +6,7 @@
 
 #include <cstddef>
 
+#include "HeterogeneousCore/HIPRuntime/src/api/MemoryPools.h"
 #include "HeterogeneousCore/HIPRuntime/src/api/Types.h"
 
 // Errors

@@ -77,6 +77,14 @@ hipError_t hipMallocAsync(T** pointer, size_t size, hipStream_t stream) {
   return hipMallocAsync(septum::internal::untyped(pointer), size, stream);
 }
 template <class T>
+hipError_t hipMallocFromPoolAsync(T** pointer, size_t size, hipMemPool_t pool, hipStream_t stream) {
+  return hipMallocFromPoolAsync(septum::internal::untyped(pointer), size, pool, stream);
+}
+template <class T>
+hipError_t hipMallocAsync(T** pointer, size_t size, hipMemPool_t pool, hipStream_t stream) {
+  return hipMallocFromPoolAsync(pointer, size, pool, stream);
+}
+template <class T>
 hipError_t hipHostMalloc(T** pointer, size_t size, unsigned flags = hipHostMallocDefault) {
   return hipHostMalloc(septum::internal::untyped(pointer), size, flags);
 }

@@ -8,6 +8,7 @@
 #include <shared_mutex>
 
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Device.h"
+#include "HeterogeneousCore/HIPRuntime/src/cpu/MemoryPool.h"
 
 namespace septum::internal {
   namespace {
@@ -21,6 +22,13 @@ namespace septum::internal {
       int device;
       /// Whether the memory is the user's own, from hipHostRegister.
       bool registered;
+      MemoryPool* pool = nullptr;
+
+      void leavePool() const {
+        if (pool != nullptr) {
+          pool->giveBack(size);
+        }
+      }
     };
 
     std::uintptr_t addressOf(void const* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
@@ -71,6 +79,7 @@ namespace septum::internal {
         if (found == table_.end() || !wanted(found->second)) {
           return std::nullopt;
         }
+        found->second.leavePool();
         return table_.extract(found).mapped();
       }
 
@@ -78,6 +87,7 @@ namespace septum::internal {
         std::lock_guard const lock(mutex_);
         std::erase_if(table_, [device](auto const& entry) {
           if (entry.second.device == device && !entry.second.registered) {
+            entry.second.leavePool();
             std::free(entry.first);
           }
           return entry.second.device == device;
@@ -94,14 +104,15 @@ namespace septum::internal {
       std::map<void*, Allocation, std::less<>> table_;
     };
 
-    hipError_t allocateOn(int device, hipMemoryType type, size_t size, unsigned flags, void*& pointer) {
+    hipError_t allocateOn(
+        int device, hipMemoryType type, size_t size, unsigned flags, void*& pointer, MemoryPool* pool = nullptr) {
       SEPTUM_HIP_TRY(driver::inventory().error);
       SEPTUM_HIP_REQUIRE(size <= driver::inventory().devices[device].totalGlobalMem, hipErrorOutOfMemory);
       SEPTUM_HIP_REQUIRE(posix_memalign(&pointer, alignment, size) == 0, hipErrorOutOfMemory);
       if (isChecking()) {
         std::memset(pointer, poisonByte, size);
       }
-      Allocations::instance().replace(pointer, {addressOf(pointer), size, type, flags, device, false});
+      Allocations::instance().replace(pointer, {addressOf(pointer), size, type, flags, device, false, pool});
       return hipSuccess;
     }
 
@@ -159,7 +170,22 @@ namespace septum::internal::driver {
 
   hipError_t allocateAsync(size_t size, hipStream_t handle, void*& pointer) {
     SEPTUM_HIP_FIND_STREAM(handle);
-    return allocateOn(stream->device.index(), hipMemoryTypeDevice, size, 0, pointer);
+    MemoryPool* pool = nullptr;
+    SEPTUM_HIP_TRY(currentPool(stream->device.index(), pool));
+    return allocateFromPool(pool, size, handle, pointer);
+  }
+
+  hipError_t allocateFromPool(hipMemPool_t pool, size_t size, hipStream_t handle, void*& pointer) {
+    SEPTUM_HIP_FIND_STREAM(handle);
+    SEPTUM_HIP_ARGUMENTS(pool->alive);
+    SEPTUM_HIP_TRY(inventory().error);
+    SEPTUM_HIP_REQUIRE(size <= inventory().devices[pool->device].totalGlobalMem && pool->take(size),
+                       hipErrorOutOfMemory);
+    hipError_t const error = allocateOn(pool->device, hipMemoryTypeDevice, size, 0, pointer, pool);
+    if (error != hipSuccess) {
+      pool->giveBack(size);
+    }
+    return error;
   }
 
   hipError_t releaseDevice(void* pointer) {

@@ -166,6 +166,20 @@ namespace septum::internal {
     return static_cast<unsigned>(lane ^ bits) < static_cast<unsigned>((lane & -width) + width) ? lane ^ bits : lane;
   }
 
+  template <class T, class Combine>
+  T reduceLanes(Meeting const& meeting, T value, Combine combine) {
+    unsigned long long word = 0;
+    std::memcpy(&word, &value, sizeof(T));
+    Offers const& offers = meet(meeting, word);
+    T result;
+    std::memcpy(&result, &offers.values[__builtin_ctzll(offers.lanes)], sizeof(T));
+    for (LaneMask rest = offers.lanes; (rest &= rest - 1) != 0;) {
+      std::memcpy(&value, &offers.values[__builtin_ctzll(rest)], sizeof(T));
+      result = combine(result, value);
+    }
+    return result;
+  }
+
   template <class T>
   LaneMask lanesMatching(Meeting const& meeting, T value, int* allMatch = nullptr) {
     unsigned long long word = 0;
@@ -217,6 +231,20 @@ inline unsigned long long __ballot_sync(septum::internal::Mask mask, int predica
 }
 inline int __any_sync(septum::internal::Mask mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 inline int __all_sync(septum::internal::Mask mask, int predicate) { return __ballot_sync(mask, predicate == 0) == 0; }
+
+#define SEPTUM_REDUCTION(name, result)                                                                   \
+  template <class T>                                                                                     \
+    requires(std::is_arithmetic_v<T> && sizeof(T) <= 8)                                                  \
+  auto __reduce_##name##_sync(septum::internal::Mask mask, T value) {                                    \
+    return septum::internal::reduceLanes(mask.meeting(), +value, [](auto a, auto b) { return result; }); \
+  }
+SEPTUM_REDUCTION(add, a + b)
+SEPTUM_REDUCTION(min, b < a ? b : a)
+SEPTUM_REDUCTION(max, a < b ? b : a)
+SEPTUM_REDUCTION(and, a& b)
+SEPTUM_REDUCTION(or, a | b)
+SEPTUM_REDUCTION(xor, a ^ b)
+#undef SEPTUM_REDUCTION
 
 // Declares a function for the types that HIP 7 takes, and with a warning for the others.
 #define SEPTUM_FOR_WARP_VALUES(isAccepted, advice, ...) \

@@ -133,6 +133,48 @@ namespace septum::internal::driver {
     return translate(cudaMallocAsync(&pointer, size, stream));
   }
 
+  hipError_t defaultPool(int device, hipMemPool_t& pool) {
+    return translate(cudaDeviceGetDefaultMemPool(&pool, device));
+  }
+  hipError_t currentPool(int device, hipMemPool_t& pool) { return translate(cudaDeviceGetMemPool(&pool, device)); }
+  hipError_t choosePool(int device, hipMemPool_t pool) { return translate(cudaDeviceSetMemPool(device, pool)); }
+
+  hipError_t createPool(int device, [[maybe_unused]] size_t maxBytes, hipMemPool_t& pool) {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, device};
+#if CUDART_VERSION >= 12020
+    properties.maxSize = maxBytes;
+#endif
+    return translate(cudaMemPoolCreate(&pool, &properties));
+  }
+
+  hipError_t destroyPool(hipMemPool_t pool) { return translate(cudaMemPoolDestroy(pool)); }
+  hipError_t trimPool(hipMemPool_t pool, size_t keptBytes) { return translate(cudaMemPoolTrimTo(pool, keptBytes)); }
+  hipError_t getPoolAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value) {
+    return translate(cudaMemPoolGetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value));
+  }
+  hipError_t setPoolAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value) {
+    return translate(cudaMemPoolSetAttribute(pool, static_cast<cudaMemPoolAttr>(attribute), value));
+  }
+
+  hipError_t getPoolAccess(hipMemPool_t pool, int device, hipMemAccessFlags& flags) {
+    cudaMemLocation location{cudaMemLocationTypeDevice, device};
+    cudaMemAccessFlags found{};
+    cudaError_t const error = cudaMemPoolGetAccess(&found, pool, &location);
+    flags = static_cast<hipMemAccessFlags>(found);
+    return translate(error);
+  }
+
+  hipError_t setPoolAccess(hipMemPool_t pool, int device, hipMemAccessFlags flags) {
+    cudaMemAccessDesc const access{{cudaMemLocationTypeDevice, device}, static_cast<cudaMemAccessFlags>(flags)};
+    return translate(cudaMemPoolSetAccess(pool, &access, 1));
+  }
+
+  hipError_t allocateFromPool(hipMemPool_t pool, size_t size, hipStream_t stream, void*& pointer) {
+    return translate(cudaMallocFromPoolAsync(&pointer, size, pool, stream));
+  }
+
   hipError_t releaseDevice(void* pointer) {
     // HIP's hipFree also takes pinned memory.
     cudaPointerAttributes attributes{};

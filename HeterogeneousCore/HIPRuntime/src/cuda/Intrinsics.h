@@ -104,6 +104,12 @@ SEPTUM_WIDE_MASK(__shfl_xor_sync)
 SEPTUM_WIDE_MASK(__any_sync)
 SEPTUM_WIDE_MASK(__all_sync)
 SEPTUM_WIDE_MASK(__syncwarp)
+SEPTUM_WIDE_MASK(__reduce_add_sync)
+SEPTUM_WIDE_MASK(__reduce_min_sync)
+SEPTUM_WIDE_MASK(__reduce_max_sync)
+SEPTUM_WIDE_MASK(__reduce_and_sync)
+SEPTUM_WIDE_MASK(__reduce_or_sync)
+SEPTUM_WIDE_MASK(__reduce_xor_sync)
 #undef SEPTUM_WIDE_MASK
 
 // CUDA has declared these names already. They are only renamed, since its later headers declare more of that spelling.

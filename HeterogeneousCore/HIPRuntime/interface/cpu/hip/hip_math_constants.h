@@ -1,0 +1,3 @@
+#pragma once
+
+#include "HeterogeneousCore/HIPRuntime/src/api/MathConstants.h"
