@@ -26,8 +26,8 @@ namespace septum::internal {
   template <class T> struct Unrestricted { using type = T; };
   template <class T> struct Unrestricted<T* __restrict__> { using type = T*; };
   template <class... P> using KernelSignature = void(typename Unrestricted<P>::type...);
-  template <class Signature, Signature* function> struct Kernel;
-  template <class... P, void (*function)(P...)> struct Kernel<void(P...), function> {
+  template <class Signature, Signature* function, int bound, bool sweeps> struct Kernel;
+  template <class... P, void (*function)(P...)> struct Kernel<void(P...), function, 0, false> {
     static void launch(P... p) { launchedGrid = pendingLaunch->grid; pendingLaunch = nullptr; function(p...); }
   };
   alignas(16) inline char buffer[256];

@@ -47,6 +47,18 @@ namespace {
     add(in1, in2, out, size);
   }
 
+  __global__ void addInStrides(float const* in1, float const* in2, float* out, size_t size) {
+    for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += gridDim.x * blockDim.x)
+      out[i] = in1[i] + in2[i];
+  }
+
+  __global__ void addInNamedStrides(float const* in1, float const* in2, float* out, size_t size) {
+    int const start = blockIdx.x * blockDim.x + threadIdx.x;
+    int const stride = gridDim.x * blockDim.x;
+    for (int i = start; i < static_cast<int>(size); i += stride)
+      out[i] = in1[i] + in2[i];
+  }
+
   __global__ void reduce(float const* in, float* sums) {
     __shared__ float partial[blockSize];
     partial[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
@@ -67,11 +79,14 @@ namespace {
       throw std::runtime_error(std::string("HIP failed: ") + hipGetErrorString(result));
   }
 
-  template <Addition* add, unsigned grid, unsigned block>
-  void addInKernel(float const* in1, float const* in2, float* out, size_t size) {
-    addVectors<add><<<grid, block>>>(in1, in2, out, size);
+  template <Addition* kernel, unsigned grid, unsigned block>
+  void launch(float const* in1, float const* in2, float* out, size_t size) {
+    kernel<<<grid, block>>>(in1, in2, out, size);
     check(hipDeviceSynchronize());
   }
+
+  template <Addition* add, unsigned grid, unsigned block>
+  constexpr Addition* addInKernel = launch<addVectors<add>, grid, block>;
 
   /// Managed memory with whole numbers, whose sums are exact in any order.
   class Vector : public std::span<float> {
@@ -116,7 +131,9 @@ namespace {
                   {"The same in another library", addInKernel<cms::rocmtest::add_vectors_f, 32, 32>, 1.3},
                   {"With one element a thread, 4,096 x 256 threads", addInKernel<addElement, blocks, blockSize>, 3},
                   {"One element a thread, in another library", addInKernel<addElementInLibrary, blocks, blockSize>, 10},
-                  {"With elements(n), 4,096 x 256 threads", addInKernel<addElements, blocks, blockSize>}};
+                  {"With elements(n), 4,096 x 256 threads", addInKernel<addElements, blocks, blockSize>},
+                  {"With a grid-stride loop, 32 x 32 threads", launch<addInStrides, 32, 32>, 2},
+                  {"The same with its start and stride in variables", launch<addInNamedStrides, 32, 32>, 2}};
     Vector const in1(1009), in2(997), out(1);
     // In turns, so that a change in the machine's speed reaches all.
     for (int round = 0; round < rounds; ++round) {
@@ -139,7 +156,7 @@ namespace {
     std::vector<double> seconds(rounds);
     for (double& each : seconds) {
       each = secondsOf([] {
-        for (int launch = 0; launch < launches; ++launch) {
+        for (int count = 0; count < launches; ++count) {
           doNothing<<<1, 1>>>();
           check(hipDeviceSynchronize());
         }

@@ -14,7 +14,7 @@ def bench(folder, *arguments, expect=0):
 
 def test_each_timed_kernel_gives_the_right_result_and_has_its_target(tmp_path):
     figures = json.loads(bench(tmp_path, "--only", "times", "-i", "1", "--json").stdout)["figures"]
-    assert [figure["atMost"] for figure in figures if figure["atMost"]] == [1.3, 1.3, 3, 10, 1]
+    assert [figure["atMost"] for figure in figures if figure["atMost"]] == [1.3, 1.3, 3, 10, 2, 2, 1]
     assert all(figure["value"] > 0 for figure in figures)
 
 

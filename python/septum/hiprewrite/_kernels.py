@@ -2,12 +2,14 @@
 
 from septum.hiprewrite._launches import launches
 from septum.hiprewrite._parameters import TAKES_PARENTHESES, Parameter, parameters
+from septum.hiprewrite._purity import Purity
 from septum.hiprewrite._source import Source, Token
+from septum.hiprewrite._strides import sweep_of
 
 BOUNDS = "__septum_launch_bounds__"
 
 
-def rewrite_kernel(source: Source, marker: Token) -> None:
+def rewrite_kernel(source: Source, purity: Purity, marker: Token) -> None:
     source.replace(marker, "")
     opener = _parameter_list(source, marker)
     body = _body(source, source.closer(opener))
@@ -37,22 +39,27 @@ def rewrite_kernel(source: Source, marker: Token) -> None:
         types.append(f"decltype({argument}){expansion}")
         arguments.append(argument + expansion)
     signature = f"::septum::internal::KernelSignature<{', '.join(types)}>"
-    kernel = f"::septum::internal::Kernel<{signature}, &{address}{_bounds(source, marker, body)} >"
+    is_plain = not aliases and not any(argument.endswith("...") for argument in arguments)
+    sweep = sweep_of(source, purity, arguments, body) if is_plain else None
+    traits = f"{_bound(source, marker, body)}, {'true' if sweep else 'false'}"
+    kernel = f"::septum::internal::Kernel<{signature}, &{address}, {traits}>"
     source.insert(
         body.end,
         f" if (::septum::internal::pendingLaunch) {{ return {kernel}::launch({', '.join(arguments)}); }}{aliases}",
     )
+    if sweep:
+        source.insert(*sweep)
 
 
-def _bounds(source: Source, marker: Token, body: Token) -> str:
-    """The kernel's __launch_bounds__, as a further template argument."""
+def _bound(source: Source, marker: Token, body: Token) -> str:
+    """An expression for the most threads that its __launch_bounds__ allow."""
     first = marker
     while first.text not in ("", ";", "{", "}"):
         first = source.back_over(first)
     for bounds in source.find(BOUNDS, first.end, body.start):
         opener = source.after(bounds)
-        return f", ::septum::internal::launchBound{source.spelling(opener, source.closer(opener))}"
-    return ""
+        return f"::septum::internal::launchBound{source.spelling(opener, source.closer(opener))}"
+    return "0"
 
 
 def _name(source: Source, parameter: Parameter, fallback: str) -> str:

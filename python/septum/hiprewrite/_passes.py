@@ -6,7 +6,6 @@ device's pass instead. Its users then differ, and are treated likewise.
 """
 
 import difflib
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +15,6 @@ from septum.hiprewrite._source import RewriteError, Source, Token
 
 MACRO = "__HIP_DEVICE_COMPILE__"
 _ON_DEVICE = "_septumDevice"
-_NESTING_FLAG = re.compile(r'^(# \d+ ".*") [12]\b', re.MULTILINE)
 
 _Pair = tuple[Declaration | None, Declaration | None]  # the host's, and the device's
 
@@ -167,8 +165,7 @@ class _Merger:
         )
 
     def _device_text(self, start: int, end: int, resumed_at: int) -> str:
-        text = _NESTING_FLAG.sub(r"\1", self._device.text(start, end))
-        return self._device.place(start).marker + text + self.host.place(resumed_at).marker
+        return self._device.excerpt(start, end) + self.host.place(resumed_at).marker
 
 
 def _body_key(source: Source, brace: Token) -> str:

@@ -4,6 +4,7 @@ from septum.hiprewrite._kernels import BOUNDS, rewrite_kernel
 from septum.hiprewrite._launches import launches, rewrite_launch
 from septum.hiprewrite._lockstep import keep_lanes_in_step
 from septum.hiprewrite._portability import warn_of_warp_size
+from septum.hiprewrite._purity import Purity
 from septum.hiprewrite._shared import SharedVariables
 from septum.hiprewrite._source import Source
 
@@ -17,8 +18,9 @@ def rewrite(text: str, warn: Callable[[str], object] = print) -> str:
     warn_of_warp_size(source)
     for warning in dict.fromkeys(source.warnings):
         warn(warning)
+    purity = Purity(source)
     for marker in source.find(r"__septum_global__(?<!\w__septum_global__)\b"):
-        rewrite_kernel(source, marker)
+        rewrite_kernel(source, purity, marker)
     for marker in source.find(BOUNDS):
         source.erase(marker, source.closer(source.after(marker)))
     shared = SharedVariables(source)

@@ -16,6 +16,7 @@ _RAW_PREFIX = re.compile(rf"(?<!{_LETTER})(?:u8|[uUL])?R\Z", re.ASCII)
 _RAW_STRING = re.compile(r'"([^\s()\\]{0,16})\(.*?\)\1"', re.DOTALL)
 _NUMBER_SO_FAR = re.compile(rf"(?<!{_LETTER})\d[\w.]*\Z", re.ASCII)
 _LINE_MARKER = re.compile(r'^# *(?:line )?(\d+) "((?:[^"\\\n]|\\.)*)"(.*)\n', re.MULTILINE)
+_NESTING_FLAG = re.compile(r'^(# \d+ ".*") [12]\b', re.MULTILINE)
 _BRACKET = re.compile(r"[()\[\]{}]")
 _OPENERS = frozenset("([{")
 _CLOSERS = frozenset(")]}")
@@ -198,6 +199,10 @@ class Source:
 
     def text(self, start: int, end: int) -> str:
         return self._text[start:end]
+
+    def excerpt(self, start: int, end: int) -> str:
+        """Text that keeps its file and lines wherever it is put."""
+        return self.place(start).marker + _NESTING_FLAG.sub(r"\1", self._text[start:end])
 
     def replace(self, token: Token, text: str) -> None:
         self._edits.append((token.start, token.end, text))

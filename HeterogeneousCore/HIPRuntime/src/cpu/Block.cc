@@ -34,6 +34,7 @@ namespace septum::internal {
   SEPTUM_DEFINE_THREAD_LOCAL Fiber* currentFiber = &noFiber;
   SEPTUM_DEFINE_THREAD_LOCAL PendingLaunch* pendingLaunch = nullptr;
   SEPTUM_DEFINE_THREAD_LOCAL bool runsKernel = false;
+  SEPTUM_DEFINE_THREAD_LOCAL unsigned blocksToSweep = 0;
 
   static_assert(sizeof(Handover) == sizeof(context::transfer_t));
   Handover (*const jumpToContext)(void*, void**) =
@@ -390,6 +391,19 @@ namespace septum::internal {
       bool tallyWasRead_ = false;
       bool gridBarrierDue_ = false;
     };
+
+    /// Returns whether the kernel has done these blocks, from the current one on, in one call.
+    bool sweep(Grid const& grid, size_t blocks) {
+      // A lone thread may change the loop's limit, and more dimensions repeat its indices.
+      if (!grid.call->info().sweeps || (grid.blocks.x == 1 && grid.threads.x == 1) ||
+          grid.blocks.y * grid.blocks.z != 1 || grid.threads.y * grid.threads.z != 1) {
+        return false;
+      }
+      threadIdx = {};
+      blocksToSweep = static_cast<unsigned>(blocks);
+      grid.call->runThread();
+      return std::exchange(blocksToSweep, 0) == 0;
+    }
   }  // namespace
 
   void* dynamicSharedMemory() { return Scheduler::ofThisThread().sharedMemory(); }
@@ -422,7 +436,7 @@ namespace septum::internal {
     blockDim = grid.threads;
     blockIdx = {static_cast<unsigned>(first % gridDim.x), static_cast<unsigned>(first / gridDim.x % gridDim.y),
                 static_cast<unsigned>(first / gridDim.x / gridDim.y)};
-    for (size_t block = first; block < last; ++block) {
+    for (size_t block = sweep(grid, last - first) ? last : first; block < last; ++block) {
       if (grid.poisonedSharedBytes != 0) {
         std::memset(dynamicSharedMemory(), poisonByte, grid.poisonedSharedBytes);
       }

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "HeterogeneousCore/HIPRuntime/src/cpu/Sweep.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/ThreadState.h"
 
 namespace septum::internal {
@@ -22,6 +23,8 @@ namespace septum::internal {
     KernelCall* (*bind)(void** arguments);
     /// From `__launch_bounds__`; 0 without.
     unsigned maxThreads = 0;
+    /// Whether it has the second form that Sweep.h describes.
+    bool sweeps = false;
     /// Whether its last grid was worth sharing among threads. Accessed atomically.
     bool wasLong = true;
   };
@@ -93,11 +96,11 @@ namespace septum::internal {
 
   // Local to each file, since two libraries may each have a kernel of one name.
   namespace {
-    template <class Signature, Signature* function, unsigned maxThreads = 0>
+    template <class Signature, Signature* function, unsigned maxThreads, bool sweeps>
     class Kernel;
 
-    template <class... Parameters, void (*function)(Parameters...), unsigned maxThreads>
-    class Kernel<void(Parameters...), function, maxThreads> final : public KernelCall {
+    template <class... Parameters, void (*function)(Parameters...), unsigned maxThreads, bool sweeps>
+    class Kernel<void(Parameters...), function, maxThreads, sweeps> final : public KernelCall {
     public:
       [[gnu::noinline, gnu::cold]] static void launch(Parameters... arguments) {
         static_cast<void>(&registered_);
@@ -115,7 +118,7 @@ namespace septum::internal {
             for (unsigned x = 0; x < size.x; ++x) {
               threadIdx.x = x;
               // Lets the compiler drop these tests from a kernel that calls nothing.
-              if (pendingLaunch != nullptr || onFibers() || !runsKernel) {
+              if (pendingLaunch != nullptr || onFibers() || !runsKernel || (sweeps && blocksToSweep != 0)) {
                 __builtin_unreachable();
               }
               call(arguments, Indices{});
@@ -155,7 +158,7 @@ namespace septum::internal {
         }(Indices{});
       }
 
-      static inline constinit KernelInfo info_{&bind, maxThreads};
+      static inline constinit KernelInfo info_{&bind, maxThreads, sweeps};
       static inline bool const registered_ = registerKernel(reinterpret_cast<void const*>(function), info_);
 
       std::tuple<Parameters...> arguments_;

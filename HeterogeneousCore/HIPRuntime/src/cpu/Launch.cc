@@ -45,6 +45,14 @@ namespace septum::internal {
       std::unordered_map<void const*, KernelInfo*> table_;
     };
 
+    size_t chunkOf(Grid const& grid, size_t blocks, size_t threads) {
+      // A sweep is only as fast as its runs of indices are long.
+      constexpr size_t longRun = 4096;
+      size_t const least =
+          grid.call->info().sweeps ? std::min(longRun / grid.threads.x, (blocks - 1) / threads + 1) : 1;
+      return std::max(blocks / (16 * threads), least);
+    }
+
     /// Blocks that any thread may take, in order. Its owner takes them too, and waits only for those that others have
     /// begun, so the grid ends even if no helper ever comes.
     class SharedBlocks {
@@ -52,7 +60,7 @@ namespace septum::internal {
       SharedBlocks(Grid const& grid, size_t first, size_t threads)
           : grid_(grid),
             end_(volume(grid.blocks)),
-            chunk_(std::max<size_t>((end_ - first) / (16 * threads), 1)),
+            chunk_(chunkOf(grid, end_ - first, threads)),
             next_(first),
             unfinished_(end_ - first) {}
 

@@ -36,6 +36,8 @@ namespace septum::internal {
   SEPTUM_FAST_THREAD_LOCAL Fiber* currentFiber;
   SEPTUM_FAST_THREAD_LOCAL PendingLaunch* pendingLaunch;
   SEPTUM_FAST_THREAD_LOCAL bool runsKernel;
+  /// While not 0, the kernel is asked to do the work of that many blocks. It agrees by clearing this.
+  SEPTUM_FAST_THREAD_LOCAL unsigned blocksToSweep;
 
   /// Chooses between the host's and the device's body of a function.
   constexpr bool isInKernel() { return !__builtin_is_constant_evaluated() && runsKernel; }

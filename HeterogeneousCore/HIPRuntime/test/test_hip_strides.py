@@ -1,0 +1,120 @@
+"""The second form of grid-stride loops, against the kernels as they were written."""
+
+import random
+
+import pytest
+from cpu_programs import Builder, needs_compiler
+
+from septum.hiprewrite import rewrite
+
+HELPERS = """
+struct Few { unsigned slots[2]; };
+struct Own { unsigned rank = threadIdx.x; };
+__device__ unsigned mix(unsigned x) { return x * 2654435761u + 1; }
+__device__ unsigned advance(unsigned& state) { return state += 3; }
+__device__ unsigned lane() { return threadIdx.x; }
+__device__ unsigned throughLane() { return mix(lane()); }
+"""
+PARAMETERS = "unsigned* out, unsigned const* in, int n, unsigned seed, unsigned threads, Few few"
+RANKS = [
+    "blockIdx.x * blockDim.x + threadIdx.x",
+    "threadIdx.x + blockDim.x * blockIdx.x",
+    "static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x",
+    "(int)(blockDim.x * blockIdx.x) + threadIdx.x",
+]
+STRIDES = ["gridDim.x * blockDim.x", "(blockDim.x * gridDim.x)", "std::size_t{gridDim.x} * blockDim.x"]
+LOOPS = [
+    "for (TYPE i = RANK; i < LIMIT; i += STRIDE) { BODY }",
+    "TYPE const tid = RANK, stride = STRIDE; for (TYPE i = tid; i < LIMIT; i += stride) { BODY }",
+    "TYPE i = RANK; const auto stride = STRIDE; for (; i < LIMIT; i = i + stride) { BODY }",
+    "for (TYPE i = RANK, stride = STRIDE; i < LIMIT; i += stride) { BODY }",
+    "TYPE i = RANK; while (i < LIMIT) { BODY i += STRIDE; }",
+]
+FREE = [
+    "out[i] = in[i] + seed;",
+    "out[i] += mix(in[i]) + scale;",
+    "if (in[i] % 3 == 0) out[i] = min(in[i], 99u); else out[i] ^= 5;",
+    "out[i] += i >= threads ? out[i - threads] : 1;",
+    "out[i % threads] = out[i % threads] * 3 + in[i];",
+    "unsigned sum = 0; for (int k = 0; k < 3; ++k) sum += in[i] >> k; out[i] -= sum;",
+]
+BOUND_TO_THREAD = [
+    "out[i] = seed += in[i];",
+    "out[i] = ++scale;",
+    "out[i] = *in++;",
+    "out[i] = advance(seed);",
+    "unsigned& state = scale; out[i] = state *= 3;",
+    "unsigned* state = &seed; out[i] = ++*state;",
+    "(in[i] % 2 ? seed : scale) += 1; out[i] = seed * scale;",
+    "out[i] = few.slots[1] += in[i];",
+    "out[i] = [&] { return ++seed; }();",
+    "out[i] = threadIdx.x;",
+    "out[i] = throughLane();",
+    "Own own; out[i] = own.rank;",
+    "if (in[i] % 5 == 0) break; out[i] = 1;",
+    "if (in[i] % 5 == 0) return; out[i] = 2;",
+    "out[i] = 3; if (in[i] % 4 == 0) i += threads;",
+    "out[i] = 4; if (in[i] % 7 == 0) n = 0;",
+]
+OTHER_SHAPES = [
+    ("RANK", "RANK + 1"),
+    ("RANK", "2 * (RANK)"),
+    ("STRIDE", "2 * STRIDE"),
+    ("LIMIT", "n / (1 + threadIdx.x)"),
+    ("LIMIT", "n * 0.5"),
+    ("unsigned scale", "out[RANK] = 7; unsigned scale"),
+    ("/*end*/", "out[RANK] += 9;"),
+    ("seed + 2", "threadIdx.x"),
+]
+MAIN = """
+int main() {
+  unsigned const size = 3000;
+  std::vector<unsigned> in(size);
+  for (unsigned i = 0; i < size; ++i) in[i] = mix(i) >> 8;
+  for (size_t k = 0; k < std::size(kernels); k += 2)
+    for (dim3 shape : {dim3(1, 1), dim3(1, 5), dim3(7, 3), dim3(40, 32)})
+      for (int n : {0, 1, 21, 1280, 2999}) {
+        std::vector<unsigned> outs[2] = {in, in};
+        for (int form : {0, 1})
+          kernels[k + form]<<<shape.x, shape.y>>>(outs[form].data(), in.data(), n, 11, shape.x * shape.y, Few{});
+        hipDeviceSynchronize();
+        if (outs[0] != outs[1]) printf("kernel %zu, %u x %u, n = %d\\n", k / 2, shape.x, shape.y, n);
+      }
+  puts("compared");
+}
+"""
+
+
+def kernel_body(rng, statement, change=("", "")):
+    text = f"unsigned scale = seed + 2; {rng.choice(LOOPS)} /*end*/".replace(*change).replace("BODY", statement)
+    choices = {"TYPE": ["int", "unsigned", "size_t", "long long"], "RANK": RANKS, "STRIDE": STRIDES}
+    for name, values in (choices | {"LIMIT": ["n", "n - n / 3"]}).items():
+        text = text.replace(name, rng.choice(values))
+    return text.replace("/*end*/", "")
+
+
+def is_swept(body):
+    return "Sweep" in rewrite(
+        f"{HELPERS.replace('__device__', '')} __septum_global__ void k({PARAMETERS}) {{ {body} }}"
+    )
+
+
+@pytest.mark.parametrize("statement", FREE)
+def test_a_loop_that_is_free_of_its_thread_is_swept_in_each_spelling(statement):
+    rng = random.Random(statement)
+    assert [body for _ in range(40) if not is_swept(body := kernel_body(rng, statement))] == []
+
+
+@needs_compiler
+def test_generated_kernels_give_the_results_that_they_give_thread_by_thread(tmp_path):
+    rng = random.Random(0)
+    bodies = [kernel_body(rng, statement) for statement in FREE * 3 + BOUND_TO_THREAD]
+    bodies += [kernel_body(rng, FREE[1], change) for change in OTHER_SHAPES]
+    bodies += [kernel_body(rng, "{ " + " } { ".join(rng.sample(FREE, 3)) + " }") for _ in range(8)]
+    as_written = [f"if (false) {{}} {body}" for body in bodies]
+    assert not any(map(is_swept, as_written))
+    forms = [form for pair in zip(bodies, as_written, strict=True) for form in pair]
+    program = f"#include <vector>\n{HELPERS}"
+    program += "".join(f"__global__ void k{at}({PARAMETERS}) {{ {form} }}\n" for at, form in enumerate(forms))
+    program += f"decltype(&k0) kernels[] = {{{', '.join(f'k{at}' for at in range(len(forms)))}}};{MAIN}"
+    assert Builder(tmp_path, "-w").output(program) == "compared\n"
