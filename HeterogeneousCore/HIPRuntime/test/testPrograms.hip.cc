@@ -177,6 +177,32 @@ TEST_CASE("a kernel draws the random numbers that the host does") {
   }
 }
 
+namespace programs {
+  /// Each element builds on the one that its thread took before.
+  __global__ void addPrevious(int* __restrict__ values, int size) {
+    int const start = blockIdx.x * blockDim.x + threadIdx.x, stride = gridDim.x * blockDim.x;
+    for (int i = start; i < size; i += stride) {
+      values[i] = i < stride ? 1 : values[i - stride] + 1;
+    }
+  }
+
+  __global__ void countOwn(int* values, int size) {
+    int taken = 0;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += gridDim.x * blockDim.x) {
+      values[i] = ++taken;
+    }
+  }
+}  // namespace programs
+
+TEST_CASE("a thread of a grid-stride loop keeps its order and its state") {
+  constexpr int size = 100003;
+  for (auto* const kernel : {addPrevious, countOwn}) {
+    Buffer<int> const values(size);
+    kernel<<<37, 96>>>(values, size);
+    CHECK(values.read() == tabulate(size, [](int i) { return 1 + i / (37 * 96); }));
+  }
+}
+
 #if HIP_VERSION >= 60400000
 namespace programs {
   __global__ void partition(int* out, float* reals) {

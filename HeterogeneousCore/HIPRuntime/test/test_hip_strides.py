@@ -9,13 +9,20 @@ from septum.hiprewrite import rewrite
 
 HELPERS = """
 struct Few { unsigned slots[2]; };
+struct View { unsigned const* data; unsigned size; };
 struct Own { unsigned rank = threadIdx.x; };
 __device__ unsigned mix(unsigned x) { return x * 2654435761u + 1; }
 __device__ unsigned advance(unsigned& state) { return state += 3; }
 __device__ unsigned lane() { return threadIdx.x; }
 __device__ unsigned throughLane() { return mix(lane()); }
+struct Indirect { unsigned rank = throughLane(); };
+using Alias = Indirect;
+typedef unsigned long Index;
+using Narrow = unsigned short;
 """
-PARAMETERS = "unsigned* out, unsigned const* in, int n, unsigned seed, unsigned threads, Few few"
+PARAMETERS = (
+    "unsigned* __restrict__ out, unsigned const* in, int n, unsigned seed, unsigned threads, Few few, View view"
+)
 RANKS = [
     "blockIdx.x * blockDim.x + threadIdx.x",
     "threadIdx.x + blockDim.x * blockIdx.x",
@@ -28,6 +35,7 @@ LOOPS = [
     "TYPE const tid = RANK, stride = STRIDE; for (TYPE i = tid; i < LIMIT; i += stride) { BODY }",
     "TYPE i = RANK; const auto stride = STRIDE; for (; i < LIMIT; i = i + stride) { BODY }",
     "for (TYPE i = RANK, stride = STRIDE; i < LIMIT; i += stride) { BODY }",
+    "TYPE const tid{TYPED}; for (auto i = tid; i < LIMIT; i += STRIDE) { BODY }",
     "TYPE i = RANK; while (i < LIMIT) { BODY i += STRIDE; }",
 ]
 FREE = [
@@ -37,6 +45,7 @@ FREE = [
     "out[i] += i >= threads ? out[i - threads] : 1;",
     "out[i % threads] = out[i % threads] * 3 + in[i];",
     "unsigned sum = 0; for (int k = 0; k < 3; ++k) sum += in[i] >> k; out[i] -= sum;",
+    "out[i] = view.data[i] + view.size;",
 ]
 BOUND_TO_THREAD = [
     "out[i] = seed += in[i];",
@@ -47,6 +56,10 @@ BOUND_TO_THREAD = [
     "unsigned* state = &seed; out[i] = ++*state;",
     "(in[i] % 2 ? seed : scale) += 1; out[i] = seed * scale;",
     "out[i] = few.slots[1] += in[i];",
+    "out[i] = view.size += in[i];",
+    "out[i] = *view.data++;",
+    "out[i] = advance(view.size);",
+    "Alias alias; out[i] = alias.rank;",
     "out[i] = [&] { return ++seed; }();",
     "out[i] = threadIdx.x;",
     "out[i] = throughLane();",
@@ -65,6 +78,7 @@ OTHER_SHAPES = [
     ("unsigned scale", "out[RANK] = 7; unsigned scale"),
     ("/*end*/", "out[RANK] += 9;"),
     ("seed + 2", "threadIdx.x"),
+    ("TYPE", "Narrow"),
 ]
 MAIN = """
 int main() {
@@ -76,7 +90,8 @@ int main() {
       for (int n : {0, 1, 21, 1280, 2999}) {
         std::vector<unsigned> outs[2] = {in, in};
         for (int form : {0, 1})
-          kernels[k + form]<<<shape.x, shape.y>>>(outs[form].data(), in.data(), n, 11, shape.x * shape.y, Few{});
+          kernels[k + form]<<<shape.x, shape.y>>>(outs[form].data(), in.data(), n, 11, shape.x * shape.y, Few{},
+                                                  View{in.data(), 5});
         hipDeviceSynchronize();
         if (outs[0] != outs[1]) printf("kernel %zu, %u x %u, n = %d\\n", k / 2, shape.x, shape.y, n);
       }
@@ -87,7 +102,8 @@ int main() {
 
 def kernel_body(rng, statement, change=("", "")):
     text = f"unsigned scale = seed + 2; {rng.choice(LOOPS)} /*end*/".replace(*change).replace("BODY", statement)
-    choices = {"TYPE": ["int", "unsigned", "size_t", "long long"], "RANK": RANKS, "STRIDE": STRIDES}
+    text = text.replace("{TYPED}", "{static_cast<unsigned>(RANK)}")
+    choices = {"TYPE": ["int", "unsigned", "size_t", "long long", "Index"], "RANK": RANKS, "STRIDE": STRIDES}
     for name, values in (choices | {"LIMIT": ["n", "n - n / 3"]}).items():
         text = text.replace(name, rng.choice(values))
     return text.replace("/*end*/", "")
@@ -105,11 +121,37 @@ def test_a_loop_that_is_free_of_its_thread_is_swept_in_each_spelling(statement):
     assert [body for _ in range(40) if not is_swept(body := kernel_body(rng, statement))] == []
 
 
+def test_an_operator_that_asks_for_its_thread_keeps_loops_as_they_are():
+    kernel = f"__septum_global__ void k({PARAMETERS}) {{ {kernel_body(random.Random(0), FREE[0])} }}"
+    program = HELPERS.replace("__device__", "") + "unsigned operator+(Few, int) { return CALL; }" + kernel
+    assert ["Sweep" in rewrite(program.replace("CALL", call)) for call in ("mix(1)", "throughLane()")] == [True, False]
+
+
+@needs_compiler
+def test_indices_are_visited_in_order_beside_the_frameworks_headers(tmp_path):
+    program = """
+#include "HeterogeneousCore/HIPRuntime/interface/Elements.h"
+#include "HeterogeneousCore/Teams/interface/Teams.h"
+struct View { int* data; int size; };
+template <class T> __global__ void note(View order, T* __restrict__ count) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < order.size; i += gridDim.x * blockDim.x)
+    order.data[count[0]++] = i;
+}
+int main() {
+  int order[5], count = 0;
+  note<<<1, 2>>>(View{order, 5}, &count);
+  hipDeviceSynchronize();
+  for (int each : order) printf("%d", each);
+}"""
+    assert Builder(tmp_path).output(program) == "01234"
+
+
 @needs_compiler
 def test_generated_kernels_give_the_results_that_they_give_thread_by_thread(tmp_path):
     rng = random.Random(0)
     bodies = [kernel_body(rng, statement) for statement in FREE * 3 + BOUND_TO_THREAD]
     bodies += [kernel_body(rng, FREE[1], change) for change in OTHER_SHAPES]
+    bodies.append(kernel_body(rng, "out[i] = ++p[0];", ("unsigned scale", "char* p = (char*)&seed; unsigned scale")))
     bodies += [kernel_body(rng, "{ " + " } { ".join(rng.sample(FREE, 3)) + " }") for _ in range(8)]
     as_written = [f"if (false) {{}} {body}" for body in bodies]
     assert not any(map(is_swept, as_written))

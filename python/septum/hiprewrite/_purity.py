@@ -1,23 +1,37 @@
 """Whether code would do the same in any thread. It goes by tokens alone, and says no when in doubt."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from septum.hiprewrite._source import Source, Token
 
 OF_THREAD = r"\b(?:threadIdx|blockIdx)\b"
 ASSIGNS = r"(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
 _FORBIDDEN = re.compile(rf"{OF_THREAD}|\b(?:__septum_shared__|static|thread_local|volatile|asm|__asm__|new|throw)\b")
+_ASKS_FOR_THREAD = re.compile(
+    r"threadIdx|blockIdx|cooperative_groups|this_thread_block|this_grid|coalesced_threads|keepInStep|__septum_shared__"
+    r"|__(?:lane_id|activemask|(?:sync|shfl|match_|reduce_|threadfence)\w*|(?:ballot|any|all)(?:_sync)?)"
+)
+_AN_OPERATOR = "operator?"  # no word, since using one operator does not name it
+_STATEMENTS = ("if", "for", "while", "switch", "catch", "constexpr")
 _NUMBER_TYPE = r"(?:bool|char|short|int|long|unsigned|signed|float|double|size_t|ptrdiff_t|u?int\d+_t)"
 _NO_FUNCTION = re.compile(rf"{_NUMBER_TYPE}|if|for|while|return|else|constexpr|void|sizeof|(?:static|reinterpret)_cast")
 _HARMLESS = re.compile(
     r"min|max|clamp|is(?:nan|inf|finite)|make_[a-z]+[1-4]|__(?:popc|clz|ffs|brev)(?:ll)?|__ldg|__\w+_(?:r[nzud]|as_\w+)"
-    r"|__assert_fail|__(?:half|float)2(?:half|float)|__h(?:add|sub|mul|div|fma)2?"
+    r"|isInKernel|__assert_fail|__(?:half|float)2(?:half|float)|__h(?:add|sub|mul|div|fma)2?"
     r"|(?:f?abs|r?sqrt|r?cbrt|r?hypot|exp(?:2|10|m1)?|log(?:2|10|1p)?|pow|a?(?:sin|cos|tan)h?|atan2|sincos|(?:sin|cos)pi"
     r"|erfc?|[lt]gamma|floor|ceil|trunc|l*round|l*rint|fmod|fma|fmin|fmax|fdim|copysign|ldexp|__saturate|_*fdivide)f?"
 )
 _CAST = re.compile(rf"\((?:\s*(?:{_NUMBER_TYPE}|const|std\s*::))+\s*\)")
 _MAY_BIND = re.compile(rf"[\w>]\s*&(?!&)\s*\w+\s*[=({{:,)]|auto\s*&|\)\s*{ASSIGNS}|(?:\+\+|--|(?<!&)&)\s*\(")
+
+
+class _Definition(NamedTuple):
+    name: str
+    words: set[str]
+    is_type: bool = False
 
 
 class Purity:
@@ -39,6 +53,8 @@ class Purity:
             previous, following = source.before(use), source.after(use)
             if previous.text in (".", "->", "::") or following.text in ("[", "->"):
                 continue
+            if following.text == "(":
+                return False  # it is not the function of that name
             before, after = (
                 source.code(previous.start - 1, previous.end),
                 source.code(following.start, following.start + 3),
@@ -104,14 +120,29 @@ class Purity:
     @cached_property
     def _hidden_users(self) -> re.Pattern[str]:
         """Matches code that may ask for its thread with no call to be seen: by a constructor or an operator."""
+        definitions = list(self._definitions())
+        asking = {word for each in definitions for word in each.words if _ASKS_FOR_THREAD.fullmatch(word)}
+        while more := {each.name for each in definitions if not asking.isdisjoint(each.words)} - asking:
+            asking |= more
+        if _AN_OPERATOR in asking:
+            return re.compile("")
+        types = asking & {each.name for each in definitions if each.is_type}
+        return re.compile(rf"\b(?:{'|'.join(types)})\b" if types else "(?!)")
+
+    def _definitions(self) -> Iterator[_Definition]:
         source = self._source
-        for operator in source.find_in_own_files(r"\boperator\b(?!\s*\(\s*\))[^(]*\("):
-            body = self._body_after(Token("(", operator.end - 1, operator.end))
-            if body and any(source.find(OF_THREAD, body.end, source.closer(body).start)):
-                return re.compile("")
-        names = [
-            re.findall(r"\w+", head.text)[1]
-            for head in source.find_in_own_files(r"\b(?:struct|class)\s+\w+\s*(?::[^;{()]*)?\{")
-            if any(source.find(OF_THREAD, head.end, source.closer(Token("{", head.end - 1, head.end)).start))
-        ]
-        return re.compile(rf"\b(?:{'|'.join(names)})\b" if names else "(?!)")
+
+        def words(start: Token, end: Token) -> set[str]:
+            return set(re.findall(r"(?<![\w.])(?<!->)(?<!std::)\w+", source.code(start.start, end.end)))
+
+        for head in source.find_in_own_files(r"\boperator\b(?!\s*\(\s*\))[^(]*\(|\b\w+\s*\("):
+            opener = Token("(", head.end - 1, head.end)
+            name = re.findall(r"\w+", head.text)[0]
+            if name not in _STATEMENTS and (body := self._body_after(opener)):
+                yield _Definition(_AN_OPERATOR if name == "operator" else name, words(opener, source.closer(body)))
+        for head in source.find_in_own_files(r"\b(?:struct|class)\s+\w+\s*(?:final\s*)?(?::[^;{()]*)?\{"):
+            end = source.closer(Token("{", head.end - 1, head.end))
+            yield _Definition(re.findall(r"\w+", head.text)[1], words(head, end), is_type=True)
+        for alias in source.find_in_own_files(r"\busing\s+\w+\s*=[^;]*|\btypedef\b[^;]*\w"):
+            names = re.findall(r"\w+", alias.text)
+            yield _Definition(names[1 if names[0] == "using" else -1], set(names), is_type=True)

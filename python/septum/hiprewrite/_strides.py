@@ -11,10 +11,13 @@ from typing import NamedTuple
 from septum.hiprewrite._purity import ASSIGNS, OF_THREAD, Purity
 from septum.hiprewrite._source import Source, Token
 
-_INDEX_TYPE = r"(?:(?:const|auto|int|long|unsigned|signed|(?:std\s*::\s*)?(?:size_t|ptrdiff_t|u?int(?:32|64)_t))\b\s*)+"
+_INDEX_ALIAS = r"(?:std\s*::\s*)?(?:size_t|ptrdiff_t|u?int(?:32|64)_t)"
+_INDEX_TYPE = rf"(?:(?:const|auto|int|long|unsigned|signed|uint|{_INDEX_ALIAS})\b\s*)+"
 _INDEX_CAST = re.compile(rf"static_cast\s*<\s*{_INDEX_TYPE}>|\(\s*{_INDEX_TYPE}\)|\b{_INDEX_TYPE}(?=[({{])")
-_DECLARATION = re.compile(r"\s*(?P<type>[\w\s:*<>]*[\s*>])?(?P<name>\w+)\s*(?:=(?!=)(?P<value>.*))?", re.DOTALL)
-_CHANGES_OR_POINTS = re.compile(rf"(?<![=!<>]){ASSIGNS}|(?:^|[^\w\s)\]&])\s*&")
+_DECLARATION = re.compile(
+    r"\s*(?P<type>[\w\s:*<>]*[\s*>])?(?P<name>\w+)\s*(?:(?:=(?!=)|(?=\{))(?P<value>.*))?", re.DOTALL
+)
+_CHANGES_OR_POINTS = re.compile(rf"(?<![=!<>]){ASSIGNS}|(?:^|[^\w\s\]&])\s*&")
 # Sums of products are compared by their values at a point where no two that a program might write agree.
 _SAMPLE = {"threadIdx": 1_000_003, "blockIdx": 7_368_787, "blockDim": 15_485_863, "gridDim": 32_452_843}
 _RANK = _SAMPLE["blockIdx"] * _SAMPLE["blockDim"] + _SAMPLE["threadIdx"]
@@ -65,12 +68,13 @@ def sweep_of(source: Source, purity: Purity, parameters: list[str], body: Token)
         or not in_limit.isdisjoint(variables.of_thread)
         or _CHANGES_OR_POINTS.search(limit)
         or not all(purity.is_same_in_any_thread(*span) for span in (loop.condition, loop.body))
-        or not all(purity.only_reads(name, *loop.body) for name in (*parameters, *variables.names))
     ):
         return None
+    held = [part for name in outer for part in _parts_used(name, source.code(body.end, end.start))]
+    if not all(purity.only_reads(name, *loop.body) for name in (*parameters, *variables.names, *held)):
+        return None
 
-    used = set(re.findall(r"\w+", source.code(body.end, end.start)))
-    types = ", ".join(f"decltype({name})" for name in outer if name in used)
+    types = ", ".join(f"::std::remove_reference_t<decltype(({part}))>" for part in held)
     place = source.before(token).end
     return (
         place,
@@ -80,6 +84,14 @@ def sweep_of(source: Source, purity: Purity, parameters: list[str], body: Token)
         f" for (auto {index} = septumSweep.first(); {index} < septumSweep.end(); ++{index})"
         f" {{ {source.excerpt(*loop.body)} }} return; }}{source.place(place).marker}",
     )
+
+
+def _parts_used(name: str, code: str) -> list[str]:
+    """The data members of a variable that this code names, or the variable itself if it is used in any other way."""
+    uses = re.findall(rf"(?<![\w.])(?<!->|::){re.escape(name)}\b((?:\.(?!template|operator)\w+)*)\s*([(<.]?)", code)
+    if all(members and not sequel for members, sequel in uses):
+        return sorted({name + members for members, _ in uses})
+    return [name]
 
 
 def _loop(source: Source, keyword: Token, end_of_kernel: Token) -> _Loop | None:
@@ -134,18 +146,28 @@ class _Variables:
                 return False
             name, value = found["name"], found["value"] or ""
             declared_type = (found["type"] or "").strip() or declared_type
-            if re.search(r"\b(?:return|goto|static|volatile|extern|using|typedef|__septum_\w+)\b", declared_type or ""):
+            if re.search(
+                r"\b(?:return|goto|do|try|static|volatile|extern|using|typedef|__septum_\w+)\b", declared_type or ""
+            ):
                 return False
             if not (declared_type or (may_assign and name in self.values)) or not self._is_pure(part, value):
                 return False
             self.names.append(name)
             if re.search(OF_THREAD, value) or not self.of_thread.isdisjoint(re.findall(r"\w+", value)):
                 self.of_thread.add(name)
-            if declared_type is None or re.fullmatch(_INDEX_TYPE, declared_type):
+            if declared_type is None or self._holds_an_index(declared_type):
                 self.values[name] = self.value_of(value)
             else:
                 self.values.pop(name, None)
         return True
+
+    def _holds_an_index(self, declared_type: str) -> bool:
+        if re.fullmatch(_INDEX_TYPE, declared_type):
+            return True
+        alias = re.escape(re.sub(r"\bconst\b", "", declared_type).strip())
+        declarations = rf"(?:using|typename|class|struct|enum)\s+{alias}\b[^;]*|typedef\b[^;]*\b{alias}(?=\s*;)"
+        of_index = re.compile(rf"using\s+{alias}\s*=\s*{_INDEX_TYPE}|typedef\s+{_INDEX_TYPE}{alias}")
+        return {bool(of_index.fullmatch(each.text)) for each in self._source.find_in_own_files(declarations)} == {True}
 
     def _is_pure(self, declarator: _Span, value: str) -> bool:
         if self.value_of(value) is not None:

@@ -12,9 +12,14 @@
 #include "HeterogeneousCore/HIPRuntime/src/cpu/ThreadState.h"
 
 namespace septum::internal {
+  template <class T>
+  inline constexpr bool holdsNoState = std::is_scalar_v<T> || std::is_const_v<T>;
+  template <class T>
+  inline constexpr bool holdsNoState<T* __restrict__> = true;
+
   /// Whether variables of these types change only where the rewrite can see it.
   template <class... Types>
-  inline constexpr bool holdNoState = ((std::is_scalar_v<Types> || std::is_const_v<Types>) && ...);
+  inline constexpr bool holdNoState = (holdsNoState<Types> && ...);
 
   template <class Index>
   class Sweep {
