@@ -32,6 +32,23 @@ namespace lockstep {
     EXPECT(values[place] == place - 15);
   }
 
+  /// Each step has another spelling.
+  __global__ void scanThroughCasts(int* failedLine) {
+    __shared__ int values[48];
+    int const place = threadIdx.x + 16;
+    values[threadIdx.x] = 0;
+    __syncthreads();
+    values[place] = 1;
+    __syncthreads();
+    *(int volatile*)&values[place] += *(int volatile*)(values + place - 1);
+    *((int volatile*)values + place) += *((int volatile*)&values[place - 2]);
+    (int volatile&)values[place] += (int volatile&)values[place - 4];
+    *static_cast<int volatile*>(values + place) += const_cast<int volatile&>(values[place - 8]);
+    auto* const deduced = (int volatile*)values;
+    deduced[place] += deduced[place - 16];
+    EXPECT(values[place] == place - 15);
+  }
+
   __global__ void reduceBetweenFences(int* failedLine) {
     __shared__ int values[48];
     values[threadIdx.x + 16] = 0;
@@ -52,6 +69,7 @@ using namespace lockstep;
 TEST_CASE("a warp reduces and scans through volatile shared memory") {
   CHECK(failedLineOf(reduce, 3, 64) == 0);
   CHECK(failedLineOf(scanPadded, 3, 32) == 0);
+  CHECK(failedLineOf(scanThroughCasts, 3, 32) == 0);
 }
 
 TEST_CASE("fences order the steps of a warp's lanes") { CHECK(failedLineOf(reduceBetweenFences, 3, 32) == 0); }

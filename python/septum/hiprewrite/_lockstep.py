@@ -12,6 +12,8 @@ from septum.hiprewrite._source import Source, Token
 _ASSIGNMENT = re.compile(r"\s*(?:[-+*/%&|^]|<<|>>)?=(?!=)")
 _BEFORE_EXPRESSION = frozenset(["return", "else", "do"])
 _NO_NAMES = frozenset(["const", "volatile", "__restrict", "__restrict__"])
+_NAMED_CASTS = frozenset(["static_cast", "const_cast", "reinterpret_cast"])
+_JOINS = (".", "->", "::")
 _POLL = "::septum::internal::pollMemory()"
 
 
@@ -36,6 +38,9 @@ def keep_lanes_in_step(source: Source) -> None:
         if access.text == "[":
             source.insert(access.end, f"({step}, ")
             source.insert(source.closer(access).start, ")")
+        elif end := _end_of_cast(source, access):
+            source.insert(access.start, f"({step}, ")
+            source.insert(end.end, ")")
         else:
             source.replace(access, f"({step}, {access.text})")
     for fence in fences:
@@ -64,13 +69,13 @@ def _qualifiers(source: Source) -> Iterator[Token]:
 
 
 def _accesses_through(source: Source, qualifier: Token) -> Iterator[Token]:
-    """The '[' of each subscript, and otherwise the variable's name."""
+    """The '[' of each subscript, and otherwise the variable's name or the first token of the cast."""
     token, is_indirect = source.after(qualifier), False
     while token.is_word or token.text in ("::", "*", "&", "<"):
         is_indirect |= token.text == "*"
         token = source.over_template(token)
     name = source.before(token)
-    if name.text == "*":
+    if name.text in ("*", "&"):
         yield from _accesses_through_cast(source, token)
     elif name.is_word and name != qualifier and name.text not in _NO_NAMES and token.text != "":
         first = _statement_start(source, qualifier)
@@ -92,19 +97,65 @@ def _accesses_through(source: Source, qualifier: Token) -> Iterator[Token]:
 
 
 def _accesses_through_cast(source: Source, end_of_type: Token) -> Iterator[Token]:
-    """For `((volatile T*)p)[i]` and `static_cast<volatile T*>(p)[i]`, and an `auto` that is set to such a cast."""
+    """For `((volatile T*)p)[i]`, `*(volatile T*)p`, `(volatile T&)x`, and an `auto` that is set to such a cast."""
     if end_of_type.text == ">" and (angle := source.angle_opener(end_of_type)):
-        first, following = source.before(angle), source.over(source.after(end_of_type))
+        cast = source.before(angle)
     elif end_of_type.text == ")":
-        first = source.opener(end_of_type)
-        outside = source.before(first)
-        following = source.over(outside) if outside.text == "(" else first
+        cast = source.opener(end_of_type)
     else:
         return
+    first, last = cast, _end_of_cast(source, cast)
+    if last is None:
+        return
+    while source.before(first).text == "(" and not _is_argument(source, first):
+        first = source.before(first)
+        last = source.closer(first)
+    previous, following = source.before(first), source.after(last)
     if following.text == "[":
         yield following
-    elif (sign := source.before(first)).text == "=" and _statement_start(source, sign).text == "auto":
-        yield from _accesses_to(source, source.before(sign), is_array=True)
+    elif previous.text == "*" or following.text == "->" or source.before(end_of_type).text == "&":
+        yield cast
+    elif previous.text == "=" and _is_deduced(source, previous):
+        yield from _accesses_to(source, source.before(previous), is_array=True)
+
+
+def _ends_operand(token: Token) -> bool:
+    return token.text in ("]", ">") or (token.is_word and token.text not in _BEFORE_EXPRESSION)
+
+
+def _is_argument(source: Source, first: Token) -> bool:
+    """Whether the parenthesis before this token is a call's or a statement's."""
+    return _ends_operand(source.before(source.before(first)))
+
+
+def _is_deduced(source: Source, equals: Token) -> bool:
+    return "auto" in (token.text for token in source.between(_statement_start(source, equals), equals))
+
+
+def _end_of_cast(source: Source, first: Token) -> Token | None:
+    """The last token of its operand. None if no cast starts here."""
+    if first.text in _NAMED_CASTS:
+        return source.closer(source.over_template(source.after(first)))
+    if first.text != "(" or _ends_operand(source.before(first)):
+        return None
+    token = source.over(first)
+    while token.text in ("&", "*", "::") or (token.text == "(" and source.before(source.closer(token)).text == "*"):
+        token = source.over(token)
+    if not (token.is_word or token.text == "(") or token.text in (
+        *_NO_NAMES,
+        "noexcept",
+        "override",
+        "final",
+        "mutable",
+    ):
+        return None  # the parentheses hold parameters
+    while True:
+        following = source.over(token)
+        if following.text == "<" and source.after(source.angle_closer(following) or following).text == "(":
+            following = source.over_template(following)
+        if token.text not in _JOINS and following.text not in (*_JOINS, "(", "["):
+            return source.before(following)
+        token = following
 
 
 def _accesses_to(source: Source, name: Token, is_array: bool) -> Iterator[Token]:
@@ -122,7 +173,7 @@ def _accesses_to(source: Source, name: Token, is_array: bool) -> Iterator[Token]
                 yield use
         elif following.text == "->" or _is_dereferenced(source, use):
             yield use
-        elif previous.text == "=" and _statement_start(source, previous).text == "auto":
+        elif previous.text == "=" and _is_deduced(source, previous):
             yield from _accesses_to(source, source.before(previous), is_array=True)
 
 
@@ -168,9 +219,10 @@ def _statement_end(source: Source, token: Token) -> Token:
 
 def _time_of(source: Source, access: Token) -> int:
     """A store comes after all that its statement reads."""
-    token = source.after(access) if access.text != "[" else access
-    if source.before(access).text == "(" and source.before(source.before(access)).text == "*":
-        token = source.over(source.before(access))
+    token = source.after(_end_of_cast(source, access) or access) if access.text != "[" else access
+    while access.text != "[" and source.before(access).text == "(" and not _is_argument(source, access):
+        access = source.before(access)
+        token = source.over(access)
     while token.text in ("[", ".", "->"):
         token = source.over(token) if token.text == "[" else source.after(source.after(token))
     is_store = _ASSIGNMENT.match(source.code(token.start, token.start + 4))
