@@ -49,6 +49,38 @@ namespace lockstep {
     EXPECT(values[place] == place - 15);
   }
 
+  template <class Pointer>
+  __device__ void addAt(Pointer own, Pointer other) {
+    *own += *other;
+  }
+
+  template <class Number>
+  __device__ void addTo(Number& own, Number& other) {
+    own += other;
+  }
+
+  struct Row {
+    __device__ int volatile* start() const { return cells; }
+    __device__ int volatile& cell(int index) const { return cells[index]; }
+    int volatile* cells;
+  };
+
+  /// Where the lanes read and write, nothing says `volatile`.
+  __global__ void scanThroughCalls(int* failedLine) {
+    __shared__ int values[48];
+    Row const row{values};
+    int const place = threadIdx.x + 16;
+    row.cell(threadIdx.x) = 0;
+    row.cell(place) = 1;
+    addAt(row.cells + place, &row.cells[place - 1]);
+    addTo(row.cells[place], row.cells[place - 2]);
+    row.start()[place] += *(place - 4 + row.start());
+    row.cell(place) += row.cell(place - 8);
+    auto const* const other = row.start() + threadIdx.x;
+    (row.cells + 16)[threadIdx.x] += 1 * *other;
+    EXPECT(values[place] == place - 15);
+  }
+
   __global__ void reduceBetweenFences(int* failedLine) {
     __shared__ int values[48];
     values[threadIdx.x + 16] = 0;
@@ -70,6 +102,7 @@ TEST_CASE("a warp reduces and scans through volatile shared memory") {
   CHECK(failedLineOf(reduce, 3, 64) == 0);
   CHECK(failedLineOf(scanPadded, 3, 32) == 0);
   CHECK(failedLineOf(scanThroughCasts, 3, 32) == 0);
+  CHECK(failedLineOf(scanThroughCalls, 3, 32) == 0);
 }
 
 TEST_CASE("fences order the steps of a warp's lanes") { CHECK(failedLineOf(reduceBetweenFences, 3, 32) == 0); }

@@ -106,6 +106,12 @@ class Source:
             yield first
             first = self.after(first)
 
+    def outermost(self, first: Token, last: Token) -> Iterator[Token]:
+        """Like `between`, but a bracket appears as its opener."""
+        while first.text and first.start <= last.start:
+            yield first
+            first = self.over(first)
+
     def closer(self, opener: Token) -> Token:
         depth = 0
         for match in _BRACKET.finditer(self._masked, opener.start):

@@ -1,0 +1,272 @@
+"""Finds the accesses to volatile memory by following pointers from where they are declared or cast.
+
+It goes by names, and may find too many. That costs time, and changes no result.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from septum.hiprewrite._parameters import parameters
+from septum.hiprewrite._source import Source, Token
+
+BEFORE_EXPRESSION = frozenset(["return", "else", "do"])
+_NO_NAMES = frozenset(["const", "volatile", "__restrict", "__restrict__", "operator"])
+_AFTER_PARAMETERS = _NO_NAMES | {"noexcept", "override", "final", "mutable", "requires"}
+_NAMED_CASTS = frozenset(["static_cast", "const_cast", "reinterpret_cast"])
+_JOINS = (".", "->", "::")
+
+
+class Access(NamedTuple):
+    """The brackets of a subscript; or else the ends of a variable, or of a pointer that is dereferenced."""
+
+    first: Token
+    last: Token
+
+
+def volatile_accesses(source: Source) -> list[Access]:
+    finder = _Finder(source)
+    return list(dict.fromkeys(access for each in _qualifiers(source) for access in finder.through(each)))
+
+
+def _is_argument(source: Source, first: Token) -> bool:
+    """Whether the parenthesis before this token is a call's or a statement's."""
+    return _ends_operand(source.before(source.before(first)))
+
+
+def end_of_statement(source: Source, token: Token) -> Token:
+    while token.text not in ("", ";", ")", "]", "}"):
+        token = source.over(token)
+    return token
+
+
+def _qualifiers(source: Source) -> Iterator[Token]:
+    """Each `volatile`, and each use of an alias that has it."""
+    for qualifier in source.find_in_own_files(r"volatile(?<!\wvolatile)\b"):
+        first = _statement_start(source, qualifier)
+        if first.text not in ("using", "typedef"):
+            yield qualifier
+            continue
+        end = end_of_statement(source, qualifier)
+        alias = source.after(first) if first.text == "using" else source.before(end)
+        if alias.is_word:
+            yield from (use for use in _uses(source, alias) if use.start > end.start)
+
+
+class _Finder:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._followed: set[Token] = set()
+
+    def through(self, qualifier: Token) -> Iterator[Access]:
+        source = self._source
+        token, is_indirect = source.after(qualifier), False
+        while token.is_word or token.text in ("::", "*", "&", "<") or _closes_view(source, token):
+            is_indirect |= token.text in ("*", ">")
+            token = source.over_template(token)
+        name = source.before(token)
+        if name.text in ("*", "&"):
+            yield from self._through_cast(token)
+        elif not name.is_word or name == qualifier or name.text in _NO_NAMES:
+            return
+        elif token.text == "(":
+            if is_indirect or qualifier.text != "volatile" or source.before(name).text == "&":
+                yield from self._through_result(name)
+                yield from self._through_variable(name, is_array=True)  # if the parentheses hold its value
+        else:
+            yield from self._through_declarators(qualifier, name, is_indirect)
+
+    def _through_declarators(self, qualifier: Token, name: Token, is_indirect: bool) -> Iterator[Access]:
+        source, token = self._source, self._source.after(name)
+        is_shared = "__septum_shared__" in source.code(_statement_start(source, qualifier).start, name.start)
+        is_reference = source.before(name).text == "&"
+        while token.text in ("[", "=", ";", ",", ")", "{"):
+            is_array = is_indirect or token.text == "[" or qualifier.text != "volatile"
+            if is_array or is_shared or is_reference:
+                yield from self._through_variable(name, is_array)
+            while token.text not in ("", ",", ";", ")", "}"):
+                token = source.over_template(token)
+            # A further declarator, as opposed to a parameter, starts with its name or its '*'.
+            name = source.after(token)
+            if is_indirect := name.text == "*":
+                name = source.after(name)
+            if token.text != "," or not name.is_word or name.text in _NO_NAMES:
+                break
+            token = source.after(name)
+
+    def _through_cast(self, end_of_type: Token) -> Iterator[Access]:
+        source = self._source
+        if end_of_type.text == ">" and (angle := source.angle_opener(end_of_type)):
+            first = source.before(angle)
+        elif end_of_type.text == ")":
+            first = source.opener(end_of_type)
+        else:
+            return
+        if last := _end_of_cast(source, first):
+            is_reference = source.before(end_of_type).text == "&"
+            yield from [Access(first, last)] if is_reference else self._through_pointer(first, last)
+
+    def _through_result(self, function: Token) -> Iterator[Access]:
+        source = self._source
+        for use in source.find_in_own_files(rf"\b{re.escape(function.text)}\b"):
+            if use != function and (opener := _opener_after(source, use)) and not _declares(source, use):
+                call = Access(_start_of_path(source, use), source.closer(opener))
+                if source.before(function).text != "&":
+                    yield from self._through_pointer(*call)
+                elif source.before(call.first).text != "&" and source.after(call.last).text not in ("{", "const"):
+                    yield call
+
+    def _through_variable(self, name: Token, is_array: bool) -> Iterator[Access]:
+        source = self._source
+        if name in self._followed or not name.is_word:
+            return
+        self._followed.add(name)
+        for use in _uses(source, name):
+            previous = source.before(use)
+            if _declares(source, use) or source.after(use).text in ("(", "{"):  # or it initializes a member
+                continue
+            if is_array or source.after(use).text == "[":
+                yield from self._through_pointer(_start_of_path(source, use), use)
+            elif previous.text not in (*_JOINS, "&"):
+                yield Access(use, use)
+
+    def _through_pointer(self, first: Token, last: Token) -> Iterator[Access]:
+        """Follows the value of the expression between these tokens."""
+        source = self._source
+        previous, following = source.before(first), source.after(last)
+        if following.text == "[":
+            if source.after(following).text != "]":
+                yield Access(following, source.closer(following))
+            if previous.text == "&" and source.before(previous).text in ("=", "(", ","):
+                yield from self._through_receiver(previous)
+            elif previous.text == "=" and source.before(name := source.before(previous)).text == "&":
+                yield from self._through_variable(name, is_array=False)
+            elif previous.text in ("(", ",") and source.over(following).text in (",", ")"):
+                for name in _parameters_given(source, first):
+                    if source.before(name).text == "&":
+                        yield from self._through_variable(name, is_array=False)
+        elif following.text == "->" or _dereferences(source, previous):
+            yield Access(first, last)
+        elif previous.text != ")":  # a cast
+            yield from self._through_receiver(first)
+
+    def _through_receiver(self, first: Token) -> Iterator[Access]:
+        """Follows a pointer into the parentheses, variable or parameter that its expression goes to."""
+        source = self._source
+        outline = list(source.outermost(_statement_start(source, first), first))
+        opener = source.before(outline[0])
+        texts = [token.text for token in outline]
+        if "=" in texts and "auto" in texts:
+            equals = [token for token in outline if token.text == "="][-1]
+            yield from self._through_variable(source.before(equals), is_array=True)
+        elif opener.text == "(" and not _is_argument(source, outline[0]):
+            yield from self._through_pointer(opener, source.closer(opener))
+        else:
+            for name in _parameters_given(source, first):
+                yield from self._through_variable(name, is_array=True)
+
+
+def _parameters_given(source: Source, argument: Token) -> Iterator[Token]:
+    """Its parameter in each definition of the function or lambda that is called."""
+    first = _statement_start(source, argument)
+    if (call := source.before(first)).text != "(":
+        return
+    index = sum(token.text == "," for token in source.outermost(first, argument))
+    callee = source.before(call)
+    if callee.text == ">" and (angle := source.angle_opener(callee)):
+        callee = source.before(angle)
+    if not callee.is_word or callee.text in ("if", "for", "while", "switch", "catch", "constexpr"):
+        return
+    for head in source.find_in_own_files(rf"\b{re.escape(callee.text)}\s*(?:=\s*\[[^\]]*\]\s*)?\("):
+        opener = Token("(", head.end - 1, head.end)
+        following = source.over(opener)
+        is_declared = "=" in head.text or source.before(head).text in ("*", "&", ">") or _declares(source, head)
+        if is_declared and following.text in ("{", "->", *_AFTER_PARAMETERS):
+            yield from (each.name for each in parameters(source, opener, source.closer(opener))[index : index + 1])
+
+
+def _opener_after(source: Source, name: Token) -> Token | None:
+    token = source.after(name)
+    token = source.over_template(token) if token.text == "<" else token
+    return token if token.text == "(" else None
+
+
+def _start_of_path(source: Source, name: Token) -> Token:
+    """The `a` of `a.b[i]->name`."""
+    while (join := source.before(name)).text in _JOINS:
+        name = source.before(join)
+        while name.text in (")", "]") and _ends_operand(source.back_over(name)):
+            name = source.back_over(name)
+        if name.text == ">" and (angle := source.angle_opener(name)):
+            name = source.before(angle)
+        if name.text == ")":
+            return source.opener(name)
+        if not name.is_word or name.text in BEFORE_EXPRESSION:
+            return join
+    return name
+
+
+def _closes_view(source: Source, token: Token) -> bool:
+    """As in `span<volatile int> name`."""
+    return token.text == ">" and source.after(token).is_word and source.before(token).text not in ("*", "&")
+
+
+def _declares(source: Source, use: Token) -> bool:
+    previous = source.before(use)
+    return previous.is_word and previous.text not in BEFORE_EXPRESSION
+
+
+def _ends_operand(token: Token) -> bool:
+    return token.text in ("]", ">") or (token.is_word and token.text not in BEFORE_EXPRESSION)
+
+
+def _dereferences(source: Source, sign: Token) -> bool:
+    """As opposed to being part of a type."""
+    first = sign
+    while (outside := source.before(first)).text == "*" and outside.end == first.start:
+        first = outside
+    is_comparison = outside.text == ">" and source.angle_opener(outside) is None
+    return sign.text == "*" and (is_comparison or not _ends_operand(outside))
+
+
+def _end_of_cast(source: Source, first: Token) -> Token | None:
+    """The last token of its operand. None if no cast starts here."""
+    if first.text in _NAMED_CASTS:
+        return source.closer(source.over_template(source.after(first)))
+    if first.text != "(" or _ends_operand(source.before(first)):
+        return None
+    token = source.over(first)
+    while token.text in ("&", "*", "::") or (token.text == "(" and source.before(source.closer(token)).text == "*"):
+        token = source.over(token)
+    if not (token.is_word or token.text == "(") or token.text in _AFTER_PARAMETERS:
+        return None
+    while True:
+        following = _opener_after(source, token) if token.is_word else None
+        following = following or source.over(token)
+        if token.text not in _JOINS and following.text not in (*_JOINS, "(", "["):
+            return source.before(following)
+        token = following
+
+
+def _uses(source: Source, name: Token) -> Iterator[Token]:
+    """From its declaration to the end of its scope. A member's, or a global's, is the rest of the file."""
+    token = name
+    while token.text not in ("", ")", "}"):
+        token = source.over(token)
+    is_parameter = token.text == ")"  # or a loop's variable
+    if is_parameter:
+        while token.text not in ("", "{", ";"):
+            token = source.over(token) if token.text != ")" else source.after(token)
+        token = source.closer(token) if token.text == "{" else token
+    is_member = not is_parameter and token.text == "}" and source.after(token).text == ";"
+    for use in source.find_in_own_files(rf"{re.escape(name.text)}(?<!\w{re.escape(name.text)})\b"):
+        if name.start < use.start < token.start:
+            yield use
+        elif is_member and use.start > token.start and source.before(use).text in (".", "->"):
+            yield use
+
+
+def _statement_start(source: Source, token: Token) -> Token:
+    while (previous := source.before(token)).text not in ("", ";", "{", "}", "(", "["):
+        token = source.opener(previous) if previous.text in (")", "]") else previous
+    return token
