@@ -56,6 +56,12 @@ namespace passes {
     apply<<<1, 1>>>(out, [] __device__() -> int { return constantSide; });
   }
 
+  __global__ void noteFeatures([[maybe_unused]] int* out) {
+#if __HIP_ARCH_HAS_DOUBLES__ && __HIP_ARCH_HAS_WARP_SHUFFLE__ && __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__
+    *out = 1;
+#endif
+  }
+
   __global__ void notePlatform(int* out) {
 #ifdef __HIP_PLATFORM_AMD__
     ++*out;
@@ -88,6 +94,12 @@ TEST_CASE("a counter that is atomic only on the device loses nothing") {
   Buffer<Counter> const counter(1);
   count<<<4096, 256>>>(counter);
   CHECK(counter.read()[0].count == 4096 * 256);
+}
+
+TEST_CASE("a kernel sees the features of its device") {
+  Buffer<int> const out(1);
+  noteFeatures<<<1, 1>>>(out);
+  CHECK(out.read()[0] == 1);
 }
 
 TEST_CASE("a kernel sees exactly one platform") {

@@ -1,7 +1,7 @@
 """Turns preprocessed HIP into plain C++ for the CPU back end, leaving every token on its line."""
 
-from septum.hiprewrite._passes import MACRO, may_differ, merge_passes
+from septum.hiprewrite._passes import DEVICE_PASS, may_differ, merge_passes
 from septum.hiprewrite._rewrite import rewrite
 from septum.hiprewrite._source import RewriteError
 
-__all__ = ["MACRO", "RewriteError", "may_differ", "merge_passes", "rewrite"]
+__all__ = ["DEVICE_PASS", "RewriteError", "may_differ", "merge_passes", "rewrite"]

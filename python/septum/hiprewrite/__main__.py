@@ -6,7 +6,7 @@ The command that made IN, less its output file, is run again for the device's pa
 import subprocess
 import sys
 
-from septum.hiprewrite import MACRO, RewriteError, may_differ, merge_passes, rewrite
+from septum.hiprewrite import DEVICE_PASS, RewriteError, may_differ, merge_passes, rewrite
 
 # It maps bytes to characters one to one, so text in any encoding passes through unchanged.
 _ENCODING = "latin-1"
@@ -24,8 +24,8 @@ def main(arguments: list[str]) -> int:
     try:
         with open(expanded, encoding=_ENCODING, newline="") as source:
             text = source.read()
-        if preprocessor and (any(MACRO in word for word in preprocessor) or may_differ(text)):
-            device = subprocess.run([*preprocessor, f"-D{MACRO}=1"], stdout=subprocess.PIPE, check=True).stdout
+        if preprocessor and may_differ(text, preprocessor):
+            device = subprocess.run([*preprocessor, *DEVICE_PASS], stdout=subprocess.PIPE, check=True).stdout
             text = merge_passes(text, device.decode(_ENCODING))
         result = rewrite(text, _show)
         with open(rewritten, "w", encoding=_ENCODING, newline="") as output:

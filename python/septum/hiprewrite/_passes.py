@@ -6,23 +6,33 @@ device's pass instead. Its users then differ, and are treated likewise.
 """
 
 import difflib
+import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from septum.hiprewrite._declarations import Declaration, declarations, inner_functions, spelling_key
 from septum.hiprewrite._source import RewriteError, Source, Token
 
-MACRO = "__HIP_DEVICE_COMPILE__"
+_MACRO = "__HIP_DEVICE_COMPILE__"
+_FEATURE = "__HIP_ARCH_HAS_"
+_FEATURES = """GLOBAL_INT32_ATOMICS GLOBAL_FLOAT_ATOMIC_EXCH SHARED_INT32_ATOMICS SHARED_FLOAT_ATOMIC_EXCH
+    FLOAT_ATOMIC_ADD GLOBAL_INT64_ATOMICS SHARED_INT64_ATOMICS DOUBLES WARP_VOTE WARP_BALLOT WARP_SHUFFLE
+    THREAD_FENCE_SYSTEM 3DGRID"""
+DEVICE_PASS = [f"-D{_MACRO}=1", *(f"-D{_FEATURE}{name}__=1" for name in _FEATURES.split())]
+_ASKS = re.compile(f"{_MACRO}|{_FEATURE}".encode())
 _ON_DEVICE = "_septumDevice"
 
 _Pair = tuple[Declaration | None, Declaration | None]  # the host's, and the device's
 
 
-def may_differ(host: str) -> bool:
-    """Whether any file behind this preprocessed text names the macro."""
+def may_differ(host: str, command: Sequence[str] = ()) -> bool:
+    """Whether the command that made this text, or any file behind it, names a macro of the device's pass."""
     paths = (Path(name.encode("latin-1").decode(errors="surrogateescape")) for name in Source(host).files())
-    return any(MACRO.encode() in path.read_bytes() for path in paths if path.is_file())
+    texts = chain(map(os.fsencode, command), (path.read_bytes() for path in paths if path.is_file()))
+    return any(map(_ASKS.search, texts))
 
 
 def merge_passes(host: str, device: str) -> str:
@@ -160,8 +170,8 @@ class _Merger:
     def _refuse(self, declaration: Declaration) -> None:
         self.refusal = self.refusal or declaration.source.error(
             declaration.first,
-            f"'{declaration.name.removesuffix(_ON_DEVICE)}' is declared differently under {MACRO}. On the cpu back end "
-            "only the bodies of functions, inline functions, constants and type aliases may differ",
+            f"'{declaration.name.removesuffix(_ON_DEVICE)}' is declared differently under {_MACRO}. On the cpu back "
+            "end only the bodies of functions, inline functions, constants and type aliases may differ",
         )
 
     def _device_text(self, start: int, end: int, resumed_at: int) -> str:
