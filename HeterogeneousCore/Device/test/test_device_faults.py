@@ -1,7 +1,10 @@
+import os
+
 import pytest
 from device_jobs import CHECKED, PLAIN, SEVERAL, Chain, statistics
 
 MIB = 2**20
+survives_faults = pytest.mark.skipif(os.environ.get("SEPTUM_BACKEND") == "rocm", reason="AMD's runtime aborts instead")
 
 
 @pytest.mark.parametrize("batch", [None, 3])
@@ -75,15 +78,18 @@ def faulty(batch, is_consumed=True):
     return chain.show("after") if is_consumed else chain
 
 
+@survives_faults
 @pytest.mark.parametrize(("batch", "is_consumed"), [(None, True), (4, True), (4, False)])
 def test_a_kernel_fault_wakes_all_waiters_and_one_error_lists_the_modules_in_flight(cmsrun, batch, is_consumed):
     result = cmsrun(faulty(batch, is_consumed).config(), env=CHECKED, expect=8001)
     [report] = [line for line in result.stderr.splitlines() if "Device 0 has failed with hipError" in line]
     assert "'before', 'culprit'" in report.partition("Modules with work in flight: ")[2]
+    assert "DeviceFault" in result.stderr
     assert "synchronous=cms.untracked.bool(True)" in result.stderr
     assert result.stdout == ""
 
 
+@survives_faults
 @pytest.mark.parametrize("env", [PLAIN, CHECKED])
 def test_the_synchronous_mode_names_the_module_that_faults(cmsrun, env):
     chain = faulty(4).also("process.ROCmService.synchronous = cms.untracked.bool(True)")
