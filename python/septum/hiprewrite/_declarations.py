@@ -127,12 +127,17 @@ def inner_functions(source: Source, start: int, end: int) -> Iterator[Token]:
     """The braces that open the outermost lambdas and functions of local classes."""
     while brace := next(source.find(r"\{", start, end), None):
         start = brace.end
-        if opens_function(source, brace):
+        if _opens_function(source, brace):
             yield brace
             start = source.closer(brace).end
 
 
-def opens_function(source: Source, brace: Token) -> bool:
+def body_around(source: Source, token: Token) -> Token | None:
+    """The brace that opens the innermost function or lambda that holds it."""
+    return next((brace for brace in source.braces_around(token) if _opens_function(source, brace)), None)
+
+
+def _opens_function(source: Source, brace: Token) -> bool:
     following, token = brace, source.before(brace)
     while token.is_word or token.text in ("::", "->", "*", "&", ">"):
         following = (source.angle_opener(token) if token.text == ">" else None) or token

@@ -4,8 +4,9 @@
 """
 
 import re
+from bisect import bisect_left
 
-from septum.hiprewrite._declarations import opens_function
+from septum.hiprewrite._declarations import body_around
 from septum.hiprewrite._source import Source, Token
 from septum.hiprewrite._volatile import BEFORE_EXPRESSION, Access, end_of_statement, volatile_accesses
 
@@ -20,12 +21,13 @@ def keep_lanes_in_step(source: Source) -> None:
         return
     steps = [*(access.first for access in accesses), *fences]
     steps += _mark_calls(source, steps)
+    positions = sorted(step.start for step in steps)
     conditions = []
     for keyword in source.find_in_own_files(r"\b(?:for|while)(?=\s*\()"):
         opener = source.after(keyword)
         if keyword.text == "while":
             conditions.append(range(opener.end, source.closer(opener).start))
-        _mark_iterations(source, keyword, steps)
+        _mark_iterations(source, keyword, positions)
     for access in accesses:
         is_awaited = any(access.first.start in condition for condition in conditions)
         step = _POLL if is_awaited else _step(source, _time_of(source, access))
@@ -67,7 +69,7 @@ def _mark_calls(source: Source, steps: list[Token]) -> list[Token]:
         if name is None or name in functions:
             continue
         functions.add(name)
-        for use in source.find_in_own_files(rf"\b{re.escape(name.text)}\b"):
+        for use in source.mentions(name.text):
             opener = source.after(use)
             opener = source.over_template(opener) if opener.text == "<" else opener
             previous = source.before(use)
@@ -82,8 +84,9 @@ def _mark_calls(source: Source, steps: list[Token]) -> list[Token]:
 
 def _function_around(source: Source, token: Token) -> Token | None:
     """Its name, unless it is a lambda, a constructor or an operator."""
-    while token.text and not (token.text == "{" and opens_function(source, token)):
-        token = source.back_over(token)
+    if (body := body_around(source, token)) is None:
+        return None
+    token = body
     while token.text not in ("", ")", "]"):
         token = source.before(token)
     name = source.back_over(token)
@@ -92,7 +95,7 @@ def _function_around(source: Source, token: Token) -> Token | None:
     return name if name.is_word and has_result and result.text != "operator" else None
 
 
-def _mark_iterations(source: Source, keyword: Token, steps: list[Token]) -> None:
+def _mark_iterations(source: Source, keyword: Token, steps: list[int]) -> None:
     """Lanes that have nothing to do in one iteration must not run ahead into the next."""
     opener = source.after(keyword)
     closer = source.closer(opener)
@@ -101,7 +104,7 @@ def _mark_iterations(source: Source, keyword: Token, steps: list[Token]) -> None
         start, end = source.opener(previous).start, previous.start
     else:
         start, end = closer.end, source.statement_end(source.after(closer)).start
-    if not any(start <= step.start < end for step in steps):
+    if bisect_left(steps, start) == bisect_left(steps, end):
         return
     step = _step(source, end + 1)
     first = source.after(opener)

@@ -11,7 +11,7 @@ TAKES_PARENTHESES = frozenset(
 _MAX_DEPTH = 100
 _QUALIFIERS = frozenset(["const", "volatile", "__restrict", "__restrict__", "register"])
 _ELABORATIONS = frozenset(["struct", "class", "union", "enum", "typename"])
-_BUILTIN_TYPES = frozenset(
+BUILTIN_TYPES = frozenset(
     ["auto", "void", "bool", "float", "double", "int", "long", "short", "signed", "unsigned", "__int128"]
 ) | {"char", "char8_t", "char16_t", "char32_t", "wchar_t"}
 
@@ -77,7 +77,7 @@ def _parameter(source: Source, tokens: list[Token], of_template: bool, depth: in
     no_type = _QUALIFIERS if of_template else _QUALIFIERS | _ELABORATIONS
     is_name = (
         last.is_word
-        and last.text not in _QUALIFIERS | _ELABORATIONS | _BUILTIN_TYPES
+        and last.text not in _QUALIFIERS | _ELABORATIONS | BUILTIN_TYPES
         and (depth > 0 or any(token.text not in no_type for token in earlier))
         and not (earlier and earlier[-1].text == "::")
     )

@@ -2,6 +2,7 @@
 
 import bisect
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -89,6 +90,10 @@ class Source:
         for start, end in self._own_spans:
             yield from self.find(pattern, start, end)
 
+    def mentions(self, word: str) -> Iterator[Token]:
+        """Outside system headers."""
+        return (Token(word, start, start + len(word)) for start in self._own_words.get(word, ()))
+
     def after(self, token: Token) -> Token:
         match = _FORWARD.match(self._masked, token.end)
         assert match
@@ -153,6 +158,12 @@ class Source:
             if not open_ifs or self.after(token).text != "else":
                 return token
             token, open_ifs = self.after(self.after(token)), open_ifs - 1
+
+    def braces_around(self, token: Token) -> Iterator[Token]:
+        """Their openers, the innermost first."""
+        positions, innermost = self._braces
+        while (index := bisect.bisect_left(positions, token.start)) and (start := innermost[index - 1]) is not None:
+            yield (token := Token("{", start, start + 1))
 
     def in_one_scope(self, earlier: Token, later: Token) -> bool:
         depth = 0
@@ -259,6 +270,29 @@ class Source:
             line, file, flags = found.groups()
             markers.append((found.end(), Place(file, int(line), is_system.setdefault(file, "3" in flags))))
         return markers
+
+    @cached_property
+    def _braces(self) -> tuple[list[int], list[int | None]]:
+        """Where each brace is, and which one is open after it."""
+        positions: list[int] = []
+        innermost: list[int | None] = []
+        still_open: list[int] = []
+        for brace in re.finditer("[{}]", self._masked):
+            if brace.group() == "{":
+                still_open.append(brace.start())
+            elif still_open:
+                still_open.pop()
+            positions.append(brace.start())
+            innermost.append(still_open[-1] if still_open else None)
+        return positions, innermost
+
+    @cached_property
+    def _own_words(self) -> dict[str, list[int]]:
+        words = defaultdict(list)
+        for start, end in self._own_spans:
+            for word in _WORD.finditer(self._masked, start, end):
+                words[word.group()].append(word.start())
+        return words
 
     @cached_property
     def _own_spans(self) -> list[tuple[int, int]]:

@@ -3,11 +3,11 @@
 It goes by names, and may find too many. That costs time, and changes no result.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from septum.hiprewrite._parameters import parameters
+from septum.hiprewrite._declarations import body_around
+from septum.hiprewrite._parameters import BUILTIN_TYPES, parameters
 from septum.hiprewrite._source import Source, Token
 
 BEFORE_EXPRESSION = frozenset(["return", "else", "do"])
@@ -67,7 +67,7 @@ class _Finder:
         name = source.before(token)
         if name.text in ("*", "&"):
             yield from self._through_cast(token)
-        elif not name.is_word or name == qualifier or name.text in _NO_NAMES:
+        elif not name.is_word or name == qualifier or name.text in _AFTER_PARAMETERS:
             return
         elif token.text == "(":
             if is_indirect or qualifier.text != "volatile" or source.before(name).text == "&":
@@ -108,12 +108,12 @@ class _Finder:
 
     def _through_result(self, function: Token) -> Iterator[Access]:
         source = self._source
-        for use in source.find_in_own_files(rf"\b{re.escape(function.text)}\b"):
+        for use in source.mentions(function.text):
             if use != function and (opener := _opener_after(source, use)) and not _declares(source, use):
                 call = Access(_start_of_path(source, use), source.closer(opener))
                 if source.before(function).text != "&":
                     yield from self._through_pointer(*call)
-                elif source.before(call.first).text != "&" and source.after(call.last).text not in ("{", "const"):
+                elif source.before(call.first).text != "&" and body_around(source, use):
                     yield call
 
     def _through_variable(self, name: Token, is_array: bool) -> Iterator[Access]:
@@ -127,7 +127,7 @@ class _Finder:
                 continue
             if is_array or source.after(use).text == "[":
                 yield from self._through_pointer(_start_of_path(source, use), use)
-            elif previous.text not in (*_JOINS, "&"):
+            elif previous.text not in (*_JOINS, "&") and not _is_captured(source, use):
                 yield Access(use, use)
 
     def _through_pointer(self, first: Token, last: Token) -> Iterator[Access]:
@@ -177,11 +177,13 @@ def _parameters_given(source: Source, argument: Token) -> Iterator[Token]:
         callee = source.before(angle)
     if not callee.is_word or callee.text in ("if", "for", "while", "switch", "catch", "constexpr"):
         return
-    for head in source.find_in_own_files(rf"\b{re.escape(callee.text)}\s*(?:=\s*\[[^\]]*\]\s*)?\("):
-        opener = Token("(", head.end - 1, head.end)
-        following = source.over(opener)
-        is_declared = "=" in head.text or source.before(head).text in ("*", "&", ">") or _declares(source, head)
-        if is_declared and following.text in ("{", "->", *_AFTER_PARAMETERS):
+    for name in source.mentions(callee.text):
+        opener = source.after(name)
+        if opener.text == "=" and source.after(opener).text == "[":
+            opener = source.over(source.after(opener))
+        elif source.before(name).text not in ("*", "&", ">") and not _declares(source, name):
+            continue
+        if opener.text == "(" and source.over(opener).text in ("{", "->", *_AFTER_PARAMETERS):
             yield from (each.name for each in parameters(source, opener, source.closer(opener))[index : index + 1])
 
 
@@ -213,7 +215,19 @@ def _closes_view(source: Source, token: Token) -> bool:
 
 def _declares(source: Source, use: Token) -> bool:
     previous = source.before(use)
+    if previous.text in ("*", ">"):
+        # Only the types could tell `T* x` from `a * x`, but people space them differently.
+        outside = source.before(previous)
+        is_lopsided = (outside.end == previous.start) != (previous.end == use.start)
+        is_type = outside.text in BUILTIN_TYPES or (is_lopsided and _ends_operand(outside))
+        return is_type and source.after(use).text in ("=", ",", ")", ";")
     return previous.is_word and previous.text not in BEFORE_EXPRESSION
+
+
+def _is_captured(source: Source, use: Token) -> bool:
+    """Or is the name of an operand of assembly."""
+    opener = source.before(_statement_start(source, use))
+    return opener.text == "[" and not _ends_operand(source.before(opener)) and source.before(opener).text != ")"
 
 
 def _ends_operand(token: Token) -> bool:
@@ -259,7 +273,7 @@ def _uses(source: Source, name: Token) -> Iterator[Token]:
             token = source.over(token) if token.text != ")" else source.after(token)
         token = source.closer(token) if token.text == "{" else token
     is_member = not is_parameter and token.text == "}" and source.after(token).text == ";"
-    for use in source.find_in_own_files(rf"{re.escape(name.text)}(?<!\w{re.escape(name.text)})\b"):
+    for use in source.mentions(name.text):
         if name.start < use.start < token.start:
             yield use
         elif is_member and use.start > token.start and source.before(use).text in (".", "->"):
