@@ -40,23 +40,24 @@ namespace lockstep {
     __syncthreads();
     values[place] = 1;
     __syncthreads();
-    *(int volatile*)&values[place] += *(int volatile*)(values + place - 1);
-    *((int volatile*)values + place) += *((int volatile*)&values[place - 2]);
-    (int volatile&)values[place] += (int volatile&)values[place - 4];
-    *static_cast<int volatile*>(values + place) += const_cast<int volatile&>(values[place - 8]);
+    *(int volatile*)&values[place] = *(int volatile*)&values[place] + *(int volatile*)(values + place - 1);
+    *((int volatile*)values + place) = *((int volatile*)values + place) + *((int volatile*)&values[place - 2]);
+    (int volatile&)values[place] = (int volatile&)values[place] + (int volatile&)values[place - 4];
+    *static_cast<int volatile*>(values + place) =
+        *static_cast<int volatile*>(values + place) + const_cast<int volatile&>(values[place - 8]);
     auto* const deduced = (int volatile*)values;
-    deduced[place] += deduced[place - 16];
+    deduced[place] = deduced[place] + deduced[place - 16];
     EXPECT(values[place] == place - 15);
   }
 
   template <class Pointer>
   __device__ void addAt(Pointer own, Pointer other) {
-    *own += *other;
+    *own = *own + *other;
   }
 
   template <class Number>
   __device__ void addTo(Number& own, Number& other) {
-    own += other;
+    own = own + other;
   }
 
   struct Row {
@@ -74,10 +75,10 @@ namespace lockstep {
     row.cell(place) = 1;
     addAt(row.cells + place, &row.cells[place - 1]);
     addTo(row.cells[place], row.cells[place - 2]);
-    row.start()[place] += *(place - 4 + row.start());
-    row.cell(place) += row.cell(place - 8);
+    row.start()[place] = row.start()[place] + *(place - 4 + row.start());
+    row.cell(place) = row.cell(place) + row.cell(place - 8);
     auto const* const other = row.start() + threadIdx.x;
-    (row.cells + 16)[threadIdx.x] += 1 * *other;
+    (row.cells + 16)[threadIdx.x] = (row.cells + 16)[threadIdx.x] + 1 * *other;
     EXPECT(values[place] == place - 15);
   }
 
