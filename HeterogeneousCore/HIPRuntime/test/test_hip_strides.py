@@ -130,16 +130,16 @@ def test_an_operator_that_asks_for_its_thread_keeps_loops_as_they_are():
 @needs_compiler
 def test_indices_are_visited_in_order_beside_the_frameworks_headers(tmp_path):
     program = """
-#include "HeterogeneousCore/HIPRuntime/interface/Elements.h"
+#include "HeterogeneousCore/Device/interface/Modules.h"
 #include "HeterogeneousCore/Teams/interface/Teams.h"
-struct View { int* data; int size; };
-template <class T> __global__ void note(View order, T* __restrict__ count) {
+struct Order { int* data; int size; };
+template <class T> __global__ void note(Order order, T* __restrict__ count) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < order.size; i += gridDim.x * blockDim.x)
     order.data[count[0]++] = i;
 }
 int main() {
   int order[5], count = 0;
-  note<<<1, 2>>>(View{order, 5}, &count);
+  note<<<1, 2>>>(Order{order, 5}, &count);
   hipDeviceSynchronize();
   for (int each : order) printf("%d", each);
 }"""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from septum.hiprewrite._source import Source, Token
 
@@ -28,10 +27,13 @@ _CAST = re.compile(rf"\((?:\s*(?:{_NUMBER_TYPE}|const|std\s*::))+\s*\)")
 _MAY_BIND = re.compile(rf"[\w>]\s*&(?!&)\s*\w+\s*[=({{:,)]|auto\s*&|\)\s*{ASSIGNS}|(?:\+\+|--|(?<!&)&)\s*\(")
 
 
-class _Definition(NamedTuple):
-    name: str
-    words: set[str]
-    is_type: bool = False
+class _Definition:
+    def __init__(self, name: str, code: str, is_type: bool = False) -> None:
+        self.name = name
+        self.is_type = is_type
+        self.words = set(re.findall(r"\w+", code))
+        self.asks = any(map(_ASKS_FOR_THREAD.fullmatch, self.words))
+        self.calls = set(re.findall(r"(?<![\w.])(?<!->)(?<!std::)(\w+)\s*(?:<[^;(]*>\s*)?\(", code))
 
 
 class Purity:
@@ -121,28 +123,28 @@ class Purity:
     def _hidden_users(self) -> re.Pattern[str]:
         """Matches code that may ask for its thread with no call to be seen: by a constructor or an operator."""
         definitions = list(self._definitions())
-        asking = {word for each in definitions for word in each.words if _ASKS_FOR_THREAD.fullmatch(word)}
-        while more := {each.name for each in definitions if not asking.isdisjoint(each.words)} - asking:
-            asking |= more
-        if _AN_OPERATOR in asking:
+        functions = {each.name for each in definitions if each.asks and not each.is_type}
+        while more := {each.name for each in definitions if each.calls & functions and not each.is_type} - functions:
+            functions |= more
+        if _AN_OPERATOR in functions:
             return re.compile("")
-        types = asking & {each.name for each in definitions if each.is_type}
+        types = {each.name for each in definitions if each.is_type and (each.asks or each.calls & functions)}
+        while more := {each.name for each in definitions if each.is_type and each.words & types} - types:
+            types |= more
         return re.compile(rf"\b(?:{'|'.join(types)})\b" if types else "(?!)")
 
     def _definitions(self) -> Iterator[_Definition]:
         source = self._source
 
-        def words(start: Token, end: Token) -> set[str]:
-            return set(re.findall(r"(?<![\w.])(?<!->)(?<!std::)\w+", source.code(start.start, end.end)))
-
         for head in source.find_in_own_files(r"\boperator\b(?!\s*\(\s*\))[^(]*\(|\b\w+\s*\("):
             opener = Token("(", head.end - 1, head.end)
             name = re.findall(r"\w+", head.text)[0]
             if name not in _STATEMENTS and (body := self._body_after(opener)):
-                yield _Definition(_AN_OPERATOR if name == "operator" else name, words(opener, source.closer(body)))
+                code = source.code(opener.start, source.closer(body).end)
+                yield _Definition(_AN_OPERATOR if name == "operator" else name, code)
         for head in source.find_in_own_files(r"\b(?:struct|class)\s+\w+\s*(?:final\s*)?(?::[^;{()]*)?\{"):
             end = source.closer(Token("{", head.end - 1, head.end))
-            yield _Definition(re.findall(r"\w+", head.text)[1], words(head, end), is_type=True)
+            yield _Definition(re.findall(r"\w+", head.text)[1], source.code(head.start, end.end), is_type=True)
         for alias in source.find_in_own_files(r"\busing\s+\w+\s*=[^;]*|\btypedef\b[^;]*\w"):
             names = re.findall(r"\w+", alias.text)
-            yield _Definition(names[1 if names[0] == "using" else -1], set(names), is_type=True)
+            yield _Definition(names[1 if names[0] == "using" else -1], alias.text, is_type=True)
