@@ -48,7 +48,7 @@ namespace septum::internal {
 
 }  // namespace septum::internal
 
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#ifdef SEPTUM_DETAIL_GPU_PASS
 #define SEPTUM_DETAIL_LIST_TABLE(Name, text)
 #else
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type

@@ -4,6 +4,7 @@ import pytest
 from cpu_programs import Builder, needs_compiler
 
 from septum.hiprewrite import RewriteError, may_differ, merge_passes
+from septum.workspace import ROOT
 
 BOTH_SIDES = """
 __global__ void kernel() { report(); }
@@ -101,3 +102,13 @@ def test_a_second_pass_is_made_only_if_a_file_names_the_macro(tmp_path):
     assert not may_differ(text)
     header.write_text("#if __HIP_DEVICE_COMPILE__\n#endif\n")
     assert may_differ(text)
+
+
+@needs_compiler
+def test_the_frameworks_headers_cause_no_second_pass():
+    folders = [*ROOT.glob("FWCore/*/[is]*"), *ROOT.glob("HeterogeneousCore/*/[is]*")]
+    headers = [
+        header for folder in folders for header in folder.rglob("*.h") if not {"cuda", "rocm"} & {*header.parts[-3:]}
+    ]
+    assert len(headers) > 100
+    assert [each for each in headers if may_differ(f'# 1 "{each}"\n')] == []

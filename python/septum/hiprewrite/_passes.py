@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 from septum.hiprewrite._declarations import Declaration, declarations, inner_functions, spelling_key
-from septum.hiprewrite._source import RewriteError, Source, Token
+from septum.hiprewrite._source import RewriteError, Source, Token, files_behind
 
 _MACRO = "__HIP_DEVICE_COMPILE__"
 _FEATURE = "__HIP_ARCH_HAS_"
@@ -30,7 +30,7 @@ _Pair = tuple[Declaration | None, Declaration | None]  # the host's, and the dev
 
 def may_differ(host: str, command: Sequence[str] = ()) -> bool:
     """Whether the command that made this text, or any file behind it, names a macro of the device's pass."""
-    paths = (Path(name.encode("latin-1").decode(errors="surrogateescape")) for name in Source(host).files())
+    paths = (Path(name.encode("latin-1").decode(errors="surrogateescape")) for name in files_behind(host))
     texts = chain(map(os.fsencode, command), (path.read_bytes() for path in paths if path.is_file()))
     return any(map(_ASKS.search, texts))
 

@@ -16,7 +16,8 @@ _OPAQUE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*""")
 _RAW_PREFIX = re.compile(rf"(?<!{_LETTER})(?:u8|[uUL])?R\Z", re.ASCII)
 _RAW_STRING = re.compile(r'"([^\s()\\]{0,16})\(.*?\)\1"', re.DOTALL)
 _NUMBER_SO_FAR = re.compile(rf"(?<!{_LETTER})\d[\w.]*\Z", re.ASCII)
-_LINE_MARKER = re.compile(r'^# *(?:line )?(\d+) "((?:[^"\\\n]|\\.)*)"(.*)\n', re.MULTILINE)
+# It starts with the '#', and looks back for the start of the line, as that is ten times faster.
+_LINE_MARKER = re.compile(r'#(?<![^\n]#) *(?:line )?(\d+) "([^"\\\n]*(?:\\.[^"\\\n]*)*)"(.*)\n')
 _NESTING_FLAG = re.compile(r'^(# \d+ ".*") [12]\b', re.MULTILINE)
 _BRACKET = re.compile(r"[()\[\]{}]")
 _OPENERS = frozenset("([{")
@@ -67,6 +68,11 @@ def _mask(text: str) -> str:
             pieces += [text[copied:start], (" " if found.group() == "#" else '"') * (match.end() - start)]
             copied = position = match.end()
     return "".join([*pieces, text[copied:]])
+
+
+def files_behind(text: str) -> set[str]:
+    """All that the preprocessor read."""
+    return {Place(file, 0, False).path for file in {file for _, file, _ in _LINE_MARKER.findall(text)}}
 
 
 class Source:
@@ -255,10 +261,6 @@ class Source:
     def place(self, position: int) -> Place:
         start, place = self._markers[bisect.bisect_right(self._markers, position, key=lambda marker: marker[0]) - 1]
         return place._replace(line=place.line + self._text.count("\n", start, position))
-
-    def files(self) -> set[str]:
-        """All that the preprocessor read."""
-        return {place.path for place in {place._replace(line=0) for _, place in self._markers}}
 
     @cached_property
     def _markers(self) -> list[tuple[int, Place]]:

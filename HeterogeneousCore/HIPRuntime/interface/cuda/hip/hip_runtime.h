@@ -32,3 +32,8 @@
 // Needs the atomics above.
 #include "HeterogeneousCore/HIPRuntime/src/api/Language.h"
 #endif
+
+// For the framework's headers, since naming HIP's macro would cost each of their users a second pass on the CPU.
+#ifdef __HIP_DEVICE_COMPILE__
+#define SEPTUM_DETAIL_GPU_PASS
+#endif
