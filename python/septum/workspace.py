@@ -28,6 +28,8 @@ _MALLOC_CACHE = "glibc.malloc.tcache_count=1024"
 BUILD = "build/system" if USES_SYSTEM else "build"
 # An area reaches the installation through links in this folder, one for each package that it does not hide.
 INSTALLED = f"{BUILD}/installed"
+PACKAGE_LIST = "conda-packages.txt"
+TOOL_VARIABLES = "tool-variables.json"  # in the build folder
 
 _PACKAGE_MARKS = (
     "BuildFile.xml",
@@ -95,6 +97,12 @@ class Workspace:
                         )
                     yield name
 
+    def tool_descriptions(self) -> list[Path]:
+        """An area's list of packages and its tool files, which may lie beside src/ or in it."""
+        folders = dict.fromkeys((self.top, self.source)) if self.installation else {}
+        files = (file for each in folders for file in (each / PACKAGE_LIST, *sorted(each.glob("tools/[!.#]*.xml"))))
+        return [file for file in files if file.is_file()]
+
     def variables(self, backend: str | None = None) -> dict[str, str]:
         """What must be set for the built programs to run. Without a back end, each job chooses its own."""
         builds = self.build_path
@@ -122,7 +130,16 @@ class Workspace:
             result["CMSSW_BASE"] = str(self.top)
         if not IS_BUNDLE and not USES_SYSTEM:
             result["PYTHONNOUSERSITE"] = "1"
-        return result | self._sanitizer_variables()
+        return self._with_tool_variables(result) | self._sanitizer_variables()
+
+    def _with_tool_variables(self, variables: dict[str, str]) -> dict[str, str]:
+        if self.installation and (file := self.build / TOOL_VARIABLES).exists():
+            import json
+
+            for name, value, is_path in json.loads(file.read_bytes()):
+                rest = variables.get(name, os.environ.get(name, "")).split(":") if is_path else []
+                variables[name] = ":".join(dict.fromkeys([value, *filter(None, rest)]))
+        return variables
 
     def _sanitizer_variables(self) -> dict[str, str]:
         """A report ends the program with a status that no job has. The user's own options come later, and win."""

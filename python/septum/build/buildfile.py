@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from septum.build.markup import Element, parse
-from septum.errors import SeptumError, did_you_mean
+from septum.build.markup import Element, parse, read_text
+from septum.errors import did_you_mean
 from septum.workspace import BACKENDS
 
-_MAX_BYTES = 1 << 20
 _ARCHITECTURE = "linux_amd64_gcc"
 _WRAPPERS = ("environment", "buildfile")
 _CONDITIONS = ("iftool", "ifarchitecture")
@@ -58,13 +57,7 @@ class BuildFile:
 
 
 def read(file: Path, shown_as: str, has_tool: Callable[[str], bool]) -> BuildFile:
-    if file.stat().st_size > _MAX_BYTES:
-        raise SeptumError(f"{shown_as}: a BuildFile may hold at most 1 MiB")
-    content = file.read_bytes()
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    # A comment in another encoding is harmless, and a file's name keeps its bytes.
-    text = content.decode(encoding, "replace" if encoding == "utf-16" else "surrogateescape")
-    elements = parse(re.sub(r"\r\n?", "\n", text), shown_as)
+    elements = parse(read_text(file, shown_as), shown_as)
     result = BuildFile(names_products=_holds_product(elements))
     active = _active(elements, has_tool)
     result.is_disabled = bool(elements) and not active

@@ -12,15 +12,15 @@ from collections.abc import Iterator
 
 from septum import allowance
 from septum.backends import has_driver
-from septum.build import editor, generated
+from septum.build import editor, extras, generated
 from septum.build.plan import Plan
 from septum.build.project import Project
 from septum.build.request import Request
 from septum.build.settings import FILE, Settings, has_compiler
-from septum.build.stamp import Stamp, files_under, write_if_changed
+from septum.build.stamp import Stamp, file_state, files_under, write_if_changed
 from septum.errors import SeptumError, say
 from septum.testing import ctest
-from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, Workspace
+from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, TOOL_VARIABLES, Workspace
 
 _BYTES_PER_STEP = 3 << 29  # what g++ may take for one of the larger packages
 _COMPILED_INTO_USERS = (".h", ".hh", ".hpp", ".icc", ".inc", ".hip.cc")
@@ -33,19 +33,24 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
         if stamp.is_current(sources, request.wanted):
             return
         plan = Plan(Project(workspace), settings)
-        for warning in plan.project.warnings:
+        missing = _missing_tools(plan, request)
+        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *missing):
             say(f"warning: {warning}")
         _refuse_outdated_dependants(plan.project)
         if not workspace.installation:
             _remember(plan)
+        outside = _provide_tools(plan, request)
+        is_unchanged = stamp.holds_for(sources)
         Stamp.discard(workspace)
-        damaged = stamp.damaged_products()
-        for product in damaged:  # SCons looks only at whether a target exists
+        for product in stamp.damaged_products():  # SCons looks only at whether a target exists
             (workspace.top / product).unlink(missing_ok=True)
         products = generated.write_headers(plan.project)
         editor.write_compilation_database(plan)
         products.append(workspace.build / ctest.FILE)
         write_if_changed(products[-1], ctest.text_for(workspace))
+        if workspace.installation:
+            products.append(workspace.build / TOOL_VARIABLES)
+            write_if_changed(products[-1], json.dumps(plan.project.toolbox.runtime_variables()))
         for name, text in plan.unity_files.items():
             write_if_changed(workspace.top / name, text)
         try:
@@ -55,11 +60,11 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
             generated.remove_obsolete(plan, keep=installed)
             products += installed + generated.write_python(plan)
         if not succeeded:
-            raise SeptumError("the build failed")
-        still_built = stamp.built if stamp.sources == sources and not damaged else set()
+            raise SeptumError("\n  ".join(["the build failed" + (", perhaps because" if missing else ""), *missing]))
+        still_built, outside = (stamp.built, stamp.outside | outside) if is_unchanged else (set(), outside)
         made = [target for target in plan.steps if not target.endswith(".o")]
         names = [*made, *(os.path.relpath(file, workspace.top) for file in products)]
-        Stamp.write(workspace, sources, request.wanted | still_built, names)
+        Stamp.write(workspace, sources, request.wanted | still_built, names, outside)
 
 
 @contextlib.contextmanager
@@ -79,6 +84,24 @@ def _locked(workspace: Workspace) -> Iterator[int]:
             say(f"waiting for another build in {workspace.build}")
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield lock.fileno()
+
+
+def _missing_tools(plan: Plan, request: Request) -> list[str]:
+    builds = plan.wanted_builds(request.wanted)
+    missing = {name: tool.missing for each in builds for name, tool in plan.tools_of(*each).items() if tool.missing}
+    return [f"the tool '{name}' is not installed: {advice}" for name, advice in missing.items()]
+
+
+def _provide_tools(plan: Plan, request: Request) -> dict[str, str]:
+    """Installs those that the goals need. Returns the states of the tools' files, which the stamp must watch."""
+    files = []
+    for tool in {tool: None for each in plan.wanted_builds(request.wanted) for tool in plan.tools_of(*each).values()}:
+        if tool.packages:
+            extras.provide(tool.packages)
+            files.append(str(extras.marker_of(tool.packages)))
+        files += [*tool.library_files, *(file for folder in tool.header_folders for file in files_under(folder))]
+    # A folder of headers may hold the area, as `$LOCALTOP` does.
+    return {file: file_state(file) for file in files if not file.startswith(f"{plan.project.workspace.build}/")}
 
 
 def _refuse_outdated_dependants(project: Project) -> None:

@@ -13,6 +13,9 @@ from pathlib import Path
 from septum.errors import SeptumError, say
 from septum.workspace import PREFIX
 
+HOW_TO_ENABLE = (
+    "put micromamba, mamba or conda on PATH and use Septum's conda environment, so that it is installed for you"
+)
 _INSTALLERS = ("micromamba", "mamba", "conda")
 # What is installed later is loaded into the environment's processes, and linked with its C library.
 _SHARED_WITH_ENVIRONMENT = ("libgcc", "libstdcxx")
@@ -34,6 +37,14 @@ def as_in_environment(*names: str) -> list[str]:
 def prefix_of(packages: Iterable[str]) -> Path:
     key = hashlib.sha256("\n".join([str(PREFIX), *sorted(packages)]).encode()).hexdigest()[:12]
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "septum", f"extra-{key}")
+
+
+def marker_of(packages: Iterable[str]) -> Path:
+    return prefix_of(packages) / ".complete"
+
+
+def can_provide(packages: Iterable[str]) -> bool:
+    return marker_of(packages).exists() or installer() is not None
 
 
 def provide(packages: Iterable[str]) -> Path:

@@ -1,11 +1,13 @@
-"""The syntax of BuildFile.xml. It is not XML: it has no root, and may leave values unquoted and `<use>` unclosed."""
+"""The syntax of BuildFiles and tool files. It is not XML: it may lack a root, quotes, and the end of a `<use>`."""
 
 import html
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from septum.errors import SeptumError
 
+_MAX_BYTES = 1 << 20
 _MAX_DEPTH = 32
 _LEAVES = {"use", "flags", "lib", "include_path", "else", "elif"}
 
@@ -31,6 +33,17 @@ class Element:
         if not (value := self.attributes.get(attribute, "").strip()):
             raise self.error(f'<{self.tag}> needs {attribute}="..."')
         return value
+
+
+def read_text(file: Path, shown_as: str) -> str:
+    """However it was saved."""
+    if file.stat().st_size > _MAX_BYTES:
+        raise SeptumError(f"{shown_as}: such a file may hold at most 1 MiB")
+    content = file.read_bytes()
+    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    # A comment in another encoding is harmless, and a file's name keeps its bytes.
+    text = content.decode(encoding, "replace" if encoding == "utf-16" else "surrogateescape")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def parse(text: str, file: str) -> list[Element]:

@@ -78,6 +78,7 @@ class Plan:
         self._sources: dict[str, list[str]] = {}  # of each object
         self._is_area = project.workspace.installation is not None
         self._devices: dict[str, DeviceToolchain] = {}
+        self._tools: dict[tuple[Product, str], dict[str, tools.Tool]] = {}
         self.builds = [
             (product, variant)
             for product in project.products
@@ -87,8 +88,7 @@ class Plan:
         for product, variant in self.builds:
             self._add_product(product, variant)
 
-    def targets(self, wanted: Collection[str]) -> list[str]:
-        """What SCons must make to meet the goals."""
+    def wanted_builds(self, wanted: Collection[str]) -> list[tuple[Product, str]]:
         result = []
         for product, variant in self.builds:
             is_test_plugin = product.is_test and product.kind == "plugin"
@@ -96,8 +96,13 @@ class Plan:
             here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
             is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
             if goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark:
-                result += [file_of(product, variant), fragment_of(product, variant), _archive_of(product, variant)]
-        result = [target for target in result if target in self.steps]
+                result.append((product, variant))
+        return result
+
+    def targets(self, wanted: Collection[str]) -> list[str]:
+        """What SCons must make to meet the goals."""
+        files = (name(*each) for each in self.wanted_builds(wanted) for name in (file_of, fragment_of, _archive_of))
+        result = [target for target in files if target in self.steps]
         # SCons starts targets in this order, and a long compilation that starts last leaves the other cores idle.
         units = {
             unit: self._size(unit) for target in result for unit in self.steps[target].inputs if unit in self._sources
@@ -147,6 +152,7 @@ class Plan:
         )
         commands = self._device(variant).link(link) if device_objects else [self.host.link(link)]
         rules = self._device_rules() if device_objects else []
+        files += [file for tool in self.tools_of(product, variant).values() for file in tool.library_files]
         self._add(Step(f"link {target}", target, commands, [*objects, *device_objects, *archives, *files, *rules]))
         if product.folder == "src" and self._has_archive(product, variant):
             archive = _archive_of(product, variant)
@@ -169,11 +175,10 @@ class Plan:
         return has_device_code and bool(self._device(variant).archive(["any.o"], "any.a"))
 
     def _link_options(self, product: Product, variant: str, libraries: list[str]) -> list[str]:
-        needs = self.project.needs(product)
         roots = ["../..", f"../../{os.path.relpath(INSTALLED_BUILD, BUILD)}"] if self._is_area else ["../.."]
         run_path = [f"$ORIGIN/{root}/{each}/lib" for root in roots for each in dict.fromkeys((variant, HOST))]
         run_path += [] if self._is_area else [_INSTALLED_RUN_PATH]
-        scopes = [product.scope, *(package.root.scope for package in needs.packages if package.name in needs.linked)]
+        used = self.tools_of(product, variant).values()
         # A plugin with an unresolved symbol fails here, where the cause is plain, and not when a job loads it.
         kind = ["-rdynamic"] if product.kind == "program" else ["-Wl,-z,defs"]
         if product.kind != "program":
@@ -185,18 +190,23 @@ class Plan:
             f"-Wl,-rpath,{':'.join(run_path)}",
             *libraries,
             *product.scope.flag("LDFLAGS"),
-            *(f"-l{name}" for scope in scopes for name in scope.libs),
-            *dict.fromkeys(flag for tool in self._tools(product) for flag in tool.libraries),
+            *dict.fromkeys(flag for tool in used for flag in tool.libraries),
+            *(flag for tool in used for flag in tool.link_options),
             *(self._device(variant).libraries() if variant != HOST else []),
             "-ldl",
             "-lrt",
         ]
 
-    def _tools(self, product: Product) -> list[tools.Tool]:
-        needs = self.project.needs(product)
-        is_users_module = self._is_area and "FWCore/Framework" in needs.linked
-        names = [*needs.tools, *(_IMPLIED_IN_CMSSW if is_users_module else ())]
-        return list(dict.fromkeys(filter(None, map(tools.find, names))))
+    def tools_of(self, product: Product, variant: str) -> dict[str, tools.Tool]:
+        """By name. The first has none: it is what a BuildFile gets without a `<use>`."""
+        if (product, variant) not in self._tools:
+            needs, toolbox = self.project.needs(product), self.project.toolbox
+            scopes = [product.scope, *(each.root.scope for each in needs.packages if each.name in needs.linked)]
+            is_users_module = self._is_area and "FWCore/Framework" in needs.linked
+            names = [*needs.tools, *filter(toolbox.has, _IMPLIED_IN_CMSSW if is_users_module else ())]
+            unnamed = toolbox.for_every_product([name for scope in scopes for name in scope.libs])
+            self._tools[product, variant] = {"": unnamed} | {name: toolbox.find(name) for name in names}
+        return self._tools[product, variant]
 
     def _add_object(self, product: Product, variant: str, sources: list[str]) -> str:
         folder = f"{product.package.path}/{product.folder}"
@@ -215,9 +225,10 @@ class Plan:
         base = product.package.path if product.folder == "src" else folder
         include_path += [os.path.normpath(os.path.join(base, path)) for path in product.scope.include_paths]
         preprocessor = [f"-I{path}" for path in include_path]
-        preprocessor += [flag for tool in self._tools(product) for flag in tool.preprocessor]
+        used = dict.fromkeys(self.tools_of(product, variant).values())
+        preprocessor += [flag for tool in used for flag in tool.preprocessor]
         preprocessor += [f"-D{name.removeprefix('-D')}" for name in product.scope.flag("CPPDEFINES")]
-        include_path.append(tools.CATCH2_HEADERS)
+        include_path += [tools.CATCH2_HEADERS, *(folder for tool in used for folder in tool.header_folders)]
         inputs = [source]
         if variant != HOST:
             preprocessor += self._device(variant).preprocessor()
@@ -227,7 +238,9 @@ class Plan:
             inputs += self._files_in(f"{headers}/{variant}")
         if product.folder == dictionaries.FOLDER and source not in self.steps:
             inputs += self._add_dictionary_source(product, variant, preprocessor, include_path)
-        unit = Compilation(source, target, preprocessor, options, product.scope.flag("ROCM_FLAGS"))
+        rocm_flags = [*(flag for tool in used for flag in tool.rocm_flags), *product.scope.flag("ROCM_FLAGS")]
+        cuda_flags = [flag for tool in used for flag in tool.cuda_flags]
+        unit = Compilation(source, target, preprocessor, options, rocm_flags, cuda_flags)
         if source.endswith(DEVICE_SUFFIXES):
             commands = self._device(variant).compile(unit)
             inputs += self._files_in(headers) + self._device_rules()
@@ -266,6 +279,7 @@ class Plan:
         if self.settings.sanitizer_flags:
             options = ["-O1" if option == "-O2" else option for option in options]  # reports keep more frames
             options += [*self.settings.sanitizer_flags, "-g1", "-fno-omit-frame-pointer"]
+        options += [flag for tool in self.tools_of(product, variant).values() for flag in tool.options]
         return [*options, *self.settings.cxxflags, *product.scope.flag("CXXFLAGS")]
 
     def _files_in(self, folder: str) -> list[str]:

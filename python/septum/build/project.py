@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from septum.build import tools
 from septum.build.buildfile import Scope, Use
 from septum.build.packages import DEVICE_SUFFIXES, Package, Product
+from septum.build.toolbox import Toolbox
 from septum.build.tree import Tree
-from septum.errors import SeptumError, did_you_mean
+from septum.errors import SeptumError
 from septum.workspace import BACKENDS, BUILD, HOST, INSTALLED, Workspace
 
 RUNTIME = "HeterogeneousCore/HIPRuntime"
@@ -43,6 +44,7 @@ class Project:
         self.packages: dict[str, Package] = {}
         self.warnings: list[str] = []
         self._needs: dict[Product, Needs] = {}
+        self.toolbox = Toolbox(workspace)
         self._load()
         self._meanings: dict[str, list[Package]] = {name: [package] for name, package in self.packages.items()}
         for package in self.packages.values():
@@ -80,7 +82,7 @@ class Project:
         installed = list(installation.package_names()) if installation else []
 
         def has_tool(name: str) -> bool:
-            return RUNTIME in own + installed if name.lower() == tools.ROCM else tools.find(name.lower()) is not None
+            return RUNTIME in own + installed if name.lower() == tools.ROCM else self.toolbox.has(name.lower())
 
         for name in own:
             self.own.append(Package(top, name, os.path.normpath(f"{self.source}/{name}"), BUILD, has_tool))
@@ -138,8 +140,9 @@ class Project:
         reached: set[str] = set()
         pending = [(use, True) for use in self._uses(product.package, product.scope, product.sources)]
         for use, linking in pending:
-            if tools.is_known(name := use.name.lower()) and name not in needs.tools:
+            if self.toolbox.knows(name := use.name.lower()) and name not in needs.tools:
                 needs.tools.append(name)
+                pending += [(Use(inner, use.place), True) for inner in self.toolbox.find(name).uses]
             links = linking and not use.source_only
             brought = self._brought_in_cmssw(use) if product.package in self.own else []
             for package in self._packages_meant(use) + brought:
@@ -181,16 +184,16 @@ class Project:
                     self.warnings.append(
                         f'{use.place}: {package.name} is not linked: it lacks <export><lib name="1"/></export>'
                     )
-        elif tools.is_known(name):
-            if tools.find(name) is None:
+        elif self.toolbox.knows(name):
+            if not self.toolbox.is_optional(name) and (missing := self.toolbox.find(name).missing):
                 raise SeptumError(
-                    f"{use.place}: the tool '{use.name}' is not installed: install it, "
-                    f'or wrap what needs it in <iftool name="{use.name}">'
+                    f"{use.place}: the tool '{use.name}' is not installed: {missing}. "
+                    f'To do without, wrap what needs it in <iftool name="{use.name}">'
                 )
         elif slip := self._slip_for(use.name):
             raise SeptumError(f"{use.place}: there is no package or tool '{use.name}'; did you mean '{slip}'?")
         else:
-            hint = did_you_mean(use.name, tools.NAMES)
+            hint = "" if "/" in name else self.toolbox.hint_for(name)
             self.warnings.append(f"{use.place}: ignoring '{use.name}': there is no such package or tool here{hint}")
 
     def _slip_for(self, name: str) -> str | None:

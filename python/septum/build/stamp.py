@@ -20,35 +20,44 @@ _WATCHED_ENDINGS = tuple(
 
 
 class Stamp:
-    def __init__(self, top: Path, sources: str, built: Iterable[str], products: dict[str, str]) -> None:
+    def __init__(
+        self, top: Path, sources: str, built: Iterable[str], products: dict[str, str], outside: dict[str, str]
+    ) -> None:
         self.top = top
         self.sources = sources
         self.built = set(built)
         self.products = products
+        self.outside = outside  # the tools' files
 
     @staticmethod
     def load(workspace: Workspace) -> Stamp:
         try:
             return Stamp(workspace.top, *json.loads((workspace.build / _FILE).read_bytes()))
         except (OSError, ValueError, TypeError):
-            return Stamp(workspace.top, "", [], {})
+            return Stamp(workspace.top, "", [], {}, {})
 
     @staticmethod
     def discard(workspace: Workspace) -> None:
         (workspace.build / _FILE).unlink(missing_ok=True)
 
     @staticmethod
-    def write(workspace: Workspace, sources: str, built: Collection[str], products: Iterable[str]) -> None:
+    def write(
+        workspace: Workspace, sources: str, built: Collection[str], products: Iterable[str], outside: dict[str, str]
+    ) -> None:
         states = {product: file_state(f"{workspace.top}/{product}") for product in products}
         present = {product: state for product, state in states.items() if state}
-        write_if_changed(workspace.build / _FILE, json.dumps([sources, sorted(built), present]))
+        write_if_changed(workspace.build / _FILE, json.dumps([sources, sorted(built), present, outside]))
 
     def damaged_products(self) -> list[str]:
         return [product for product, state in self.products.items() if file_state(f"{self.top}/{product}") != state]
 
+    def holds_for(self, sources: str) -> bool:
+        tools_are_same = all(file_state(file) == state for file, state in self.outside.items())
+        return sources == self.sources and tools_are_same and not self.damaged_products()
+
     def is_current(self, sources: str, wanted: Iterable[str]) -> bool:
         met = all(goals.is_met(goal, self.built) for goal in wanted)
-        return met and sources == self.sources and not self.damaged_products()
+        return met and self.holds_for(sources)
 
 
 def describe_sources(workspace: Workspace, context: str) -> str:
@@ -56,6 +65,7 @@ def describe_sources(workspace: Workspace, context: str) -> str:
     lines = [context]
     if workspace.installation:
         lines.append(f"{workspace.top} {ROOT}")  # moving either breaks the area's links
+        lines += [f"{file}{file_state(str(file))}" for file in workspace.tool_descriptions()]
     else:
         lines += [file.removeprefix(str(ROOT)) + file_state(file) for file in files_under(ROOT / "python")]
     for package in workspace.package_names():

@@ -17,7 +17,8 @@ class Compilation:
     target: str  # the object file; intermediate files may add a suffix to it
     preprocessor: Sequence[str]  # -I, -isystem and -D
     options: Sequence[str]  # in g++'s spelling: -std, -O, -g, -fPIC, warnings, then the BuildFile's CXXFLAGS
-    rocm_flags: Sequence[str] = ()  # the BuildFile's ROCM_FLAGS
+    rocm_flags: Sequence[str] = ()  # the tools' and the BuildFile's ROCM_FLAGS
+    cuda_flags: Sequence[str] = ()  # the tools' CUDA_FLAGS, in nvcc's spelling
 
 
 @dataclass(frozen=True)

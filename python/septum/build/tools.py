@@ -1,4 +1,4 @@
-"""The external libraries that a BuildFile may <use>, as found in the environment."""
+"""What a tool is, and the tools that Septum itself is built with, as found in the environment."""
 
 import functools
 import os
@@ -6,7 +6,9 @@ import re
 import shutil
 import sys
 import sysconfig
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from septum.build.toolchain import HostToolchain
 from septum.errors import SeptumError
@@ -48,6 +50,16 @@ NAMES = (ROCM, CATCH2, "python", "pybind11", "root", *_SIMPLE)
 class Tool:
     preprocessor: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
+    link_options: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    rocm_flags: tuple[str, ...] = ()
+    cuda_flags: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()  # from conda-forge, to be installed before it is used
+    # What may change in place, so that the build must watch it.
+    header_folders: tuple[str, ...] = ()
+    library_files: tuple[str, ...] = ()
+    missing: str = ""  # why it cannot be used, and how to get it
 
 
 def is_known(name: str) -> bool:
@@ -90,13 +102,32 @@ def host_toolchain() -> HostToolchain:
     return HostToolchain(str(PREFIX), cxx, sys.executable, [ccache] if ccache else [])
 
 
+def library_folders(prefix: Path) -> list[Path]:
+    return [prefix / folder for folder in _LIBRARY_FOLDERS]
+
+
+def find_library(name: str, folders: Iterable[Path]) -> Path | None:
+    files = (folder / f"lib{name}.{suffix}" for folder in folders for suffix in ("so", "a"))
+    return next((file for file in files if file.exists()), None)
+
+
+def header_flags(folder: Path, is_prefix: bool = False) -> tuple[str, ...]:
+    """A whole prefix's headers go last, since they may include another Boost or C library than the compiler's."""
+    if folder == PREFIX / "include":
+        return ()
+    return ("-idirafter" if is_prefix or folder == Path("/usr/include") else "-isystem", str(folder))
+
+
+def run_paths(libraries: Iterable[Path]) -> tuple[str, ...]:
+    """None for the system's folders, which would hide the environment's libraries."""
+    known = (*library_folders(PREFIX), *library_folders(Path("/usr")))
+    folders = dict.fromkeys(file.parent for file in libraries if file.suffix == ".so" and file.parent not in known)
+    return tuple(word for folder in folders for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder)))
+
+
 def _has_header(name: str) -> bool:
     return (PREFIX / "include" / name).exists()
 
 
 def _linked(libraries: str) -> tuple[str, ...]:
-    def is_installed(name: str) -> bool:
-        files = (f"{folder}/lib{name}.{suffix}" for folder in _LIBRARY_FOLDERS for suffix in ("so", "a"))
-        return any((PREFIX / file).exists() for file in files)
-
-    return tuple(f"-l{name}" for name in libraries.split() if is_installed(name))
+    return tuple(f"-l{name}" for name in libraries.split() if find_library(name, library_folders(PREFIX)))

@@ -96,7 +96,7 @@ class CudaToolchain(GpuToolchain):
         cache = ["env", "CCACHE_DEPEND=1", *self._host.ccache] if self._host.ccache else []
         flags = _for_nvcc([*unit.options, *unit.preprocessor, *self._environment, *portable(unit.rocm_flags)])
         output = ["-MD", "-MF", f"{unit.target}.d", "-c", unit.source, "-o", unit.target]
-        return [*cache, *self._nvcc, *_HIP_LANGUAGE, *flags, *output]
+        return [*cache, *self._nvcc, *_HIP_LANGUAGE, *flags, *unit.cuda_flags, *output]
 
     def _link_device(self, objects: str, scratch: str) -> tuple[Command, list[str]]:
         device_runtime = [str(path) for folder in self._library_folders for path in folder.glob("libcudadevrt.a")]
