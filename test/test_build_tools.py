@@ -174,3 +174,19 @@ def test_a_buildfile_needs_only_to_name_fastjet(launcher, tmp_path):
         }"""
     area = write_files(tmp_path / "area", program("fastjet-contrib", text))
     assert launcher("--area", area, "exec", "demo").stdout == "31 30 20 20 "
+
+
+@pytest.mark.parametrize("is_asked_about", [False, True])
+def test_a_rocm_without_hipcub_is_left_out_only_by_a_package_that_asks(tmp_path, monkeypatch, is_asked_about):
+    monkeypatch.setenv("ROCM_PATH", str(write_files(tmp_path / "rocm", {"bin/hipcc": "#!/bin/sh\n"})))
+    text = '<iftool name="hipcub"><use name="hipcub"/></iftool>' if is_asked_about else '<use name="hipcub"/>'
+    area = Workspace.open(str(write_files(tmp_path / "area", {"A/B/src/a.cc": "", "A/B/BuildFile.xml": text})))
+
+    def backends():
+        project = Project(area)
+        return project.needs(project.products[0]).variants(["cpu", "rocm"])
+
+    assert backends() == (["cpu"] if is_asked_about else ["cpu", "rocm"])
+    assert "libhipcub-dev" in Project(area).tool("hipcub", "rocm").missing
+    write_files(tmp_path / "rocm", {"include/hipcub/hipcub.hpp": ""})
+    assert backends() == ["cpu", "rocm"]

@@ -20,7 +20,7 @@ def scenario(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage"])
+@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage", "testHIPCub"])
 def test_the_conformance_suite_passes_with_warps_of_64(program, tmp_path):
     assert "All tests passed" in run_checked([program], tmp_path, {"SEPTUM_CPU_WARP_SIZE": "64"}, 0).stdout
 
@@ -44,7 +44,7 @@ def test_the_checking_mode_exposes_each_missing_wait_and_passes_its_remedy(scena
     assert len(lines) == 6 and all(line.endswith(": -1 7") for line in lines), lines
 
 
-@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage"])
+@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage", "testHIPCub"])
 def test_the_conformance_suite_passes_in_the_checking_mode(program, tmp_path):
     assert "All tests passed" in run_checked([program], tmp_path, {"SEPTUM_CPU_CHECK": "1"}, 0).stdout
 

@@ -34,7 +34,7 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
             return
         plan = Plan(Project(workspace), settings)
         missing = _missing_tools(plan, request)
-        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *missing):
+        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *_left_out(plan, request), *missing):
             say(f"warning: {warning}")
         _refuse_outdated_dependants(plan.project)
         if not workspace.installation:
@@ -84,6 +84,16 @@ def _locked(workspace: Workspace) -> Iterator[int]:
             say(f"waiting for another build in {workspace.build}")
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield lock.fileno()
+
+
+def _left_out(plan: Plan, request: Request) -> list[str]:
+    return [
+        f"leaving out {product.name} for {backend}, for want of the tool '{name}': "
+        + plan.project.tool(name, backend).missing
+        for product in plan.project.products
+        for backend, name in plan.project.needs(product).lacking.items()
+        if backend in plan.backends and plan.is_wanted(product, backend, request.wanted)
+    ]
 
 
 def _missing_tools(plan: Plan, request: Request) -> list[str]:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from septum.build import goals, tools
+from septum.build import device_libraries, goals, tools
 from septum.build.packages import Package, Product
 from septum.build.plan import CATCH2_MAIN, Plan, file_of, fragment_of, generated_python_of
 from septum.build.project import Project
@@ -38,7 +38,7 @@ def forwarding_headers(project: Project) -> dict[str, str]:
 
 def write_headers(project: Project) -> list[Path]:
     tree = Tree(project.workspace.build / "include")
-    for alias, text in forwarding_headers(project).items():
+    for alias, text in (forwarding_headers(project) | device_libraries.generated_headers()).items():
         tree.text(alias, text)
     for name, text in _catch2_files().items():
         tree.text(os.path.relpath(f"{tools.CATCH2_HEADERS}/{name}", f"{BUILD}/include"), text)

@@ -52,9 +52,11 @@ class Package:
         self.warnings: list[str] = []
         self._top = top
         self._has_tool = has_tool
-        self.absent_tools: set[str] = set()  # that its conditions ask for
+        self.asked_tools: set[str] = set()  # by its conditions
+        self.absent_tools: set[str] = set()  # among those
         self.aliases = self._read_aliases()
         self.root = self._read("BuildFile.xml") or BuildFile()
+        self.asked_for_library = set(self.asked_tools)
         self.library = self._library()
         self.products = [self.library] if self.library else []
         for folder in ("plugins", "bin", "test"):
@@ -69,6 +71,7 @@ class Package:
         return [os.path.normpath(os.path.join(self.path, folder, name)) for name in names]
 
     def _look_for(self, tool: str) -> bool:
+        self.asked_tools.add(tool.lower())
         if not (is_present := self._has_tool(tool)):
             self.absent_tools.add(tool)
         return is_present

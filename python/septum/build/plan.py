@@ -88,16 +88,15 @@ class Plan:
         for product, variant in self.builds:
             self._add_product(product, variant)
 
+    def is_wanted(self, product: Product, variant: str, wanted: Collection[str]) -> bool:
+        is_test_plugin = product.is_test and product.kind == "plugin"
+        goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
+        here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
+        is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
+        return goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark
+
     def wanted_builds(self, wanted: Collection[str]) -> list[tuple[Product, str]]:
-        result = []
-        for product, variant in self.builds:
-            is_test_plugin = product.is_test and product.kind == "plugin"
-            goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
-            here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
-            is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
-            if goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark:
-                result.append((product, variant))
-        return result
+        return [each for each in self.builds if self.is_wanted(*each, wanted)]
 
     def targets(self, wanted: Collection[str]) -> list[str]:
         """What SCons must make to meet the goals."""
@@ -205,7 +204,7 @@ class Plan:
             is_users_module = self._is_area and "FWCore/Framework" in needs.linked
             names = [*needs.tools, *filter(toolbox.has, _IMPLIED_IN_CMSSW if is_users_module else ())]
             unnamed = toolbox.for_every_product([name for scope in scopes for name in scope.libs])
-            self._tools[product, variant] = {"": unnamed} | {name: toolbox.find(name) for name in names}
+            self._tools[product, variant] = {"": unnamed} | {name: self.project.tool(name, variant) for name in names}
         return self._tools[product, variant]
 
     def _add_object(self, product: Product, variant: str, sources: list[str]) -> str:
@@ -229,7 +228,7 @@ class Plan:
         preprocessor += [flag for tool in used for flag in tool.preprocessor]
         preprocessor += [f"-D{name.removeprefix('-D')}" for name in product.scope.flag("CPPDEFINES")]
         include_path += [tools.CATCH2_HEADERS, *(folder for tool in used for folder in tool.header_folders)]
-        inputs = [source]
+        inputs = [source, *(file for tool in used if tool.input_folder for file in self._files_in(tool.input_folder))]
         if variant != HOST:
             preprocessor += self._device(variant).preprocessor()
             # Whole folders, since the scanner sees neither the implicit include nor an #include_next.

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from septum.build import tools
+from septum.build import device_libraries, tools
 from septum.build.buildfile import Scope, Use
 from septum.build.packages import DEVICE_SUFFIXES, Package, Product
 from septum.build.toolbox import Toolbox
@@ -30,6 +30,7 @@ class Needs:
     linked: set[str] = field(default_factory=set)  # those of them that are not reached through source_only alone
     tools: list[str] = field(default_factory=list)
     backends: set[str] = field(default_factory=lambda: set(BACKENDS))
+    lacking: dict[str, str] = field(default_factory=dict)  # the tool for want of which a back end is left out
 
     def variants(self, backends: Iterable[str]) -> list[str]:
         return [backend for backend in backends if backend in self.backends] if tools.ROCM in self.tools else [HOST]
@@ -61,6 +62,12 @@ class Project:
         if product not in self._needs:
             self._needs[product] = self._collect(product)
         return self._needs[product]
+
+    def tool(self, name: str, variant: str) -> tools.Tool:
+        tool = self.toolbox.find(name)
+        return (
+            tool if variant == HOST else device_libraries.on_backend(name, tool, variant, self.packages[RUNTIME].path)
+        )
 
     def serves_benchmarks(self, product: Product) -> bool:
         """Whether it is among the tests' products that are shipped, since `bench` and a replayed log need them."""
@@ -157,6 +164,12 @@ class Project:
         needs.packages = [package for package in self._order if package.name in reached]
         for scope in scopes:
             needs.backends &= set(scope.flag("SEPTUM_BACKENDS") or BACKENDS)
+        # <iftool> is answered before a back end is known, and some tools are there for only some.
+        asked = product.package.asked_tools.union(*(package.asked_for_library for package in needs.packages))
+        for name in sorted(asked.intersection(needs.tools)) if tools.ROCM in needs.tools else ():
+            if self.toolbox.has(name):
+                needs.lacking |= {backend: name for backend in needs.backends if self.tool(name, backend).missing}
+        needs.backends -= needs.lacking.keys()
         return needs
 
     def _check(self) -> None:

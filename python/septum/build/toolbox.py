@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from septum.build import extras, tools, usual_tools
+from septum.build import device_libraries, extras, tools, usual_tools
 from septum.build.markup import read_text
 from septum.build.toolfile import ToolFile
 from septum.build.tools import Tool
@@ -70,7 +70,7 @@ class Toolbox:
 
     @property
     def _further_names(self) -> list[str]:
-        return [*self._files, *usual_tools.LIBRARIES, *self._listed]
+        return [*self._files, *usual_tools.LIBRARIES, *device_libraries.VENDORS, *self._listed]
 
     @cached_property
     def _prefixes(self) -> list[Path]:
@@ -95,6 +95,8 @@ class Toolbox:
         read = ToolFile(file, self._top, self._prefixes)
         if tools.is_known(read.name):
             raise SeptumError(f"{read.place}: '{read.name}' cannot be replaced, since Septum is built with it")
+        if read.name in device_libraries.VENDORS:
+            raise SeptumError(f"{read.place}: '{read.name}' cannot be replaced, since each back end has its own")
         if (other := self._files.setdefault(read.name, read)) is not read:
             raise SeptumError(f"{read.place}: the tool '{read.name}' is already described by {other.place}")
         self.warnings += read.warnings
@@ -108,7 +110,7 @@ class Toolbox:
             return self._files[name].tool
         if name in usual_tools.LIBRARIES:
             return usual_tools.find(name, usual_tools.LIBRARIES[name], self._prefixes)
-        return self._listed_package(name)
+        return Tool(uses=(tools.ROCM,)) if name in device_libraries.VENDORS else self._listed_package(name)
 
     def _listed_package(self, name: str) -> Tool:
         """It stands for the shared libraries that it has installed."""

@@ -56,6 +56,7 @@ class Tool:
     cuda_flags: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()  # from conda-forge, to be installed before it is used
+    input_folder: str = ""  # of Septum's headers for it, which the scanner cannot follow
     # What may change in place, so that the build must watch it.
     header_folders: tuple[str, ...] = ()
     library_files: tuple[str, ...] = ()
