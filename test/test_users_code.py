@@ -89,7 +89,7 @@ def test_the_headers_of_every_plugin_bring_no_heavy_library(tmp_path):
 
 
 def test_what_is_left_out_says_so(tmp_path):
-    text = includes("DataFormats/Common:OwnVector", "FWCore/Framework:Event", "FWCore/Framework:one/EDAnalyzer")
+    text = includes("DataFormats/Common:DetSetVector", "FWCore/Framework:Event", "FWCore/Framework:one/EDAnalyzer")
     text += """
         struct Old : edm::one::EDAnalyzer<edm::WatchProcessBlock> {
           Old() { consumesMany<int>(); }

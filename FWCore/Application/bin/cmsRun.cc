@@ -16,6 +16,7 @@
 #include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
 #include "FWCore/Scheduler/interface/Job.h"
 #include "FWCore/Sharding/interface/Shard.h"
+#include "FWCore/Utilities/interface/UnixSignalHandlers.h"
 #include "FWCore/Utilities/src/JobFiles.h"
 
 namespace {
@@ -144,7 +145,7 @@ namespace {
   /// A signal that comes once the last event has been processed leaves the results whole.
   class Interruption : public JobObserver {
     void loopEnds() override {
-      if (stopSignal() != 0)
+      if (edm::shutdown_flag)
         noteJobCutShort();
     }
   };
@@ -157,7 +158,7 @@ namespace {
       return 0;
     }
     warnOfLateOptions({argv + 1, argv + argc}, given);
-    static std::atomic<bool> stopRequested = false;
+    std::atomic<bool>& stopRequested = edm::shutdown_flag;
     reportCrashes();
     auto observers = records.open(given);
     edm::ParameterSet const configuration = configure(given);
@@ -181,7 +182,10 @@ namespace {
       finishShard(!wasJobCutShort());
     if (!wasJobCutShort())
       return 0;
-    std::cerr << "The job was cut short by a signal (" << strsignal(stopSignal()) << ").\n";
+    if (stopSignal() != 0)
+      std::cerr << "The job was cut short by a signal (" << strsignal(stopSignal()) << ").\n";
+    else
+      std::cerr << "The job was cut short by a plugin (edm::shutdown_flag).\n";
     for (auto const& name : jobFiles().written)
       std::cerr << "It has written '" << name << "'.\n";
     return edm::errors::CaughtSignal;

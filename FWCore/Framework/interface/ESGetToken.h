@@ -4,10 +4,24 @@
 
 namespace edm {
 
+  /// Stands for the record that `EVENTSETUP_DATA_DEFAULT_RECORD` has given to the data's type.
+  struct DefaultRecord {};
+
+  namespace eventsetup {
+    template <class T>
+    struct data_default_record_trait;
+
+    /// For a handle or a token.
+    template <class Holder>
+    using default_record_t = typename data_default_record_trait<typename Holder::value_type>::type;
+  }  // namespace eventsetup
+
   /// What `esConsumes<T, Record>` returns.
   template <class T, class Record>
   class ESGetToken {
   public:
+    using value_type = T;
+
     constexpr ESGetToken() = default;
     constexpr explicit ESGetToken(septum::internal::ConditionRequest const& request) : septumRequest(&request) {}
     /// From `esConsumes()`.

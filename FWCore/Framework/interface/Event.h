@@ -73,7 +73,10 @@ namespace edm {
   class Event : public EventBase {
   public:
     using EventBase::EventBase;
+    using CacheIdentifier_t = unsigned long;
 
+    /// Differs between the events of a job, even those of one id; never 0.
+    CacheIdentifier_t cacheIdentifier() const { return store_->ordinal; }
     StreamID streamID() const { return StreamID(store_->index); }
     LuminosityBlock getLuminosityBlock() const { return {*store_, *ports_}; }
     Run getRun() const { return getLuminosityBlock().getRun(); }

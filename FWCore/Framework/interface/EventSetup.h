@@ -64,6 +64,12 @@ namespace edm {
       return *getHandle(token);
     }
 
+    /// From the type's default record, for old code.
+    template <class T>
+    bool getData(ESHandle<T>& handle) const {
+      return get<eventsetup::default_record_t<ESHandle<T>>>().get(handle);
+    }
+
     /// Throws `NoRecord` if no source gives the record an interval that holds now.
     template <class Record>
     Record get() const {

@@ -140,3 +140,8 @@ namespace edm {
 #define EVENTSETUP_RECORD_REG(...) static_assert(sizeof(__VA_ARGS__) > 0)
 #define TYPELOOKUP_DATA_REG(...) static_assert(sizeof(__VA_ARGS__) > 0)
 #define EVENTSETUP_DATA_REG(...) TYPELOOKUP_DATA_REG(__VA_ARGS__)
+#define EVENTSETUP_DATA_DEFAULT_RECORD(Data, Record)        \
+  template <>                                               \
+  struct edm::eventsetup::data_default_record_trait<Data> { \
+    using type = Record;                                    \
+  };

@@ -155,12 +155,16 @@ namespace edm {
     T const* element_ = nullptr;
   };
 
+  template <class T>
+  class RefToBaseProd;
+
   /// A Ptr under another name, so that code can overload on both.
   template <class T>
   class RefToBase : public Ptr<T> {
   public:
     using Ptr<T>::Ptr;
     explicit RefToBase(Ptr<T> const& pointer) : Ptr<T>(pointer) {}
+    RefToBase(RefToBaseProd<T> const& product, std::size_t key) : Ptr<T>(product->ptrAt(key)) {}
 
     template <class Target>
     Target castTo() const {

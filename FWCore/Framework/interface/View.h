@@ -54,6 +54,7 @@ namespace edm {
 
     View() = default;
     View(septum::internal::Input const& input, void const* collection) : elements_(input.elementsOf(collection)) {}
+    explicit View(std::vector<Element> elements) : elements_(std::move(elements)) {}
 
     size_type size() const { return static_cast<size_type>(elements_.size()); }
     bool empty() const { return elements_.empty(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "FWCore/Framework/interface/ESGetToken.h"
@@ -66,7 +67,10 @@ namespace septum::internal {
   struct PendingCondition {
     template <class T, class Record>
     edm::ESGetToken<T, Record> esConsumes() const {
-      return edm::ESGetToken<T, Record>(declarer.condition({&typeid(T), &Record::septumType(), tag, transition}));
+      using Chosen =
+          typename std::conditional_t<std::is_same_v<Record, edm::DefaultRecord>,
+                                      edm::eventsetup::data_default_record_trait<T>, std::type_identity<Record>>::type;
+      return edm::ESGetToken<T, Record>(declarer.condition({&typeid(T), &Chosen::septumType(), tag, transition}));
     }
 
     Declarer& declarer;

@@ -77,6 +77,8 @@ namespace septum::internal {
     /// Whether one may keep state for a stream's current event.
     bool keepState = false;
     bool ofLumis = false;
+    /// Whether every stream must begin and end each run, or each lumi, even if no module wants that.
+    bool ofStreamRuns = false, ofStreamLumis = false;
   };
 
   /// What is done about lumis.

@@ -92,10 +92,14 @@ namespace septum::internal {
       observers.ofPathEnds = isWatched(signals.postPathEventSignal_);
       observers.ofCalls = isWatched(signals.preModuleEventSignal_, signals.postModuleEventSignal_,
                                     signals.preModuleEventAcquireSignal_, signals.postModuleEventAcquireSignal_);
-      observers.ofLumis = signals.preGlobalBeginLumiSignal_.hasActiveWatcher() ||
-                          signals.postGlobalBeginLumiSignal_.hasActiveWatcher() ||
-                          signals.preGlobalEndLumiSignal_.hasActiveWatcher() ||
-                          signals.postGlobalEndLumiSignal_.hasActiveWatcher();
+      auto const isAwaited = [](auto const&... each) { return (each.hasActiveWatcher() || ...); };
+      observers.ofStreamRuns = isAwaited(signals.preStreamBeginRunSignal_, signals.postStreamBeginRunSignal_,
+                                         signals.preStreamEndRunSignal_, signals.postStreamEndRunSignal_);
+      observers.ofStreamLumis = isAwaited(signals.preStreamBeginLumiSignal_, signals.postStreamBeginLumiSignal_,
+                                          signals.preStreamEndLumiSignal_, signals.postStreamEndLumiSignal_);
+      observers.ofLumis =
+          observers.ofStreamLumis || isAwaited(signals.preGlobalBeginLumiSignal_, signals.postGlobalBeginLumiSignal_,
+                                               signals.preGlobalEndLumiSignal_, signals.postGlobalEndLumiSignal_);
       return observers;
     }
   }  // namespace

@@ -107,6 +107,7 @@ namespace septum::internal {
     bool needsWholeEvents = observers.ofLumis || needsOpenLumi(source), leavesAtEnd = false;
     plan.concurrent = options.lumis;
     plan.isTracked = observers.ofLumis;
+    plan.isWatchedByStreams = observers.ofStreamLumis;
     for (auto const& module : modules) {
       if (module->isDropped())
         continue;

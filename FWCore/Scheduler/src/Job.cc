@@ -4,6 +4,7 @@
 #include <ctime>
 #include <optional>
 
+#include "FWCore/Framework/interface/TriggerNamesService.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/MessageLogger/src/Logging.h"
 #include "FWCore/Planner/interface/SetupCall.h"
@@ -34,6 +35,7 @@ namespace septum::internal {
         : observers_(std::move(observers)),
           options_(configuration, ThreadPool::cores()),
           process_(options_.processName),
+          triggerNames_(configuration.getParameterSetVector("paths"), options_.processName, options_.wantSummary),
           pool_(options_.threads, options_.stackBytes) {
       configureLogging(configuration.getParameterSet("messageLogger"));
       useBackend(configuration.getParameterSet("backend"));
@@ -43,7 +45,8 @@ namespace septum::internal {
       for (JobObserver* observer : observers_)
         observer->watch(options_, registry_);
       pool_.execute([&] {
-        services_.emplace(configuration.getParameterSetVector("services"), registry_);
+        services_.emplace(configuration.getParameterSetVector("services"), registry_,
+                          std::vector<ServiceSet::BuiltIn>{{&typeid(triggerNames_), &triggerNames_}});
         schedule_.emplace(configuration, options_, registry_);
       });
       edm::InputSource* source = &schedule_->sourceObject();
@@ -174,6 +177,7 @@ namespace septum::internal {
     std::vector<JobObserver*> observers_;
     Options options_;
     edm::ProcessContext process_;
+    edm::service::TriggerNamesService triggerNames_;
     ThreadPool pool_;
     Failures failures_;
     edm::ActivityRegistry registry_;

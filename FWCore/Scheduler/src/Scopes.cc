@@ -49,7 +49,7 @@ namespace septum::internal {
   }
 
   void Scopes::addBarrier(Phase phase, edm::EventAuxiliary const& identity) {
-    if (!isOnStream(phase) || !schedule_.modulesAt(phase).empty())
+    if (!isOnStream(phase) || !schedule_.modulesAt(phase).empty() || schedule_.observers.ofStreamRuns)
       barriers_.push_back({phase, identity});
   }
 

@@ -70,6 +70,15 @@ namespace edm {
     SEPTUM_SIGNAL_PAIR(GlobalBeginLumi, GlobalContext const&)
     SEPTUM_SIGNAL_PAIR(GlobalEndLumi, GlobalContext const&)
 
+    SEPTUM_SIGNAL_PAIR(StreamBeginRun, StreamContext const&)
+    SEPTUM_SIGNAL_PAIR(StreamEndRun, StreamContext const&)
+    SEPTUM_SIGNAL_PAIR(StreamBeginLumi, StreamContext const&)
+    SEPTUM_SIGNAL_PAIR(StreamEndLumi, StreamContext const&)
+    SEPTUM_SIGNAL_PAIR(ModuleStreamBeginRun, StreamContext const&, ModuleCallingContext const&)
+    SEPTUM_SIGNAL_PAIR(ModuleStreamEndRun, StreamContext const&, ModuleCallingContext const&)
+    SEPTUM_SIGNAL_PAIR(ModuleStreamBeginLumi, StreamContext const&, ModuleCallingContext const&)
+    SEPTUM_SIGNAL_PAIR(ModuleStreamEndLumi, StreamContext const&, ModuleCallingContext const&)
+
     SEPTUM_SIGNAL_PAIR(SourceEvent, StreamID)
     SEPTUM_SIGNAL_PAIR(Event, StreamContext const&)
     SEPTUM_SIGNAL(PrePathEvent, prePathEvent, PreSignal<StreamContext const&, PathContext const&>)

@@ -48,11 +48,15 @@ namespace septum::internal {
 
   class ServiceSet::Services {
   public:
-    explicit Services(edm::ActivityRegistry& registry) : registry_{registry} {
+    Services(edm::ActivityRegistry& registry, std::vector<BuiltIn> builtIn)
+        : registry_{registry}, builtIn_{std::move(builtIn)} {
       Services* none = nullptr;
       if (!liveServices.compare_exchange_strong(none, this)) {
         throw edm::Exception(edm::errors::LogicError)
             << "A job cannot start while another job's services exist in the same process.";
+      }
+      for (auto const& service : builtIn_) {
+        serviceCell(*service.interface) = service.instance;
       }
     }
     Services(Services const&) = delete;
@@ -64,6 +68,9 @@ namespace septum::internal {
       for (; !completed_.empty(); completed_.pop_back()) {
         serviceCell(*completed_.back()->factory->interface) = nullptr;
         completed_.back()->instance.reset();
+      }
+      for (auto const& service : builtIn_) {
+        serviceCell(*service.interface) = nullptr;
       }
       liveServices = nullptr;
     }
@@ -168,13 +175,16 @@ namespace septum::internal {
     }
 
     edm::ActivityRegistry& registry_;
+    std::vector<BuiltIn> builtIn_;
     std::vector<Entry> entries_;
     std::vector<Entry*> completed_;
     std::vector<std::string> underConstruction_;
   };
 
-  ServiceSet::ServiceSet(std::vector<edm::ParameterSet> configurations, edm::ActivityRegistry& registry)
-      : services_{std::make_unique<Services>(registry)} {
+  ServiceSet::ServiceSet(std::vector<edm::ParameterSet> configurations,
+                         edm::ActivityRegistry& registry,
+                         std::vector<BuiltIn> builtIn)
+      : services_{std::make_unique<Services>(registry, std::move(builtIn))} {
     for (auto& parameters : configurations) {
       services_->add(std::move(parameters));
     }

@@ -33,9 +33,16 @@ namespace {
 
   void describe(edm::LogAbsolute& line, edm::StreamContext const& stream) {
     describe(line, stream.streamID());
-    if (stream.transition() == edm::StreamContext::Transition::kEvent) {
-      auto const& id = stream.eventID();
-      line << " run=" << id.run() << " lumi=" << id.luminosityBlock() << " event=" << id.event();
+    using enum edm::StreamContext::Transition;
+    if (stream.transition() != kBeginStream && stream.transition() != kEndStream) {
+      line << " run=" << stream.eventID().run();
+    }
+    if (auto const kind = stream.transition();
+        kind == kBeginLuminosityBlock || kind == kEvent || kind == kEndLuminosityBlock) {
+      line << " lumi=" << stream.eventID().luminosityBlock();
+    }
+    if (stream.transition() == kEvent) {
+      line << " event=" << stream.eventID().event();
     }
   }
 
@@ -79,14 +86,22 @@ namespace {
       TRACE(ModuleBeginJob, 2, "beginJob");
       TRACE(ModuleBeginStream, 2, "beginStream");
       TRACE(GlobalBeginRun, 1, "global begin run");
+      TRACE(StreamBeginRun, 1, "stream begin run");
+      TRACE(ModuleStreamBeginRun, 2, "streamBeginRun");
       TRACE(GlobalBeginLumi, 1, "global begin lumi");
+      TRACE(StreamBeginLumi, 1, "stream begin lumi");
+      TRACE(ModuleStreamBeginLumi, 2, "streamBeginLuminosityBlock");
       TRACE(SourceEvent, 2, "source event");
       TRACE(Event, 2, "event");
       TRACE(PathEvent, 3, "path");
       TRACE(ModuleEventAcquire, 4, "acquire");
       TRACE(ModuleBatch, 4, "batch");
       TRACE(ModuleEvent, 4, "module");
+      TRACE(StreamEndLumi, 1, "stream end lumi");
+      TRACE(ModuleStreamEndLumi, 2, "streamEndLuminosityBlock");
       TRACE(GlobalEndLumi, 1, "global end lumi");
+      TRACE(StreamEndRun, 1, "stream end run");
+      TRACE(ModuleStreamEndRun, 2, "streamEndRun");
       TRACE(GlobalEndRun, 1, "global end run");
       TRACE(ModuleEndStream, 2, "endStream");
       TRACE(ModuleEndJob, 2, "endJob");

@@ -19,7 +19,20 @@
 // Versions matter only to stored classes.
 #define CMS_CLASS_VERSION(version)
 
+using cms_int8_t = signed char;
+using cms_uint8_t = unsigned char;
+using cms_int16_t = short;
+using cms_uint16_t = unsigned short;
+using cms_int32_t = int;
+using cms_uint32_t = unsigned int;
+using cms_int64_t = long long;
+using cms_uint64_t = unsigned long long;
+
 namespace edm {
+
+  /// Selects the constructor that leaves an object empty, in a class that has no default one.
+  struct Uninitialized {};
+  inline constexpr Uninitialized kUninitialized;
 
   /// Goes by the bits, so that it also works with -ffast-math.
   template <class T>

@@ -16,12 +16,19 @@ namespace edm {
   using EventNumber_t = unsigned long long;
   using TimeValue_t = unsigned long long;
 
+  inline constexpr RunNumber_t invalidRunNumber = 0;
+  inline constexpr LuminosityBlockNumber_t invalidLuminosityBlockNumber = 0;
+  inline constexpr EventNumber_t invalidEventNumber = 0;
+
   class RunID {
   public:
     constexpr RunID() = default;
     constexpr explicit RunID(RunNumber_t run) : run_(run) {}
     constexpr RunNumber_t run() const { return run_; }
     static constexpr RunNumber_t maxRunNumber() { return ~0U; }
+    static constexpr RunID firstValidRun() { return RunID(1); }
+    constexpr RunID next() const { return RunID(run_ + 1); }
+    constexpr RunID previous() const { return RunID(run_ > 0 ? run_ - 1 : 0); }
     auto operator<=>(RunID const&) const = default;
 
   private:
@@ -36,9 +43,25 @@ namespace edm {
     constexpr LuminosityBlockNumber_t luminosityBlock() const { return lumi_; }
     constexpr unsigned long long value() const { return (static_cast<unsigned long long>(run_) << 32) | lumi_; }
     static constexpr LuminosityBlockNumber_t maxLuminosityBlockNumber() { return ~0U; }
+    static constexpr LuminosityBlockID firstValidLuminosityBlock() { return {1, 1}; }
+
+    constexpr LuminosityBlockID next() const {
+      return lumi_ < maxLuminosityBlockNumber() ? LuminosityBlockID(run_, lumi_ + 1) : nextRunFirstLuminosityBlock();
+    }
+    constexpr LuminosityBlockID previous() const {
+      return lumi_ > 1 ? LuminosityBlockID(run_, lumi_ - 1) : lastBeforeRun(1);
+    }
+    constexpr LuminosityBlockID nextRun() const { return {run_ + 1, 0}; }
+    constexpr LuminosityBlockID nextRunFirstLuminosityBlock() const { return {run_ + 1, 1}; }
+    constexpr LuminosityBlockID previousRunLastLuminosityBlock() const { return lastBeforeRun(2); }
+
     auto operator<=>(LuminosityBlockID const&) const = default;
 
   private:
+    constexpr LuminosityBlockID lastBeforeRun(RunNumber_t lowest) const {
+      return run_ < lowest ? LuminosityBlockID() : LuminosityBlockID(run_ - 1, maxLuminosityBlockNumber());
+    }
+
     RunNumber_t run_ = 0;
     LuminosityBlockNumber_t lumi_ = 0;
   };
@@ -54,9 +77,27 @@ namespace edm {
     static constexpr RunNumber_t maxRunNumber() { return ~0U; }
     static constexpr LuminosityBlockNumber_t maxLuminosityBlockNumber() { return ~0U; }
     static constexpr EventNumber_t maxEventNumber() { return ~0ULL; }
+    static constexpr EventID firstValidEvent() { return {1, 1, 1}; }
+    constexpr void setLuminosityBlockNumber(LuminosityBlockNumber_t lumi) { lumi_ = lumi; }
+
+    // An id does not know where lumis end, so these are told the result's.
+    constexpr EventID next(LuminosityBlockNumber_t lumi) const {
+      return event_ < maxEventNumber() ? EventID(run_, lumi, event_ + 1) : nextRunFirstEvent(lumi);
+    }
+    constexpr EventID previous(LuminosityBlockNumber_t lumi) const {
+      return event_ > 1 ? EventID(run_, lumi, event_ - 1) : lastBeforeRun(1, lumi);
+    }
+    constexpr EventID nextRun(LuminosityBlockNumber_t lumi) const { return {run_ + 1, lumi, 0}; }
+    constexpr EventID nextRunFirstEvent(LuminosityBlockNumber_t lumi) const { return {run_ + 1, lumi, 1}; }
+    constexpr EventID previousRunLastEvent(LuminosityBlockNumber_t lumi) const { return lastBeforeRun(2, lumi); }
+
     auto operator<=>(EventID const&) const = default;
 
   private:
+    constexpr EventID lastBeforeRun(RunNumber_t lowest, LuminosityBlockNumber_t lumi) const {
+      return run_ < lowest ? EventID() : EventID(run_ - 1, lumi, maxEventNumber());
+    }
+
     RunNumber_t run_ = 0;
     LuminosityBlockNumber_t lumi_ = 0;
     EventNumber_t event_ = 0;

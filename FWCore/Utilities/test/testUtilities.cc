@@ -12,6 +12,7 @@
 #include "FWCore/Utilities/interface/Helpers.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/InputTag.h"
+#include "FWCore/Utilities/interface/UnixSignalHandlers.h"
 #include "FWCore/Utilities/src/Names.h"
 
 namespace {
@@ -125,4 +126,42 @@ TEST_CASE("names in messages are readable, and only near ones are suggested") {
   CHECK(didYouMean("a", {"b"}).empty());
   CHECK(join({"a", "b", "c"}, ", ", 2) == "a, b, and 1 more");
   CHECK(split(":a:", ':') == std::vector<std::string>{"", "a", ""});
+}
+
+TEST_CASE("ids step through their numbers, and into the next run") {
+  using edm::EventID, edm::LuminosityBlockID, edm::RunID;
+  constexpr auto lastEvent = EventID::maxEventNumber();
+  CHECK(EventID(2, 3, 4).next(5) == EventID(2, 5, 5));
+  CHECK(EventID(2, 3, lastEvent).next(1) == EventID(3, 1, 1));
+  CHECK(EventID(2, 3, 4).previous(3) == EventID(2, 3, 3));
+  CHECK(EventID(2, 1, 1).previous(9) == EventID(1, 9, lastEvent));
+  CHECK(EventID().previous(9) == EventID());
+  CHECK(EventID(2, 3, 4).nextRun(1) == EventID(3, 1, 0));
+  CHECK(EventID(2, 3, 4).nextRunFirstEvent(1) == EventID(3, 1, 1));
+  CHECK(EventID(2, 3, 4).previousRunLastEvent(7) == EventID(1, 7, lastEvent));
+  CHECK(EventID::firstValidEvent().previousRunLastEvent(7) == EventID());
+
+  constexpr auto lastLumi = LuminosityBlockID::maxLuminosityBlockNumber();
+  CHECK(LuminosityBlockID(2, 3).next() == LuminosityBlockID(2, 4));
+  CHECK(LuminosityBlockID(2, lastLumi).next() == LuminosityBlockID(3, 1));
+  CHECK(LuminosityBlockID(2, 3).previous() == LuminosityBlockID(2, 2));
+  CHECK(LuminosityBlockID(2, 1).previous() == LuminosityBlockID(1, lastLumi));
+  CHECK(LuminosityBlockID(2, 3).nextRun() == LuminosityBlockID(3, 0));
+  CHECK(LuminosityBlockID::firstValidLuminosityBlock().previousRunLastLuminosityBlock() == LuminosityBlockID());
+
+  CHECK(RunID::firstValidRun().next() == RunID(2));
+  CHECK(RunID(2).previous() == RunID(1));
+  CHECK(RunID().previous() == RunID());
+}
+
+TEST_CASE("a plugin's signal handler runs, but not while signals are disabled") {
+  static std::atomic<int> received = 0;
+  edm::installCustomHandler(SIGUSR1, [](int, siginfo_t* signal, void*) { received = signal->si_signo; });
+  sigset_t before;
+  edm::disableAllSigs(&before);
+  raise(SIGUSR1);
+  CHECK(received == 0);
+  edm::reenableSigs(&before);
+  CHECK(received == SIGUSR1);
+  CHECK(codeOf([] { edm::installSig(SIGKILL, nullptr); }) == edm::errors::LogicError);
 }

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "DataFormats/Common/interface/HLTGlobalStatus.h"
-#include "DataFormats/Common/interface/OwnVector.h"
+#include "DataFormats/Common/interface/RangeMap.h"
 #include "DataFormats/Common/interface/RefToBaseVector.h"
 #include "DataFormats/Common/interface/TriggerResults.h"
 #include "DataFormats/Common/interface/ValueMap.h"
