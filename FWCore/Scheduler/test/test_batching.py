@@ -173,7 +173,7 @@ def test_batches_do_not_grow_before_a_slow_host_module(cmsrun):
     config = """
         process.maxEvents.input = 20_000
         process.MessageLogger.cerr.FwkReport.limit = 0
-        process.batched = scripted("Batched", at="launch")
+        process.batched = scripted("Batched", batchSize=65536)  # which stands for the default
         process.slow = scripted("Global", actions=["nap"], inputs=["batched"], prints=False)
         process.stop = scripted("Global", actions=["Enough"], events=[5], inputs=["slow"], prints=False)
         process.path = cms.Path(process.batched + process.slow + process.stop)
