@@ -250,7 +250,7 @@ def test_what_follows_exec_is_the_commands_own(launcher):
 
 def test_a_header_that_the_area_begins_to_hide_is_compiled_in(launcher, tmp_path):
     source = """
-        #include "FWCore/Utilities/interface/Transition.h"
+        #include "FWCore/Benchmark/interface/Benchmark.h"
         #ifndef STATUS
         #define STATUS 3
         #endif
@@ -261,5 +261,5 @@ def test_a_header_that_the_area_begins_to_hide_is_compiled_in(launcher, tmp_path
     # ccache does not remember files that were changed within the last moments.
     os.utime(area / "Demo/Tool/bin/status.cc", (0, 0))
     launcher("--area", area, "exec", "status", expect=3)
-    write_files(area, {"FWCore/Utilities/interface/Transition.h": "#define STATUS 4\n"})
+    write_files(area, {"FWCore/Benchmark/interface/Benchmark.h": "#define STATUS 4\n"})
     launcher("--area", area, "exec", "status", expect=4)
