@@ -116,7 +116,9 @@ def test_later_events_stop_when_too_much_waits_behind_a_slow_one(cmsrun, tmp_pat
 def test_a_killed_job_leaves_the_older_file(cmsrun, tmp_path, suffix):
     file = tmp_path / f"out.{suffix}"
     file.write_text("older")
-    cmsrun(job(noise(100_000, killAt="u.int32(30)"), output=file), expect=-signal.SIGKILL)
+    # How many events of a group have been written by then would depend on their speed.
+    singly = "process.options.numberOfEventsInFlight = 1\n"
+    cmsrun(job(noise(100_000, killAt="u.int32(40)"), singly, output=file), expect=-signal.SIGKILL)
     [partial] = tmp_path.glob("*.part")
     assert partial.stat().st_size > 4_000_000 and file.read_text() == "older"
 
