@@ -47,8 +47,10 @@ namespace septum::internal::arrow {
           column_.markNull(row);
         for (auto const& [level, item] : badNulls_)
           if (auto const row = rowOf(level, item); !column_.isNull(row))
-            throw std::runtime_error("entry " + std::to_string(firstEntry_ + row) +
-                                     " holds a null in a list, which no integer, bool or string can stand for");
+            throw std::runtime_error(
+                "entry " + std::to_string(firstEntry_ + row) +
+                " holds a null in a list, which no integer, bool or string can stand for. Fill the nulls "
+                "when you write the file, or drop the column with inputCommands");
       }
 
     private:
