@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <fstream>
 #include <map>
+#include <set>
 
 #include "FWCore/Input/src/FileNames.h"
 
@@ -63,10 +64,11 @@ namespace septum::internal {
     }
   }  // namespace
 
-  void refuseDuplicateFiles(std::vector<std::string> const& paths,
-                            std::function<bool(std::string const& path)> const& hasEvents) {
+  std::vector<std::string> withoutDuplicateFiles(std::vector<std::string> const& paths,
+                                                 std::function<bool(std::string const& path)> const& hasEvents) {
     if (paths.size() < 2)
-      return;
+      return paths;
+    std::set<std::string const*> repeats;
     std::map<std::string, std::string const*> byIdentity;
     std::map<std::uint64_t, Files> bySize;
     for (auto const& path : paths) {
@@ -80,11 +82,20 @@ namespace septum::internal {
         bySize[status.st_size].push_back(&path);
       else if (!isNew && hasEvents(path))
         refuseRepeat(*first->second, path, "the same file");
+      else if (!isNew)
+        repeats.insert(&path);
     }
     for (auto const& [size, files] : bySize)
-      for (Files const& equal : files.size() > 1 ? ContentComparison(size).equalAmong(files) : std::vector<Files>{})
+      for (Files const& equal : files.size() > 1 ? ContentComparison(size).equalAmong(files) : std::vector<Files>{}) {
         if (hasEvents(*equal[0]))
           refuseRepeat(*equal[0], *equal[1], "copies of each other");
+        repeats.insert(equal.begin() + 1, equal.end());
+      }
+    std::vector<std::string> kept;
+    for (auto const& path : paths)
+      if (!repeats.contains(&path))
+        kept.push_back(path);
+    return kept;
   }
 
 }  // namespace septum::internal

@@ -20,7 +20,7 @@ namespace septum::internal {
         paths_.push_back(std::move(path));
       }
     if (options_.refusesDuplicateFiles)
-      refuseDuplicateFiles(paths_, [this](std::string const& path) { return hasEvents(path); });
+      paths_ = withoutDuplicateFiles(paths_, [this](std::string const& path) { return hasEvents(path); });
     openNextFile();
     firstIdColumns_ = idColumns_;
   }

@@ -221,3 +221,9 @@ def test_runs_have_the_columns_of_all_files_with_0_for_a_missing_number(cmsrun, 
     assert runs["genEventSumw"] == [2, 4] and runs["LHEScaleSumw"] == [[0.5, 1], []] and "unwanted" not in runs
     assert (runs["late"], runs["has_late"]) == ([0, 1.5], [False, True])
     assert read(tmp_path / "later.root", "Runs") == runs
+
+
+def test_a_file_without_events_counts_once_however_often_it_is_listed(cmsrun, tmp_path, nano):
+    (tmp_path / "copy.root").write_bytes(nano[0].read_bytes())
+    cmsrun(job(ONLY_X, inputs=[nano[0], *nano, "copy.root", nano[2]], output="out.root"))
+    assert_carries_all(tmp_path / "out.root", nano)

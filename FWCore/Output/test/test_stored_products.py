@@ -149,10 +149,12 @@ def test_a_misspelt_path_of_an_earlier_process(cmsrun, things):
 def test_lumis_without_selected_events_keep_their_products_even_through_shards(cmsrun, tmp_path):
     few, none = f"few.{require('root')}", f"none.{require('parquet')}"
     cmsrun(job(MAKE_THINGS, "process.isEven.modulo = 5; select('even')\n", output=few, events=12))
-    cmsrun(job(MAKE_THINGS, "process.isEven.modulo = 99; select('even')\n", output=none, events=12))
+    files = [none, few, "last.parquet"]
+    for empty in files[::2]:
+        cmsrun(job(MAKE_THINGS, "process.isEven.modulo = 99; select('even')\n", output=empty, events=12))
     for shard in range(2):
-        cmsrun(job(process="SECOND", inputs=[none, few, none], output="out.root"), options=["--shard", f"{shard}/2"])
-    for inputs in ([none, few, none], sorted(tmp_path.glob("out*.root"))):
+        cmsrun(job(process="SECOND", inputs=files, output="out.root"), options=["--shard", f"{shard}/2"])
+    for inputs in (files, sorted(tmp_path.glob("out*.root"))):
         result = cmsrun(job(CHECK_THINGS, process="THIRD", inputs=inputs))
         assert lines(result, "checked") == [CHECKED[4], CHECKED[10]]
         assert lines(result, "lumi", "run") == SCOPES * 3
