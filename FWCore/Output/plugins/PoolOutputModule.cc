@@ -160,6 +160,10 @@ namespace septum::internal {
         if (isKeptByName)
           throw edm::Exception(edm::errors::DictionaryNotFound) << "outputCommands keeps the column " << lines.back();
       }
+      if (!lines.empty() && isJoining_)
+        throw edm::Exception(edm::errors::DictionaryNotFound)
+            << "The merged file would lack these columns:\n  " << join(lines, "\n  ")
+            << "\nIf they are not needed, copy the files in a job with PoolOutputModule.";
       if (!lines.empty())
         edm::LogWarning("UnstorableProduct")
             << "These columns are left out of '" << fileName_ << "':\n  " << join(lines, "\n  ");

@@ -241,3 +241,8 @@ def test_collisions_are_real_data_also_in_a_skim_without_weights(cmsrun, tmp_pat
     for inputs in (["skim.parquet", data], [data, "skim.parquet"]):
         real = printed(cmsrun(job(PRINT, process="SECOND", inputs=inputs)), "real")
         assert real == ([True, False, False, True, False] if inputs[1] == data else [True, False, True, False, False])
+
+
+def test_a_merge_leaves_out_no_column(tmp_path):
+    file = write(tmp_path / "a.parquet", x=[1], names=pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int32())))
+    assert "would lack these columns:\n  'names" in join(tmp_path / "out.parquet", file, expect=8007).stderr

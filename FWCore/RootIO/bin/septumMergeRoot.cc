@@ -6,19 +6,22 @@
 #include <TTree.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "FWCore/RootIO/bin/DirectoryMerge.h"
+#include "FWCore/RootIO/bin/EventInputs.h"
 #include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
+#include "FWCore/Utilities/src/Names.h"
 
 namespace septum::internal::merging {
 
   namespace {
     /// python/septum/_cluster/joining.py knows these.
-    enum Status { merged = 0, refused = 1, misused = 2, foundEventFile = 3 };
+    enum Status { merged = 0, refused = 1, misused = 2, holdsEvents = 3 };
 
     class OpenedFile {
     public:
@@ -37,9 +40,29 @@ namespace septum::internal::merging {
       std::unique_ptr<TFile> file_;
     };
 
-    bool isEventFile(TFile const& file) {
-      TKey const* const description = file.GetKey("Septum");
-      return description && std::string_view(description->GetClassName()) == "ROOT::RNTuple";
+    Status leaveToJob(std::vector<std::string> const& inputs, MergeState& state) {
+      constexpr std::size_t mostListed = 10;
+      state.refusals.clear();
+      for (auto const& input : inputs)
+        if (!isParquet(input))
+          if (auto const lost = objectsBesideEvents(*OpenedFile(input)); !lost.empty())
+            state.refusals.push_back("'" + input + "' holds " + join(lost, ", ", mostListed) +
+                                     ", which an event file would lose. Merge such files apart from event files " +
+                                     "and Parquet files, into a ROOT file.");
+      return state.refusals.empty() ? holdsEvents : refused;
+    }
+
+    /// ROOT joins RNTuples only with their like, but a job gives the union of any tables of events.
+    bool needJobForUnion(std::vector<std::string> const& inputs) {
+      bool hasNTuple = false;
+      for (auto const& input : inputs) {
+        OpenedFile const part(input);
+        TKey const* const events = part->GetKey("Events");
+        if (!events || !objectsBesideEvents(*part).empty())
+          return false;
+        hasNTuple |= std::string_view(events->GetClassName()) == "ROOT::RNTuple";
+      }
+      return hasNTuple;
     }
 
     std::unique_ptr<TFile> createOutput(std::filesystem::path const& path, int compression) {
@@ -61,12 +84,14 @@ namespace septum::internal::merging {
     }
 
     Status mergeFiles(std::string const& output, std::vector<std::string> const& inputs, MergeState& state) {
+      if (output.ends_with(".parquet") || std::ranges::any_of(inputs, isParquet))
+        return leaveToJob(inputs, state);
       std::unique_ptr<TFile> target;
       std::optional<DirectoryMerge> top;
       for (auto const& input : inputs) {
         OpenedFile const part(state.input = input);
         if (isEventFile(*part))
-          return foundEventFile;
+          return leaveToJob(inputs, state);
         if (part->GetKey("SeptumIncomplete"))
           throw std::runtime_error("'" + input + "' is incomplete: its job was cut short. Run that job again");
         if (!top)
@@ -82,6 +107,8 @@ namespace septum::internal::merging {
       state.input.clear();
       top->write();
       closeOutput(*target);
+      if (!state.refusals.empty() && needJobForUnion(inputs))
+        return leaveToJob(inputs, state);
       if (state.refusals.empty())
         state.refusals = state.choices.unmatched();
       if (state.refusals.empty())

@@ -53,6 +53,9 @@ def measure(kind, parts, rounds):
     with ROOT.TFile("0.root", "RECREATE"):
         KINDS[kind](numpy.random.default_rng(1))
     inputs = ["0.root", *(shutil.copy("0.root", f"{number}.root") for number in range(1, parts))]
+    for name in inputs[1:]:
+        with open(name, "ab") as file:
+            file.write(name.encode())  # merge refuses a mere copy
     commands = {"merge": [CHECKOUT / "septum", "--no-build", "merge"], "hadd": ["hadd", "-fk", "-v", "0"]}
     seconds = {name: [] for name in commands}
     for number in range(rounds):

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from sharded_jobs import CONFIG, events_in, histograms_in, needs_root
@@ -86,8 +87,9 @@ process.end = cms.EndPath(process.out)"""
 def test_whole_jobs_outputs_are_added_too(made, parts):
     assert "exists, and would be lost" in refusal(str(made / "h.root"))
     os.remove("out.root")
-    merge_files("out.root", [str(made / "h.root"), shutil.copy(made / "h.root", "again.root")], os.environ)
-    assert histograms_in("out.root")["tree"] == 2 * histograms_in("again.root")["tree"]
+    run_shard(Path("again"), "", *JOB)
+    merge_files("out.root", [str(made / "h.root"), "again/h.root"], os.environ)
+    assert histograms_in("out.root")["tree"] == 2 * histograms_in("again/h.root")["tree"]
     assert seal.read("out.root") is None
 
 
@@ -95,6 +97,7 @@ def test_a_missing_or_repeated_shard_is_refused(made, parts):
     assert refusal("b.root") == "shard 0 of 2 is missing"
     assert "shard 1 is repeated" in refusal(*parts, shutil.copy("b.root", "c.root"))
     assert "is repeated" in refusal(str(made / "h.root"), str(made / "h.root"))
+    assert "'c.root' is a copy of" in refusal(str(made / "h.root"), shutil.copy(made / "h.root", "c.root"))
 
 
 def test_a_foreign_shard_is_refused(made, parts, tmp_path):
@@ -169,3 +172,23 @@ def test_a_failing_write_leaves_the_older_file(parts, tmp_path):
     result = subprocess.run(command, preexec_fn=fill_disk, capture_output=True, text=True)
     assert result.returncode == 1 and "cannot merge into 'out.root'" in result.stderr
     assert sorted(os.listdir()) == ["a.root", "b.root", "out.root"] and (tmp_path / "out.root").read_text() == "older"
+
+
+def test_histograms_are_not_lost_in_a_merge_of_events(made, parts):
+    events, histograms = str(made / "e.root"), str(made / "h.root")
+    for inputs, output in [((events, histograms), "a"), ((histograms, events), "a"), ((histograms,), "a.parquet")]:
+        assert "h.root' holds booker/" in refusal(*inputs, output=output)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:awkward")
+@pytest.mark.parametrize(
+    ("first", "second", "output"),
+    [("mktree", "mktree", "m.parquet"), ("mkrntuple", "mkrntuple", "m.root"), ("mktree", "mkrntuple", "m.root")],
+)
+def test_flat_files_of_any_kind_merge_into_the_union_of_their_columns(parts, first, second, output):
+    uproot, numpy = map(pytest.importorskip, ("uproot", "numpy"))
+    for name, form, column in ("1.root", first, "x"), ("2.root", second, "y"):
+        with uproot.recreate(name) as file:
+            getattr(file, form)("Events", {column: "int32"}).extend({column: numpy.int32([5])})
+    merge_files(output, ["1.root", "2.root"], os.environ)
+    assert [(row["x"], row["y"]) for row in events_in(output)["Events"]] == [(5, 0), (0, 5)]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from septum._shards.job import EVENTS, HISTOGRAMS
 from septum.errors import SeptumError, say
 
-_FOUND_EVENT_FILE = 3  # an exit status of septumMergeRoot
+_HOLDS_EVENTS = 3  # an exit status of septumMergeRoot
 _MOST_REFUSALS = 50
 
 
@@ -44,7 +44,8 @@ def join_all(
                 tempfile.TemporaryDirectory(prefix="merge.", suffix=".part", dir=target.parent)
             )
             # The extension chooses the format of an event file.
-            staged = Path(folder, "merged" + (".parquet" if output.endswith(".parquet") else ".root"))
+            is_parquet = kind != HISTOGRAMS and output.endswith(".parquet")
+            staged = Path(folder, "merged.parquet" if is_parquet else "merged.root")
             try:
                 found = _join(staged, inputs, kind, environment, choices)
             except SeptumError as error:
@@ -60,7 +61,7 @@ def _join(
     staged: Path, inputs: Sequence[str], kind: str | None, environment: Mapping[str, str], choices: Choices
 ) -> str:
     """Returns the kind that the inputs have turned out to be."""
-    if kind != EVENTS and not any(map(_is_parquet, inputs)) and _merge_objects(staged, inputs, environment, choices):
+    if kind != EVENTS and not all(map(_is_parquet, inputs)) and _merge_objects(staged, inputs, environment, choices):
         return HISTOGRAMS
     staged.unlink(missing_ok=True)
     _join_events(staged, inputs, environment)
@@ -104,10 +105,10 @@ def _failure(result: subprocess.CompletedProcess[str]) -> SeptumError:
 
 
 def _merge_objects(staged: Path, inputs: Sequence[str], environment: Mapping[str, str], choices: Choices) -> bool:
-    """False if an input is an event file."""
+    """False if they are to be joined as events, and would lose nothing by that."""
     with _listed(inputs) as names:
         result = _run("septumMergeRoot", [str(staged), names, *choices.words()], environment)
-    if result.returncode not in (0, _FOUND_EVENT_FILE):
+    if result.returncode not in (0, _HOLDS_EVENTS):
         raise _failure(result)
     for note in result.stdout.splitlines():
         say(note)

@@ -1,5 +1,6 @@
 """Joins the outputs of a job's shards, having checked that they are all of them and nothing else."""
 
+import filecmp
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from septum._shards.shard import is_named_as_shard
 from septum.errors import SeptumError
 
 _MOST_LISTED = 20
+_ROOT_HEADER_BYTES = 100  # with the UUID, which tells any two files apart that were written separately
 
 
 def merge_files(
@@ -100,9 +102,15 @@ def _difference(seal: Seal, other: Seal) -> str:
 
 
 def _refuse_repeats(inputs: Sequence[str]) -> None:
-    seen = set()
+    alike: dict[tuple[int, bytes], list[str]] = {}
     for path in inputs:
-        status = os.stat(path)
-        if (status.st_dev, status.st_ino) in seen:
-            raise SeptumError(f"'{path}' is repeated")
-        seen.add((status.st_dev, status.st_ino))
+        with open(path, "rb") as file:
+            start = file.read(_ROOT_HEADER_BYTES)
+        earlier = alike.setdefault((os.path.getsize(path), start), [])
+        for other in earlier:
+            if os.path.samefile(other, path):
+                raise SeptumError(f"'{other}' is repeated, as '{path}'")
+            # Parquet files without events can be equal by chance, so PoolSource judges those.
+            if start.startswith(b"root") and filecmp.cmp(other, path, shallow=False):
+                raise SeptumError(f"'{path}' is a copy of '{other}', so all that it holds would be counted twice")
+        earlier.append(path)
