@@ -66,7 +66,8 @@ namespace septum::internal {
     auto idColumns = idColumns_;
     ChunkPool pool;
     FileScan scan{file, std::make_shared<FileVisit>(), idColumns, options_.selection, pool};
-    if (!scan.numbering().readsEvents())
+    checkMadeUpIds(scan);
+    if (!scan.numbering().reads(EventPart))
       return std::nullopt;
     return Count{file->entries(), selectedIn(scan)};
   } catch (std::exception const&) {

@@ -1,6 +1,7 @@
 #include "FWCore/Input/src/EventNumbering.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -17,6 +18,25 @@ namespace septum::internal {
       using enum Number;
       // Int32 is left to what is stored so, since only that may have wrapped.
       return widens(stored, UInt32) ? UInt32 : stored != Int32 && widens(stored, Int64) ? Int64 : stored;
+    }
+
+    /// As where a TNtuple or pandas has turned integers into floating-point numbers, and has rounded none of them.
+    bool holdsExactIds(InputFile& file, std::size_t part, Number stored) {
+      constexpr std::uint64_t step = 1 << 16;
+      int const digits =
+          stored == Number::Float ? std::numeric_limits<float>::digits : std::numeric_limits<double>::digits;
+      auto const maximum = static_cast<double>(std::min(idMaxima[part], (std::uint64_t{1} << digits) - 1));
+      auto const isId = [maximum](double value) {
+        return value >= 0 && value <= maximum && value == std::floor(value);
+      };
+      Column values{{Number::Double}};
+      auto cursor = file.open({idColumnNames[part], values.type()});
+      for (std::uint64_t first = 0; first < file.entries(); first += step) {
+        cursor.read(first, std::min(step, file.entries() - first), values);
+        if (values.hasNulls() || !std::ranges::all_of(std::span(values.numbers<double>(), values.entries()), isId))
+          return false;
+      }
+      return true;
     }
 
     /// Returns the bits in which any number differs from the first.
@@ -62,6 +82,10 @@ namespace septum::internal {
           return copyIdsAs<std::uint32_t>(part, *stored, chunk, ids);
         case Number::Int32:
           return copyIdsAs<std::int32_t>(part, *stored, chunk, ids);
+        case Number::Double:  // `holdsExactIds` has checked them
+          std::transform(stored->numbers<double>(), stored->numbers<double>() + chunk.size, ids,
+                         [](double value) { return static_cast<Id>(value); });
+          return std::all_of(ids, ids + chunk.size, [ids](Id id) { return id == *ids; });
         case Number::UInt64:
           return copyIdsAs<std::uint64_t>(part, *stored, chunk, ids);
         default:
@@ -70,7 +94,7 @@ namespace septum::internal {
     }
   }  // namespace
 
-  EventNumbering::EventNumbering(InputFile const& file,
+  EventNumbering::EventNumbering(InputFile& file,
                                  edm::EventNumber_t firstEvent,
                                  Columns& seen,
                                  std::shared_ptr<EventNumberDemand> demand)
@@ -78,15 +102,19 @@ namespace septum::internal {
     for (std::size_t part = 0; part != idColumnNames.size(); ++part) {
       auto const* const column = idColumnNames[part];
       auto const found = file.find(column);
-      if (found && found->type && found->type->depth == 0 && isInteger(found->type->element)) {
-        requests_[part] = {column, {narrowestWordFor(found->type->element)}};
+      auto const stored = found && found->type && found->type->depth == 0 ? found->type->element : Number::Bool;
+      if (isInteger(stored)) {
+        requests_[part] = {column, {narrowestWordFor(stored)}};
         seen[part] = true;
+      } else if (stored != Number::Bool && holdsExactIds(file, part, stored)) {
+        requests_[part] = {column, {Number::Double}};
       } else if (seen[part]) {
         throw edm::Exception(edm::errors::FileReadError) << "The file '" << file.path() << "' has no integer column '"
                                                          << column << "', which gave the event ids of an earlier file.";
       } else if (found) {
         edm::LogWarning("PoolSource") << "The column '" << column << "' of '" << file.path() << "' holds "
-                                      << found->storedType << ", not integers, so it is not used for event ids.";
+                                      << found->storedType
+                                      << ", and not exact integers, so it is not used for event ids.";
       }
     }
   }

@@ -32,7 +32,7 @@ namespace septum::internal {
   /// The ids of one file's entries: from the columns run, luminosityBlock and event, each where the file has it.
   class EventNumbering {
   public:
-    /// Which of the three columns a job's files have had so far. A later file may not lack them.
+    /// Which of the three columns a job's files have had so far, with integers. A later file may not lack them.
     using Columns = IdParts;
 
     struct OpenColumn {
@@ -43,13 +43,13 @@ namespace septum::internal {
     using Cursors = std::array<std::optional<OpenColumn>, 3>;
 
     /// `firstEvent` is the number of the first entry if there is no event column.
-    EventNumbering(InputFile const& file,
+    EventNumbering(InputFile& file,
                    edm::EventNumber_t firstEvent,
                    Columns& seen,
                    std::shared_ptr<EventNumberDemand> demand = std::make_shared<EventNumberDemand>());
 
-    /// Whether the file has event numbers of its own.
-    bool readsEvents() const { return requests_.back().has_value(); }
+    /// Whether the file has that part of the id. If not, it is made up.
+    bool reads(std::size_t part) const { return requests_[part].has_value(); }
 
     /// Fills the chunk's `runs` and `lumis`, and tells whether they change.
     void readRunsAndLumis(Chunk& chunk, Cursors& cursors) const;

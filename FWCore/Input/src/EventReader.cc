@@ -128,23 +128,30 @@ namespace septum::internal {
     emptyFile_.reset();
     entriesSoFar_ += file->entries();
     scan_ = std::make_unique<FileScan>(std::move(file), std::move(visit), idColumns_, options_.selection, pool_);
-    requireSelectedIds();
+    if (IdParts const madeUp = checkMadeUpIds(*scan_); options_.onMadeUpIds)
+      options_.onMadeUpIds(madeUp);
     for (auto const& request : requests_)
       scan_->request(request);
   }
 
-  void EventReader::requireSelectedIds() const {
+  IdParts EventReader::checkMadeUpIds(FileScan const& scan) const {
     IdParts const needed = options_.selection.neededParts();
+    IdParts const stored = options_.storedMadeUpIds ? options_.storedMadeUpIds(*scan.file()) : IdParts{};
+    IdParts madeUp{};
     std::vector<std::string> missing;
-    for (std::size_t part = 0; part != needed.size(); ++part)
-      if (needed[part] && !idColumns_[part])
+    for (std::size_t part = 0; part != needed.size(); ++part) {
+      madeUp[part] = stored[part] || !scan.numbering().reads(part);
+      if (needed[part] && madeUp[part])
         missing.push_back(std::string("'") + idColumnNames[part] + "'");
+    }
     if (!missing.empty())
       throw edm::Exception(edm::errors::Configuration)
-          << "The source is to select events by their ids, but '" << scan_->file()->path() << "' has no integer column "
+          << "The source is to select events by their ids, but '" << scan.file()->path()
+          << (stored == IdParts{} ? "' has" : "' comes from a file that had") << " no integer column "
           << join(missing, " or ")
           << ", so the selection would be applied to made-up numbers. Select with a filter that reads the file's own "
              "columns, or by position with skipEvents and maxEvents.";
+    return madeUp;
   }
 
   void EventReader::reportUnselected(std::size_t position) {

@@ -32,6 +32,10 @@ namespace septum::internal {
       std::function<bool(InputFile const&)> mayFailInspection = {};
       /// Called after `inspect`, unless the file is bad.
       std::function<void(InputFile&, std::shared_ptr<FileVisit> const&)> onNewFile = {};
+      /// For any thread. The parts of the ids that a file holds, but that the job which wrote it has made up.
+      std::function<IdParts(InputFile const&)> storedMadeUpIds = {};
+      /// Called for each file with events, with the parts of its ids that are made up, by this job or an earlier one.
+      std::function<void(IdParts const&)> onMadeUpIds = {};
     };
 
     /// Opens the first file that has events.
@@ -89,8 +93,8 @@ namespace septum::internal {
     /// Leaves no scan if the file has no events, or is bad and may be skipped.
     void open(std::size_t position);
     void requireAsIndexed(std::size_t position, std::uint64_t entries) const;
-    /// Throws if the selection would be applied to ids that are made up for the open file.
-    void requireSelectedIds() const;
+    /// For any thread. The parts of a file's ids that are made up. Throws if the selection would be applied to one.
+    IdParts checkMadeUpIds(FileScan const& scan) const;
     void reportUnselected(std::size_t position);
     void estimateEvents() const;
 

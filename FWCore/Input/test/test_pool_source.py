@@ -146,6 +146,17 @@ def test_no_selection_is_applied_to_made_up_ids(read, tmp_path, columns, source,
         assert read(files, source=source) == [[outcome]]
 
 
+@each_format
+def test_ids_in_floating_point_columns_count_unless_they_may_be_rounded(read, tmp_path, form):
+    ids = {"run": np.float32([5, 194050]), "luminosityBlock": np.float64([2, 3]), "event": np.float64([9, 2**40])}
+    exact = write(tmp_path / "exact", form, ids)
+    assert read([exact], source=f"lumisToSkip={lumi_ranges('5:2-5:2')}") == [[[194050, 3, 2**40]]]
+    rounded = write(tmp_path / "rounded", form, ids | {"event": np.float32([9, 2**24 + 1]), "run": [5, 5.5]})
+    assert read([exact, rounded])[2:] == [[[1, 2, 3]], [[1, 3, 4]]]
+    error = read([exact, rounded], source=f"eventsToSkip={event_ranges('5:9-5:9')}", expect=CONFIGURATION)
+    assert "rounded' has no integer column 'run' or 'event'" in error
+
+
 def test_a_file_that_the_selection_leaves_out_is_named(read, tmp_path):
     for name, ids in ("skipped", IDS[:2]), ("unselected", IDS[6:]), ("read", IDS[2:6]):
         write_ids(tmp_path / name, ids)

@@ -106,7 +106,7 @@ namespace septum::internal {
     });
   }
 
-  bool OutputFile::close(std::vector<StoredProcess> processes, bool lacksEvents) {
+  bool OutputFile::close(std::vector<StoredProcess> processes, std::vector<std::string> madeUpIds, bool lacksEvents) {
     guarded([&] {
       sorter_.finish();
       clusters_.work();
@@ -115,6 +115,7 @@ namespace septum::internal {
       description.compressionAlgorithm = options_.compression.algorithm;
       description.compressionLevel = options_.compression.level;
       description.processes = std::move(processes);
+      description.madeUpIds = std::move(madeUpIds);
       description.menus = allMenus();
       description.columns = events_.describedColumns();
       description.isIncomplete = wasJobCutShort();

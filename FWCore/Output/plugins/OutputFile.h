@@ -40,7 +40,7 @@ namespace septum::internal {
 
     /// Returns whether the file is whole. If not, an earlier call has thrown. It `lacksEvents` if some that were
     /// read and selected have been kept from it.
-    bool close(std::vector<StoredProcess> processes, bool lacksEvents);
+    bool close(std::vector<StoredProcess> processes, std::vector<std::string> madeUpIds, bool lacksEvents);
 
   private:
     struct ScopeTable {

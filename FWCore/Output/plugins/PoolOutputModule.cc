@@ -192,7 +192,8 @@ namespace septum::internal {
       auto processes = history_ ? history_->processes() : std::vector<StoredProcess>();
       if (process_)
         processes.push_back(*process_);
-      *isWhole_ = file_->close(std::move(processes), septumState().hasTurnedEventsAway);
+      *isWhole_ = file_->close(std::move(processes), history_ ? history_->madeUpIds() : std::vector<std::string>(),
+                               septumState().hasTurnedEventsAway);
     }
 
     static constexpr char const* remedy =

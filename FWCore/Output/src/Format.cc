@@ -1,11 +1,16 @@
 #include "FWCore/Output/src/Format.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "FWCore/Input/src/FileNames.h"
 #include "FWCore/Output/src/Codec.h"
 
 namespace septum::internal {
+
+  namespace {
+    constexpr char const* madeUpIdsField = "madeUpIds";
+  }
 
   Leaves identityLeaves(edm::BranchType branch, bool hasEventDetails) {
     using enum Number;
@@ -102,7 +107,8 @@ namespace septum::internal {
     Leaves stored;
     std::vector<unsigned> positions;
     for (Leaf const& leaf : codec.leaves()) {
-      bool const isTooNew = version == 1 && (leaf.field() == "columns" || leaf.field() == "isIncomplete");
+      bool const isTooNew = (version == 1 && (leaf.field() == "columns" || leaf.field() == "isIncomplete")) ||
+                            (leaf.field() == madeUpIdsField && !table->find(madeUpIdsField));
       positions.push_back(isTooNew ? StoredRow::absent : static_cast<unsigned>(stored.size()));
       if (!isTooNew)
         stored.push_back(leaf);
@@ -117,6 +123,32 @@ namespace septum::internal {
       if (auto const found = file.find(field); !found || found->type != ColumnType{Number::Bool})
         throw openError(file.path(), "it is damaged: the column '" + column + "' lacks its field '" + field + "'");
     return description;
+  }
+
+  IdParts storedMadeUpIds(InputFile const& file) {
+    IdParts parts{};
+    auto const table = file.sibling(descriptionTable);
+    if (!table || !table->find(madeUpIdsField))
+      return parts;
+    Rows const rows = readWhole(*table, {{madeUpIdsField, textType(2)}});
+    for (std::size_t item = 0; item != rows[0].items(1); ++item)
+      for (std::size_t part = 0; part != parts.size(); ++part)
+        parts[part] |= rows[0].text(item, 1) == idColumnNames[part];
+    return parts;
+  }
+
+  void InputHistory::addMadeUpIds(IdParts const& parts) {
+    std::lock_guard const lock(mutex_);
+    std::ranges::transform(madeUpIds_, parts, madeUpIds_.begin(), std::logical_or{});
+  }
+
+  std::vector<std::string> InputHistory::madeUpIds() const {
+    std::lock_guard const lock(mutex_);
+    std::vector<std::string> names;
+    for (std::size_t part = 0; part != madeUpIds_.size(); ++part)
+      if (madeUpIds_[part])
+        names.emplace_back(idColumnNames[part]);
+    return names;
   }
 
   void InputHistory::add(std::vector<StoredProcess> const& processes) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "FWCore/Framework/src/ProductRecord.h"
+#include "FWCore/Input/src/IdParts.h"
 #include "FWCore/Input/src/InputFile.h"
 #include "FWCore/Output/src/FileWriter.h"
 #include "FWCore/Output/src/Types.h"
@@ -92,8 +93,17 @@ namespace septum::internal {
     std::vector<StoredColumn> columns;
     /// Whether a signal cut its job short.
     bool isIncomplete = false;
-    SEPTUM_MEMBERS(
-        formatVersion, compressionAlgorithm, compressionLevel, processes, products, menus, columns, isIncomplete);
+    /// The fields of the id that some input lacked.
+    std::vector<std::string> madeUpIds;
+    SEPTUM_MEMBERS(formatVersion,
+                   compressionAlgorithm,
+                   compressionLevel,
+                   processes,
+                   products,
+                   menus,
+                   columns,
+                   isIncomplete,
+                   madeUpIds);
 
     SideTable toTable() const;
     /// Those of a table's columns that hold products or tell of other columns, as readers call them.
@@ -104,6 +114,9 @@ namespace septum::internal {
 
   /// None if Septum did not write the file. Throws NewerFormatError for a newer format.
   std::optional<FileDescription> readDescription(InputFile const& file);
+
+  /// Those that its description names, without reading the rest of that.
+  IdParts storedMadeUpIds(InputFile const& file);
 
   /// Throws FileOpenError if the file lacks it.
   std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name);
@@ -116,6 +129,9 @@ namespace septum::internal {
   public:
     void add(std::vector<StoredProcess> const& processes);
     std::vector<StoredProcess> processes() const;
+    void addMadeUpIds(IdParts const& parts);
+    /// As in FileDescription.
+    std::vector<std::string> madeUpIds() const;
 
     // These are set before the job is planned.
     /// Whether the events have more than their ids: times, bunch crossings and the like.
@@ -133,6 +149,7 @@ namespace septum::internal {
   private:
     mutable std::mutex mutex_;
     std::vector<StoredProcess> processes_;
+    IdParts madeUpIds_{};
   };
 
 }  // namespace septum::internal

@@ -52,6 +52,8 @@ namespace septum::internal {
       return file.sibling(descriptionTable) || hasLostDescription(file);
     };
     options.onNewFile = [this](InputFile& file, auto const& visit) { fileOpened(file, visit); };
+    options.storedMadeUpIds = storedMadeUpIds;
+    options.onMadeUpIds = [this](IdParts const& parts) { history_->addMadeUpIds(parts); };
     return options;
   }
 

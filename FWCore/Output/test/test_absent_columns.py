@@ -243,6 +243,25 @@ def test_collisions_are_real_data_also_in_a_skim_without_weights(cmsrun, tmp_pat
         assert real == ([True, False, False, True, False] if inputs[1] == data else [True, False, True, False, False])
 
 
+def test_ids_that_a_skim_has_made_up_are_not_selected_by_after_further_skims_and_merges(cmsrun, tmp_path, suffix):
+    flat, real = write(tmp_path / "flat.parquet", run=[7, 8]), tmp_path / "real.parquet"
+    write(real, run=[6], luminosityBlock=[1], event=[1])
+    cmsrun(job(inputs=[flat], output=f"1.{suffix}"))
+    cmsrun(job(inputs=[real, f"1.{suffix}"], output=f"2.{suffix}", process="SECOND"))
+    join(tmp_path / f"3.{suffix}", f"2.{suffix}")
+    assert read(tmp_path / f"3.{suffix}", "Septum")["madeUpIds"] == [["luminosityBlock", "event"]]
+
+    def masked(lumis):
+        mask = f"process.source.lumisToSkip = u.VLuminosityBlockRange({lumis!r})\n"
+        return job(mask, inputs=[real, f"3.{suffix}"], output="4.parquet", process="THIRD")
+
+    for options in ([], ["--shard", "0/2"]):
+        error = cmsrun(masked("7:5-7:9"), options=options, expect=8009).stderr
+        assert f"'3.{suffix}' comes from a file that had no integer column 'luminosityBlock'" in error
+    cmsrun(masked("6:1-7:max"))
+    assert read(tmp_path / "4.parquet")["run"] == [8]
+
+
 def test_a_merge_leaves_out_no_column(tmp_path):
     file = write(tmp_path / "a.parquet", x=[1], names=pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int32())))
     assert "would lack these columns:\n  'names" in join(tmp_path / "out.parquet", file, expect=8007).stderr
