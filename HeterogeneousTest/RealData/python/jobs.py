@@ -51,20 +51,37 @@ class Meter:
         self._report, self._output = folder / "report.json", folder / "skim.parquet"
         self._first_selected_bin = reference.first_bin_of_tail(_SELECTED_SHARE)
         self._costs: dict[Job, Cost] = {}
+        self._events: dict[Job, int] = {}
         self._start_ups: dict[Job, tuple[float, float]] = {}
 
     def cost(self, job: Job) -> Cost:
+        """Measured once, and remembered."""
         if job not in self._costs:
-            self._costs[job] = self._measure(job)
+            start_up, runs = self._start_up(job)[0], [self._next_run(job)]
+            # Short runs are repeated, since the start-up's noise weighs most on them.
+            while len(runs) < self._rounds and sum(run.seconds - start_up for run in runs) < self._seconds / 3:
+                runs.append(self._next_run(job))
+            self._costs[job] = self._sum_up(job, runs)
         return self._costs[job]
 
-    def _measure(self, job: Job) -> Cost:
+    def costs_in_turns(self, job: Job, other: Job) -> tuple[Cost, Cost]:
+        """A virtual machine's speed can change by a third within a minute, and that must reach both alike."""
+        runs: dict[Job, list[Run]] = {job: [], other: []}
+        for turn in range(self._rounds):
+            for each in (job, other) if turn % 2 == 0 else (other, job):
+                runs[each].append(self._next_run(each))
+        return self._sum_up(job, runs[job]), self._sum_up(other, runs[other])
+
+    def _next_run(self, job: Job) -> Run:
+        start_up = self._start_up(job)[0]
+        if job in self._events:
+            return self._run_to_end(job, self._events[job], start_up + 10 * self._seconds)
+        self._events[job], run = self._first_run(job, start_up)
+        return run
+
+    def _sum_up(self, job: Job, runs: list[Run]) -> Cost:
         start_up, start_up_cpu = self._start_up(job)
-        events, first = self._first_run(job, start_up)
-        runs = [first]
-        # Short runs are repeated, since the start-up's noise weighs most on them.
-        while len(runs) < self._rounds and sum(run.seconds - start_up for run in runs) < self._seconds / 3:
-            runs.append(self._run_to_end(job, events, start_up + 10 * self._seconds))
+        events = self._events[job]
         seconds, cpu_seconds = _medians(runs)
         seconds, cpu_seconds, total = seconds - start_up, cpu_seconds - start_up_cpu, events * job.copies
         copies = f"{job.copies} x " if job.copies > 1 else ""

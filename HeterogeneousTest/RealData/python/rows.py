@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from HeterogeneousTest.RealData.inputs import INTERLEAVED, LUMIS_OF_1, LUMIS_OF_3, LUMIS_OF_20, ONE_LUMI
-from HeterogeneousTest.RealData.jobs import PEER, Job, Meter
+from HeterogeneousTest.RealData.jobs import PEER, Cost, Job, Meter
 
 PRODUCERS = ("device", "global", "stream")
 _SMALL_LUMIS = {LUMIS_OF_20: "lumis of 20", LUMIS_OF_3: "lumis of 3", INTERLEAVED: "four lumis interleaved"}
@@ -56,7 +56,8 @@ class Rows:
             apart = replace(job, threads=1, copies=job.threads)
             yield self._ratio(f"{job.producer}, against {job.threads} one-thread jobs at once", job, apart, 85)
             name = f"{job.producer}, the worst thread count against a smaller one"
-            steps = [self._ratio(name, more, fewer, 100) for fewer, more in itertools.combinations(ladder, 2)]
+            costs = map(self._meter.cost, ladder)
+            steps = [_ratio_of(name, more, fewer, 100) for fewer, more in itertools.combinations(costs, 2)]
             if steps:
                 yield min(steps, key=lambda step: step.value or 0)
 
@@ -81,10 +82,8 @@ class Rows:
     def crowded(self) -> Iterator[Figure]:
         for job in self._host_jobs:
             name = f"{job.producer}, lumis of 1 on 2 cores: CPU time, 32 threads against 2"
-            many, few = (
-                self._meter.cost(replace(job, threads=threads, lumis=LUMIS_OF_1, cores=2)).cpu_seconds_an_event
-                for threads in (32, 2)
-            )
+            jobs = (replace(job, threads=threads, lumis=LUMIS_OF_1, cores=2) for threads in (32, 2))
+            many, few = (cost.cpu_seconds_an_event for cost in self._meter.costs_in_turns(*jobs))
             if many and few:
                 yield Figure(name, many / few, "x", at_most=2, note=f"{many * 1e6:.3g} against {few * 1e6:.3g} us")
             else:
@@ -101,10 +100,14 @@ class Rows:
         return Figure(name, rate and rate / 1e6, "M/s", note=f"over {events:,} events" if rate else _TOO_SHORT)
 
     def _ratio(self, name: str, job: Job, other: Job, target: float | None) -> Figure:
-        base, rate = (self._meter.cost(each).events_a_second for each in (other, job))
-        if not (rate and base):
-            return Figure(name, None, "%", at_least=target, note=_TOO_SHORT)
-        return Figure(name, 100 * rate / base, "%", None, target, f"{rate / 1e6:.3g} against {base / 1e6:.3g} M/s")
+        return _ratio_of(name, *self._meter.costs_in_turns(job, other), target)
+
+
+def _ratio_of(name: str, cost: Cost, other: Cost, target: float | None) -> Figure:
+    rate, base = cost.events_a_second, other.events_a_second
+    if not (rate and base):
+        return Figure(name, None, "%", at_least=target, note=_TOO_SHORT)
+    return Figure(name, 100 * rate / base, "%", None, target, f"{rate / 1e6:.3g} against {base / 1e6:.3g} M/s")
 
 
 class Row(NamedTuple):
