@@ -118,7 +118,7 @@ def test_code_for_another_architecture_is_found_before_any_launch(area):
     other_device = {"LD_PRELOAD": f"libOutsideOtherDevice-{BACKEND}.so"}
     refusal = area.run("rocmIsEnabled", "--describe", env=other_device, expect=3)
     assert refusal.stdout == ""
-    assert "(Unheard-of GPU) is gfx000, but" in refusal.stderr
+    assert "(Unheard-of GPU) is gfx000:xnack-, but" in refusal.stderr
     assert re.search(rf"built for \S+.* --arch \S*{built[:3]}\S*,gfx000`", refusal.stderr)
     assert "gfx000    Unheard-of GPU (unsupported)" in area.run("rocmComputeCapabilities", env=other_device).stdout
 
@@ -181,14 +181,14 @@ def test_many_short_jobs_end_with_the_right_exit_code(area):
 @pytest.mark.skipif(IS_BUNDLE, reason="a bundle cannot compile")
 def test_a_wrong_kernel_makes_the_plugins_and_the_tests_fail(tmp_path):
     area = Area(tmp_path)
-    package = copy_sources(ROOT / "HeterogeneousTest/ROCmDevice", tmp_path / "HeterogeneousTest/ROCmDevice")
-    source = package / "src/DeviceAddition.hip.cc"
+    for layer in LAYERS:
+        copy_sources(ROOT / f"HeterogeneousTest/ROCm{layer}", tmp_path / f"HeterogeneousTest/ROCm{layer}")
+    source = tmp_path / "HeterogeneousTest/ROCmDevice/src/DeviceAddition.hip.cc"
     source.write_text(source.read_text().replace("in1[i] + in2[i]", "in1[i] + in2[i] + (i == 1000 ? T(1e-5) : 0)"))
 
-    tests = area.septum("test", expect=1)
+    tests = area.septum("test", "ROCmDevice/", expect=1)
     assert "0 passed, 2 failed" in tests.stdout
-    # On a GPU the installed layers keep the right code, which was linked into them.
-    for layer in LAYERS if BACKEND == "cpu" else ["Device"]:
+    for layer in LAYERS:
         job = area.run("cmsRun", ADDITION, f"layers={layer}", "size=1024", expect=OTHER_CMS)
         assert "Element 1000 of 1024 is" in job.stderr
         assert re.search(r"verified 0 sums in 0 events on .*; 1 event FAILED", job.stdout)

@@ -42,9 +42,14 @@ def test_a_missing_service_is_an_error_only_when_used(cmsrun):
 
 
 def test_a_parameter_that_nothing_reads_gets_a_warning(cmsrun):
-    result = cmsrun(job("'ClientA', fail=cms.untracked.bool(True)", "'SameTicket'"))
+    result = cmsrun(job("'ClientA', colour=cms.untracked.bool(True)", "'SameTicket'"))
     assert "A took 7" in result.stdout
-    assert "ClientA did not read its parameter 'fail'" in result.stderr
+    assert "ClientA did not read its parameter 'colour'" in result.stderr
+
+
+def test_a_misspelt_parameter_is_refused(cmsrun):
+    result = cmsrun(job("'ClientA', fail=cms.untracked.bool(True)", "'SameTicket'"), expect=8009)
+    assert "unknown parameter 'fail'. Did you mean 'fails'?" in result.stderr
 
 
 def test_a_failing_constructor_is_named_and_the_other_services_are_destroyed(cmsrun):
