@@ -1,3 +1,8 @@
+#include <thrust/sort.h>
+
+// Before any other header can declare them.
+static_assert(sizeof(thrust::device) > 0 && sizeof(thrust::host) > 0);
+
 #include <thrust/adjacent_difference.h>
 #include <thrust/binary_search.h>
 #include <thrust/copy.h>
@@ -27,7 +32,6 @@
 #include <thrust/scatter.h>
 #include <thrust/set_operations.h>
 #include <thrust/shuffle.h>
-#include <thrust/sort.h>
 #include <thrust/tabulate.h>
 #include <thrust/transform.h>
 #include <thrust/transform_scan.h>

@@ -5,6 +5,7 @@
 #ifdef THRUST_DEVICE_SYSTEM
 #include_next <thrust/detail/config/device_system.h>
 #else
+#define SEPTUM_THRUST_ON_HIP
 #define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP
 #include_next <thrust/detail/config/device_system.h>
 #undef __THRUST_DEVICE_SYSTEM_NAMESPACE

@@ -297,3 +297,13 @@ namespace thrust::system::hip {
 namespace thrust {
   namespace hip = system::hip;
 }
+
+// Programs count on any algorithm's header to declare these, as it does on a GPU. CCCL's <thrust/execution_policy.h>
+// cannot be included for them, since it needs the headers that need this one.
+#if defined(SEPTUM_THRUST_ON_HIP) && THRUST_HOST_SYSTEM == THRUST_HOST_SYSTEM_CPP
+#define SEPTUM_THRUST_HAS_POLICIES
+namespace thrust {
+  inline constexpr system::cpp::detail::par_t host;
+  inline constexpr system::hip::detail::par_t device;
+}  // namespace thrust
+#endif
