@@ -40,6 +40,26 @@ namespace {
     }
   }
 
+  __global__ void assumeWideWarps(std::string_view how) {
+    if (how == "width" || how == "odd-width") {
+      __shfl_xor(1, 1, how == "width" ? 64 : 24);
+    } else if (how == "sync-width") {
+      __shfl_sync(~0ULL, 1, 0, 64);
+    } else if (how == "down") {
+      __shfl_down(1, 32);
+    } else if (how == "xor") {
+      __shfl_xor_sync(~0ULL, 1, 32);
+    } else if (how == "mask") {
+      __syncwarp(0xffffffffULL << (threadIdx.x & 32));
+    } else if (how == "tile") {
+      cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());
+    } else {
+      __shfl(1, 32);
+      __shfl_up(1, 32);
+      __shfl_down(1, 32, 32);
+    }
+  }
+
   template <int threads>
   __global__ void __launch_bounds__(threads, 2) bounded() {}
 
@@ -195,6 +215,8 @@ int main(int argc, char** argv) {
     makeMistakes();
   } else if (scenario == "exact-mask" || scenario == "wide-mask") {
     shuffleInBranch<<<1, 32>>>(scenario == "exact-mask" ? 0xf : 0xff);
+  } else if (scenario.starts_with("lanes-")) {
+    assumeWideWarps<<<1, 64>>>(scenario.substr(6));
   } else if (scenario == "bounds") {
     exceedLimits();
   } else if (scenario == "huge-grid") {

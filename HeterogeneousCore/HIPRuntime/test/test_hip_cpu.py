@@ -20,7 +20,7 @@ def scenario(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage", "testHIPCub"])
+@pytest.mark.parametrize("program", ["testHIPRuntime", "testHIPLanguage", "testHIPCub", "testHIPCubRarer"])
 def test_the_conformance_suite_passes_with_warps_of_64(program, tmp_path):
     assert "All tests passed" in run_checked([program], tmp_path, {"SEPTUM_CPU_WARP_SIZE": "64"}, 0).stdout
 
@@ -54,6 +54,19 @@ def test_a_mask_that_names_absent_lanes_fails_only_in_the_checking_mode(scenario
     scenario("exact-mask", SEPTUM_CPU_CHECK="1")
     message = scenario("wide-mask", expect=-signal.SIGABRT, SEPTUM_CPU_CHECK="1").stderr
     assert re.search(r"cpuScenarios.hip.cc:\d+: the mask is 0xff, but the lanes that call are 0xf\n", message)
+
+
+@pytest.mark.parametrize("how", ["width", "sync-width", "down", "xor", "mask", "tile"])
+def test_what_assumes_64_lanes_fails_with_warps_of_32(scenario, how):
+    scenario(f"lanes-{how}", SEPTUM_CPU_WARP_SIZE="64")
+    message = scenario(f"lanes-{how}", expect=-signal.SIGABRT).stderr
+    assert "needs a width of 64 lanes, and warpSize is 32" in message and "SEPTUM_CPU_WARP_SIZE=64" in message
+
+
+def test_a_width_is_a_power_of_two_but_a_source_may_lie_outside_it(scenario):
+    scenario("lanes-outside")
+    message = scenario("lanes-odd-width", expect=-signal.SIGABRT, SEPTUM_CPU_WARP_SIZE="64").stderr
+    assert re.search(r"assumeWideWarps:\d+: a shuffle needs a width of 24 lanes", message)
 
 
 def test_launches_that_amd_refuses_fail_only_in_the_checking_mode(scenario):

@@ -420,6 +420,14 @@ namespace septum::internal {
   int countInBlock(bool predicate) { return Scheduler::ofThisThread().count(predicate); }
   bool isCooperative() { return currentGrid != nullptr && currentGrid->barrier != nullptr; }
 
+  void refuseWidth(char const* what, int lanes, Site site) {
+    if (site.line != 0) {
+      std::fprintf(stderr, "%s:%d: ", site.function, site.line);
+    }
+    std::fprintf(stderr, "%s needs a width of %d lanes, and warpSize is %d\n", what, lanes, warpSize);
+    fail("a width is a power of two up to warpSize. Use warpSize in place of 64, or set SEPTUM_CPU_WARP_SIZE=64");
+  }
+
   void synchronizeGrid() {
     if (!isCooperative()) {
       fail("grid.sync() was called in a kernel that was not launched cooperatively");

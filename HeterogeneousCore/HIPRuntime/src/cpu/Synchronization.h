@@ -58,6 +58,16 @@ namespace septum::internal {
     int order = 0;
   };
 
+  /// Ends the process: `what` is said to have `lanes`, which no part of a warp has. A site of line 0 is unknown.
+  [[noreturn]] void refuseWidth(char const* what, int lanes, Site site = {"", 0});
+
+  inline int checkedWidth(char const* what, int lanes, Site site = {"", 0}) {
+    if (lanes < 1 || lanes > warpSize || (lanes & (lanes - 1)) != 0) [[unlikely]] {
+      refuseWidth(what, lanes, site);
+    }
+    return lanes;
+  }
+
   /// Says which lanes meet: those in `mask` or, with none, those that reach the same `site`.
   struct Meeting {
     /// Where lanes wait at several meetings, the earlier kind goes first.
@@ -76,7 +86,11 @@ namespace septum::internal {
     template <class Bits>
       requires(std::is_convertible_v<Bits, LaneMask> && sizeof(Bits) == sizeof(LaneMask))
     Mask(Bits lanes, char const* file = __builtin_FILE(), int line = __builtin_LINE())
-        : meeting_{static_cast<LaneMask>(lanes), {file, line}} {}
+        : meeting_{static_cast<LaneMask>(lanes), {file, line}} {
+      if (meeting_.mask != 0 && static_cast<unsigned>(meeting_.mask) == 0) {
+        checkedWidth("a mask that names only lanes above 31", 64, meeting_.site);
+      }
+    }
 
     template <class Bits>
       requires(std::is_convertible_v<Bits, LaneMask> && sizeof(Bits) < sizeof(LaneMask))
@@ -153,6 +167,16 @@ namespace septum::internal {
 
   template <class T>
   inline constexpr bool isShuffled = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+  inline constexpr int noWidth = -__INT_MAX__;
+
+  /// `spansWideWarp` says that the distance makes sense only in a warp of 64.
+  inline int widthOfShuffle(int given, bool spansWideWarp, Site site) {
+    if (given != noWidth) {
+      return checkedWidth("a shuffle", given, site);
+    }
+    return spansWideWarp ? checkedWidth("a shuffle across 32 lanes", 64, site) : warpSize;
+  }
 
   // The source lane of each kind of shuffle, within segments of `width` lanes.
   inline int laneAt(int lane, int index, int width) { return (lane & -width) | (index & (width - 1)); }
@@ -271,21 +295,23 @@ SEPTUM_MATCH(__match_all_sync(septum::internal::Mask mask, T value, int* allMatc
 
 #define SEPTUM_SHUFFLE_OF_ANY(...) \
   SEPTUM_FOR_WARP_VALUES(septum::internal::isShuffled<T>, "shuffle each member", __VA_ARGS__)
-#define SEPTUM_SHUFFLE(name, Operand, sourceLane)                                                                    \
-  SEPTUM_SHUFFLE_OF_ANY(                                                                                             \
-      T name(T value, Operand operand, int width = septum::internal::warpSize, SEPTUM_CALLERS_SITE) {                \
-        int const source = septum::internal::sourceLane(septum::internal::laneId(), operand, width);                 \
-        return septum::internal::exchange({0, site, width}, value, source & 63);                                     \
-      })                                                                                                             \
-  SEPTUM_SHUFFLE_OF_ANY(                                                                                             \
-      T name##_sync(septum::internal::Mask mask, T value, Operand operand, int width = septum::internal::warpSize) { \
-        int const source = septum::internal::sourceLane(septum::internal::laneId(), operand, width);                 \
-        return septum::internal::exchange(mask.meeting(), value, source & 63);                                       \
+#define SEPTUM_SHUFFLE(name, Operand, sourceLane, spansWideWarp)                                                       \
+  SEPTUM_SHUFFLE_OF_ANY(T name(T value, Operand operand, int width = septum::internal::noWidth, SEPTUM_CALLERS_SITE) { \
+    width = septum::internal::widthOfShuffle(width, spansWideWarp, site);                                              \
+    int const source = septum::internal::sourceLane(septum::internal::laneId(), operand, width);                       \
+    return septum::internal::exchange({0, site, width}, value, source & 63);                                           \
+  })                                                                                                                   \
+  SEPTUM_SHUFFLE_OF_ANY(                                                                                               \
+      T name##_sync(septum::internal::Mask mask, T value, Operand operand, int width = septum::internal::noWidth) {    \
+        width = septum::internal::widthOfShuffle(width, spansWideWarp, mask.meeting().site);                           \
+        int const source = septum::internal::sourceLane(septum::internal::laneId(), operand, width);                   \
+        return septum::internal::exchange(mask.meeting(), value, source & 63);                                         \
       })
-SEPTUM_SHUFFLE(__shfl, int, laneAt)
-SEPTUM_SHUFFLE(__shfl_up, unsigned, laneBelow)
-SEPTUM_SHUFFLE(__shfl_down, unsigned, laneAbove)
-SEPTUM_SHUFFLE(__shfl_xor, int, laneAcross)
+// An index wraps around, and scans often end with a step up by the whole width, which they ignore.
+SEPTUM_SHUFFLE(__shfl, int, laneAt, false)
+SEPTUM_SHUFFLE(__shfl_up, unsigned, laneBelow, false)
+SEPTUM_SHUFFLE(__shfl_down, unsigned, laneAbove, operand == 32)
+SEPTUM_SHUFFLE(__shfl_xor, int, laneAcross, operand / 32 == 1)
 #undef SEPTUM_SHUFFLE
 #undef SEPTUM_SHUFFLE_OF_ANY
 #undef SEPTUM_FOR_WARP_VALUES

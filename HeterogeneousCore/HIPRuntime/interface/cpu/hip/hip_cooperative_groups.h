@@ -47,8 +47,7 @@ namespace cooperative_groups {
 
     /// The lanes of the calling thread's tile, when `parent` is cut into tiles of `size` threads.
     static unsigned long long tileOf(thread_group const& parent, unsigned size) {
-      assert(size > 0 && (size & (size - 1)) == 0 && size <= static_cast<unsigned>(warpSize) &&
-             "a tile's size is a power of two, and at most warpSize");
+      septum::internal::checkedWidth("a tile", static_cast<int>(size));
       unsigned long long rest = parent.lanes_;
       if (rest == ~0ULL) {
         return ~0ULL >> (64 - size) << (__lane_id() & ~(size - 1));
