@@ -20,12 +20,12 @@ _EIGEN_MODULES = """Cholesky Core Dense Eigen Eigenvalues Geometry Householder I
 _EIGEN_UNSUPPORTED = "AutoDiff CXX11/Tensor EulerAngles MatrixFunctions Polynomials SpecialFunctions Splines"
 _HIPCUB_PARTS = {
     "": "config util_allocator util_ptx util_type",
-    "block/block_": "exchange histogram load merge_sort radix_sort reduce scan store",
+    "block/block_": "adjacent_difference discontinuity exchange histogram load merge_sort radix_sort reduce scan store",
     "device/device_": """histogram merge_sort partition radix_sort reduce run_length_encode scan segmented_radix_sort
         segmented_reduce segmented_sort select""",
     "iterator/": """arg_index_input_iterator constant_input_iterator counting_input_iterator discard_output_iterator
         transform_input_iterator""",
-    "thread/thread_": "operators",
+    "thread/thread_": "load operators store",
     "warp/warp_": "merge_sort reduce scan",
 }
 

@@ -11,6 +11,14 @@
 namespace septum::internal {
   enum class Rounding { nearest, towardZero, up, down };
 
+#ifdef __FLT16_MANT_DIG__
+  template <class T>
+  concept NativeHalf = std::is_same_v<T, _Float16>;
+#else
+  template <class T>
+  concept NativeHalf = false;
+#endif
+
   /// `value`, moved to an odd neighbour if `error` says that it is inexact. It then rounds as the exact number would.
   inline double roundedToOdd(double value, double error) {
     auto const bits = std::bit_cast<std::uint64_t>(value);

@@ -4,6 +4,8 @@
 
 #include <hip/hip_runtime.h>
 
+#include <concepts>
+
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Maths.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/NarrowFloat.h"
 
@@ -44,11 +46,24 @@
   struct T {                                                                                             \
     using Format = septum::internal::NarrowFormat<fractionBits>;                                         \
     T() = default;                                                                                       \
-    constexpr T(T##_raw raw) : bits_(raw.x) {}                                                           \
+    constexpr T(T##_raw const& raw) : bits_(raw.x) {}                                                    \
     template <class Number>                                                                              \
-      requires std::is_arithmetic_v<Number>                                                              \
+      requires(std::is_arithmetic_v<Number> || septum::internal::NativeHalf<Number>)                     \
     T(Number number) : bits_(Format::encode(septum::internal::widened(number))) {}                       \
     constexpr operator T##_raw() const { return {bits_}; }                                               \
+    operator T##_raw() const volatile { return {bits_}; }                                                \
+    /* Templates, so that they lose every tie and the type stays trivially copyable. */                  \
+    template <std::same_as<T##_raw> Raw>                                                                 \
+    T(Raw const volatile& raw) : bits_(raw.x) {}                                                         \
+    template <int = 0>                                                                                   \
+    T operator=(T other) volatile {                                                                      \
+      bits_ = other.bits_;                                                                               \
+      return other;                                                                                      \
+    }                                                                                                    \
+    template <septum::internal::NativeHalf Native>                                                       \
+    operator Native() const {                                                                            \
+      return static_cast<Native>(Format::decode(bits_));                                                 \
+    }                                                                                                    \
     operator float() const { return Format::decode(bits_); }                                             \
     template <class Integer>                                                                             \
       requires std::is_integral_v<Integer>                                                               \

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Device.h"
+#include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Traits.h"
 
 namespace hipcub {
   namespace detail {
@@ -13,7 +14,7 @@ namespace hipcub {
     struct EvenBins {
       template <class Sample>
       int binOf(Sample given) const {
-        using T = std::common_type_t<Sample, Level>;
+        using T = std::common_type_t<Widened<Sample>, Widened<Level>>;
         T const sample = given, low = lower, high = upper;
         if (!(sample >= low && sample < high)) {
           return -1;

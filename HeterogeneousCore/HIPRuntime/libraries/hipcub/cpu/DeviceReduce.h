@@ -1,10 +1,9 @@
 #pragma once
 
-#include <limits>
-
 #include "HeterogeneousCore/HIPRuntime/libraries/Folds.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/Operators.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Device.h"
+#include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Traits.h"
 
 namespace hipcub {
   struct DeviceSegmentedReduce {
@@ -36,17 +35,17 @@ namespace hipcub {
   template <class Input>                                                                                               \
   static hipError_t Name(SEPTUM_CUB_STORAGE, Input input, auto output, size_t segments, auto begins, auto ends,        \
                          SEPTUM_CUB_STREAM) {                                                                          \
-    auto const initial = std::numeric_limits<detail::ValueOf<Input>>::limit();                                         \
+    auto const initial = Traits<detail::ValueOf<Input>>::limit();                                                      \
     return Reduce(storage, bytes, input, output, segments, begins, ends, hipcub::Name(), initial, stream);             \
   }                                                                                                                    \
   template <class Input>                                                                                               \
   static hipError_t Arg##Name(SEPTUM_CUB_STORAGE, Input input, auto output, size_t segments, auto begins, auto ends,   \
                               SEPTUM_CUB_STREAM) {                                                                     \
-    auto const ofNothing = std::numeric_limits<detail::ValueOf<Input>>::limit();                                       \
+    auto const ofNothing = Traits<detail::ValueOf<Input>>::limit();                                                    \
     return findExtreme(storage, bytes, input, output, segments, begins, ends, hipcub::Arg##Name(), ofNothing, stream); \
   }
-    SEPTUM_CUB_EXTREME(Min, max)
-    SEPTUM_CUB_EXTREME(Max, lowest)
+    SEPTUM_CUB_EXTREME(Min, Max)
+    SEPTUM_CUB_EXTREME(Max, Lowest)
 #undef SEPTUM_CUB_EXTREME
 
   private:

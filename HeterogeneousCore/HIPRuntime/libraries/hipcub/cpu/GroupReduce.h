@@ -14,7 +14,7 @@ namespace hipcub {
 
       template <class Combine>
       T Reduce(T input, Combine combine, int valid = Group::size()) {
-        Group::together(input, [&](Parts<T> inputs) {
+        Group(storage_).together(input, [&](Parts<T> inputs) {
           auto at = [&](int rank) { return inputs[rank]; };
           input = septum::internal::fold<T>(0, std::clamp(valid, 1, inputs.size), at, combine);
         });
@@ -70,8 +70,8 @@ namespace hipcub {
     };
 
     template <class Combine>
-    static T reduceSegments(Lane own, Combine combine) {
-      detail::Warp<threads>::together(own, [&](detail::Parts<Lane> lanes) {
+    T reduceSegments(Lane own, Combine combine) {
+      detail::Warp<threads>(this->storage_).together(own, [&](detail::Parts<Lane> lanes) {
         for (int rank = lanes.size - 2; rank >= 0; --rank) {
           if (!lanes[rank].isTail && !lanes[rank + 1].isHead) {
             lanes[rank].value = combine(lanes[rank].value, lanes[rank + 1].value);

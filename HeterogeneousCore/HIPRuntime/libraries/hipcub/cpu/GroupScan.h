@@ -62,15 +62,15 @@ namespace hipcub {
       };
 
       template <class Items, class Combine, class... Last>
-      static void scan(Items const& input,
-                       Items& output,
-                       std::optional<T> before,
-                       bool isInclusive,
-                       Combine combine,
-                       Last&... last) {
+      void scan(Items const& input,
+                Items& output,
+                std::optional<T> before,
+                bool isInclusive,
+                Combine combine,
+                Last&... last) {
         constexpr size_t items = std::is_array_v<Items> ? std::extent_v<Items> : 1;
         Part own{reinterpret_cast<T const*>(&input), reinterpret_cast<T*>(&output)};
-        Group::together(own, [&](Parts<Part> parts) {
+        Group(storage_).together(own, [&](Parts<Part> parts) {
           auto at = [&](size_t i) { return parts[i / items].input[i % items]; };
           size_t const size = parts.size * items;
           if constexpr (sizeof...(Last) > 0) {
@@ -123,7 +123,7 @@ namespace hipcub {
     }
 
     T Broadcast(T input, unsigned source) {
-      detail::Warp<threads>::together(input, [&](detail::Parts<T> lanes) {
+      detail::Warp<threads>(this->storage_).together(input, [&](detail::Parts<T> lanes) {
         T const chosen = lanes[static_cast<int>(source) % lanes.size];
         for (int rank = 0; rank < lanes.size; ++rank) {
           lanes[rank] = chosen;

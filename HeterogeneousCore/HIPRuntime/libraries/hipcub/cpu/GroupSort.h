@@ -6,13 +6,13 @@
 namespace hipcub {
   namespace detail {
     /// Sorts the first `valid` items of the group. `Values` is a pointer, or NoValues.
-    template <class Group, int items, class Key, class Values, class Order>
-    void sortInGroup(Key* keys, Values values, Order order, int valid, bool toStriped) {
+    template <int items, class Group, class Key, class Values, class Order>
+    void sortInGroup(Group group, Key* keys, Values values, Order order, int valid, bool toStriped) {
       struct Part {
         Key* keys;
         Values values;
       } own{keys, values};
-      Group::together(own, [&](Parts<Part> parts) {
+      group.together(own, [&](Parts<Part> parts) {
         auto const get = [&](int i) {
           return std::pair(parts[i / items].keys[i % items], parts[i / items].values[i % items]);
         };
@@ -34,11 +34,11 @@ namespace hipcub {
 #define SEPTUM_CUB_MERGE_SORT(Name)                                                                               \
   template <class Order>                                                                                          \
   void Name(Key(&keys)[items], Order order, int valid = Group::size() * items, Key = {}) {                        \
-    sortInGroup<Group, items>(+keys, NoValues(), order, valid, false);                                            \
+    sortInGroup<items>(Group(storage_), +keys, NoValues(), order, valid, false);                                  \
   }                                                                                                               \
   template <class Order>                                                                                          \
   void Name(Key(&keys)[items], Value(&values)[items], Order order, int valid = Group::size() * items, Key = {}) { \
-    sortInGroup<Group, items>(+keys, +values, order, valid, false);                                               \
+    sortInGroup<items>(Group(storage_), +keys, +values, order, valid, false);                                     \
   }
       SEPTUM_CUB_MERGE_SORT(Sort)
       SEPTUM_CUB_MERGE_SORT(StableSort)
@@ -77,14 +77,14 @@ namespace hipcub {
   public:
     using Collective::Collective;
 
-#define SEPTUM_CUB_RADIX_SORT(Name, isDescending, toStriped)                                               \
-  void Name(Key(&keys)[items], int beginBit = 0, int endBit = Order::bits) {                               \
-    Order const order(isDescending, beginBit, endBit);                                                     \
-    detail::sortInGroup<Group, items>(+keys, detail::NoValues(), order, Group::size() * items, toStriped); \
-  }                                                                                                        \
-  void Name(Key(&keys)[items], Value(&values)[items], int beginBit = 0, int endBit = Order::bits) {        \
-    Order const order(isDescending, beginBit, endBit);                                                     \
-    detail::sortInGroup<Group, items>(+keys, +values, order, Group::size() * items, toStriped);            \
+#define SEPTUM_CUB_RADIX_SORT(Name, isDescending, toStriped)                                                 \
+  void Name(Key(&keys)[items], int beginBit = 0, int endBit = Order::bits) {                                 \
+    Order const order(isDescending, beginBit, endBit);                                                       \
+    detail::sortInGroup<items>(Group(), +keys, detail::NoValues(), order, Group::size() * items, toStriped); \
+  }                                                                                                          \
+  void Name(Key(&keys)[items], Value(&values)[items], int beginBit = 0, int endBit = Order::bits) {          \
+    Order const order(isDescending, beginBit, endBit);                                                       \
+    detail::sortInGroup<items>(Group(), +keys, +values, order, Group::size() * items, toStriped);            \
   }
     SEPTUM_CUB_RADIX_SORT(Sort, false, false)
     SEPTUM_CUB_RADIX_SORT(SortDescending, true, false)

@@ -6,13 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Traits.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Types.h"
 
 namespace hipcub::detail {
   /// The order of a radix sort: by a range of the bits of an unsigned number that grows with the key.
   template <class Key>
   class RadixOrder {
-    static_assert(sizeof(Key) <= 8 && (std::is_arithmetic_v<Key> || sizeof(Key) == 2),
+    static_assert(sizeof(Key) <= 8 && (std::is_arithmetic_v<Key> || NarrowFloat<Key>),
                   "a radix sort's keys are numbers");
 
   public:

@@ -3,6 +3,7 @@
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/Iterators.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/Operators.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/BlockMovement.h"
+#include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/BlockNeighbours.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/DeviceHistogram.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/DeviceReduce.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/DeviceScan.h"
@@ -11,3 +12,4 @@
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/GroupReduce.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/GroupScan.h"
 #include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/GroupSort.h"
+#include "HeterogeneousCore/HIPRuntime/libraries/hipcub/cpu/Utilities.h"
