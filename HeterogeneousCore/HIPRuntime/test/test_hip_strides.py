@@ -19,6 +19,15 @@ struct Indirect { unsigned rank = throughLane(); };
 using Alias = Indirect;
 typedef unsigned long Index;
 using Narrow = unsigned short;
+using Seed = unsigned&;
+__device__ unsigned draw(Seed state) { return state = state * 5 + 1; }
+template <class T> __device__ void bump(T number) { number += 1; }
+struct Sum { unsigned total; __device__ void operator+=(unsigned& term) { total += term++; } };
+struct Taker { __device__ Taker(unsigned& from) : got(from += 2) {} unsigned got; };
+struct Counter { mutable unsigned count; __device__ unsigned next() const { return ++count; } };
+struct Nested { Counter inner[1]; __device__ unsigned next() const { return inner[0].next(); } };
+struct Ticket { __device__ Ticket(unsigned* next) : number(atomicAdd(next, 1)) {} unsigned number; };
+struct Skip { unsigned by; template <class T> __device__ void operator<<(T& index) const { index += by; } };
 """
 PARAMETERS = (
     "unsigned* __restrict__ out, unsigned const* in, int n, unsigned seed, unsigned threads, Few few, View view"
@@ -68,6 +77,23 @@ BOUND_TO_THREAD = [
     "if (in[i] % 5 == 0) return; out[i] = 2;",
     "out[i] = 3; if (in[i] % 4 == 0) i += threads;",
     "out[i] = 4; if (in[i] % 7 == 0) n = 0;",
+]
+# No token shows the change. Each has what it needs before the loop.
+HIDDEN_STATE = [
+    ("", "out[i] = draw(seed);"),
+    ("", "if (in[i] % 50 == 0) draw(scale); out[i] += scale;"),
+    ("", "if (in[i] % 50 == 0) draw(view.size); out[i] += view.size;"),
+    ("", "Seed state = scale; state++; out[i] = scale;"),
+    ("", "bump<Seed>(scale); out[i] = scale;"),
+    ("", "Sum sum{0}; sum += scale; out[i] = scale;"),
+    ("", "Taker taker = seed; out[i] = taker.got;"),
+    ("", "out[i] += 1; Skip skip{threads}; if (in[i] % 9 == 0) skip << i;"),
+    ("", "out[i] += 1; Skip skip{-1u}; if (in[i] % 9 == 0) skip << n;"),
+    ("Counter const counter{0};", "out[i] = counter.next();"),
+    ("Counter const counter{0};", "out[i] = draw(counter.count);"),
+    ("Nested const nested{};", "out[i] = nested.next();"),
+    ("Ticket const ticket{out};", "if (i > 0) out[i] = ticket.number < threads + in[0];"),
+    ("Seed state = seed;", "out[i] = draw(state) + seed;"),
 ]
 OTHER_SHAPES = [
     ("RANK", "RANK + 1"),
@@ -133,13 +159,14 @@ def test_indices_are_visited_in_order_beside_the_frameworks_headers(tmp_path):
 #include "HeterogeneousCore/Device/interface/Modules.h"
 #include "HeterogeneousCore/Teams/interface/Teams.h"
 struct Order { int* data; int size; };
-template <class T> __global__ void note(Order order, T* __restrict__ count) {
+class Scale { int by_ = 1; public: __device__ int scaled(int i) const { return by_ * i; } };
+template <class T> __global__ void note(Order order, T* __restrict__ count, Scale const scale) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < order.size; i += gridDim.x * blockDim.x)
-    order.data[count[0]++] = i;
+    order.data[count[0]++] = scale.scaled(i);
 }
 int main() {
   int order[5], count = 0;
-  note<<<1, 2>>>(Order{order, 5}, &count);
+  note<<<1, 2>>>(Order{order, 5}, &count, Scale());
   hipDeviceSynchronize();
   for (int each : order) printf("%d", each);
 }"""
@@ -152,6 +179,7 @@ def test_generated_kernels_give_the_results_that_they_give_thread_by_thread(tmp_
     bodies = [kernel_body(rng, statement) for statement in FREE * 3 + BOUND_TO_THREAD]
     bodies += [kernel_body(rng, FREE[1], change) for change in OTHER_SHAPES]
     bodies.append(kernel_body(rng, "out[i] = ++p[0];", ("unsigned scale", "char* p = (char*)&seed; unsigned scale")))
+    bodies += [f"{before} {kernel_body(rng, statement)}" for before, statement in HIDDEN_STATE]
     bodies += [kernel_body(rng, "{ " + " } { ".join(rng.sample(FREE, 3)) + " }") for _ in range(8)]
     as_written = [f"if (false) {{}} {body}" for body in bodies]
     assert not any(map(is_swept, as_written))

@@ -11,7 +11,7 @@ ASSIGNS = r"(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
 _FORBIDDEN = re.compile(rf"{OF_THREAD}|\b(?:__septum_shared__|static|thread_local|volatile|asm|__asm__|new|throw)\b")
 _ASKS_FOR_THREAD = re.compile(
     r"threadIdx|blockIdx|cooperative_groups|this_thread_block|this_grid|coalesced_threads|keepInStep|__septum_shared__"
-    r"|__(?:lane_id|activemask|(?:sync|shfl|match_|reduce_|threadfence)\w*|(?:ballot|any|all)(?:_sync)?)"
+    r"|atomic[A-Z]\w*|__(?:lane_id|activemask|(?:sync|shfl|match_|reduce_|threadfence)\w*|(?:ballot|any|all)(?:_sync)?)"
 )
 _AN_OPERATOR = "operator?"  # no word, since using one operator does not name it
 _STATEMENTS = ("if", "for", "while", "switch", "catch", "constexpr")

@@ -2,6 +2,7 @@
 
 That form runs every thread's first iteration, then every thread's second. Each thread's iterations keep their order
 and stay on one core, so it is right unless a thread has state of its own, leaves early or asks which thread it is.
+State that the tokens do not show is noticed while it runs.
 """
 
 import ast
@@ -49,7 +50,6 @@ def sweep_of(source: Source, purity: Purity, parameters: list[str], body: Token)
             return None
         token = source.after(last)
     loop = _loop(source, token, end)
-    outer = [*parameters, *variables.names]
     if loop is None or not variables.declare(loop.start, may_assign=True):
         return None
     condition = re.fullmatch(
@@ -70,19 +70,42 @@ def sweep_of(source: Source, purity: Purity, parameters: list[str], body: Token)
         or not all(purity.is_same_in_any_thread(*span) for span in (loop.condition, loop.body))
     ):
         return None
-    held = [part for name in outer for part in _parts_used(name, source.code(body.end, end.start))]
+    code = source.code(body.end, end.start)
+    held = {part: name for name in (*parameters, *variables.names) for part in _parts_used(name, code)}
     if not all(purity.only_reads(name, *loop.body) for name in (*parameters, *variables.names, *held)):
         return None
-
-    types = ", ".join(f"::std::remove_reference_t<decltype(({part}))>" for part in held)
+    held.pop(index, None)
     place = source.before(token).end
+    form = _second_form(source, loop, index, " ".join(limit.split()), held, variables.names)
+    return place, form + source.place(place).marker
+
+
+def _second_form(source: Source, loop: _Loop, index: str, limit: str, held: dict[str, str], local: list[str]) -> str:
+    """`held` has the variable of each variable or member that the kernel uses."""
+    start, condition, step, body = (source.excerpt(*span) for span in loop)
+    own = "::septum::internal::"
+    save, restore, changes = "", "", ["false"]
+    watchable = [f"{own}hasNoConstructor<decltype({name})>" for name in local]
+    for at, name in enumerate(dict.fromkeys(held.values())):
+        save += f" {own}Initial<::std::remove_reference_t<decltype({name})>> const septumInitial{at}({name});"
+        restore += f" septumInitial{at}.restore({name});"
+    for at, (part, name) in enumerate(held.items()):
+        save += f" auto const septumState{at} = {own}stateOf({part});"
+        changes.append(f"{own}stateOf({part}) != septumState{at}")
+        types = f"decltype({name}), decltype({part}), ::std::remove_reference_t<decltype(({part}))>"
+        watchable.append(f"{own}isWatchable<{types}>")
+    has_changed = " || ".join(changes)
     return (
-        place,
-        f" if (::septum::internal::blocksToSweep != 0) {{ {source.excerpt(*loop.start)};"
-        f" for (::septum::internal::Sweep septumSweep({index}, {' '.join(limit.split())},"
-        f" ::septum::internal::holdNoState<{types}>); septumSweep.next();)"
-        f" for (auto {index} = septumSweep.first(); {index} < septumSweep.end(); ++{index})"
-        f" {{ {source.excerpt(*loop.body)} }} return; }}{source.place(place).marker}",
+        f" if ({own}blocksToSweep != 0) {{ {start};{save} auto const septumLimit = {limit};"
+        f" {own}Sweep septumSweep({index}, septumLimit, {' && '.join(watchable)} && !({has_changed}));"
+        " while (septumSweep.next())"
+        " for (auto septumIndex = septumSweep.first(); septumIndex < septumSweep.end(); ++septumIndex) {"
+        f" auto {index} = septumIndex; do {{ {body} }} while (false);"
+        f" if ({index} != septumIndex || {has_changed}) {{ {step};"
+        " for (::std::size_t septumDone = 1;; ++septumDone) {"
+        f" for (; {condition}; {step}) {{ {body} }}"
+        " if (septumDone == septumSweep.threads()) return;"
+        f"{restore} {index} = septumSweep.resumeAt(septumIndex, septumDone); }} }} }} return; }}"
     )
 
 
