@@ -1,12 +1,13 @@
 """python -m septum.hiprewrite IN OUT [PREPROCESSOR...]
 
 The command that made IN, less its output file, is run again for the device's pass if the program could tell.
+Its compiler checks a program that says `volatile`.
 """
 
 import subprocess
 import sys
 
-from septum.hiprewrite import DEVICE_PASS, RewriteError, may_differ, merge_passes, rewrite
+from septum.hiprewrite import DEVICE_PASS, RewriteError, check_lockstep, may_differ, merge_passes, rewrite
 
 # It maps bytes to characters one to one, so text in any encoding passes through unchanged.
 _ENCODING = "latin-1"
@@ -27,7 +28,9 @@ def main(arguments: list[str]) -> int:
         if preprocessor and may_differ(text, preprocessor):
             device = subprocess.run([*preprocessor, *DEVICE_PASS], stdout=subprocess.PIPE, check=True).stdout
             text = merge_passes(text, device.decode(_ENCODING))
-        result = rewrite(text, _show)
+        result = rewrite(text, _show, preprocessor)
+        if preprocessor:
+            result += check_lockstep(result, preprocessor)
         with open(rewritten, "w", encoding=_ENCODING, newline="") as output:
             output.write(result)
     except RewriteError as error:

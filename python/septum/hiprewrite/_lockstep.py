@@ -3,20 +3,28 @@
 `s[i]` becomes `s[(keepInStep(line, order), i)]`. Lanes that have diverged go on in the order of their steps.
 """
 
-import re
 from bisect import bisect_left
 
 from septum.hiprewrite._declarations import body_around
+from septum.hiprewrite._device_code import DeviceCode
 from septum.hiprewrite._source import Source, Token
-from septum.hiprewrite._volatile import BEFORE_EXPRESSION, Access, end_of_statement, volatile_accesses
+from septum.hiprewrite._volatile import (
+    BEFORE_EXPRESSION,
+    Access,
+    end_of_statement,
+    exchanges_beside,
+    is_store,
+    volatile_accesses,
+)
 
-_ASSIGNMENT = re.compile(r"\s*(?:[-+*/%&|^]|<<|>>)?=(?!=)")
+ACCESS_STEP = r"Site::step\(\d+, \d+\)\), |pollMemory\(\), "
 _POLL = "::septum::internal::pollMemory()"
 
 
-def keep_lanes_in_step(source: Source) -> None:
-    accesses = volatile_accesses(source)
+def keep_lanes_in_step(source: Source, device_code: DeviceCode) -> None:
     fences = list(source.find_in_own_files(r"__threadfence(?:_block|_system)?\b"))
+    exchanges = [access for fence in fences for access in exchanges_beside(source, fence)]
+    accesses = list(dict.fromkeys([*volatile_accesses(source, device_code), *exchanges]))
     if not accesses and not fences:
         return
     steps = [*(access.first for access in accesses), *fences]
@@ -46,6 +54,11 @@ def _step(source: Source, position: int) -> str:
     return f"::septum::internal::keepInStep(::septum::internal::Site::step({source.place(position).line}, {position}))"
 
 
+def _waypoint(source: Source, position: int) -> str:
+    """A step at no access, spelled so that ACCESS_STEP does not match it."""
+    return f"void({_step(source, position)})"
+
+
 def _time_of(source: Source, access: Access) -> int:
     """A store comes after all that its statement reads."""
     first, token = access.first, source.after(access.last)
@@ -53,10 +66,7 @@ def _time_of(source: Source, access: Access) -> int:
         first = source.before(first)
         if first.text == "(":
             token = source.after(token)
-    while token.text in ("[", ".", "->"):
-        token = source.over(token) if token.text == "[" else source.after(source.after(token))
-    is_store = _ASSIGNMENT.match(source.code(token.start, token.start + 4))
-    return end_of_statement(source, token).start if is_store else access.first.start
+    return end_of_statement(source, token).start if is_store(source, token) else access.first.start
 
 
 def _mark_calls(source: Source, steps: list[Token]) -> list[Token]:
@@ -77,7 +87,7 @@ def _mark_calls(source: Source, steps: list[Token]) -> list[Token]:
             if use.start > name.start and opener.text == "(" and is_call and use not in calls:
                 calls[use] = None
                 pending.append(use)
-                source.insert(use.start, f"({_step(source, use.start)}, ")
+                source.insert(use.start, f"({_waypoint(source, use.start)}, ")
                 source.insert(source.closer(opener).end, ")")
     return list(calls)
 
@@ -86,9 +96,9 @@ def _function_around(source: Source, token: Token) -> Token | None:
     """Its name, unless it is a lambda, a constructor or an operator."""
     if (body := body_around(source, token)) is None:
         return None
-    token = body
-    while token.text not in ("", ")", "]"):
-        token = source.before(token)
+    token = source.before(body)
+    while token.text not in ("", ")", "]") or (token.text == ")" and source.back_over(token).text == "noexcept"):
+        token = source.back_over(token) if token.text == ")" else source.before(token)
     name = source.back_over(token)
     result = source.before(name)
     has_result = result.text in ("*", "&", ">") or (result.is_word and result.text not in ("inline", "explicit"))
@@ -106,7 +116,7 @@ def _mark_iterations(source: Source, keyword: Token, steps: list[int]) -> None:
         start, end = closer.end, source.statement_end(source.after(closer)).start
     if bisect_left(steps, start) == bisect_left(steps, end):
         return
-    step = _step(source, end + 1)
+    step = _waypoint(source, end + 1)
     first = source.after(opener)
     if keyword.text == "while":
         if not (first.is_word and (source.after(first).is_word or first.text == "auto")):  # unless it declares

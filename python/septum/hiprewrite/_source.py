@@ -3,8 +3,9 @@
 import bisect
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 _LETTER = r"[\w$\\\x80-\xff]"
@@ -76,9 +77,10 @@ def files_behind(text: str) -> set[str]:
 
 
 class Source:
-    """Preprocessed text, and the edits to be made to it."""
+    """Preprocessed text, and the edits to be made to it. The headers of tools count as the user's own files."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_of_tool: Callable[[str], bool] = lambda path: False) -> None:
+        self._is_of_tool = is_of_tool
         self._text = text
         self._masked = _mask(text)
         self._reversed = self._masked[::-1]
@@ -262,6 +264,20 @@ class Source:
         start, place = self._markers[bisect.bisect_right(self._markers, position, key=lambda marker: marker[0]) - 1]
         return place._replace(line=place.line + self._text.count("\n", start, position))
 
+    def is_own(self, place: Place) -> bool:
+        return not place.is_system or self._is_of_tool(place.file)
+
+    def by_statements(self) -> tuple[str, list[int]]:
+        """The text as one file named "text" with a line for each statement, and where each line starts."""
+        ends = {found.end() for found in re.finditer("\n", self._text)} | {each.end for each in self.find(";")}
+        starts = [0, *sorted(ends)]
+        lines = ['# 1 "text"']
+        for start, end in pairwise([*starts, self.size]):
+            found = _LINE_MARKER.match(self._text, start)
+            line = f'# {len(lines) + 1} "text"{" 3" * ("3" in found[3])}' if found else self._text[start:end]
+            lines.append(line.removesuffix("\n"))
+        return "\n".join(lines), [0, *starts]
+
     @cached_property
     def _markers(self) -> list[tuple[int, Place]]:
         """Where each stretch of lines starts."""
@@ -301,6 +317,6 @@ class Source:
         spans: list[tuple[int, int]] = []
         ends = [start for start, _ in self._markers[1:]] + [len(self._text)]
         for (start, place), end in zip(self._markers, ends, strict=True):
-            if not place.is_system:
+            if self.is_own(place):
                 spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
         return spans

@@ -1,13 +1,16 @@
 """Finds the accesses to volatile memory by following pointers from where they are declared or cast.
 
-It goes by names, and may find too many. That costs time, and changes no result.
+It goes by names, and may find too many. That costs time, and changes no result. _unfollowed.py refuses what it misses.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from septum.hiprewrite._declarations import body_around
-from septum.hiprewrite._parameters import BUILTIN_TYPES, parameters
+from septum.hiprewrite._device_code import DeviceCode
+from septum.hiprewrite._parameters import BUILTIN_TYPES, TAKES_PARENTHESES, parameters
 from septum.hiprewrite._source import Source, Token
 
 BEFORE_EXPRESSION = frozenset(["return", "else", "do"])
@@ -15,6 +18,7 @@ _NO_NAMES = frozenset(["const", "volatile", "__restrict", "__restrict__", "opera
 _AFTER_PARAMETERS = _NO_NAMES | {"noexcept", "override", "final", "mutable", "requires"}
 _NAMED_CASTS = frozenset(["static_cast", "const_cast", "reinterpret_cast"])
 _JOINS = (".", "->", "::")
+_ASSIGNMENT = re.compile(r"\s*(?:[-+*/%&|^]|<<|>>)?=(?!=)")
 
 
 class Access(NamedTuple):
@@ -24,9 +28,34 @@ class Access(NamedTuple):
     last: Token
 
 
-def volatile_accesses(source: Source) -> list[Access]:
-    finder = _Finder(source)
-    return list(dict.fromkeys(access for each in _qualifiers(source) for access in finder.through(each)))
+def volatile_accesses(source: Source, device_code: DeviceCode) -> Iterator[Access]:
+    """The host code of tools is left alone, since a user could not mend what a wrong guess breaks there."""
+    finder = _Finder(source, device_code)
+    for qualifier in _qualifiers(source):
+        for access in finder.through(qualifier):
+            place = source.place(access.first.start)
+            if not place.is_system or place in device_code:
+                yield access
+
+
+def exchanges_beside(source: Source, fence: Token) -> Iterator[Access]:
+    """The subscripts of each array that the fence's block both writes and reads, as in `s[t] += s[t - d]; fence();`."""
+    if (block := next(source.braces_around(fence), None)) is None or body_around(source, fence) is None:
+        return
+    subscripts = defaultdict(list)
+    for name in source.find(r"\b\w+(?=\s*\[(?!\s*[\[\]]))", block.end, source.closer(block).start):
+        if not _declares(source, name):
+            subscripts[name.text].append(Access(opener := source.after(name), source.closer(opener)))
+    for accesses in subscripts.values():
+        if len(accesses) > 1 and any(is_store(source, each.first) for each in accesses):
+            yield from accesses
+
+
+def is_store(source: Source, token: Token) -> bool:
+    """Whether an assignment follows the subscripts and members that start here."""
+    while token.text in ("[", ".", "->"):
+        token = source.over(token) if token.text == "[" else source.after(source.after(token))
+    return bool(_ASSIGNMENT.match(source.code(token.start, token.start + 4)))
 
 
 def _is_argument(source: Source, first: Token) -> bool:
@@ -54,8 +83,9 @@ def _qualifiers(source: Source) -> Iterator[Token]:
 
 
 class _Finder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, device_code: DeviceCode) -> None:
         self._source = source
+        self._device_code = device_code
         self._followed: set[Token] = set()
 
     def through(self, qualifier: Token) -> Iterator[Access]:
@@ -65,7 +95,9 @@ class _Finder:
             is_indirect |= token.text in ("*", ">")
             token = source.over_template(token)
         name = source.before(token)
-        if name.text in ("*", "&"):
+        if token.text == "(" and source.after(token).text in ("*", "&") and source.over(token).text == "[":
+            yield from self._through_variable(source.before(source.closer(token)), is_array=True)  # (*rows)[64]
+        elif name.text in ("*", "&"):
             yield from self._through_cast(token)
         elif not name.is_word or name == qualifier or name.text in _AFTER_PARAMETERS:
             return
@@ -84,6 +116,9 @@ class _Finder:
             is_array = is_indirect or token.text == "[" or qualifier.text != "volatile"
             if is_array or is_shared or is_reference:
                 yield from self._through_variable(name, is_array)
+            elif name.is_word:
+                uses = _uses_from_afar(source, name)
+                yield from (use for use in uses if source.place(use.last.start) in self._device_code)
             while token.text not in ("", ",", ";", ")", "}"):
                 token = source.over_template(token)
             # A further declarator, as opposed to a parameter, starts with its name or its '*'.
@@ -166,6 +201,26 @@ class _Finder:
                 yield from self._through_variable(name, is_array=True)
 
 
+def _uses_from_afar(source: Source, name: Token) -> Iterator[Access]:
+    """Those of a volatile number, outside the function that declares it: it is a global, a member or captured."""
+    if source.after(name).text == ")" or source.before(_statement_start(source, name)).text == "(":
+        return
+    home = body_around(source, name)
+    for use in _uses(source, name):
+        first = _start_of_path(source, use)
+        previous = source.before(first)
+        if (
+            body_around(source, use) not in (None, home)
+            and first.text not in (".", "->")  # a designator
+            and previous.text != "&"
+            and not (previous.text == "(" and source.before(previous).text in TAKES_PARENTHESES)
+            and source.after(use).text not in ("(", "{", "::")
+            and not _declares(source, use)
+            and not _is_captured(source, use)
+        ):
+            yield Access(first, use)
+
+
 def _parameters_given(source: Source, argument: Token) -> Iterator[Token]:
     """Its parameter in each definition of the function or lambda that is called."""
     first = _statement_start(source, argument)
@@ -225,9 +280,10 @@ def _declares(source: Source, use: Token) -> bool:
 
 
 def _is_captured(source: Source, use: Token) -> bool:
-    """Or is the name of an operand of assembly."""
+    """Or is a structured binding, or the name of an operand of assembly."""
     opener = source.before(_statement_start(source, use))
-    return opener.text == "[" and not _ends_operand(source.before(opener)) and source.before(opener).text != ")"
+    outside = source.before(opener)
+    return opener.text == "[" and (outside.text == "auto" or not (_ends_operand(outside) or outside.text == ")"))
 
 
 def _ends_operand(token: Token) -> bool:
@@ -263,8 +319,10 @@ def _end_of_cast(source: Source, first: Token) -> Token | None:
 
 
 def _uses(source: Source, name: Token) -> Iterator[Token]:
-    """From its declaration to the end of its scope. A member's, or a global's, is the rest of the file."""
-    token = name
+    """From its declaration to the end of its scope. A global's is the rest of the file; a member's, its class too."""
+    token = source.after(name)
+    if token.text == ")" and source.after(token).text == "[":
+        token = source.after(token)
     while token.text not in ("", ")", "}"):
         token = source.over(token)
     is_parameter = token.text == ")"  # or a loop's variable
@@ -272,12 +330,27 @@ def _uses(source: Source, name: Token) -> Iterator[Token]:
         while token.text not in ("", "{", ";"):
             token = source.over(token) if token.text != ")" else source.after(token)
         token = source.closer(token) if token.text == "{" else token
+    body = body_around(source, name)
+    is_local = body is not None
     is_member = not is_parameter and token.text == "}" and source.after(token).text == ";"
+    is_member = is_member and body != source.opener(token)
+    start = source.opener(token).start if is_member else name.start
     for use in source.mentions(name.text):
-        if name.start < use.start < token.start:
+        if start < use.start < token.start and use != name:
             yield use
-        elif is_member and use.start > token.start and source.before(use).text in (".", "->"):
-            yield use
+        elif use.start > token.start and not is_parameter:
+            join = source.before(use).text
+            if (join in _JOINS or _in_method(source, use)) if is_member else (join == "::" and not is_local):
+                yield use
+
+
+def _in_method(source: Source, use: Token) -> bool:
+    """Whether it is subscripted in a function that is defined outside its class."""
+    if source.after(use).text != "[" or (token := body_around(source, use)) is None:
+        return False
+    while token.text not in ("", ")"):
+        token = source.before(token)
+    return source.before(source.back_over(token)).text == "::"
 
 
 def _statement_start(source: Source, token: Token) -> Token:

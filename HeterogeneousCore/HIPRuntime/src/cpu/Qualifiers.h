@@ -11,8 +11,13 @@
 #define __shared__
 #endif
 
-#define __host__
+#ifdef SEPTUM_MARK_DEVICE_CODE
+#define __device__ __septum_device__
+#else
 #define __device__
+#endif
+
+#define __host__
 #define __constant__
 #define __managed__
 #define __align__(bytes) __attribute__((aligned(bytes)))
