@@ -85,12 +85,14 @@ namespace septum::internal {
 
     std::uint64_t rowsOfGroups(ThriftReader& footer) {
       std::uint64_t rows = 0;
-      for (auto groups = footer.listHead().second; groups != 0; --groups)
-        for (std::int64_t id = 0; auto const kind = footer.nextField(id);)
+      for (auto groups = footer.listHead().second; groups != 0; --groups) {
+        std::int64_t id = 0;
+        for (auto kind = footer.nextField(id); kind != 0; kind = footer.nextField(id))
           if (id == rowsField && kind == ThriftReader::Int64)
             rows += footer.integer();
           else
             footer.skip(kind);
+      }
       return rows;
     }
   }  // namespace

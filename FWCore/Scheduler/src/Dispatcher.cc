@@ -220,7 +220,7 @@ namespace septum::internal {
       most = runtime_.schedule.observers.ofSource ? 1 : std::min(most, events_.mostInCache());
     // A lone worker would gain nothing from more, and has to make a store for each.
     if (isLone_ && !reader_.givesRanges())
-      most = std::min<std::size_t>(most, 192);
+      most = std::min<std::size_t>(most, 128);
     // So that one thread reads no event beyond the last that is written.
     long long writesLeft = 0;
     for (Module const* output : outputs_)

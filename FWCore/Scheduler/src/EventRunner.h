@@ -159,7 +159,7 @@ namespace septum::internal {
   }
 
   EventRunner::Stop EventRunner::run(InFlightEvent& event, Step const* limit) {
-    Mark* const marks = event.marks.get();
+    Mark* const marks = event.marks;
     care_ = groupCare_ | event.flags.care;
     Step const* step = event.next;
     for (;;) {

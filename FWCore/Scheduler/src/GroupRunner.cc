@@ -16,8 +16,8 @@ namespace septum::internal {
 
   void GroupRunner::clear(InFlightEvent& event) const {
     event.clearExtras();
-    Mark* const marks = event.marks.get();
-    Step const** const first = event.done.get();
+    Mark* const marks = event.marks;
+    Step const** const first = event.done;
     // A product may point into those that were there before it.
     for (Step const** done = std::exchange(event.endOfDone, first); done != first;) {
       Step const& step = **--done;
@@ -340,7 +340,7 @@ namespace septum::internal {
 
   inline void GroupRunner::count(InFlightEvent const& event, std::uint64_t weight) {
     Tally& tally = *events_.tally;
-    for (Step const* const* done = event.done.get(); done != event.endOfDone; ++done)
+    for (Step const* const* done = event.done; done != event.endOfDone; ++done)
       tally.modules[(*done)->module][event.marks[(*done)->module]] += weight;
     if (event.flags.isAborted && !event.flags.stopsJob)
       return;

@@ -8,9 +8,11 @@ namespace septum::internal {
   InFlightEvent::InFlightEvent(Schedule const& schedule)
       : ProductStore(edm::InEvent, schedule.catalog.cellCount(), schedule.catalog.storageBytes(edm::InEvent)),
         next(schedule.program.steps.data()),
-        marks(new Mark[schedule.modules.size()]{}),
-        done(new Step const*[schedule.modules.size()]),
-        endOfDone(done.get()) {
+        room(new std::byte[schedule.modules.size() * (sizeof(void*) + sizeof(Mark))]),
+        marks(reinterpret_cast<Mark*>(room.get() + schedule.modules.size() * sizeof(void*))),
+        done(reinterpret_cast<Step const**>(room.get())),
+        endOfDone(done) {
+    std::fill_n(marks, schedule.modules.size(), Mark::Idle);
     paths.resize(schedule.paths.all().size());
     batchPlaces.resize(schedule.program.batched.size());
   }

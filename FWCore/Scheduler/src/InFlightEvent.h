@@ -37,10 +37,12 @@ namespace septum::internal {
 
     /// The step at which it goes on.
     Step const* next;
+    /// Holds the next two.
+    std::unique_ptr<std::byte[]> const room;
     /// By module.
-    std::unique_ptr<Mark[]> marks;
+    Mark* const marks;
     /// A step of each module that is done, in their order.
-    std::unique_ptr<Step const*[]> done;
+    Step const** const done;
     Step const** endOfDone;
 
     /// All 0 for most events.
