@@ -8,5 +8,5 @@ from septum.workspace import Workspace
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
     if options.rest[:1] in (["-h"], ["--help"]):
         print("septum run takes --area, --accelerator and --no-build (see septum --help), and cmsRun's:\n", flush=True)
-    prepare(workspace, options, {goals.JOBS})
+    prepare(workspace, options, {goals.RUNNING})
     become(["cmsRun", *options.rest], workspace.environment())

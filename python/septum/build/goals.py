@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
+RUNNING = "running"  # likewise, and without the programs that merge and inspect files
+WITH_FILE_PROGRAMS = ("FWCore/Output", "FWCore/RootIO")
 TEST_PLUGINS = "test-plugins"
 BENCHMARK_CLIENT = "FWCore/Benchmark/test"
 BENCHMARK_PEER = "HeterogeneousTest/IoBenchmark/test"  # RDataFrame, for `bench -f io`
@@ -27,4 +29,4 @@ def is_met(goal: str, built: Collection[str]) -> bool:
     if goal.startswith(_ON_CPU):
         return is_met(goal.removeprefix(_ON_CPU), on_any_backend(built))
     is_package = goal.count("/") == 1
-    return goal in built or EVERYTHING in built or (is_package and JOBS in built)
+    return goal in built or EVERYTHING in built or ((is_package or goal == RUNNING) and JOBS in built)
