@@ -30,7 +30,7 @@ PROGRAM = {
 PLUGIN = {
     "Demo/Plug/plugins/BuildFile.xml": '<use name="FWCore/PluginManager"/>',
     "Demo/Plug/plugins/thing.cc": """
-        #include "FWCore/PluginManager/src/Registry.h"
+        #include "FWCore/PluginManager/interface/detail/Registry.h"
         static septum::internal::PluginRegistration const thing{"Things", "AreaThing", {nullptr, nullptr, ""}};""",
 }
 

@@ -8,7 +8,7 @@
 #include "FWCore/Planner/interface/TriggerResultInserter.h"
 #include "FWCore/Scheduler/interface/Tally.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "FWCore/Utilities/src/StagedFile.h"
+#include "FWCore/Utilities/interface/detail/StagedFile.h"
 
 namespace septum::internal {
 

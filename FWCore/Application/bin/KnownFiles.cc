@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
-#include "FWCore/Utilities/src/FileClaim.h"
-#include "FWCore/Utilities/src/FilePattern.h"
+#include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
+#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/detail/FilePattern.h"
 
 namespace septum::internal {
 

@@ -11,11 +11,11 @@
 #include <iostream>
 #include <utility>
 
-#include "FWCore/MessageLogger/src/Logging.h"
+#include "FWCore/MessageLogger/interface/detail/Logging.h"
 #include "FWCore/Planner/interface/Options.h"
 #include "FWCore/Scheduler/interface/LoopView.h"
 #include "FWCore/Scheduler/interface/ProgressLog.h"
-#include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

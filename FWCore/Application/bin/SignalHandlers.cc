@@ -9,8 +9,8 @@
 #include <string_view>
 
 #include "FWCore/Scheduler/interface/SignalStack.h"
-#include "FWCore/Utilities/src/CallContext.h"
-#include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 // Signal handlers may not allocate or lock, so all text goes straight to the descriptor.
 namespace septum::internal {

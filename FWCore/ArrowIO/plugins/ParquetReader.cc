@@ -6,9 +6,9 @@
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
 #include "FWCore/ArrowIO/plugins/ParquetRows.h"
 #include "FWCore/ArrowIO/plugins/PythonCalls.h"
-#include "FWCore/Input/src/FileReader.h"
-#include "FWCore/PluginManager/src/Registry.h"
-#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/Input/interface/FileReader.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
+#include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 
 namespace septum::internal {
 

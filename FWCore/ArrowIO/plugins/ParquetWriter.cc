@@ -1,7 +1,7 @@
 #include "FWCore/ArrowIO/plugins/PythonCalls.h"
-#include "FWCore/Output/src/FileWriter.h"
-#include "FWCore/PluginManager/src/Registry.h"
-#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/Output/interface/FileWriter.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
+#include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 
 namespace septum::internal {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Benchmark/src/Entry.h"
+#include "FWCore/Benchmark/interface/detail/Entry.h"
 
 namespace septum {
 

@@ -9,9 +9,9 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "FWCore/CallLog/src/Layers.h"
-#include "FWCore/Utilities/src/Allowance.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/CallLog/interface/detail/Layers.h"
+#include "FWCore/Utilities/interface/detail/Allowance.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

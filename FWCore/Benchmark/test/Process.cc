@@ -10,7 +10,7 @@
 #include <chrono>
 #include <stdexcept>
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

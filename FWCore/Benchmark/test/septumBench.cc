@@ -4,9 +4,9 @@
 #include <stdexcept>
 
 #include "FWCore/Benchmark/test/Client.h"
-#include "FWCore/CallLog/src/Layers.h"
+#include "FWCore/CallLog/interface/detail/Layers.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "FWCore/CallLog/src/Layers.h"
+#include "FWCore/CallLog/interface/detail/Layers.h"
 
 // A library logs its calls like this; SEPTUM_LAYER decides which of the lines are written.
 //

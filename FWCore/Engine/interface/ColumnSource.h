@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/src/Input.h"
-#include "FWCore/Framework/src/ProductStore.h"
+#include "FWCore/Framework/interface/detail/Input.h"
+#include "FWCore/Framework/interface/detail/ProductStore.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 
 namespace septum::internal {

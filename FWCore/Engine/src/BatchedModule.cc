@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "FWCore/ParameterSet/src/Rule.h"
+#include "FWCore/ParameterSet/interface/detail/Rule.h"
 
 namespace septum {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "FWCore/Framework/src/Declarer.h"
+#include "FWCore/Framework/interface/detail/Declarer.h"
 
 namespace edm {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "FWCore/Framework/interface/ConsumesCollector.h"
-#include "FWCore/Framework/src/Hook.h"
+#include "FWCore/Framework/interface/detail/Hook.h"
 
 namespace edm {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "FWCore/Framework/src/ConditionRequest.h"
+#include "FWCore/Framework/interface/detail/ConditionRequest.h"
 
 namespace edm {
 

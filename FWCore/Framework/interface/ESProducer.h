@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/EventSetupRecord.h"
-#include "FWCore/Framework/src/Provision.h"
+#include "FWCore/Framework/interface/detail/Provision.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 
 namespace edm {
 

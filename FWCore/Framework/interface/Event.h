@@ -2,7 +2,7 @@
 
 #include "FWCore/Framework/interface/Frameworkfwd.h"
 #include "FWCore/Framework/interface/View.h"
-#include "FWCore/Framework/src/ProductAccess.h"
+#include "FWCore/Framework/interface/detail/ProductAccess.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 
 namespace edm {

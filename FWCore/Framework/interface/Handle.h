@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "FWCore/Framework/interface/Provenance.h"
-#include "FWCore/Framework/src/Input.h"
+#include "FWCore/Framework/interface/detail/Input.h"
 
 namespace edm {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "FWCore/Framework/interface/Modules.h"
-#include "FWCore/Framework/src/Legacy.h"
+#include "FWCore/Framework/interface/detail/Legacy.h"
 
 // The bases from before modules said how they can be threaded. No two such modules run at the same time, and they may
 // call `getByLabel` without `consumes`.

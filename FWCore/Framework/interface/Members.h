@@ -1,6 +1,6 @@
 #pragma once
 
-#include "FWCore/Framework/src/Shape.h"
+#include "FWCore/Framework/interface/detail/Shape.h"
 
 /// Lets files store a struct or class. Write it inside, with the members to store; inherited and private ones too:
 ///

@@ -17,9 +17,9 @@
 
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/EventSetup.h"
-#include "FWCore/Framework/src/Layers.h"
-#include "FWCore/Framework/src/Limited.h"
-#include "FWCore/Framework/src/Roles.h"
+#include "FWCore/Framework/interface/detail/Layers.h"
+#include "FWCore/Framework/interface/detail/Limited.h"
+#include "FWCore/Framework/interface/detail/Roles.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"

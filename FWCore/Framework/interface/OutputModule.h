@@ -1,7 +1,7 @@
 #pragma once
 
 #include "FWCore/Framework/interface/Modules.h"
-#include "FWCore/Framework/src/OutputRole.h"
+#include "FWCore/Framework/interface/detail/OutputRole.h"
 
 namespace edm {
 

@@ -4,7 +4,7 @@
 #include <typeinfo>
 
 #include "FWCore/Framework/interface/ProductID.h"
-#include "FWCore/Framework/src/ProductRecord.h"
+#include "FWCore/Framework/interface/detail/ProductRecord.h"
 #include "FWCore/Utilities/interface/Transition.h"
 
 namespace edm {

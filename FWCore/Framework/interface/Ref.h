@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "FWCore/Framework/interface/Handle.h"
-#include "FWCore/Framework/src/Reference.h"
+#include "FWCore/Framework/interface/detail/Reference.h"
 
 namespace edm {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "FWCore/Framework/src/Shape.h"
+#include "FWCore/Framework/interface/detail/Shape.h"
 
 namespace edm {
 

@@ -3,7 +3,7 @@
 #include <exception>
 #include <utility>
 
-#include "FWCore/Framework/src/Completion.h"
+#include "FWCore/Framework/interface/detail/Completion.h"
 
 namespace edm {
 

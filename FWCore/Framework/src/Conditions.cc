@@ -1,9 +1,9 @@
-#include "FWCore/Framework/src/Conditions.h"
+#include "FWCore/Framework/interface/detail/Conditions.h"
 
 #include <algorithm>
 
-#include "FWCore/Utilities/src/CallContext.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,6 +1,6 @@
-#include "FWCore/Framework/src/Declarer.h"
+#include "FWCore/Framework/interface/detail/Declarer.h"
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,8 +1,8 @@
-#include "FWCore/Framework/src/Input.h"
+#include "FWCore/Framework/interface/detail/Input.h"
 
 #include <algorithm>
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

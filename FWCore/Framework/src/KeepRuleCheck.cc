@@ -1,9 +1,9 @@
-#include "FWCore/Framework/src/KeepRuleCheck.h"
+#include "FWCore/Framework/interface/detail/KeepRuleCheck.h"
 
 #include <algorithm>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

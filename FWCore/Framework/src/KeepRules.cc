@@ -1,9 +1,9 @@
-#include "FWCore/Framework/src/KeepRules.h"
+#include "FWCore/Framework/interface/detail/KeepRules.h"
 
 #include <sstream>
 
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -2,8 +2,8 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "FWCore/Framework/src/ProductType.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Framework/interface/detail/ProductType.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

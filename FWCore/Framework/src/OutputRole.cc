@@ -1,14 +1,14 @@
-#include "FWCore/Framework/src/OutputRole.h"
+#include "FWCore/Framework/interface/detail/OutputRole.h"
 
 #include <set>
 
 #include "FWCore/Framework/interface/TriggerResults.h"
-#include "FWCore/Framework/src/KeepRuleCheck.h"
+#include "FWCore/Framework/interface/detail/KeepRuleCheck.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
-#include "FWCore/ParameterSet/src/Parameter.h"
+#include "FWCore/ParameterSet/interface/detail/Parameter.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,6 +1,6 @@
-#include "FWCore/Framework/src/ProductAccess.h"
+#include "FWCore/Framework/interface/detail/ProductAccess.h"
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Framework/src/ProductStore.h"
+#include "FWCore/Framework/interface/detail/ProductStore.h"
 
 #include <mutex>
 #include <utility>

@@ -4,8 +4,8 @@
 #include <ostream>
 #include <string_view>
 
-#include "FWCore/Framework/src/FriendlyName.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Framework/interface/detail/FriendlyName.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace edm {
 

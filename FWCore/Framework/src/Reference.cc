@@ -1,4 +1,4 @@
-#include "FWCore/Framework/src/Reference.h"
+#include "FWCore/Framework/interface/detail/Reference.h"
 
 #include "FWCore/Utilities/interface/Exception.h"
 

@@ -1,4 +1,4 @@
-#include "FWCore/Framework/src/Roles.h"
+#include "FWCore/Framework/interface/detail/Roles.h"
 
 edm::EDConsumerBase::~EDConsumerBase() noexcept(false) = default;
 

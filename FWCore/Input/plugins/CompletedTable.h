@@ -3,8 +3,8 @@
 #include <deque>
 #include <vector>
 
-#include "FWCore/Input/src/Column.h"
-#include "FWCore/Table/src/TableLayout.h"
+#include "FWCore/Input/interface/Column.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
 
 namespace septum::internal {
 

@@ -6,8 +6,8 @@
 #include "FWCore/Engine/interface/SeekableSource.h"
 #include "FWCore/Input/plugins/ChunkBlock.h"
 #include "FWCore/Input/plugins/InputCommandCheck.h"
-#include "FWCore/Output/src/StoredInput.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Output/interface/StoredInput.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,8 +1,8 @@
-#include "FWCore/Input/src/Chunk.h"
+#include "FWCore/Input/interface/Chunk.h"
 
 #include <cstring>
 
-#include "FWCore/Input/src/EventNumbering.h"
+#include "FWCore/Input/interface/EventNumbering.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/ChunkPool.h"
+#include "FWCore/Input/interface/ChunkPool.h"
 
 namespace septum::internal {
 

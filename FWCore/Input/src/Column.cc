@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/Column.h"
+#include "FWCore/Input/interface/Column.h"
 
 #include <algorithm>
 #include <array>

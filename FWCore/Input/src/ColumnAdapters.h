@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "FWCore/Input/src/FileReader.h"
+#include "FWCore/Input/interface/FileReader.h"
 
 // Readers that make a file's column look as the job wants it, whatever the format.
 namespace septum::internal {

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 
 namespace septum::internal {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Input/interface/EventReader.h"
 
 namespace septum::internal {
 

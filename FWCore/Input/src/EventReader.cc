@@ -1,12 +1,12 @@
-#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Input/interface/EventReader.h"
 
 #include <algorithm>
 
+#include "FWCore/Input/interface/FileNames.h"
 #include "FWCore/Input/src/DuplicateFiles.h"
-#include "FWCore/Input/src/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/Utilities/src/JobFiles.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,12 +1,12 @@
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 
 #include <sys/stat.h>
 
 #include <cerrno>
 #include <system_error>
 
-#include "FWCore/Utilities/src/FileClaim.h"
-#include "FWCore/Utilities/src/FilePattern.h"
+#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/detail/FilePattern.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/FileReader.h"
+#include "FWCore/Input/interface/FileReader.h"
 
 #include <algorithm>
 #include <stdexcept>

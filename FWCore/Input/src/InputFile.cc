@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/InputFile.h"
+#include "FWCore/Input/interface/InputFile.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -7,12 +7,12 @@
 #include <system_error>
 #include <utility>
 
+#include "FWCore/Input/interface/FileNames.h"
 #include "FWCore/Input/src/ColumnAdapters.h"
-#include "FWCore/Input/src/FileNames.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/JobFiles.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

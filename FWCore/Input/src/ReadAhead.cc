@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/ReadAhead.h"
+#include "FWCore/Input/interface/ReadAhead.h"
 
 #include <oneapi/tbb/task_arena.h>
 
@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "FWCore/Utilities/src/SanitizerHints.h"
+#include "FWCore/Utilities/interface/detail/SanitizerHints.h"
 
 namespace septum::internal {
 

@@ -10,8 +10,8 @@
 #include <fstream>
 #include <thread>
 
-#include "FWCore/Input/src/EventReader.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/Input/interface/EventReader.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
 
 using namespace septum::internal;

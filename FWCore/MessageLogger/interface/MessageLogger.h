@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "FWCore/MessageLogger/src/Message.h"
+#include "FWCore/MessageLogger/interface/detail/Message.h"
 
 namespace edm {
 

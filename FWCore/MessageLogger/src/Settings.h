@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "FWCore/MessageLogger/src/Severity.h"
+#include "FWCore/MessageLogger/interface/detail/Severity.h"
 
 namespace edm {
   class ParameterSet;

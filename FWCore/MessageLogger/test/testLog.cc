@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/MessageLogger/src/Logging.h"
+#include "FWCore/MessageLogger/interface/detail/Logging.h"
 #include "FWCore/MessageLogger/src/Settings.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Input/src/FileNames.h"
-#include "FWCore/Output/src/Format.h"
+#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Output/interface/Format.h"
 #include "FWCore/PluginTools/bin/Tool.h"
 
 namespace septum::internal {

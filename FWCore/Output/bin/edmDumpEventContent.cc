@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
-#include "FWCore/Framework/src/FriendlyName.h"
+#include "FWCore/Framework/interface/detail/FriendlyName.h"
 #include "FWCore/Output/bin/Listing.h"
-#include "FWCore/Output/src/FileTable.h"
+#include "FWCore/Output/interface/FileTable.h"
 
 using namespace septum::internal;
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Output/src/InputTables.h"
+#include "FWCore/Output/interface/InputTables.h"
 
 namespace septum::internal {
 

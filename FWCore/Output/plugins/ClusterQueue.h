@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "FWCore/Output/src/FileWriter.h"
+#include "FWCore/Output/interface/FileWriter.h"
 
 namespace septum::internal {
 

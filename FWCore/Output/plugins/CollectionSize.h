@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/src/ProductRecord.h"
+#include "FWCore/Framework/interface/detail/ProductRecord.h"
 
 namespace septum::internal {
 

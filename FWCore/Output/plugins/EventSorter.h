@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/OrderedOutput.h"
-#include "FWCore/Framework/src/ProductStore.h"
-#include "FWCore/Output/src/Rows.h"
+#include "FWCore/Framework/interface/detail/ProductStore.h"
+#include "FWCore/Output/interface/Rows.h"
 
 namespace septum::internal {
 

@@ -10,7 +10,7 @@
 #include "FWCore/Output/plugins/ClusterQueue.h"
 #include "FWCore/Output/plugins/EventSorter.h"
 #include "FWCore/Output/plugins/TableContent.h"
-#include "FWCore/Utilities/src/StagedFile.h"
+#include "FWCore/Utilities/interface/detail/StagedFile.h"
 
 namespace septum::internal {
 

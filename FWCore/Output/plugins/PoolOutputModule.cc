@@ -3,12 +3,12 @@
 
 #include "FWCore/Engine/interface/JoinableOutput.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
-#include "FWCore/Framework/src/KeepRules.h"
+#include "FWCore/Framework/interface/detail/KeepRules.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/Output/interface/InputSurvey.h"
 #include "FWCore/Output/plugins/OutputFile.h"
-#include "FWCore/Output/src/InputSurvey.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

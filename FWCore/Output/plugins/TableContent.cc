@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "FWCore/Output/src/ProductReader.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Output/interface/ProductReader.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

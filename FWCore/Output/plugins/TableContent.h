@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/src/OutputRole.h"
+#include "FWCore/Framework/interface/detail/OutputRole.h"
+#include "FWCore/Output/interface/Codec.h"
+#include "FWCore/Output/interface/Format.h"
 #include "FWCore/Output/plugins/CollectionSize.h"
-#include "FWCore/Output/src/Codec.h"
-#include "FWCore/Output/src/Format.h"
 
 namespace septum::internal {
 

@@ -1,12 +1,12 @@
-#include "FWCore/Output/src/Codec.h"
+#include "FWCore/Output/interface/Codec.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
 #include "FWCore/Framework/interface/TriggerResults.h"
-#include "FWCore/Output/src/Types.h"
-#include "FWCore/Table/src/TableLayout.h"
+#include "FWCore/Output/interface/Types.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
 #include "FWCore/Utilities/interface/Exception.h"
 
 namespace septum::internal {

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "FWCore/Framework/interface/TriggerResults.h"
-#include "FWCore/Output/src/Codec.h"
-#include "FWCore/Output/src/Types.h"
-#include "FWCore/Table/src/TableLayout.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Output/interface/Codec.h"
+#include "FWCore/Output/interface/Types.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 
 namespace septum::internal {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "FWCore/Output/src/Format.h"
+#include "FWCore/Output/interface/Format.h"
 
 // The names of an event file's tables and fields may have no checksum. With a wrong one, the file would still read,
 // as a flat file or with made-up ids.

@@ -1,4 +1,4 @@
-#include "FWCore/Output/src/EventDetails.h"
+#include "FWCore/Output/interface/EventDetails.h"
 
 namespace septum::internal {
 

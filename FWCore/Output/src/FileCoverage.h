@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
-#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Input/interface/EventReader.h"
 #include "FWCore/Utilities/interface/Transition.h"
 
 namespace septum::internal {

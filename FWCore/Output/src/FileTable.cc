@@ -1,4 +1,4 @@
-#include "FWCore/Output/src/FileTable.h"
+#include "FWCore/Output/interface/FileTable.h"
 
 #include <algorithm>
 #include <set>

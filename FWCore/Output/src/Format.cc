@@ -1,10 +1,10 @@
-#include "FWCore/Output/src/Format.h"
+#include "FWCore/Output/interface/Format.h"
 
 #include <algorithm>
 #include <functional>
 
-#include "FWCore/Input/src/FileNames.h"
-#include "FWCore/Output/src/Codec.h"
+#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Output/interface/Codec.h"
 
 namespace septum::internal {
 

@@ -1,11 +1,11 @@
-#include "FWCore/Output/src/InputSurvey.h"
+#include "FWCore/Output/interface/InputSurvey.h"
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 #include "FWCore/Output/src/Damage.h"
 
 namespace septum::internal {

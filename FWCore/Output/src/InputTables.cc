@@ -1,4 +1,4 @@
-#include "FWCore/Output/src/InputTables.h"
+#include "FWCore/Output/interface/InputTables.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "FWCore/Output/src/Linker.h"
+#include "FWCore/Output/interface/Linker.h"
 
 #include <algorithm>
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

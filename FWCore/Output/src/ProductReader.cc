@@ -1,11 +1,11 @@
-#include "FWCore/Output/src/ProductReader.h"
+#include "FWCore/Output/interface/ProductReader.h"
 
 #include <algorithm>
 #include <set>
 
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,10 +1,10 @@
-#include "FWCore/Output/src/Rows.h"
+#include "FWCore/Output/interface/Rows.h"
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

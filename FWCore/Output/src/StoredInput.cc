@@ -1,12 +1,12 @@
-#include "FWCore/Output/src/StoredInput.h"
+#include "FWCore/Output/interface/StoredInput.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Output/src/Damage.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -1,8 +1,8 @@
-#include "FWCore/Output/src/StoredScopes.h"
+#include "FWCore/Output/interface/StoredScopes.h"
 
 #include <algorithm>
 
-#include "FWCore/Input/src/FileNames.h"
+#include "FWCore/Input/interface/FileNames.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Output/src/Types.h"
+#include "FWCore/Output/interface/Types.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,9 +8,9 @@
 
 #include "FWCore/Framework/interface/MergeableCounter.h"
 #include "FWCore/Framework/interface/TriggerResults.h"
-#include "FWCore/Framework/src/Dictionary.h"
+#include "FWCore/Framework/interface/detail/Dictionary.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/ParameterSet/src/NodeSupport.h"
+#include "FWCore/ParameterSet/interface/detail/NodeSupport.h"
 
 namespace edm {
   class Comment {

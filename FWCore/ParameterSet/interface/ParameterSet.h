@@ -9,7 +9,7 @@
 
 #include "FWCore/ParameterSet/interface/ParameterSetID.h"
 #include "FWCore/ParameterSet/interface/ParameterSetfwd.h"
-#include "FWCore/ParameterSet/src/ParameterValue.h"
+#include "FWCore/ParameterSet/interface/detail/ParameterValue.h"
 #include "FWCore/Utilities/interface/Exception.h"
 
 namespace edm {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "FWCore/ParameterSet/src/Parameter.h"
-#include "FWCore/ParameterSet/src/Rule.h"
+#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/detail/Rule.h"
 
 using namespace septum::internal;
 

@@ -1,4 +1,4 @@
-#include "FWCore/ParameterSet/src/MissedParameters.h"
+#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
 
 #include <algorithm>
 #include <cctype>

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ostream>
 
-#include "FWCore/ParameterSet/src/MissedParameters.h"
-#include "FWCore/ParameterSet/src/Parameter.h"
-#include "FWCore/ParameterSet/src/Validation.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
+#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 using septum::internal::Parameter;
 using septum::internal::ParameterAccess;

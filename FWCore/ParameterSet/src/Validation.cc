@@ -1,11 +1,11 @@
-#include "FWCore/ParameterSet/src/Validation.h"
+#include "FWCore/ParameterSet/interface/detail/Validation.h"
 
 #include <algorithm>
 #include <set>
 
-#include "FWCore/ParameterSet/src/Parameter.h"
-#include "FWCore/ParameterSet/src/Rule.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/detail/Rule.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
   namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
 
 namespace septum::internal {
 

@@ -10,9 +10,9 @@
 #include "FWCore/Engine/interface/AsyncModule.h"
 #include "FWCore/Engine/interface/BatchedModule.h"
 #include "FWCore/Engine/interface/OrderedOutput.h"
-#include "FWCore/Framework/src/ModuleMaker.h"
+#include "FWCore/Framework/interface/detail/ModuleMaker.h"
 #include "FWCore/Planner/interface/Options.h"
-#include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
 
 namespace edm {
   class ActivityRegistry;

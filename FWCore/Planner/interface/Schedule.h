@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/InputSource.h"
-#include "FWCore/Framework/src/Conditions.h"
+#include "FWCore/Framework/interface/detail/Conditions.h"
 #include "FWCore/Planner/interface/Catalog.h"
 #include "FWCore/Planner/interface/Program.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
 
 namespace septum::internal {
 

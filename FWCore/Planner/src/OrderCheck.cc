@@ -6,7 +6,7 @@
 #include <set>
 
 #include "FWCore/Planner/interface/Program.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

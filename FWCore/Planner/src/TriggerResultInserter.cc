@@ -1,7 +1,7 @@
 #include "FWCore/Planner/interface/TriggerResultInserter.h"
 
 #include "FWCore/Framework/interface/TriggerResults.h"
-#include "FWCore/Framework/src/Roles.h"
+#include "FWCore/Framework/interface/detail/Roles.h"
 
 namespace septum::internal {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 
 namespace edmplugin {
   struct PluginInfo {

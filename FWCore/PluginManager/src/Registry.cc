@@ -1,4 +1,4 @@
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 
 #include <cxxabi.h>
 #include <dlfcn.h>
@@ -12,10 +12,10 @@
 #include <optional>
 #include <utility>
 
-#include "FWCore/PluginManager/src/Inventory.h"
+#include "FWCore/PluginManager/interface/detail/Inventory.h"
 #include "FWCore/PluginManager/src/TableClash.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
   namespace {

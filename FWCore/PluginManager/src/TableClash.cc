@@ -3,9 +3,9 @@
 #include <typeindex>
 #include <unordered_map>
 
-#include "FWCore/Table/src/TableDeclaration.h"
+#include "FWCore/Table/interface/detail/TableDeclaration.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

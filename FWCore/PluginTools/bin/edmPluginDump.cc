@@ -1,4 +1,4 @@
-#include "FWCore/PluginManager/src/Inventory.h"
+#include "FWCore/PluginManager/interface/detail/Inventory.h"
 #include "FWCore/PluginTools/bin/Tool.h"
 
 using namespace septum::internal;

@@ -4,11 +4,11 @@
 #include <cstdio>
 #include <cstring>
 
-#include "FWCore/ParameterSet/src/Parameter.h"
-#include "FWCore/ParameterSet/src/Rule.h"
-#include "FWCore/PluginManager/src/Inventory.h"
+#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/detail/Rule.h"
+#include "FWCore/PluginManager/interface/detail/Inventory.h"
 #include "FWCore/PluginTools/bin/Tool.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 using namespace septum::internal;
 

@@ -1,6 +1,6 @@
 // The only file that includes pybind11, which is slow to compile.
 
-#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 
 #include <pybind11/pybind11.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "FWCore/ParameterSet/src/Parameter.h"
+#include "FWCore/ParameterSet/interface/detail/Parameter.h"
 
 namespace py = pybind11;
 

@@ -8,8 +8,8 @@
 #include "FWCore/Random/plugins/ModuleSeeds.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
 #include "FWCore/Utilities/interface/InputTag.h"
-#include "FWCore/Utilities/src/CallContext.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 #ifdef SEPTUM_HAS_CLHEP
 #include "FWCore/Random/plugins/ClhepEngine.h"

@@ -15,7 +15,7 @@
 #include "FWCore/RootIO/bin/EventInputs.h"
 #include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal::merging {
 

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <map>
 
-#include "FWCore/Output/src/FileWriter.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/Output/interface/FileWriter.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/RootIO/src/RootSession.h"
 
 // This hands ROOT's page sink whole pages, as ROOT's own merger does. RNTupleWriter would take the columns entry by

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "FWCore/Input/src/FileReader.h"
+#include "FWCore/Input/interface/FileReader.h"
 #include "FWCore/RootIO/src/RootSession.h"
 
 class TFile;

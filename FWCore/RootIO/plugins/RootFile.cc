@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "FWCore/Input/src/FileNames.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/RootIO/plugins/Readers.h"
 
 namespace septum::internal {

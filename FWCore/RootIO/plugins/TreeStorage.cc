@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "FWCore/Input/src/FileNames.h"
-#include "FWCore/Utilities/src/FileClaim.h"
+#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Utilities/interface/detail/FileClaim.h"
 
 namespace septum::internal {
 

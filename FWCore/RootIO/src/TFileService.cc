@@ -8,9 +8,9 @@
 #include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/src/CallContext.h"
-#include "FWCore/Utilities/src/JobFiles.h"
-#include "FWCore/Utilities/src/StagedFile.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/StagedFile.h"
 
 using septum::internal::RootMessages;
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "FWCore/Framework/src/ProductStore.h"
+#include "FWCore/Framework/interface/detail/ProductStore.h"
 
 namespace septum::internal {
 

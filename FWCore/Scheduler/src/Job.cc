@@ -6,12 +6,12 @@
 
 #include "FWCore/Framework/interface/TriggerNamesService.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/MessageLogger/src/Logging.h"
+#include "FWCore/MessageLogger/interface/detail/Logging.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/Scheduler/src/EventLoop.h"
-#include "FWCore/ServiceRegistry/src/ServiceSet.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/ServiceRegistry/interface/detail/ServiceSet.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

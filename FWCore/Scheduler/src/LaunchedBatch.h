@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "FWCore/Framework/src/Completion.h"
+#include "FWCore/Framework/interface/detail/Completion.h"
 #include "FWCore/Scheduler/src/BatchQueue.h"
 #include "FWCore/Scheduler/src/Runtime.h"
 

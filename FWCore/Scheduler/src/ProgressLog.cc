@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <ctime>
 
-#include "FWCore/MessageLogger/src/Logging.h"
+#include "FWCore/MessageLogger/interface/detail/Logging.h"
 
 namespace septum::internal {
 

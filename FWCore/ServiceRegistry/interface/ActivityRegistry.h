@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "FWCore/ServiceRegistry/interface/Contexts.h"
-#include "FWCore/ServiceRegistry/src/Signal.h"
+#include "FWCore/ServiceRegistry/interface/detail/Signal.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 #include "FWCore/Utilities/interface/PathStatus.h"

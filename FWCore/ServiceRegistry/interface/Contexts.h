@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "FWCore/ServiceRegistry/src/TransitionContext.h"
+#include "FWCore/ServiceRegistry/interface/detail/TransitionContext.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 

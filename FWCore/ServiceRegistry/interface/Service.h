@@ -2,7 +2,7 @@
 
 #include <typeinfo>
 
-#include "FWCore/ServiceRegistry/src/ServiceLookup.h"
+#include "FWCore/ServiceRegistry/interface/detail/ServiceLookup.h"
 
 namespace edm {
 

@@ -4,9 +4,9 @@
 
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/ServiceRegistry/src/ServiceFactory.h"
+#include "FWCore/ServiceRegistry/interface/detail/ServiceFactory.h"
 
 // A maker says how to construct Concrete, and that edm::Service<Interface> finds it.
 namespace edm::serviceregistry {

@@ -1,4 +1,4 @@
-#include "FWCore/ServiceRegistry/src/ServiceSet.h"
+#include "FWCore/ServiceRegistry/interface/detail/ServiceSet.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,14 +11,14 @@
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/ParameterSet/src/MissedParameters.h"
-#include "FWCore/ParameterSet/src/Validation.h"
-#include "FWCore/PluginManager/src/Registry.h"
+#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
+#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/ServiceRegistry/src/ServiceFactory.h"
-#include "FWCore/ServiceRegistry/src/ServiceLookup.h"
+#include "FWCore/ServiceRegistry/interface/detail/ServiceFactory.h"
+#include "FWCore/ServiceRegistry/interface/detail/ServiceLookup.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
   namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/JoinableOutput.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
 

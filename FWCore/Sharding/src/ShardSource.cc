@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "FWCore/Table/src/Columns.h"
-#include "FWCore/Table/src/TableDeclaration.h"
+#include "FWCore/Table/interface/detail/Columns.h"
+#include "FWCore/Table/interface/detail/TableDeclaration.h"
 
 /// Declares the struct `Name`, which is one row of a table, and so the columns of `Table<Name>` and `TableView<Name>`:
 ///
@@ -238,4 +238,4 @@ namespace septum {
 
 }  // namespace septum
 
-#include "FWCore/Table/src/TableLayout.h"  // defines septumLayout
+#include "FWCore/Table/interface/detail/TableLayout.h"  // defines septumLayout

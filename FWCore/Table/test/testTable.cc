@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Table/src/TableLayout.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "FWCore/TestProcessor/src/Script.h"
+#include "FWCore/TestProcessor/interface/detail/Script.h"
 
 namespace edm::test {
 

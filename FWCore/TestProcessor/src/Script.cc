@@ -1,4 +1,4 @@
-#include "FWCore/TestProcessor/src/Script.h"
+#include "FWCore/TestProcessor/interface/detail/Script.h"
 
 #include <bit>
 

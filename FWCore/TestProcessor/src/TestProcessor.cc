@@ -1,7 +1,7 @@
 #include "FWCore/TestProcessor/interface/TestProcessor.h"
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/PythonParameterSet/src/LoadConfiguration.h"
+#include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 #include "FWCore/Scheduler/interface/Job.h"
 
 namespace edm::test {

@@ -3,7 +3,7 @@
 #include <compare>
 #include <iosfwd>
 
-#include "FWCore/Utilities/src/Index.h"
+#include "FWCore/Utilities/interface/detail/Index.h"
 
 namespace septum::internal {
   class EventIdentity;

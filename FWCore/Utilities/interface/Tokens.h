@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "FWCore/Utilities/src/Token.h"
+#include "FWCore/Utilities/interface/detail/Token.h"
 
 namespace edm {
 

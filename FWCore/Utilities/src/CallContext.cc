@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/src/CallContext.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/src/EventIdentity.h"
+#include "FWCore/Utilities/interface/detail/EventIdentity.h"
 
 #include <mutex>
 

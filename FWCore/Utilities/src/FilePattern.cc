@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/src/FilePattern.h"
+#include "FWCore/Utilities/interface/detail/FilePattern.h"
 
 #include <glob.h>
 #include <unistd.h>

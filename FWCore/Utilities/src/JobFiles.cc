@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 #include <atomic>
 #include <mutex>

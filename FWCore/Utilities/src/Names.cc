@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 #include <cxxabi.h>
 #include <fnmatch.h>

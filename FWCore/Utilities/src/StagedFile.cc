@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/src/StagedFile.h"
+#include "FWCore/Utilities/interface/detail/StagedFile.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,7 +11,7 @@
 #include <random>
 #include <system_error>
 
-#include "FWCore/Utilities/src/JobFiles.h"
+#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

@@ -13,7 +13,7 @@
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/InputTag.h"
 #include "FWCore/Utilities/interface/UnixSignalHandlers.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace {
   template <class T>

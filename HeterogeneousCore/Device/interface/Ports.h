@@ -3,8 +3,8 @@
 #include <string>
 #include <type_traits>
 
-#include "FWCore/Table/src/TableLayout.h"
-#include "HeterogeneousCore/Device/src/DeviceModule.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
 
 // What a device module reads and puts. Each is a member of the module: both the declaration and the handle.
 namespace septum::device {

@@ -6,7 +6,7 @@
 #include <hip/hip_runtime.h>
 
 #include "FWCore/Table/interface/Table.h"
-#include "HeterogeneousCore/Device/src/Shape.h"
+#include "HeterogeneousCore/Device/interface/detail/Shape.h"
 
 namespace septum::device {
 

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/CallContext.h"
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {

@@ -5,7 +5,7 @@
 #include "HeterogeneousCore/Device/interface/Queue.h"
 #include "HeterogeneousCore/Device/src/Download.h"
 #include "HeterogeneousCore/Device/src/Timeline.h"
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {

@@ -1,6 +1,6 @@
 #include "HeterogeneousCore/Device/src/ConstantsCache.h"
 
-#include "FWCore/Framework/src/Conditions.h"
+#include "FWCore/Framework/interface/detail/Conditions.h"
 
 namespace septum::internal::offload {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "FWCore/Framework/src/ConditionRequest.h"
+#include "FWCore/Framework/interface/detail/ConditionRequest.h"
 #include "HeterogeneousCore/Device/src/Work.h"
 
 namespace septum::internal::offload {

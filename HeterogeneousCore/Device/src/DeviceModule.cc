@@ -1,10 +1,10 @@
-#include "HeterogeneousCore/Device/src/DeviceModule.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
 
 #include <algorithm>
 
-#include "FWCore/ParameterSet/src/Rule.h"
+#include "FWCore/ParameterSet/interface/detail/Rule.h"
 #include "HeterogeneousCore/Device/src/Call.h"
-#include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 
 namespace septum::internal::offload {
 

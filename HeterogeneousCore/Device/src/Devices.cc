@@ -2,12 +2,12 @@
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 #include "HeterogeneousCore/Device/src/ConstantsCache.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
 
 namespace septum::internal::offload {
 

@@ -9,7 +9,7 @@
 
 #include "HeterogeneousCore/Device/src/Allocator.h"
 #include "HeterogeneousCore/Device/src/Watcher.h"
-#include "HeterogeneousCore/ROCmUtilities/src/DeviceSettings.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceSettings.h"
 
 namespace septum::internal::offload {
 

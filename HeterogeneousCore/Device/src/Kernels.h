@@ -5,7 +5,7 @@
 
 #include <hip/hip_runtime.h>
 
-#include "HeterogeneousCore/Device/src/Shape.h"
+#include "HeterogeneousCore/Device/interface/detail/Shape.h"
 
 // The kernels that move tables about. Lists are passed by value, so that they need no copy of their own; what does not
 // fit takes further launches.

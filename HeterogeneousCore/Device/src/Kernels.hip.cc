@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "HeterogeneousCore/Device/interface/View.h"
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {

@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/Device/src/Streaming.h"
+#include "HeterogeneousCore/Device/interface/detail/Streaming.h"
 
 #include <emmintrin.h>
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "FWCore/Framework/src/ModuleState.h"
+#include "FWCore/Framework/interface/detail/ModuleState.h"
 #include "HeterogeneousCore/Device/src/Work.h"
 
 namespace septum::internal::offload {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "HeterogeneousCore/Device/src/Streaming.h"
+#include "HeterogeneousCore/Device/interface/detail/Streaming.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {

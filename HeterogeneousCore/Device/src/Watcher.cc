@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 
 namespace septum::internal::offload {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/DeviceModule.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
 #include "HeterogeneousCore/Device/src/Devices.h"
 
 namespace septum::internal::offload {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/Batch.h"
-#include "FWCore/Table/src/TableLayout.h"
-#include "HeterogeneousCore/Device/src/DeviceModule.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
 #include "HeterogeneousCore/Device/src/Devices.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 

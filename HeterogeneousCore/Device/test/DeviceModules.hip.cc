@@ -3,7 +3,7 @@
 
 #include "HeterogeneousCore/Device/interface/Modules.h"
 #include "HeterogeneousCore/Device/test/Items.h"
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace devtest {

@@ -1,6 +1,6 @@
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 
 namespace septum {
 #if defined(SEPTUM_BACKEND_ROCM)

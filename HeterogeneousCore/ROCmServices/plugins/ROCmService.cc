@@ -8,10 +8,10 @@
 #include "FWCore/Utilities/interface/Exception.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/ROCmServices/interface/ROCmInterface.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceSettings.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Survey.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
-#include "HeterogeneousCore/ROCmUtilities/src/DeviceSettings.h"
-#include "HeterogeneousCore/ROCmUtilities/src/Survey.h"
 
 namespace septum::internal {
   namespace {

@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "HeterogeneousCore/ROCmUtilities/src/Survey.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Survey.h"
 
 int main() {
   auto const& survey = septum::internal::survey();

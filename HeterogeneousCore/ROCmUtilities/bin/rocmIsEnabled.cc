@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include "HeterogeneousCore/ROCmUtilities/src/Survey.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Survey.h"
 
 namespace {
   constexpr int usageError = 64;  // Not a PlatformStatus.

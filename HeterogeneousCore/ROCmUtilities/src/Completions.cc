@@ -1,6 +1,6 @@
 // whenDone: a few threads sleep on device events. Stream callbacks are slower, and do not fire after a fault.
 
-#include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 
 #include <condition_variable>
 #include <cstdlib>

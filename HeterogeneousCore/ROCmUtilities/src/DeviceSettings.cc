@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/ROCmUtilities/src/DeviceSettings.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceSettings.h"
 
 septum::internal::DeviceSettings& septum::internal::deviceSettings() {
   static DeviceSettings settings;

@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/ROCmUtilities/src/Survey.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Survey.h"
 
 #include <algorithm>
 #include <charconv>
@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Device.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"

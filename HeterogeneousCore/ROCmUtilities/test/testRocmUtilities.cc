@@ -9,10 +9,10 @@
 
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Survey.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/requireDevices.h"
-#include "HeterogeneousCore/ROCmUtilities/src/Completions.h"
-#include "HeterogeneousCore/ROCmUtilities/src/Survey.h"
 
 using septum::internal::assess;
 using septum::internal::runsOn;

@@ -8,7 +8,7 @@
 
 #include "HeterogeneousCore/Teams/interface/Scratch.h"
 #include "HeterogeneousCore/Teams/interface/TeamPolicy.h"
-#include "HeterogeneousCore/Teams/src/League.h"
+#include "HeterogeneousCore/Teams/interface/detail/League.h"
 
 namespace septum {
   /// One thread's view of its team. Every thread of the team must make each call that involves the others.

@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/Teams/src/League.h"
+#include "HeterogeneousCore/Teams/interface/detail/League.h"
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,4 +1,4 @@
-#include "HeterogeneousTest/Clusters/src/Generator.h"
+#include "HeterogeneousTest/Clusters/interface/Generator.h"
 
 #include <algorithm>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "HeterogeneousTest/Clusters/src/HostChain.h"
+#include "HeterogeneousTest/Clusters/interface/HostChain.h"
 
 #include <utility>
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "FWCore/Table/src/TableLayout.h"
-#include "HeterogeneousCore/Device/src/Streaming.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
+#include "HeterogeneousCore/Device/interface/detail/Streaming.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
-#include "HeterogeneousTest/Clusters/src/DeviceChain.h"
-#include "HeterogeneousTest/Clusters/src/HostChain.h"
+#include "HeterogeneousTest/Clusters/interface/DeviceChain.h"
+#include "HeterogeneousTest/Clusters/interface/HostChain.h"
 
 namespace septum::gpubench {
 

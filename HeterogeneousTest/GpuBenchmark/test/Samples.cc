@@ -4,8 +4,8 @@
 #include <ctime>
 #include <stdexcept>
 
-#include "HeterogeneousTest/Clusters/src/Generator.h"
-#include "HeterogeneousTest/Clusters/src/HostChain.h"
+#include "HeterogeneousTest/Clusters/interface/Generator.h"
+#include "HeterogeneousTest/Clusters/interface/HostChain.h"
 
 namespace septum::gpubench {
 

@@ -7,7 +7,7 @@
 
 #include "HeterogeneousCore/HIPRuntime/interface/Elements.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
-#include "HeterogeneousTest/Clusters/src/Pixels.h"
+#include "HeterogeneousTest/Clusters/interface/Pixels.h"
 
 namespace septum::gpubench {
 

@@ -8,7 +8,7 @@
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/global/EDFilter.h"
 #include "FWCore/Utilities/interface/FileInPath.h"
-#include "FWCore/Utilities/src/Names.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
 
 /// The selection of the benchmark's skim.
 class TwoMuonFilter : public edm::global::EDFilter<> {

@@ -1,4 +1,4 @@
-#include "HeterogeneousTest/ROCmAdditionCheck/src/AdditionModule.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/AdditionModule.h"
 
 #include <cstdio>
 

@@ -1,4 +1,4 @@
-#include "HeterogeneousTest/ROCmAdditionCheck/src/Check.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/Check.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 #include "HeterogeneousTest/ROCmDevice/interface/DeviceAddition.h"
-#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
+#include "HeterogeneousTest/ROCmDevice/interface/LogAddition.h"
 
 namespace HeterogeneousTestROCmDevicePlugins {
 

@@ -1,5 +1,5 @@
 #include "FWCore/Framework/interface/MakerMacros.h"
-#include "HeterogeneousTest/ROCmAdditionCheck/src/AdditionModule.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/AdditionModule.h"
 #include "HeterogeneousTest/ROCmDevice/plugins/ROCmTestDeviceAdditionAlgo.h"
 
 class ROCmTestDeviceAdditionModule : public septum::internal::AdditionModule {

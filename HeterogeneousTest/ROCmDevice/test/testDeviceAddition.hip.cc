@@ -2,7 +2,7 @@
 #include <catch2/catch_all.hpp>
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousTest/ROCmAdditionCheck/src/TestCase.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/TestCase.h"
 #include "HeterogeneousTest/ROCmDevice/interface/DeviceAddition.h"
 
 namespace {

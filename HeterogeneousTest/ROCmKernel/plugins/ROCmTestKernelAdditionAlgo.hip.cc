@@ -1,7 +1,7 @@
 #include "HeterogeneousTest/ROCmKernel/plugins/ROCmTestKernelAdditionAlgo.h"
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
+#include "HeterogeneousTest/ROCmDevice/interface/LogAddition.h"
 #include "HeterogeneousTest/ROCmKernel/interface/DeviceAdditionKernel.h"
 
 namespace HeterogeneousTestROCmKernelPlugins {

@@ -1,5 +1,5 @@
 #include "FWCore/Framework/interface/MakerMacros.h"
-#include "HeterogeneousTest/ROCmAdditionCheck/src/AdditionModule.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/AdditionModule.h"
 #include "HeterogeneousTest/ROCmKernel/plugins/ROCmTestKernelAdditionAlgo.h"
 
 class ROCmTestKernelAdditionModule : public septum::internal::AdditionModule {

@@ -2,7 +2,7 @@
 #include <catch2/catch_all.hpp>
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousTest/ROCmAdditionCheck/src/TestCase.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/TestCase.h"
 #include "HeterogeneousTest/ROCmKernel/interface/DeviceAdditionKernel.h"
 
 namespace {

@@ -1,5 +1,5 @@
 #include "FWCore/Framework/interface/MakerMacros.h"
-#include "HeterogeneousTest/ROCmAdditionCheck/src/AdditionModule.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/AdditionModule.h"
 #include "HeterogeneousTest/ROCmOpaque/interface/DeviceAdditionOpaque.h"
 
 class ROCmTestOpaqueAdditionModule : public septum::internal::AdditionModule {

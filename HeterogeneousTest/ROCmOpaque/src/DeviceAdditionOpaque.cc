@@ -2,7 +2,7 @@
 
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
+#include "HeterogeneousTest/ROCmDevice/interface/LogAddition.h"
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 namespace cms::rocmtest {

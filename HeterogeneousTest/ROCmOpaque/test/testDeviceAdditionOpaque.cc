@@ -1,7 +1,7 @@
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch_all.hpp>
 
-#include "HeterogeneousTest/ROCmAdditionCheck/src/TestCase.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/TestCase.h"
 #include "HeterogeneousTest/ROCmOpaque/interface/DeviceAdditionOpaque.h"
 
 TEST_CASE("a library makes the whole round trip to the device", "[rocmTestOpaqueAdditionOpaque]") {

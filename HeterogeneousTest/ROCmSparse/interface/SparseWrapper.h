@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "HeterogeneousTest/ROCmSparse/interface/Matrices.h"
-#include "HeterogeneousTest/ROCmSparse/src/Tiling.h"
+#include "HeterogeneousTest/ROCmSparse/interface/Tiling.h"
 
 // Host functions on device memory. They queue their work on the stream, and do not wait. A bad size or a null pointer
 // to an array that is not empty throws std::invalid_argument, and a failed launch std::runtime_error.

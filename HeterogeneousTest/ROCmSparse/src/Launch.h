@@ -3,7 +3,7 @@
 #include <hip/hip_runtime_api.h>
 
 #include "HeterogeneousTest/ROCmSparse/interface/Matrices.h"
-#include "HeterogeneousTest/ROCmSparse/src/Tiling.h"
+#include "HeterogeneousTest/ROCmSparse/interface/Tiling.h"
 
 // The launches behind the wrappers, which have checked the arguments.
 namespace septum::internal::sparse {

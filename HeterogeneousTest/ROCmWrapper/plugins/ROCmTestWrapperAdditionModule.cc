@@ -1,5 +1,5 @@
 #include "FWCore/Framework/interface/MakerMacros.h"
-#include "HeterogeneousTest/ROCmAdditionCheck/src/AdditionModule.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/AdditionModule.h"
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 class ROCmTestWrapperAdditionModule : public septum::internal::AdditionModule {

@@ -1,7 +1,7 @@
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousTest/ROCmDevice/src/LogAddition.h"
+#include "HeterogeneousTest/ROCmDevice/interface/LogAddition.h"
 #include "HeterogeneousTest/ROCmKernel/interface/DeviceAdditionKernel.h"
 
 namespace cms::rocmtest {

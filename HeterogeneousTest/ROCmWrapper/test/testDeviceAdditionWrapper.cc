@@ -1,7 +1,7 @@
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch_all.hpp>
 
-#include "HeterogeneousTest/ROCmAdditionCheck/src/TestCase.h"
+#include "HeterogeneousTest/ROCmAdditionCheck/interface/TestCase.h"
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 TEST_CASE("host code has a library launch a kernel", "[rocmTestWrapperAdditionWrapper]") {

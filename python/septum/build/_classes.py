@@ -133,7 +133,7 @@ def _write_shapes(options: argparse.Namespace) -> None:
             describer.add(name, True)
         entries = describer.entries
     lines = [f'#include "{options.header}"'] if entries else []
-    lines += ["#include <RtypesCore.h>", '#include "FWCore/Framework/src/Dictionary.h"']
+    lines += ["#include <RtypesCore.h>", '#include "FWCore/Framework/interface/detail/Dictionary.h"']
     # ROOT leaves `std::` out of names. A user's class may be named like one of ours, so those are qualified.
     lines += ["using namespace std;", "namespace septum_dictionary {"]
     lines += [f"using septum::internal::{name};" for name in ("dictionaryBase", "dictionaryMember")]

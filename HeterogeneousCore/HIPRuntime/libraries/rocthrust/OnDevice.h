@@ -7,7 +7,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Kernel.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Kernel.h"
 
 namespace septum::internal {
   inline void throwAsThrust(hipError_t error) {

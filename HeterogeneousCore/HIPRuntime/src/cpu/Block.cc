@@ -19,7 +19,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Synchronization.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Synchronization.h"
 
 #define SEPTUM_DEFINE_THREAD_LOCAL [[gnu::tls_model("initial-exec")]] constinit thread_local
 

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Kernel.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Kernel.h"
 
 namespace septum::internal {
   inline constexpr unsigned maxThreadsInBlock = 1024;

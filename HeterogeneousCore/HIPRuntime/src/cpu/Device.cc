@@ -13,7 +13,7 @@
 #include <optional>
 #include <string_view>
 
-#include "FWCore/Utilities/src/Allowance.h"
+#include "FWCore/Utilities/interface/detail/Allowance.h"
 
 namespace septum::internal {
   namespace {

@@ -11,7 +11,7 @@
 #include <mutex>
 #include <vector>
 
-#include "HeterogeneousCore/HIPRuntime/src/Checking.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 
 namespace septum::internal {
   class Queue;

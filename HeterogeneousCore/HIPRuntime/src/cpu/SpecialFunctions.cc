@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/HIPRuntime/src/cpu/SpecialFunctions.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/SpecialFunctions.h"
 
 #include <cfenv>
 #include <cmath>

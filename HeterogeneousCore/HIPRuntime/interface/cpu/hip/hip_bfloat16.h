@@ -1,3 +1,3 @@
 #pragma once
 
-#include "HeterogeneousCore/HIPRuntime/src/api/Bfloat16.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/Bfloat16.h"

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "HeterogeneousCore/HIPRuntime/src/api/Complex.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/Complex.h"

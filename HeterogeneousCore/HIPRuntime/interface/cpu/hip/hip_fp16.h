@@ -1,7 +1,7 @@
 #pragma once
 
-#include "HeterogeneousCore/HIPRuntime/src/api/NarrowConstants.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/NarrowTypes.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/NarrowConstants.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/NarrowTypes.h"
 
 SEPTUM_NARROW_TYPES(__half, __half2, 10)
 SEPTUM_NARROW_FUNCTIONS(__half, __half2, half, half2)

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "HeterogeneousCore/HIPRuntime/src/api/MathConstants.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/MathConstants.h"

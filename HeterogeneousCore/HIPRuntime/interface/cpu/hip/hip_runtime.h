@@ -8,11 +8,11 @@
 #include <string.h>
 
 #ifdef __HIPCC__
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Atomics.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Bits.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Kernel.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Maths.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Synchronization.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Atomics.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Bits.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Kernel.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Maths.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Synchronization.h"
 
 using septum::internal::blockDim;
 using septum::internal::blockIdx;
@@ -20,5 +20,5 @@ using septum::internal::gridDim;
 using septum::internal::threadIdx;
 using septum::internal::warpSize;
 
-#include "HeterogeneousCore/HIPRuntime/src/api/Language.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/Language.h"
 #endif

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "HeterogeneousCore/HIPRuntime/src/api/Overloads.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/Overloads.h"
 // Needs the types above.
-#include "HeterogeneousCore/HIPRuntime/src/api/ExtendedLaunch.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/ExtendedLaunch.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "HeterogeneousCore/HIPRuntime/src/api/VectorFamilies.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Qualifiers.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/VectorFamilies.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Qualifiers.h"
 
 // may_alias, since kernels routinely move data of any type as int4 or float4. Not on triples, or any store
 // would make a kernel read threadIdx and blockIdx again.
@@ -25,4 +25,4 @@ struct dim3 {
   unsigned x, y, z;
 };
 
-#include "HeterogeneousCore/HIPRuntime/src/api/VectorOperators.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/VectorOperators.h"

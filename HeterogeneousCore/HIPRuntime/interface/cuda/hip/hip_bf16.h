@@ -3,7 +3,7 @@
 #include <cuda_bf16.h>
 #include <hip/hip_runtime.h>
 
-#include "HeterogeneousCore/HIPRuntime/src/api/NarrowConstants.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/NarrowConstants.h"
 
 using __hip_bfloat16 = __nv_bfloat16;
 using __hip_bfloat162 = __nv_bfloat162;

@@ -3,7 +3,7 @@
 #include <cuda_fp16.h>
 #include <hip/hip_runtime.h>
 
-#include "HeterogeneousCore/HIPRuntime/src/api/NarrowConstants.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/NarrowConstants.h"
 
 #ifdef __CUDACC__
 __device__ inline __half2 __hisinf2(__half2 a) { return __floats2half2_rn(__hisinf(a.x) != 0, __hisinf(a.y) != 0); }

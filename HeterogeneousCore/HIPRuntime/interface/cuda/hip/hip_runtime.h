@@ -28,9 +28,9 @@
 #define __HIP_ARCH_HAS_3DGRID__ 1
 #endif
 
-#include "HeterogeneousCore/HIPRuntime/src/cuda/Intrinsics.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cuda/Intrinsics.h"
 // Needs the atomics above.
-#include "HeterogeneousCore/HIPRuntime/src/api/Language.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/Language.h"
 #endif
 
 // For the framework's headers, since naming HIP's macro would cost each of their users a second pass on the CPU.

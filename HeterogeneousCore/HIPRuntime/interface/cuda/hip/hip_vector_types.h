@@ -6,5 +6,5 @@
 // CUDA 13 deprecates double4 and its like; HIP does not.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#include "HeterogeneousCore/HIPRuntime/src/api/VectorOperators.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/VectorOperators.h"
 #pragma GCC diagnostic pop

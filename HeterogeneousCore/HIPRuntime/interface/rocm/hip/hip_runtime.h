@@ -10,7 +10,7 @@
 #include <hip/hip_runtime_api.h>
 
 #ifdef __HIPCC__
-#include "HeterogeneousCore/HIPRuntime/src/rocm/Intrinsics.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/rocm/Intrinsics.h"
 #endif
 
 // For the framework's headers, since naming HIP's macro would cost each of their users a second pass on the CPU.

@@ -8,5 +8,5 @@ inline hipError_t hipDeviceSetLimit(hipLimit_t, size_t) { return hipErrorUnsuppo
 #endif
 
 #if HIP_VERSION < 60500000
-#include "HeterogeneousCore/HIPRuntime/src/api/ExtendedLaunch.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/api/ExtendedLaunch.h"
 #endif
