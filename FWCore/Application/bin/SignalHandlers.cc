@@ -73,11 +73,11 @@ namespace septum::internal {
     void reportCrash(int signal) {
       printAll("\nThe job has crashed with signal ", static_cast<unsigned>(signal));
       CallContext const* const call = currentCall && currentCall->module ? currentCall : nullptr;
-      EventIdentity const* const subject = call ? call->occasion->subject : nullptr;
+      EventIdentity const* const subject = call ? call->phaseContext->subject : nullptr;
       bool const lacksNumber = subject && !subject->hasNumber();
       if (call)
         printAll(" in ", call->module->moduleName(), "/'", call->module->moduleLabel(), "', during ",
-                 nameOf(call->occasion->phase));
+                 nameOf(call->phaseContext->phase));
       if (subject)
         printAll(" run: ", subject->run(), " lumi: ", subject->luminosityBlock());
       if (subject && !lacksNumber)

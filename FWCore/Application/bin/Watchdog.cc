@@ -47,9 +47,10 @@ namespace septum::internal {
     constexpr std::uint64_t mainThread = ~std::uint64_t{0};
     if (auto const call = SetupCall::inProgress())
       if (unsigned const seconds = overdueSeconds(mainThread, call->serial))
-        calls.push_back({call->occasion, call->module, false, seconds});
+        calls.push_back({call->phaseContext, call->module, false, seconds});
     for (PendingCall const& call : calls)
-      edm::LogSystem("Watchdog") << call.occasion << " has not ended after " << call.seconds << " s: " << call.module
+      edm::LogSystem("Watchdog") << call.phaseContext << " has not ended after " << call.seconds
+                                 << " s: " << call.module
                                  << (call.awaitsOutsideWork ? " is still waiting for its outside work."
                                                             : " is still running.");
   }

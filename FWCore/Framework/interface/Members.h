@@ -1,6 +1,6 @@
 #pragma once
 
-#include "FWCore/Framework/interface/detail/Shape.h"
+#include "FWCore/Framework/interface/detail/TypeStructure.h"
 
 /// Lets files store a struct or class. Write it inside, with the members to store; inherited and private ones too:
 ///

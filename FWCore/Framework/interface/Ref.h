@@ -42,7 +42,7 @@ namespace edm {
     bool operator==(RefProd const& other) const { return id_ == other.id_; }
 
   private:
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     using SeptumStoredAs = RefProd;
     using SeptumTarget = Collection;
     static constexpr bool septumIsWhole = true;
@@ -74,7 +74,7 @@ namespace edm {
     bool isAvailable() const { return product_.isAvailable(); }
 
   private:
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     using SeptumStoredAs = Ref;
     using SeptumTarget = Collection;
     static constexpr bool septumIsWhole = true;
@@ -115,7 +115,7 @@ namespace edm {
     bool isAvailable() const { return element_ != nullptr; }
 
   private:
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     using SeptumStoredAs = Ptr;
     using SeptumTarget = T;
     static constexpr bool septumIsWhole = false;
@@ -174,7 +174,7 @@ namespace edm {
     }
 
   private:
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     using SeptumStoredAs = RefToBase;
   };
 
@@ -184,13 +184,13 @@ namespace edm {
     using septum::internal::ReferenceVector<Ptr<T>>::ReferenceVector;
 
   private:
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     PtrVector* septumSelf() { return this; }
   };
 
   template <class T>
   class RefToBaseVector : public septum::internal::ReferenceVector<RefToBase<T>> {
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     RefToBaseVector* septumSelf() { return this; }
   };
 
@@ -200,7 +200,7 @@ namespace edm {
     using septum::internal::ReferenceVector<Ref<Collection, T>>::ReferenceVector;
 
   private:
-    friend struct septum::internal::ShapeAccess;
+    friend struct septum::internal::StructureAccess;
     RefVector* septumSelf() { return this; }
   };
 

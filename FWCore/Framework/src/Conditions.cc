@@ -165,8 +165,9 @@ namespace septum::internal {
       throw cms::Exception("EventSetupCycle") << typeName(*datum.provision->type) << " is needed to make itself.";
     std::shared_ptr<void> const reset(nullptr, [&](void*) { datum.isBeingMade = false; });
     try {
-      Occasion const occasion = currentCall && currentCall->occasion ? *currentCall->occasion : Occasion();
-      CallScope const scope(datum.module, occasion);
+      PhaseContext const phaseContext =
+          currentCall && currentCall->phaseContext ? *currentCall->phaseContext : PhaseContext();
+      CallScope const scope(datum.module, phaseContext);
       datum.value = datum.provision->make(edm::EventSetup(*this, edm::Transition::Event));
     } catch (cms::Exception& error) {
       error.addContext("Making " + typeName(*datum.provision->type) + " in the EventSetup module " +

@@ -18,23 +18,24 @@ namespace septum::internal {
     }
 
     /// None unless it is a number, a string, or containers of those that can be filled.
-    std::optional<ColumnType> columnTypeOf(Shape const& shape) {
-      using enum Shape::Kind;
-      if (shape.kind == Text)
+    std::optional<ColumnType> columnTypeOf(TypeStructure const& structure) {
+      using enum TypeStructure::Kind;
+      if (structure.kind == Text)
         return textType();
-      if (shape.kind == Bool)
+      if (structure.kind == Bool)
         return ColumnType{Number::Bool};
-      if (shape.kind == Signed || shape.kind == Unsigned || shape.kind == Floating)
-        return ColumnType{numberWith(shape.kind == Floating, shape.kind == Signed, shape.size)};
-      auto type = shape.kind == List && (shape.reset || shape.refill) ? columnTypeOf(*shape.element) : std::nullopt;
+      if (structure.kind == Signed || structure.kind == Unsigned || structure.kind == Floating)
+        return ColumnType{numberWith(structure.kind == Floating, structure.kind == Signed, structure.size)};
+      auto type = structure.kind == List && (structure.reset || structure.refill) ? columnTypeOf(*structure.element)
+                                                                                  : std::nullopt;
       if (type)
         ++type->depth;
       return type;
     }
 
-    /// Copies consecutive items of one level of a column into objects of some shape.
+    /// Copies consecutive items of one level of a column into objects of some structure.
     struct Filler {
-      Shape const& shape;
+      TypeStructure const& structure;
       Column const& column;
       std::string const& name;
       unsigned level;
@@ -42,29 +43,29 @@ namespace septum::internal {
 
       void fill(void* object, std::size_t count) {
         if (level == column.type().depth && count != 0)
-          std::memcpy(object, column.numbers<std::byte>() + std::exchange(item, item + count) * shape.size,
-                      count * shape.size);
+          std::memcpy(object, column.numbers<std::byte>() + std::exchange(item, item + count) * structure.size,
+                      count * structure.size);
         else
           for (std::size_t i = 0; i != count; ++i)
-            fillList(static_cast<std::byte*>(object) + i * shape.size, item++);
+            fillList(static_cast<std::byte*>(object) + i * structure.size, item++);
       }
 
       void fillList(void* list, std::size_t index) const {
-        if (shape.kind == Shape::Kind::Text) {
+        if (structure.kind == TypeStructure::Kind::Text) {
           *static_cast<std::string*>(list) = column.text(index, level);
           return;
         }
         auto const* const bounds = column.offsets(level) + index;
         std::size_t const size = bounds[1] - bounds[0];
-        Filler items{*shape.element, column, name, level + 1, bounds[0]};
-        if (!shape.reset)
-          return shape.refill(
+        Filler items{*structure.element, column, name, level + 1, bounds[0]};
+        if (!structure.reset)
+          return structure.refill(
               list, size, [](void* self, void* one) { static_cast<Filler*>(self)->fill(one, 1); }, &items);
-        auto const room = shape.reset(list, size);
+        auto const room = structure.reset(list, size);
         if (room.size != size)
           throw edm::Exception(edm::errors::FileReadError)
               << "The column '" << name << "' has a list of " << size << " values, which does not fit "
-              << typeName(*shape.info) << '.';
+              << typeName(*structure.info) << '.';
         items.fill(const_cast<void*>(room.data), size);
       }
     };
@@ -119,12 +120,12 @@ namespace septum::internal {
     auto const* type = wanted.described;
     if (wanted.viewOf && *wanted.viewOf == typeid(std::string const*))
       type = &productTypeOf<std::vector<std::string>>;
-    if (!type || !type->shape)
+    if (!type || !type->structure)
       return std::nullopt;
-    if (type->shape->kind == Shape::Kind::Table)
+    if (type->structure->kind == TypeStructure::Kind::Table)
       return ofTable(*type, name, file);
-    auto const columnType = columnTypeOf(*type->shape);
-    if (!columnType || !type->shape->make)
+    auto const columnType = columnTypeOf(*type->structure);
+    if (!columnType || !type->structure->make)
       return std::nullopt;
     ColumnProduct product{*type};
     product.requests_.push_back({name, *columnType});
@@ -134,7 +135,7 @@ namespace septum::internal {
 
   ColumnProduct ColumnProduct::ofTable(ProductType const& type, std::string const& prefix, InputFile const* file) {
     ColumnProduct product{type};
-    product.table_ = &type.shape->table();
+    product.table_ = &type.structure->table();
     for (auto const& column : *product.table_) {
       using enum ColumnLayout::Kind;
       auto const element = column.kind == Bool
@@ -200,9 +201,9 @@ namespace septum::internal {
   void const* ColumnProduct::makeCopy(InChunk const& bound, void* place, std::size_t row) {
     ColumnProduct const& product = *bound.product_;
     ProductType const& type = *product.type_;
-    void* const object = type.shape->make(place);
+    void* const object = type.structure->make(place);
     try {
-      Filler{*type.shape, *bound.column_, product.requests_[0].name, 0, row}.fill(object, 1);
+      Filler{*type.structure, *bound.column_, product.requests_[0].name, 0, row}.fill(object, 1);
     } catch (...) {
       if (auto* const destroy = place ? type.destroyInline : type.deleteFromHeap)
         destroy(object);

@@ -87,22 +87,22 @@ namespace septum::internal {
         return "(NoModuleName)";
       }
       return currentCall->module->moduleName() + ':' + currentCall->module->moduleLabel() +
-             methods[static_cast<std::size_t>(currentCall->occasion->phase)];
+             methods[static_cast<std::size_t>(currentCall->phaseContext->phase)];
     }
 
-    std::string describeOccasion() {
+    std::string describePhaseContext() {
       if (currentCall == nullptr) {
         return {};
       }
-      auto const& occasion = *currentCall->occasion;
-      if (occasion.phase < Phase::GlobalBeginRun || occasion.phase > Phase::GlobalEndRun) {
-        return occasion.phase < Phase::Event ? " pre-events" : " post-events";
+      auto const& phaseContext = *currentCall->phaseContext;
+      if (phaseContext.phase < Phase::GlobalBeginRun || phaseContext.phase > Phase::GlobalEndRun) {
+        return phaseContext.phase < Phase::Event ? " pre-events" : " post-events";
       }
-      auto const id = occasion.id();
+      auto const id = phaseContext.id();
       auto text = " Run: " + std::to_string(id.run());
-      if (occasion.phase == Phase::Event) {
+      if (phaseContext.phase == Phase::Event) {
         text += " Event: " + std::to_string(id.event());
-      } else if (occasion.phase >= Phase::GlobalBeginLumi && occasion.phase <= Phase::GlobalEndLumi) {
+      } else if (phaseContext.phase >= Phase::GlobalBeginLumi && phaseContext.phase <= Phase::GlobalEndLumi) {
         text += " Lumi: " + std::to_string(id.luminosityBlock());
       }
       return text;
@@ -144,7 +144,7 @@ namespace septum::internal {
     std::string makeHeader(Severity severity, std::string_view category, bool withTime, char const* file, int line) {
       constexpr std::string_view letters = "difwes";
       auto header = std::string{"%MSG-"} + letters[indexOf(severity)] + ' ' + std::string{category} + ":  " +
-                    describeModule() + (withTime ? ' ' + timeStamp() : "") + describeOccasion();
+                    describeModule() + (withTime ? ' ' + timeStamp() : "") + describePhaseContext();
       if (file != nullptr) {
         std::string const path = file;
         header += ' ' + path.substr(path.rfind('/') + 1) + ':' + std::to_string(line);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/interface/detail/Shape.h"
+#include "FWCore/Framework/interface/detail/TypeStructure.h"
 #include "FWCore/Output/interface/Rows.h"
 
 namespace septum::internal {
@@ -34,11 +34,11 @@ namespace septum::internal {
     enum class Use : char { Both, WriteOnly };
 
     /// With no `field`, the members of a record are the fields. Throws Unstorable.
-    Codec(Shape const& shape, std::string const& field, Use use = Use::Both);
+    Codec(TypeStructure const& structure, std::string const& field, Use use = Use::Both);
 
     Leaves const& leaves() const { return leaves_; }
     /// Those of the Refs and Ptrs in it.
-    std::vector<Shape const*> const& references() const { return references_; }
+    std::vector<TypeStructure const*> const& references() const { return references_; }
 
     /// Adds an entry to the columns of its leaves, and returns roughly how many bytes that took.
     std::size_t write(void const* value, Column* columns) const { return write(top_, value, 1, columns); }
@@ -46,12 +46,12 @@ namespace septum::internal {
     /// Fills a default value. Its references then have their ids and keys, but lead nowhere.
     void read(void* value, StoredRow const& row) const { read(top_, value, 1, row, row.entry); }
 
-    using ReferenceVisitor = std::function<void(Shape const&, void* reference)>;
+    using ReferenceVisitor = std::function<void(TypeStructure const&, void* reference)>;
     void visitReferences(void* value, ReferenceVisitor const& visit) const { visitReferences(top_, value, visit); }
 
   private:
     struct Node {
-      Shape const* shape;
+      TypeStructure const* structure;
       std::ptrdiff_t offset = 0;
       /// How many lists it lies in.
       unsigned level = 0;
@@ -72,7 +72,7 @@ namespace septum::internal {
     static void visitReferences(Node const& node, void* value, ReferenceVisitor const& visit);
 
     Leaves leaves_;
-    std::vector<Shape const*> references_;
+    std::vector<TypeStructure const*> references_;
     Node top_;
   };
 

@@ -33,11 +33,11 @@ namespace septum::internal {
     using Elements = std::map<edm::ProductID, std::vector<Element>>;
 
     void linkAll(ProductStore const& store) const;
-    void link(Shape const& shape, void* reference, ProductStore const& store, Elements& elements) const;
+    void link(TypeStructure const& structure, void* reference, ProductStore const& store, Elements& elements) const;
 
     std::vector<Holder> holders_[edm::NumBranchTypes];
     /// For each kind of reference, the products that it is safe to lead it to.
-    std::map<Shape const*, std::map<edm::ProductID, ProductRecord const*>> targets_;
+    std::map<TypeStructure const*, std::map<edm::ProductID, ProductRecord const*>> targets_;
   };
 
 }  // namespace septum::internal

@@ -15,12 +15,12 @@ namespace edm {
 namespace septum::internal {
 
   /// From the type itself or from a dictionary; null if neither describes it.
-  Shape const* findShape(ProductType const& type);
+  TypeStructure const* findStructure(ProductType const& type);
 
   /// The description of a class from a dictionary; null if there is none.
-  Shape const* findClass(std::type_info const& type);
+  TypeStructure const* findClass(std::type_info const& type);
 
-  /// A type that has a shape; null if it is unknown here. `plugin` made such a product, and is loaded if need be.
+  /// A type that has a structure; null if it is unknown here. `plugin` made such a product, and is loaded if need be.
   ProductType const* findStoredType(std::string const& name, std::string const& plugin);
 
   /// The Paths of a process. Each event's TriggerResults are stored with the id of one.

@@ -7,20 +7,20 @@
 namespace septum::internal {
 
   namespace {
-    bool hasKind(ProductRecord const& column, Shape::Kind kind) {
-      return column.type->shape && column.type->shape->kind == kind;
+    bool hasKind(ProductRecord const& column, TypeStructure::Kind kind) {
+      return column.type->structure && column.type->structure->kind == kind;
     }
 
-    std::size_t counted(Shape const& counter, void const* value) {
+    std::size_t counted(TypeStructure const& counter, void const* value) {
       std::uint64_t count = 0;
       std::memcpy(&count, value, counter.size);
-      bool const isNegative = counter.kind == Shape::Kind::Signed && (count >> (8 * counter.size - 1)) != 0;
+      bool const isNegative = counter.kind == TypeStructure::Kind::Signed && (count >> (8 * counter.size - 1)) != 0;
       return isNegative ? 0 : count;
     }
   }  // namespace
 
   CollectionSize::CollectionSize(std::string const& column, ColumnsByName const& all) {
-    using enum Shape::Kind;
+    using enum TypeStructure::Kind;
     if (!hasKind(*all.at(column), List))
       return;
     for (std::size_t end = column.size(); end != 0 && end != std::string::npos;
@@ -29,7 +29,7 @@ namespace septum::internal {
       auto const before = std::ssize(witnesses_);
       if (end != column.size())
         for (auto other = all.lower_bound(start); other != all.end() && other->first.starts_with(start); ++other)
-          if (hasKind(*other->second, List) && other->second->type->shape->range &&
+          if (hasKind(*other->second, List) && other->second->type->structure->range &&
               std::ranges::count(witnesses_, other->second) == 0)
             witnesses_.push_back(other->second);
       if (auto const counter = all.find('n' + prefix);
@@ -45,8 +45,8 @@ namespace septum::internal {
   std::size_t CollectionSize::in(void const* const* cells) const {
     for (ProductRecord const* witness : witnesses_)
       if (void const* const value = cells[witness->cell]) {
-        Shape const& shape = *witness->type->shape;
-        return shape.range ? shape.range(value).size : counted(shape, value);
+        TypeStructure const& structure = *witness->type->structure;
+        return structure.range ? structure.range(value).size : counted(structure, value);
       }
     return 0;
   }

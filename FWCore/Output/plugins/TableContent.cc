@@ -10,11 +10,11 @@ namespace septum::internal {
 
   namespace {
     Codec codecFor(edm::ProductDescription const& product, std::string const& field) {
-      Shape const* const shape = findShape(*product.septumRecord.type);
-      if (!shape)
+      TypeStructure const* const structure = findStructure(*product.septumRecord.type);
+      if (!structure)
         throw Unstorable(product.septumRecord.isColumn ? "PoolSource cannot read a column of its type"
                                                        : "its type has neither SEPTUM_MEMBERS nor a dictionary");
-      return {*shape, field, product.septumRecord.isColumn ? Codec::Use::WriteOnly : Codec::Use::Both};
+      return {*structure, field, product.septumRecord.isColumn ? Codec::Use::WriteOnly : Codec::Use::Both};
     }
 
     [[noreturn]] void refuseNull(edm::ProductDescription const& column) {
@@ -62,13 +62,14 @@ namespace septum::internal {
     auto const& name = product.productInstanceName();
     if (!product.septumRecord.isColumn || (name != "run" && name != "luminosityBlock" && name != "event"))
       return false;
-    Shape const* const shape = product.septumRecord.type->shape;
-    return shape && (shape->kind == Shape::Kind::Signed || shape->kind == Shape::Kind::Unsigned);
+    TypeStructure const* const structure = product.septumRecord.type->structure;
+    return structure &&
+           (structure->kind == TypeStructure::Kind::Signed || structure->kind == TypeStructure::Kind::Unsigned);
   }
 
   bool isMergeable(edm::ProductDescription const& product) {
     ProductRecord const& record = product.septumRecord;
-    return unknownLeavesOf(*record.type) ? record.stored->isMergeable : findShape(*record.type)->merge != nullptr;
+    return unknownLeavesOf(*record.type) ? record.stored->isMergeable : findStructure(*record.type)->merge != nullptr;
   }
 
   std::string pathOfColumn(std::string const& name,
@@ -143,10 +144,10 @@ namespace septum::internal {
     Codec codec = codecFor(column, pathOfColumn(column.productInstanceName(), names, fields_));
     Leaves const leaves = codec.leaves();
     ColumnType const type = leaves.front().type;
-    if (type.depth > 1 || type.isText || (type.depth == 1 && !column.septumRecord.type->shape->range))
+    if (type.depth > 1 || type.isText || (type.depth == 1 && !column.septumRecord.type->structure->range))
       return addItem({&column, token, 0, 0, std::move(codec)}, leaves);
     plainColumns_.push_back({&column, column.septumRecord.cell, static_cast<unsigned>(leaves_.size()),
-                             sizeOf(type.element), column.septumRecord.type->shape->range});
+                             sizeOf(type.element), column.septumRecord.type->structure->range});
     addLeaves(leaves);
   }
 
@@ -200,7 +201,7 @@ namespace septum::internal {
     std::size_t bytes = 0;
     void const* const* const cells = from.septumStore().cells.data();
     for (PlainColumn const& plain : plainColumns_) {
-      Shape::Range numbers{cells[plain.cell], 1};
+      TypeStructure::Range numbers{cells[plain.cell], 1};
       if (!numbers.data) [[unlikely]]
         refuseNull(*plain.product);
       Column& column = columns[plain.leaf];

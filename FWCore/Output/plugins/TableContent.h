@@ -67,7 +67,7 @@ namespace septum::internal {
       unsigned cell, leaf;
       std::size_t numberSize;
       /// Null for one number.
-      Shape::Range (*range)(void const* list);
+      TypeStructure::Range (*range)(void const* list);
     };
 
     /// An input's column that some events may lack. The leaf after its own says which.

@@ -12,27 +12,29 @@
 namespace septum::internal {
 
   namespace {
-    using Kind = Shape::Kind;
+    using Kind = TypeStructure::Kind;
 
-    bool isNumber(Shape const& shape) { return shape.kind >= Kind::Bool && shape.kind <= Kind::Floating; }
+    bool isNumber(TypeStructure const& structure) {
+      return structure.kind >= Kind::Bool && structure.kind <= Kind::Floating;
+    }
 
     void* advanced(void const* address, std::size_t bytes) {
       return const_cast<char*>(static_cast<char const*>(address)) + bytes;
     }
 
-    /// Calls `action` with each element, through the plain function that a Shape takes.
+    /// Calls `action` with each element, through the plain function that a TypeStructure takes.
     template <class Action>
     void passElement(void* action, void* element) {
       (*static_cast<Action*>(action))(element);
     }
 
     template <class Action>
-    void forEachElement(Shape const& shape, void const* list, Action action) {
-      if (!shape.range)
-        return shape.each(list, &passElement<Action>, &action);
-      auto const [data, size] = shape.range(list);
+    void forEachElement(TypeStructure const& structure, void const* list, Action action) {
+      if (!structure.range)
+        return structure.each(list, &passElement<Action>, &action);
+      auto const [data, size] = structure.range(list);
       for (std::size_t index = 0; index != size; ++index)
-        action(advanced(data, index * shape.element->size));
+        action(advanced(data, index * structure.element->size));
     }
 
     /// The leaves of one list are separate columns, so a damaged file could give them different lengths.
@@ -99,20 +101,20 @@ namespace septum::internal {
   }  // namespace
 
   std::size_t Codec::write(Node const& node, void const* values, std::size_t count, Column* columns) {
-    Shape const& shape = *node.shape;
-    if (isNumber(shape))
-      return appendNumbers(columns[node.firstLeaf], values, count, shape.size);
+    TypeStructure const& structure = *node.structure;
+    if (isNumber(structure))
+      return appendNumbers(columns[node.firstLeaf], values, count, structure.size);
     std::size_t bytes = 0;
     for (std::size_t index = 0; index != count; ++index)
-      bytes += writeOne(node, advanced(values, index * shape.size), columns);
+      bytes += writeOne(node, advanced(values, index * structure.size), columns);
     return bytes;
   }
 
   std::size_t Codec::writeOne(Node const& node, void const* value, Column* columns) {
-    Shape const& shape = *node.shape;
+    TypeStructure const& structure = *node.structure;
     Column* column = columns + node.firstLeaf;
     std::size_t bytes = sizeof(Column::Offset);
-    switch (shape.kind) {
+    switch (structure.kind) {
       case Kind::List:
         return bytes + writeList(node, value, columns);
       case Kind::Record:
@@ -125,7 +127,7 @@ namespace septum::internal {
         return bytes + appendNumbers(*column, text.data(), text.size(), 1);
       }
       case Kind::Table: {
-        TableLayout const& layout = shape.table();
+        TableLayout const& layout = structure.table();
         auto const [numbers, size] = layout.rows(value);
         for (std::size_t index = 0; index != layout.columnCount; ++index, ++column) {
           column->addList(node.level, size);
@@ -134,7 +136,7 @@ namespace septum::internal {
         return bytes;
       }
       case Kind::Reference: {
-        auto const [id, key] = shape.load(value);
+        auto const [id, key] = structure.load(value);
         if (key >= 0 && !id.isValid())
           throw edm::Exception(edm::errors::InvalidReference)
               << "A Ref or Ptr to something that is in no product cannot be stored. Make it from a Handle.";
@@ -150,12 +152,12 @@ namespace septum::internal {
   std::size_t Codec::writeList(Node const& node, void const* list, Column* columns) {
     Node const& element = node.children.front();
     std::size_t bytes = 0, count = 0;
-    if (node.shape->range) {
-      auto const [data, size] = node.shape->range(list);
+    if (node.structure->range) {
+      auto const [data, size] = node.structure->range(list);
       bytes = write(element, data, size, columns);
       count = size;
     } else {
-      forEachElement(*node.shape, list, [&](void const* value) {
+      forEachElement(*node.structure, list, [&](void const* value) {
         bytes += write(element, value, 1, columns);
         ++count;
       });
@@ -166,22 +168,22 @@ namespace septum::internal {
   }
 
   void Codec::read(Node const& node, void* values, std::size_t count, StoredRow const& row, std::size_t first) {
-    Shape const& shape = *node.shape;
-    if (isNumber(shape))
-      return readNumbers(row.column(node.firstLeaf), {first, count}, values, shape.size);
+    TypeStructure const& structure = *node.structure;
+    if (isNumber(structure))
+      return readNumbers(row.column(node.firstLeaf), {first, count}, values, structure.size);
     // What the file lacks keeps its default value.
     if (std::all_of(row.positions + node.firstLeaf, row.positions + node.endLeaf,
                     [](unsigned position) { return position == StoredRow::absent; }))
       return;
     for (std::size_t index = 0; index != count; ++index)
-      readOne(node, advanced(values, index * shape.size), row, first + index);
+      readOne(node, advanced(values, index * structure.size), row, first + index);
   }
 
   void Codec::readOne(Node const& node, void* value, StoredRow const& row, std::size_t index) {
-    Shape const& shape = *node.shape;
+    TypeStructure const& structure = *node.structure;
     unsigned leaf = node.firstLeaf;
     auto const bounds = [&] { return boundsOf(row, node.firstLeaf, node.endLeaf, node.level, index); };
-    switch (shape.kind) {
+    switch (structure.kind) {
       case Kind::List:
         return readList(node, value, row, index);
       case Kind::Record:
@@ -195,7 +197,7 @@ namespace septum::internal {
       }
       case Kind::Table: {
         Bounds const rows = bounds();
-        TableLayout const& layout = shape.table();
+        TableLayout const& layout = structure.table();
         // A default table owns nothing, so another can be made over it.
         void* const* numbers = layout.rows(layout.make(value, rows.size)).columns;
         for (ColumnLayout const& column : layout) {
@@ -208,7 +210,7 @@ namespace septum::internal {
       case Kind::Reference: {
         static void const* const nowhere = nullptr;
         auto const id = readNumber<edm::ProductID>(row.column(leaf), index);
-        return shape.point(value, {id, readNumber(row.column(leaf + 1), index, -1LL)}, &nowhere, nullptr);
+        return structure.point(value, {id, readNumber(row.column(leaf + 1), index, -1LL)}, &nowhere, nullptr);
       }
       default:
         *static_cast<edm::TriggerResults*>(value) =
@@ -219,11 +221,11 @@ namespace septum::internal {
   void Codec::readList(Node const& node, void* list, StoredRow const& row, std::size_t index) {
     Bounds bounds = boundsOf(row, node.firstLeaf, node.endLeaf, node.level, index);
     Node const& element = node.children.front();
-    if (!node.shape->reset) {
+    if (!node.structure->reset) {
       auto fill = [&](void* value) { read(element, value, 1, row, bounds.first++); };
-      return node.shape->refill(list, bounds.size, &passElement<decltype(fill)>, &fill);
+      return node.structure->refill(list, bounds.size, &passElement<decltype(fill)>, &fill);
     }
-    auto const [data, size] = node.shape->reset(list, bounds.size);
+    auto const [data, size] = node.structure->reset(list, bounds.size);
     if (size != bounds.size)
       throw std::runtime_error("it has " + std::to_string(bounds.size) + " values for an array of " +
                                std::to_string(size));
@@ -233,10 +235,10 @@ namespace septum::internal {
   void Codec::visitReferences(Node const& node, void* value, ReferenceVisitor const& visit) {
     if (!node.holdsReferences)
       return;
-    if (node.shape->kind == Kind::Reference)
-      visit(*node.shape, value);
-    else if (node.shape->kind == Kind::List)
-      forEachElement(*node.shape, value, [&](void* element) { visitReferences(node.children[0], element, visit); });
+    if (node.structure->kind == Kind::Reference)
+      visit(*node.structure, value);
+    else if (node.structure->kind == Kind::List)
+      forEachElement(*node.structure, value, [&](void* element) { visitReferences(node.children[0], element, visit); });
     else
       for (Node const& member : node.children)
         visitReferences(member, advanced(value, member.offset), visit);

@@ -15,12 +15,12 @@ namespace septum::internal {
   public:
     Builder(Codec& codec, bool takesViews) : codec_(codec), takesViews_(takesViews) {}
 
-    Node build(Shape const& given, std::string const& path, unsigned level) {
-      Shape const& shape = resolve(given);
-      if (std::ranges::count(enclosing_, &shape) > 0)
-        refuse(shape, "holds itself");
-      enclosing_.push_back(&shape);
-      Node node{&shape, 0, level, leafCount()};
+    Node build(TypeStructure const& given, std::string const& path, unsigned level) {
+      TypeStructure const& structure = resolve(given);
+      if (std::ranges::count(enclosing_, &structure) > 0)
+        refuse(structure, "holds itself");
+      enclosing_.push_back(&structure);
+      Node node{&structure, 0, level, leafCount()};
       std::size_t const referencesBefore = codec_.references_.size();
       addLeaves(node, path);
       node.endLeaf = leafCount();
@@ -30,26 +30,26 @@ namespace septum::internal {
     }
 
     /// For a product, or the element of a list, which a file could not count without any leaf.
-    Node buildWhole(Shape const& shape, std::string const& path, unsigned level) {
-      Node node = build(shape, path, level);
+    Node buildWhole(TypeStructure const& structure, std::string const& path, unsigned level) {
+      Node node = build(structure, path, level);
       if (node.firstLeaf == node.endLeaf)
-        refuse(shape, "has no members to store");
+        refuse(structure, "has no members to store");
       return node;
     }
 
   private:
-    using Kind = Shape::Kind;
+    using Kind = TypeStructure::Kind;
 
-    [[noreturn]] static void refuse(Shape const& shape, std::string const& reason) {
-      throw Unstorable(typeName(*shape.info) + ' ' + reason);
+    [[noreturn]] static void refuse(TypeStructure const& structure, std::string const& reason) {
+      throw Unstorable(typeName(*structure.info) + ' ' + reason);
     }
 
-    static Shape const& resolve(Shape const& shape) {
-      if (shape.kind != Kind::Class || *shape.info == typeid(edm::TriggerResults))
-        return shape;
-      Shape const* const described = findClass(*shape.info);
+    static TypeStructure const& resolve(TypeStructure const& structure) {
+      if (structure.kind != Kind::Class || *structure.info == typeid(edm::TriggerResults))
+        return structure;
+      TypeStructure const* const described = findClass(*structure.info);
       if (!described || described->kind == Kind::Class)
-        refuse(shape, "has neither SEPTUM_MEMBERS nor a dictionary");
+        refuse(structure, "has neither SEPTUM_MEMBERS nor a dictionary");
       return *described;
     }
 
@@ -66,9 +66,9 @@ namespace septum::internal {
     void add(std::string path, ColumnType type) { codec_.leaves_.push_back({std::move(path), type}); }
 
     void addLeaves(Node& node, std::string const& path) {
-      Shape const& shape = *node.shape;
+      TypeStructure const& structure = *node.structure;
       unsigned const level = node.level;
-      switch (shape.kind) {
+      switch (structure.kind) {
         case Kind::Class:  // TriggerResults
           add(path + ".state[]", {Number::UInt8, level + 1});
           add(path + ".index[]", {Number::UInt32, level + 1});
@@ -76,14 +76,14 @@ namespace septum::internal {
         case Kind::Text:
           return add(path, textType(level + 1));
         case Kind::List:
-          if (!shape.reset && !shape.refill && !(takesViews_ && shape.range))
-            refuse(shape, "is only a view, or its elements have no default constructor");
-          node.children.push_back(buildWhole(*shape.element, path + "[]", level + 1));
+          if (!structure.reset && !structure.refill && !(takesViews_ && structure.range))
+            refuse(structure, "is only a view, or its elements have no default constructor");
+          node.children.push_back(buildWhole(*structure.element, path + "[]", level + 1));
           return;
         case Kind::Record:
           return addMembers(node, path);
         case Kind::Table:
-          for (ColumnLayout const& column : shape.table()) {
+          for (ColumnLayout const& column : structure.table()) {
             constexpr Kind kinds[] = {Kind::Bool, Kind::Signed, Kind::Unsigned, Kind::Floating};
             // A product's columns are named as in NanoAOD, so that any reader of that can use them.
             add(path + (enclosing_.size() == 1 ? '_' : '.') + column.name + "[]",
@@ -91,27 +91,27 @@ namespace septum::internal {
           }
           return;
         case Kind::Reference:
-          codec_.references_.push_back(&shape);
+          codec_.references_.push_back(&structure);
           add(path + ".id", {Number::UInt64, level});
           return add(path + ".key", {Number::Int64, level});
         default:
-          return add(path, {numberOf(shape.kind, shape.size), level});
+          return add(path, {numberOf(structure.kind, structure.size), level});
       }
     }
 
     /// With those of its base classes, which come first.
-    static void listMembers(Shape const& record, std::ptrdiff_t offset, std::vector<Member>& all) {
+    static void listMembers(TypeStructure const& record, std::ptrdiff_t offset, std::vector<Member>& all) {
       if (!record.members)
         refuse(record, "has no default constructor");
       std::vector<Member> members;
       record.members(members);
       for (Member member : members) {
-        Shape const& shape = resolve(*member.shape);
-        if (member.offset < 0 || member.offset + shape.size > record.size)
+        TypeStructure const& structure = resolve(*member.structure);
+        if (member.offset < 0 || member.offset + structure.size > record.size)
           refuse(record, "lists '" + std::string(member.name) + "', which does not lie in it");
         member.offset += offset;
-        if (member.name.empty() && shape.kind == Kind::Record)
-          listMembers(shape, member.offset, all);
+        if (member.name.empty() && structure.kind == Kind::Record)
+          listMembers(structure, member.offset, all);
         else
           all.push_back(member);
       }
@@ -119,7 +119,7 @@ namespace septum::internal {
 
     void addMembers(Node& node, std::string const& path) {
       std::vector<Member> members;
-      listMembers(*node.shape, 0, members);
+      listMembers(*node.structure, 0, members);
       std::set<std::string> taken;
       for (Member const& member : members) {
         std::string name(member.name.empty() ? "elements" : member.name);
@@ -128,7 +128,7 @@ namespace septum::internal {
         for (name = plainName(name); !taken.insert(name).second;)
           name += '_';
         bool const isWhole = member.name.empty() && members.size() == 1;
-        Node child = build(*member.shape, isWhole ? path : path.empty() ? name : path + '.' + name, node.level);
+        Node child = build(*member.structure, isWhole ? path : path.empty() ? name : path + '.' + name, node.level);
         child.offset = member.offset;
         node.children.push_back(std::move(child));
       }
@@ -136,13 +136,13 @@ namespace septum::internal {
 
     Codec& codec_;
     bool takesViews_;
-    std::vector<Shape const*> enclosing_;
+    std::vector<TypeStructure const*> enclosing_;
   };
 
-  Codec::Codec(Shape const& shape, std::string const& field, Use use)
-      : top_(Builder(*this, use == Use::WriteOnly).buildWhole(shape, field, 0)) {
-    if (use != Use::WriteOnly && !shape.make)
-      throw Unstorable(typeName(*shape.info) + " has no default constructor");
+  Codec::Codec(TypeStructure const& structure, std::string const& field, Use use)
+      : top_(Builder(*this, use == Use::WriteOnly).buildWhole(structure, field, 0)) {
+    if (use != Use::WriteOnly && !structure.make)
+      throw Unstorable(typeName(*structure.info) + " has no default constructor");
   }
 
 }  // namespace septum::internal

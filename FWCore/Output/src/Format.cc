@@ -40,7 +40,7 @@ namespace septum::internal {
   std::string StoredProduct::name() const { return type + " '" + label + ':' + instance + ':' + process + "'"; }
 
   SideTable FileDescription::toTable() const {
-    Codec const codec(shapeOf<FileDescription>, "");
+    Codec const codec(structureOf<FileDescription>, "");
     SideTable table{descriptionTable, codec.leaves(), emptyRows(codec.leaves())};
     codec.write(this, table.rows.data());
     return table;
@@ -103,7 +103,7 @@ namespace septum::internal {
                                                         ", and this Septum reads up to version " +
                                                         std::to_string(formatVersion) + ". Use a newer Septum"));
 
-    Codec const codec(shapeOf<FileDescription>, "");
+    Codec const codec(structureOf<FileDescription>, "");
     Leaves stored;
     std::vector<unsigned> positions;
     for (Leaf const& leaf : codec.leaves()) {

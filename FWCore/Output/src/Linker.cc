@@ -7,7 +7,7 @@
 namespace septum::internal {
 
   namespace {
-    bool mayLeadTo(Shape const& reference, ProductType const& type) {
+    bool mayLeadTo(TypeStructure const& reference, ProductType const& type) {
       if (unknownLeavesOf(type))
         return false;
       if (reference.isWhole)
@@ -29,7 +29,7 @@ namespace septum::internal {
         continue;
       auto const& description = source.outputs[holder.output];
       holders_[description.branchType()].push_back({codec, description.septumRecord.cell});
-      for (Shape const* reference : codec->references()) {
+      for (TypeStructure const* reference : codec->references()) {
         auto const [targets, isNew] = targets_.try_emplace(reference);
         if (!isNew)
           continue;
@@ -48,14 +48,17 @@ namespace septum::internal {
     Elements elements;
     for (Holder const& holder : holders_[store.branch])
       if (void const* const product = store.cells[holder.cell])
-        holder.codec->visitReferences(const_cast<void*>(product), [&](Shape const& shape, void* reference) {
-          link(shape, reference, store, elements);
+        holder.codec->visitReferences(const_cast<void*>(product), [&](TypeStructure const& structure, void* reference) {
+          link(structure, reference, store, elements);
         });
   }
 
-  void Linker::link(Shape const& shape, void* reference, ProductStore const& store, Elements& elements) const {
-    StoredReference const to = shape.load(reference);
-    auto const& targets = targets_.at(&shape);
+  void Linker::link(TypeStructure const& structure,
+                    void* reference,
+                    ProductStore const& store,
+                    Elements& elements) const {
+    StoredReference const to = structure.load(reference);
+    auto const& targets = targets_.at(&structure);
     auto const found = targets.find(to.id);
     if (to.key < 0 || found == targets.end())
       return;
@@ -67,15 +70,15 @@ namespace septum::internal {
       return;
     void const* const& cell = owner->cells[target.cell];
     void const* element = nullptr;
-    if (!shape.isWhole && cell) {
+    if (!structure.isWhole && cell) {
       auto const [listed, isNew] = elements.try_emplace(to.id);
       if (isNew)
         target.type->listElements(cell, to.id, listed->second);
       if (to.key < std::ssize(listed->second))
         element = listed->second[to.key].address;
-      convertPointer(*target.type->elementInfo, *shape.referent, element);
+      convertPointer(*target.type->elementInfo, *structure.referent, element);
     }
-    shape.point(reference, to, &cell, element);
+    structure.point(reference, to, &cell, element);
   }
 
 }  // namespace septum::internal

@@ -25,7 +25,7 @@ namespace septum::internal {
         type_(findStoredType(stored_.type, stored_.plugin)) {
     try {
       if (type_) {
-        codec_.emplace(*type_->shape, stored_.field);
+        codec_.emplace(*type_->structure, stored_.field);
         return;
       }
     } catch (Unstorable const& reason) {
@@ -94,7 +94,7 @@ namespace septum::internal {
     StoredRow const values = row ? StoredRow{row->all, row->positions + 1, row->entry} : StoredRow{};
     if (!codec_)
       return place ? new (place) StoredRow(values) : new StoredRow(values);
-    void* const product = type_->shape->make(place);
+    void* const product = type_->structure->make(place);
     try {
       if (row)
         codec_->read(product, values);

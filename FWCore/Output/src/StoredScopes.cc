@@ -192,7 +192,7 @@ namespace septum::internal {
     StoredProduct const& stored = reader.stored();
     auto& [made, origin] = scope.made[product];
     bool const isFirst = made == nullptr;
-    auto const merge = reader.codec() ? reader.type().shape->merge : nullptr;
+    auto const merge = reader.codec() ? reader.type().structure->merge : nullptr;
     if (stored.isMergeable && !reader.codec() && !(isFirst && piece.counts))
       throw edm::Exception(edm::errors::DictionaryNotFound)
           << "The parts of " << stored.name() << " in run " << scope.id.run() << " must be merged, and its type is not "

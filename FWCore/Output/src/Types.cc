@@ -31,11 +31,13 @@ namespace septum::internal {
     std::map<std::uint64_t, edm::TriggerNames> menus;
   }  // namespace
 
-  Shape const* findShape(ProductType const& type) { return type.shape ? type.shape : findClass(*type.info); }
+  TypeStructure const* findStructure(ProductType const& type) {
+    return type.structure ? type.structure : findClass(*type.info);
+  }
 
-  Shape const* findClass(std::type_info const& type) {
+  TypeStructure const* findClass(std::type_info const& type) {
     ProductType const* const known = findInDictionaries(typeName(type));
-    return known && *known->info == type ? known->shape : nullptr;
+    return known && *known->info == type ? known->structure : nullptr;
   }
 
   ProductType const* findStoredType(std::string const& name, std::string const& plugin) {

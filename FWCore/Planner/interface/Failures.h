@@ -20,7 +20,7 @@ namespace septum::internal {
   /// "Type/'label'"
   std::string describe(edm::ModuleDescription const& module);
   /// "Event run: 1 lumi: 1 event: 7 stream: 0", "global begin run run: 1", "endJob", ...
-  std::string describe(Occasion const& occasion);
+  std::string describe(PhaseContext const& phaseContext);
 
   /// Keeps a job's first failure, and logs the later ones. Thread-safe.
   class Failures {

@@ -14,7 +14,7 @@ namespace septum::internal {
     struct Seen {
       /// Counts such calls.
       std::uint64_t serial;
-      std::string occasion, module;
+      std::string phaseContext, module;
     };
 
     explicit SetupCall(edm::ModuleDescription const& module,
@@ -24,14 +24,14 @@ namespace septum::internal {
     SetupCall& operator=(SetupCall const&) = delete;
     ~SetupCall();
 
-    Occasion const& occasion() const { return occasion_; }
+    PhaseContext const& phaseContext() const { return phaseContext_; }
 
     /// The latest that has not returned. For any thread.
     static std::optional<Seen> inProgress();
 
   private:
     edm::ModuleDescription const& module_;
-    Occasion const occasion_;
+    PhaseContext const phaseContext_;
     CallScope const scope_;
     std::uint64_t serial_;
   };

@@ -34,8 +34,10 @@ namespace septum::internal {
     }
 
     /// If the number cannot be read, that must not hide the failure that is being described.
-    edm::EventID idOf(Occasion const& occasion) try { return occasion.id(); } catch (std::exception const&) {
-      return {occasion.subject->run(), occasion.subject->luminosityBlock(), 0};
+    edm::EventID idOf(PhaseContext const& phaseContext) try {
+      return phaseContext.id();
+    } catch (std::exception const&) {
+      return {phaseContext.subject->run(), phaseContext.subject->luminosityBlock(), 0};
     }
   }  // namespace
 
@@ -61,19 +63,19 @@ namespace septum::internal {
     return module.moduleName() + "/'" + module.moduleLabel() + "'";
   }
 
-  std::string describe(Occasion const& occasion) {
+  std::string describe(PhaseContext const& phaseContext) {
     std::ostringstream text;
-    edm::EventID const id = idOf(occasion);
-    if (occasion.phase == Phase::Event)
+    edm::EventID const id = idOf(phaseContext);
+    if (phaseContext.phase == Phase::Event)
       text << "Event " << id;
     else
-      text << nameOf(occasion.phase);
-    if (occasion.phase != Phase::Event && id.run() != 0)
+      text << nameOf(phaseContext.phase);
+    if (phaseContext.phase != Phase::Event && id.run() != 0)
       text << " in run: " << id.run();
-    if (occasion.phase != Phase::Event && id.luminosityBlock() != 0)
+    if (phaseContext.phase != Phase::Event && id.luminosityBlock() != 0)
       text << " lumi: " << id.luminosityBlock();
-    if (occasion.stream != edm::StreamID::invalidStreamID())
-      text << " stream: " << occasion.stream.value();
+    if (phaseContext.stream != edm::StreamID::invalidStreamID())
+      text << " stream: " << phaseContext.stream.value();
     return text.str();
   }
 

@@ -14,7 +14,7 @@ namespace septum::internal {
   }  // namespace
 
   SetupCall::SetupCall(edm::ModuleDescription const& module, Phase phase, edm::StreamID stream)
-      : module_(module), occasion_{phase, stream}, scope_(&module, occasion_) {
+      : module_(module), phaseContext_{phase, stream}, scope_(&module, phaseContext_) {
     std::lock_guard const lock(callsMutex);
     serial_ = ++callsMade;
     openCalls.push_back(this);
@@ -30,7 +30,7 @@ namespace septum::internal {
     if (openCalls.empty())
       return {};
     SetupCall const& call = *openCalls.back();
-    return Seen{call.serial_, describe(call.occasion_), describe(call.module_)};
+    return Seen{call.serial_, describe(call.phaseContext_), describe(call.module_)};
   }
 
 }  // namespace septum::internal

@@ -9,7 +9,7 @@ namespace septum::internal {
 
   /// A module that keeps something from ending.
   struct PendingCall {
-    std::string occasion, module;
+    std::string phaseContext, module;
     /// Otherwise it is still in its method.
     bool awaitsOutsideWork;
     unsigned seconds;

@@ -155,7 +155,7 @@ namespace septum::internal {
     auto& activity = runner_.activities_[step->module];
     activity.store(Activity::InCall, std::memory_order_relaxed);
     {
-      CallContext context{nullptr, &runner_.occasion_};
+      CallContext context{nullptr, &runner_.phaseContext_};
       CallScope const scope(context);
       result = runner_.perform(*step, *event, context, kind == Kind::Acquire ? this : nullptr);
     }
@@ -287,7 +287,7 @@ namespace septum::internal {
       runtime_.failures.record(converted);
       ++runtime_.tick;
     } else {
-      CallScope const scope(&runtime_.schedule.modules[step.module]->state.description, occasion_);
+      CallScope const scope(&runtime_.schedule.modules[step.module]->state.description, phaseContext_);
       edm::LogWarning(error.category()) << "The job goes on, as its options say, after this:\n" << error.explainSelf();
     }
     if (reaction == Reaction::Ignore)
@@ -316,7 +316,7 @@ namespace septum::internal {
     if (unsigned const path = failed.op == Op::Drain && !places.empty() ? places[0].path : failed.path;
         path != Step::none)
       context.push_back("Running path '" + runtime_.schedule.paths.all()[path].name + "'");
-    context.push_back("Processing " + describe(occasion_));
+    context.push_back("Processing " + describe(phaseContext_));
     return context;
   }
 

@@ -6,12 +6,12 @@
 
 namespace septum::internal {
 
-  EventRunner::EventRunner(Runtime& runtime, Inbox& inbox, CallContext& context, Occasion const& occasion)
+  EventRunner::EventRunner(Runtime& runtime, Inbox& inbox, CallContext& context, PhaseContext const& phaseContext)
       : runtime_(runtime),
         program_(runtime.schedule.program),
         inbox_(inbox),
         context_(context),
-        occasion_(occasion),
+        phaseContext_(phaseContext),
         setup_(runtime.schedule.conditions, edm::Transition::Event),
         isObserved_(runtime.schedule.observers.ofCalls || runtime.schedule.observers.ofPathEnds),
         openCalls_(runtime.schedule.modules.size()),
@@ -23,7 +23,7 @@ namespace septum::internal {
   EventRunner::~EventRunner() = default;
 
   void EventRunner::beginGroup(bool isAlone, bool isLight) {
-    copies_ = runtime_.schedule.copiesFor(occasion_.stream);
+    copies_ = runtime_.schedule.copiesFor(phaseContext_.stream);
     shares_ = isAlone && runtime_.options.threads > 1 && runtime_.options.sharing != Sharing::Never;
     // Reading the time would take a good part of a light event's own, so a few such groups stand for all.
     constexpr unsigned oneIn = 16;
@@ -39,7 +39,7 @@ namespace septum::internal {
                  (isObserved_ || isTimed_ || !program_.isOrdered ? Step::forCarefulEvents : 0);
   }
 
-  void EventRunner::runShared(std::span<InFlightEvent* const> events, Step const* step, Occasion& occasion) {
+  void EventRunner::runShared(std::span<InFlightEvent* const> events, Step const* step, PhaseContext& phaseContext) {
     setHoldsResources(true);
     bool const hasFailed = runtime_.failures.any();
     constexpr std::size_t ahead = 4;
@@ -50,7 +50,7 @@ namespace septum::internal {
         events[index + 2 * ahead]->prefetchItself();
         events[index + ahead]->prefetch();
       }
-      occasion.subject = &event.identity;
+      phaseContext.subject = &event.identity;
       if (hasFailed || isStopping_) [[unlikely]]
         abort(event);
       // Its inputs are there, and it needs nothing else, so it cannot wait.
@@ -75,8 +75,8 @@ namespace septum::internal {
   }
 
   edm::StreamContext EventRunner::streamContext(InFlightEvent const& event) const {
-    return {occasion_.stream, edm::StreamContext::Transition::kEvent,         event.identity.whole().id(),
-            edm::RunIndex(0), edm::LuminosityBlockIndex(event.parent->index), event.identity.time(),
+    return {phaseContext_.stream, edm::StreamContext::Transition::kEvent,         event.identity.whole().id(),
+            edm::RunIndex(0),     edm::LuminosityBlockIndex(event.parent->index), event.identity.time(),
             &runtime_.process};
   }
 

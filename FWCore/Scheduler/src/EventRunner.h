@@ -29,13 +29,13 @@ namespace septum::internal {
     enum class Activity : unsigned char { None, InCall, AwaitingWork };
 
     /// The inbox's topics are the modules' ids.
-    EventRunner(Runtime& runtime, Inbox& inbox, CallContext& context, Occasion const& occasion);
+    EventRunner(Runtime& runtime, Inbox& inbox, CallContext& context, PhaseContext const& phaseContext);
     ~EventRunner();
 
     /// An event that `isAlone` has its calls timed, and the long ones made on other threads.
     void beginGroup(bool isAlone, bool isLight);
     /// Makes one call for many events that have paused before it, or beyond. The caller has the module's resources.
-    void runShared(std::span<InFlightEvent* const> events, Step const* step, Occasion& occasion);
+    void runShared(std::span<InFlightEvent* const> events, Step const* step, PhaseContext& phaseContext);
 
     /// Takes the event's steps up to the limit.
     [[gnu::always_inline]] inline Stop run(InFlightEvent& event, Step const* limit);
@@ -122,7 +122,7 @@ namespace septum::internal {
     Program const& program_;
     Inbox& inbox_;
     CallContext& context_;
-    Occasion const& occasion_;
+    PhaseContext const& phaseContext_;
     edm::EventSetup const setup_;
     edm::EDConsumerBase* const* copies_ = nullptr;
 

@@ -49,7 +49,7 @@ namespace septum::internal {
       : runtime_(parts.runtime),
         program_(runtime_.schedule.program),
         task_(parts.task),
-        occasion_(parts.occasion),
+        phaseContext_(parts.phaseContext),
         context_(parts.context),
         spare_(parts.spare),
         kept_(parts.kept),
@@ -61,7 +61,7 @@ namespace septum::internal {
         hasSourceProducts_(sourcePorts_.outputCount > 0),
         triggerPaths_(runtime_.schedule.paths.triggerNames().size()),
         mostPaused_(2 * parts.mostInCache),
-        events_(runtime_, *self.inbox, context_, occasion_) {
+        events_(runtime_, *self.inbox, context_, phaseContext_) {
     events_.leftLumis = &task_.leftLumis;
     events_.standInLumi = &standInLumi_;
     for (auto const& module : runtime_.schedule.modules)
@@ -134,7 +134,7 @@ namespace septum::internal {
       std::size_t const position = taken_++;
       InFlightEvent& event = isRange ? spare_.take() : *stores[position];
       event.index = stream_;
-      occasion_.subject = &event.identity;
+      phaseContext_.subject = &event.identity;
       if constexpr (isRange) {
         bind(event, position);
         arrive(event, position);
@@ -177,7 +177,7 @@ namespace septum::internal {
       InFlightEvent& event = *paused_[nextPaused_];
       // An event that has had to wait is in the middle of a call, which other threads may be describing.
       if (!current_)
-        occasion_.subject = &event.identity;
+        phaseContext_.subject = &event.identity;
       if (isAborted_ || (isAborted_ = runtime_.failures.any())) [[unlikely]]
         events_.abort(event);
       if (!resume(event, limit))
@@ -201,7 +201,7 @@ namespace septum::internal {
     wasParked_ = !runtime_.resources.takeAll(module, resourcesTaken_, self_, Resources::patienceForGroup);
     if (wasParked_)
       return false;
-    events_.runShared(paused_, step, occasion_);
+    events_.runShared(paused_, step, phaseContext_);
     runtime_.resources.giveAll(module);
     paused_.swap(pausedAgain_);
     return true;
@@ -215,7 +215,7 @@ namespace septum::internal {
     try {
       if (runtime_.schedule.observers.ofSource) [[unlikely]]
         signalled(runtime_.registry.preSourceEventSignal_, runtime_.registry.postSourceEventSignal_, action,
-                  occasion_.stream);
+                  phaseContext_.stream);
       else
         action();
     } catch (...) {
@@ -225,7 +225,7 @@ namespace septum::internal {
 
   void GroupRunner::failReading(InFlightEvent& event) {
     runtime_.failures.record(std::current_exception(), {"Reading from " + describe(sourcePorts_.module->description),
-                                                        "Processing " + describe(occasion_)});
+                                                        "Processing " + describe(phaseContext_)});
     ++runtime_.tick;
     events_.abort(event);
   }
@@ -259,7 +259,7 @@ namespace septum::internal {
       return;
     if (!isLeftOut && progress_.mayBeDue(event.ordinal))
       try {
-        progress_.note(event, occasion_.stream);
+        progress_.note(event, phaseContext_.stream);
       } catch (...) {
         failReading(event);
       }

@@ -23,7 +23,7 @@ namespace septum::internal {
     struct Parts {
       Runtime& runtime;
       Task& task;
-      Occasion& occasion;
+      PhaseContext& phaseContext;
       CallContext& context;
       SpareEvents& spare;
       KeptEvent& kept;
@@ -80,7 +80,7 @@ namespace septum::internal {
     Runtime& runtime_;
     Program const& program_;
     Task& task_;
-    Occasion& occasion_;
+    PhaseContext& phaseContext_;
     CallContext& context_;
     SpareEvents& spare_;
     KeptEvent& kept_;

@@ -142,33 +142,33 @@ namespace septum::internal {
         if (module->isDropped() || (isBegin(phase) && failures_.any()))
           continue;
         SetupCall const call(module->state.description, phase, stream);
-        Occasion const& occasion = call.occasion();
+        PhaseContext const& phaseContext = call.phaseContext();
         try {
-          transit(*module, occasion);
+          transit(*module, phaseContext);
         } catch (...) {
-          failures_.record(
-              std::current_exception(),
-              {"Calling method for module " + describe(module->state.description), "Processing " + describe(occasion)});
+          failures_.record(std::current_exception(),
+                           {"Calling method for module " + describe(module->state.description),
+                            "Processing " + describe(phaseContext)});
         }
       }
     }
 
-    void transit(Module& module, Occasion const& occasion) {
-      auto const action = [&] { module.transit(occasion.phase, occasion.stream); };
+    void transit(Module& module, PhaseContext const& phaseContext) {
+      auto const action = [&] { module.transit(phaseContext.phase, phaseContext.stream); };
       auto const& description = module.state.description;
       auto const onStream = [&](auto const& pre, auto const& post, edm::StreamContext::Transition transition) {
-        edm::StreamContext const stream(occasion.stream, transition, {}, edm::RunIndex::invalidRunIndex(),
+        edm::StreamContext const stream(phaseContext.stream, transition, {}, edm::RunIndex::invalidRunIndex(),
                                         edm::LuminosityBlockIndex::invalidLuminosityBlockIndex(), {}, &process_);
         signalled(pre, post, action, stream, edm::ModuleCallingContext(&description));
       };
       using enum edm::StreamContext::Transition;
       if (module.state.isSource)
         action();
-      else if (occasion.phase == Phase::BeginJob)
+      else if (phaseContext.phase == Phase::BeginJob)
         signalled(registry_.preModuleBeginJobSignal_, registry_.postModuleBeginJobSignal_, action, description);
-      else if (occasion.phase == Phase::EndJob)
+      else if (phaseContext.phase == Phase::EndJob)
         signalled(registry_.preModuleEndJobSignal_, registry_.postModuleEndJobSignal_, action, description);
-      else if (occasion.phase == Phase::BeginStream)
+      else if (phaseContext.phase == Phase::BeginStream)
         onStream(registry_.preModuleBeginStreamSignal_, registry_.postModuleBeginStreamSignal_, kBeginStream);
       else
         onStream(registry_.preModuleEndStreamSignal_, registry_.postModuleEndStreamSignal_, kEndStream);

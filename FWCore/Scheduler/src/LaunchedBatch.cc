@@ -21,16 +21,16 @@ namespace septum::internal {
       usage.events += group.size();
   }
 
-  void LaunchedBatch::launch(CallContext& context, Occasion& occasion, SpareEvents& spare) {
+  void LaunchedBatch::launch(CallContext& context, PhaseContext& phaseContext, SpareEvents& spare) {
     launched_ = Clock::now();
     spare_ = &spare;
-    stream_ = occasion.stream;
+    stream_ = phaseContext.stream;
     describeParts();
     // This hold keeps the batch from completing before the module has returned.
     hold();
     // Once the job has failed, the events only have to be wound up.
     if (!runtime_.failures.any()) {
-      occasion.subject = &subject_;
+      phaseContext.subject = &subject_;
       context.module = &queue.module().state.description;
       call();
       context.module = nullptr;

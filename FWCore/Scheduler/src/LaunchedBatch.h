@@ -16,7 +16,7 @@ namespace septum::internal {
   public:
     LaunchedBatch(Runtime& runtime, Dispatcher& dispatcher, BatchQueue& from, std::vector<Group> members);
 
-    void launch(CallContext& context, Occasion& occasion, SpareEvents& spare);
+    void launch(CallContext& context, PhaseContext& phaseContext, SpareEvents& spare);
     /// After that. True if the holder is done already; if not, the batch goes back to the dispatcher when it is.
     bool letGo();
 

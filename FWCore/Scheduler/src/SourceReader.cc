@@ -18,8 +18,8 @@ namespace septum::internal {
   }
 
   void SourceReader::read(Task& task, SpareEvents& spare) {
-    occasion_.stream = edm::StreamID(task.stream);
-    CallScope const call(&module_.state.description, occasion_);
+    phaseContext_.stream = edm::StreamID(task.stream);
+    CallScope const call(&module_.state.description, phaseContext_);
     isReading_.store(true, std::memory_order_relaxed);
     try {
       std::size_t const most = std::min<std::uint64_t>(task.eventsToRead, maxEvents_ - eventsRead());
@@ -31,10 +31,10 @@ namespace septum::internal {
         readSingly(task, spare, most);
     } catch (...) {
       std::vector context = {"Reading from " + describe(module_.state.description)};
-      if (occasion_.subject)
-        context.push_back("Processing " + describe(occasion_));
+      if (phaseContext_.subject)
+        context.push_back("Processing " + describe(phaseContext_));
       failure_ = withContext(std::current_exception(), context);
-      occasion_.subject = nullptr;
+      phaseContext_.subject = nullptr;
       if (task.group.size() == 0)
         finish(task);
     }
@@ -55,7 +55,7 @@ namespace septum::internal {
     try {
       runtime_.schedule.observers.ofSource ? fillStores<true>(task) : fillStores<false>(task);
     } catch (...) {
-      if (occasion_.subject)
+      if (phaseContext_.subject)
         runtime_.schedule.catalog.clear(*events[eventsRead() - before]);
       giveBackUnused();
       throw;
@@ -78,13 +78,13 @@ namespace septum::internal {
       store.ordinal = ++ordinal;
       store.index = stream;
       store.parent = lumi;
-      occasion_.subject = &store.identity;
+      phaseContext_.subject = &store.identity;
       edm::Event event(store, ports);
       if constexpr (isWatched)
         readWatched(event);
       else
         source.readEvent(event);
-      occasion_.subject = nullptr;
+      phaseContext_.subject = nullptr;
       events_.store(ordinal, std::memory_order_relaxed);
       bool const goesOn = ++place != end && firstTick == tick.load(std::memory_order_relaxed);
       bool const hasNext = goesOn && source.nextEvent(next_);

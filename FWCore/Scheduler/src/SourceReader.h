@@ -51,7 +51,7 @@ namespace septum::internal {
     RangeSource* const ranges_;
     ProductStore& standInLumi_;
     std::vector<OrderedOutput*> outputs_;
-    Occasion occasion_{Phase::Event};
+    PhaseContext phaseContext_{Phase::Event};
 
     /// What the source has last given.
     edm::EventAuxiliary next_;

@@ -119,7 +119,7 @@ namespace septum::internal {
           });
       } catch (...) {
         runtime_.failures.record(std::current_exception(), {"Calling method for module " + describe(*context_.module),
-                                                            "Processing " + describe(*context_.occasion)});
+                                                            "Processing " + describe(*context_.phaseContext)});
       }
       context_.module = nullptr;
       runtime_.resources.giveAll(module);

@@ -20,7 +20,7 @@ namespace septum::internal {
         inbox_(runtime.schedule.modules.size() + 1, runtime.pool, *this),
         self_{&inbox_, static_cast<unsigned>(runtime.schedule.modules.size())},
         spare_(dispatcher.events()),
-        groups_({runtime, task_, occasion_, context_, spare_, kept, dispatcher.standInLumi(),
+        groups_({runtime, task_, phaseContext_, context_, spare_, kept, dispatcher.standInLumi(),
                  dispatcher.events().mostInCache()},
                 self_),
         transitions_(runtime, context_, self_) {
@@ -66,11 +66,11 @@ namespace septum::internal {
     task_.leftLumis.clear();
     if (task_.kind == Task::Kind::Transit) {
       Transition const& transition = task_.transition;
-      occasion_ = {transition.phase, transition.stream, &transition.store->identity};
+      phaseContext_ = {transition.phase, transition.stream, &transition.store->identity};
       transitions_.begin(transition);
       return;
     }
-    occasion_ = {Phase::Event, edm::StreamID(task_.stream)};
+    phaseContext_ = {Phase::Event, edm::StreamID(task_.stream)};
     if (task_.kind == Task::Kind::Run)
       groups_.begin();
   }
@@ -101,7 +101,7 @@ namespace septum::internal {
     LaunchedBatch& batch = *task_.batch;
     auto& tally = groups_.events().tally;
     std::uint64_t const started = __rdtsc();
-    batch.launch(context_, occasion_, spare_);
+    batch.launch(context_, phaseContext_, spare_);
     if (tally)
       tally->ticks[batch.queue.module().id()] += std::max<std::uint64_t>(__rdtsc(), started) - started;
     forgetSubject();
@@ -111,7 +111,7 @@ namespace septum::internal {
 
   void Worker::forgetSubject() {
     std::lock_guard const lock(subjectMutex_);
-    occasion_.subject = nullptr;
+    phaseContext_.subject = nullptr;
   }
 
   // It reads what the owner writes, since anything else would cost every event. That is steady once a call is stuck,
@@ -119,27 +119,27 @@ namespace septum::internal {
   [[gnu::no_sanitize("thread")]] void Worker::findPendingCalls(LoopView::Wanted const& isWanted,
                                                                std::vector<PendingCall>& found) {
     std::lock_guard const lock(subjectMutex_);
-    auto const* const subject = __atomic_load_n(&occasion_.subject, __ATOMIC_RELAXED);
+    auto const* const subject = __atomic_load_n(&phaseContext_.subject, __ATOMIC_RELAXED);
     auto const* const running = __atomic_load_n(&context_.module, __ATOMIC_RELAXED);
     std::uint64_t const serial = (tasksBegun_.load(std::memory_order_relaxed) << 20) + eventsInHand() +
                                  (reinterpret_cast<std::uintptr_t>(subject) << 16);
     unsigned const seconds = isWanted(index_, serial);
     if (seconds == 0)
       return;
-    Occasion seen;
+    PhaseContext seen;
     EventIdentity identity;
-    copyUnguarded(occasion_, &seen);
+    copyUnguarded(phaseContext_, &seen);
     if (subject)
       copyUnguarded(*subject, &identity);
     seen.subject = subject ? &identity : nullptr;
-    std::string const occasion = describe(seen);
+    std::string const phaseContext = describe(seen);
     if (running)
-      found.push_back({occasion, describe(*running), false, seconds});
+      found.push_back({phaseContext, describe(*running), false, seconds});
     for (auto const& module : runtime_.schedule.modules)
       if (auto const activity = groups_.events().activityOf(module->id());
           activity != EventRunner::Activity::None && &module->state.description != running)
         found.push_back(
-            {occasion, describe(module->state.description), activity != EventRunner::Activity::InCall, seconds});
+            {phaseContext, describe(module->state.description), activity != EventRunner::Activity::InCall, seconds});
   }
 
 }  // namespace septum::internal

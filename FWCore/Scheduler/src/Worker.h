@@ -45,9 +45,9 @@ namespace septum::internal {
     bool hasTask_ = false, isWoken_ = true;
 
     Task task_;
-    Occasion occasion_;
-    CallContext context_{nullptr, &occasion_};
-    /// Keeps what `occasion_` points to alive while the watchdog looks at it.
+    PhaseContext phaseContext_;
+    CallContext context_{nullptr, &phaseContext_};
+    /// Keeps what `phaseContext_` points to alive while the watchdog looks at it.
     std::mutex subjectMutex_;
     std::atomic<std::uint64_t> tasksBegun_ = 0;
 

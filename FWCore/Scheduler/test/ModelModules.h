@@ -167,17 +167,17 @@ namespace septum::test {
         collector.consumes<edm::TriggerResults>(decisions_);
     }
 
-    void transit(Occasion const& occasion) const {
-      Visit const visit(*this, withLumiCounted(occasion));
-      if (std::min(occasion.phase, partnerOf(occasion.phase)) <= Phase::BeginStream &&
+    void transit(PhaseContext const& phaseContext) const {
+      Visit const visit(*this, withLumiCounted(phaseContext));
+      if (std::min(phaseContext.phase, partnerOf(phaseContext.phase)) <= Phase::BeginStream &&
           std::this_thread::get_id() != record->mainThread)
-        fail(std::string(nameOf(occasion.phase)) + " is not called on the main thread");
-      if (occasion.phase == model_.fatalPhase && record->fatalCalls[index_].add() == 0)
+        fail(std::string(nameOf(phaseContext.phase)) + " is not called on the main thread");
+      if (phaseContext.phase == model_.fatalPhase && record->fatalCalls[index_].add() == 0)
         throw cms::Exception(categories[int(Throws::Fatal)]);
     }
 
     void acquire(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
-      Visit const visit(*this, occasionOf(event));
+      Visit const visit(*this, phaseContextOf(event));
       Value const number = event.id().event();
       startWork({&prepare(event)}, mix(job_.seed + index_, number), job_.throwsEarly(index_, number), holder);
     }
@@ -186,7 +186,7 @@ namespace septum::test {
       if (batch.size() == 0 || batch.size() > model_.batchSize)
         fail(labelOf(index_) + " gets a batch of " + std::to_string(batch.size()));
       edm::EventID const first = batch.event(0).id();
-      Visit const visit(*this, {Phase::Event, internal::currentCall->occasion->stream, {first.run(), 0, 0}});
+      Visit const visit(*this, {Phase::Event, internal::currentCall->phaseContext->stream, {first.run(), 0, 0}});
       auto state = std::make_unique<ModelBatch>();
       std::vector<Record::InEvent*> seen;
       for (std::size_t position = 0; position < batch.size(); ++position) {
@@ -224,7 +224,7 @@ namespace septum::test {
     }
 
     bool process(edm::Event const& event, edm::Event* writable) const {
-      Visit const visit(*this, occasionOf(event));
+      Visit const visit(*this, phaseContextOf(event));
       Value const number = event.id().event();
       Record::InEvent& seen = record->events[number][index_];
       ++seen.calls;
@@ -262,9 +262,9 @@ namespace septum::test {
     /// Logs a call, and checks that it overlaps with no more than it may.
     class Visit {
     public:
-      Visit(ModelScript const& script, Occasion const& occasion) : script_(script) {
-        unsigned const stream = occasion.stream == edm::StreamID::invalidStreamID() ? 0 : occasion.stream + 1;
-        call_ = {script.index_, {occasion.phase, occasion.id.run(), occasion.id.luminosityBlock(), stream}};
+      Visit(ModelScript const& script, PhaseContext const& phaseContext) : script_(script) {
+        unsigned const stream = phaseContext.stream == edm::StreamID::invalidStreamID() ? 0 : phaseContext.stream + 1;
+        call_ = {script.index_, {phaseContext.phase, phaseContext.id.run(), phaseContext.id.luminosityBlock(), stream}};
         log(false);
         script_.forEachOccupancy([](Occupancy& place, unsigned limit, char const* what) { place.enter(limit, what); });
       }
@@ -282,20 +282,20 @@ namespace septum::test {
       Call call_;
     };
 
-    Occasion withLumiCounted(Occasion occasion) const {
-      if (occasion.id.luminosityBlock() == 0)
-        return occasion;
-      unsigned const stream = occasion.stream == edm::StreamID::invalidStreamID() ? 0 : occasion.stream + 1;
+    PhaseContext withLumiCounted(PhaseContext phaseContext) const {
+      if (phaseContext.id.luminosityBlock() == 0)
+        return phaseContext;
+      unsigned const stream = phaseContext.stream == edm::StreamID::invalidStreamID() ? 0 : phaseContext.stream + 1;
       std::size_t const place =
-          (index_ * internal::phaseCount + unsigned(occasion.phase)) * (job_.streams + 1) + stream;
+          (index_ * internal::phaseCount + unsigned(phaseContext.phase)) * (job_.streams + 1) + stream;
       auto const lumi = static_cast<unsigned>(record->lumiCalls[place].add() + 1);
-      if (occasion.id.luminosityBlock() != job_.lumiNumber(lumi))
-        fail(labelOf(index_) + " gets its lumis out of order at " + nameOf(occasion.phase));
-      occasion.id = {occasion.id.run(), lumi, 0};
-      return occasion;
+      if (phaseContext.id.luminosityBlock() != job_.lumiNumber(lumi))
+        fail(labelOf(index_) + " gets its lumis out of order at " + nameOf(phaseContext.phase));
+      phaseContext.id = {phaseContext.id.run(), lumi, 0};
+      return phaseContext;
     }
 
-    Occasion occasionOf(edm::Event const& event) const {
+    PhaseContext phaseContextOf(edm::Event const& event) const {
       unsigned const lumi = record->lumiOf[event.id().event()];
       if (event.getLuminosityBlock().id() != edm::LuminosityBlockID(event.getRun().run(), job_.lumiNumber(lumi)))
         fail(labelOf(index_) + " sees an event in another lumi or run than its own");

@@ -14,7 +14,7 @@ namespace septum::test {
   using internal::Phase;
   using Strings = std::vector<std::string>;
 
-  struct Occasion {
+  struct PhaseContext {
     Phase phase;
     edm::StreamID stream = edm::StreamID::invalidStreamID();
     edm::EventID id = {};

@@ -71,7 +71,7 @@ namespace {
       perform("construction", {});
     }
 
-    void transit(Occasion const& occasion) const { perform(nameOf(occasion.phase), occasion.id); }
+    void transit(PhaseContext const& phaseContext) const { perform(nameOf(phaseContext.phase), phaseContext.id); }
 
     void acquire(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
       workOutside("outside", event.id(), holder);

@@ -116,12 +116,12 @@ namespace septum::internal {
     if (survey_)
       survey_->noteBegin(begin_.events + events_, isRun);
     Module& source = schedule_.source();
-    Occasion const occasion{isRun ? Phase::GlobalBeginRun : Phase::GlobalBeginLumi, edm::StreamID::invalidStreamID(),
-                            &store.identity};
-    CallScope const call(&source.state.description, occasion);
+    PhaseContext const phaseContext{isRun ? Phase::GlobalBeginRun : Phase::GlobalBeginLumi,
+                                    edm::StreamID::invalidStreamID(), &store.identity};
+    CallScope const call(&source.state.description, phaseContext);
     schedule_.catalog.clear(store);
-    if (source.takesPartIn(occasion.phase))
-      source.transit(occasion.phase, occasion.stream, &store, &schedule_.conditions);
+    if (source.takesPartIn(phaseContext.phase))
+      source.transit(phaseContext.phase, phaseContext.stream, &store, &schedule_.conditions);
   }
 
   void ShardSource::passOverEvent() {

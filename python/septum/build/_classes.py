@@ -124,7 +124,7 @@ class _Describer:
                 yield f"SEPTUM_DICTIONARY_MEMBER({name});"
 
 
-def _write_shapes(options: argparse.Namespace) -> None:
+def _write_structures(options: argparse.Namespace) -> None:
     rootmap = options.library.with_suffix(".rootmap").read_text("utf-8")
     entries: dict[str, list[str] | None] = {}
     if names := re.findall(r"^class (.*)", rootmap, re.MULTILINE):
@@ -152,7 +152,7 @@ def _write_shapes(options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("part", choices=("root", "shapes"))
+    parser.add_argument("part", choices=("root", "structures"))
     for name in ("genreflex", "header", "selection", "library", "output"):
         parser.add_argument(name, type=Path)
     parser.add_argument("flags", nargs=argparse.REMAINDER)
@@ -160,7 +160,7 @@ def main() -> None:
     # ROOT's interpreter runs the compiler to find the standard headers.
     os.environ.pop("LD_LIBRARY_PATH", None)  # where it would find the last build's declarations
     os.environ["PATH"] = f"{options.genreflex.parent}{os.pathsep}{os.environ.get('PATH', '')}"
-    (_write_root_dictionary if options.part == "root" else _write_shapes)(options)
+    (_write_root_dictionary if options.part == "root" else _write_structures)(options)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def inputs_of(package: "Package") -> list[str]:
 
 
 def source_of(package: "Package", kind: str) -> str:
-    return f"{package.build}/{HOST}/obj/{package.name}/{FOLDER}/{'shapes' if kind == 'plugin' else 'root'}.cc"
+    return f"{package.build}/{HOST}/obj/{package.name}/{FOLDER}/{'structures' if kind == 'plugin' else 'root'}.cc"
 
 
 def name_of(package: "Package") -> str:

@@ -17,20 +17,20 @@ namespace septum::internal {
   class DictionaryEntry {
   public:
     explicit DictionaryEntry(void (*members)(std::vector<Member>&) = nullptr) {
-      if (members && shape_.kind == Shape::Kind::Class) {
-        shape_.kind = Shape::Kind::Record;
-        shape_.members = members;
+      if (members && structure_.kind == TypeStructure::Kind::Class) {
+        structure_.kind = TypeStructure::Kind::Record;
+        structure_.members = members;
       }
       if constexpr (std::is_destructible_v<T> && !std::is_abstract_v<T>)
         type_ = productTypeOf<T>;
-      type_.shape = &shape_;
+      type_.structure = &structure_;
       KnownType const known(type_);
     }
     DictionaryEntry(DictionaryEntry const&) = delete;
     DictionaryEntry& operator=(DictionaryEntry const&) = delete;
 
   private:
-    Shape shape_ = shapeOf<T>;
+    TypeStructure structure_ = structureOf<T>;
     ProductType type_{&typeid(T), 0, nullptr, nullptr};
   };
 
@@ -43,7 +43,7 @@ namespace septum::internal {
 
   template <class T>
   Member dictionaryMember(char const* name, std::size_t offset) {
-    return {name, static_cast<std::ptrdiff_t>(offset), &shapeOf<std::remove_cv_t<T>>};
+    return {name, static_cast<std::ptrdiff_t>(offset), &structureOf<std::remove_cv_t<T>>};
   }
 
   /// `Base` must not be virtual. It may be private, hence the cast in C's style.
@@ -52,7 +52,7 @@ namespace septum::internal {
     std::vector<char> const room(sizeof(Derived) + alignof(Derived));
     char const* const derived = room.data() + (-reinterpret_cast<std::size_t>(room.data()) % alignof(Derived));
     auto const* const base = (Base const*)reinterpret_cast<Derived const*>(derived);
-    return {"", reinterpret_cast<char const*>(base) - derived, &shapeOf<Base>};
+    return {"", reinterpret_cast<char const*>(base) - derived, &structureOf<Base>};
   }
 
 }  // namespace septum::internal

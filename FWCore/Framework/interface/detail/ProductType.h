@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/ProductID.h"
-#include "FWCore/Framework/interface/detail/Shape.h"
+#include "FWCore/Framework/interface/detail/TypeStructure.h"
 
 namespace septum::internal {
 
@@ -30,7 +30,7 @@ namespace septum::internal {
     std::type_info const* elementInfo = nullptr;
     void (*listElements)(void const* product, edm::ProductID id, std::vector<Element>& elements) = nullptr;
     /// Null unless the type describes itself. A dictionary may still do so.
-    Shape const* shape = nullptr;
+    TypeStructure const* structure = nullptr;
     /// Such a product is never stored, and never missed: its type has `using SeptumTransient = void`.
     bool isTransient = false;
   };
@@ -78,14 +78,14 @@ namespace septum::internal {
     if constexpr (requires { typename T::SeptumTransient; })
       type.isTransient = true;
     else if constexpr (isSelfDescribing<T>())
-      type.shape = &shapeOf<T>;
+      type.structure = &structureOf<T>;
     return type;
   }
 
   template <class T>
   inline constexpr ProductType productTypeOf = describeProductType<T>();
 
-  /// Lets `findKnownType` find a type that has a shape, from when its library is loaded.
+  /// Lets `findKnownType` find a type that has a structure, from when its library is loaded.
   struct KnownType {
     explicit KnownType(ProductType const& type);
   };

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <vector>
 
-#include "FWCore/Framework/interface/detail/Shape.h"
+#include "FWCore/Framework/interface/detail/TypeStructure.h"
 
 namespace septum::internal {
 

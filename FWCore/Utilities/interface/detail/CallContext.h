@@ -6,7 +6,7 @@
 
 namespace septum::internal {
 
-  /// Every occasion on which a module is called.
+  /// Every phase in which a module is called.
   enum class Phase : unsigned char {
     Construction,
     BeginJob,
@@ -29,7 +29,7 @@ namespace septum::internal {
   char const* nameOf(Phase phase);
 
   /// What is being processed.
-  struct Occasion {
+  struct PhaseContext {
     /// Parts that do not apply to the phase are 0. It may have to read the event's number from its file.
     edm::EventID id() const { return subject ? subject->whole().id() : edm::EventID(); }
 
@@ -43,7 +43,7 @@ namespace septum::internal {
   struct CallContext {
     /// Null while no module is being called.
     edm::ModuleDescription const* module = nullptr;
-    Occasion const* occasion = nullptr;
+    PhaseContext const* phaseContext = nullptr;
     bool isAcquire = false;
   };
 
@@ -53,8 +53,8 @@ namespace septum::internal {
   /// Makes a call the thread's current one for a scope.
   class CallScope {
   public:
-    CallScope(edm::ModuleDescription const* module, Occasion const& occasion)
-        : context_{module, &occasion}, outer_(currentCall) {
+    CallScope(edm::ModuleDescription const* module, PhaseContext const& phaseContext)
+        : context_{module, &phaseContext}, outer_(currentCall) {
       currentCall = &context_;
     }
     /// For a context that outlives the scope, so that another thread may look at it.

@@ -14,14 +14,14 @@
 // How a type is laid out, as plain data, so that files can store it with no code of its own.
 namespace septum::internal {
 
-  struct Shape;
+  struct TypeStructure;
   struct TableLayout;
 
   struct Member {
     /// Empty for a base class, or a member that stands for the whole.
     std::string_view name;
     std::ptrdiff_t offset;
-    Shape const* shape;
+    TypeStructure const* structure;
   };
 
   /// A Ref, Ptr or RefProd, as it is stored. The key of a null one is negative.
@@ -30,7 +30,7 @@ namespace septum::internal {
     long long key;
   };
 
-  struct Shape {
+  struct TypeStructure {
     /// A `Class` is whatever is none of the others: it needs a dictionary.
     enum class Kind : char { Class, Bool, Signed, Unsigned, Floating, Text, List, Record, Table, Reference };
     struct Range {
@@ -48,7 +48,7 @@ namespace septum::internal {
     bool (*merge)(void* into, void const* other) = nullptr;
 
     // A List has `range` if its elements lie end to end, and otherwise `each`.
-    Shape const* element = nullptr;
+    TypeStructure const* element = nullptr;
     Range (*range)(void const* list) = nullptr;
     void (*each)(void const* list, Visitor visit, void* context) = nullptr;
     /// Gives it `size` default elements if it can, and returns those that it then has. Null for a view.
@@ -69,13 +69,13 @@ namespace septum::internal {
   };
 
   template <class T>
-  constexpr Shape describeShape();
+  constexpr TypeStructure describeStructure();
 
   template <class T>
-  inline constexpr Shape shapeOf = describeShape<T>();
+  inline constexpr TypeStructure structureOf = describeStructure<T>();
 
   /// Reaches what SEPTUM_MEMBERS and the reference classes declare, though it be private.
-  struct ShapeAccess {
+  struct StructureAccess {
     /// False for a class that only inherits a declaration: its own members would be lost.
     template <class T>
     static constexpr bool declaresMembers() {
@@ -101,11 +101,11 @@ namespace septum::internal {
     }
 
     template <class T>
-    static constexpr void describeReference(Shape& shape) {
-      shape.referent = &typeid(typename T::SeptumTarget const*);
-      shape.isWhole = T::septumIsWhole;
-      shape.load = [](void const* reference) { return static_cast<T const*>(reference)->septumLoad(); };
-      shape.point = [](void* reference, StoredReference to, void const* const* cell, void const* element) {
+    static constexpr void describeReference(TypeStructure& structure) {
+      structure.referent = &typeid(typename T::SeptumTarget const*);
+      structure.isWhole = T::septumIsWhole;
+      structure.load = [](void const* reference) { return static_cast<T const*>(reference)->septumLoad(); };
+      structure.point = [](void* reference, StoredReference to, void const* const* cell, void const* element) {
         static_cast<T*>(reference)->septumPoint(to, cell, element);
       };
     }
@@ -119,7 +119,8 @@ namespace septum::internal {
     auto const offsetOf = [whole](void const* value) {
       return static_cast<char const*>(value) - static_cast<char const*>(whole);
     };
-    (members.push_back({nextMemberName(names), offsetOf(__builtin_addressof(values)), &shapeOf<std::remove_cv_t<M>>}),
+    (members.push_back(
+         {nextMemberName(names), offsetOf(__builtin_addressof(values)), &structureOf<std::remove_cv_t<M>>}),
      ...);
   }
 
@@ -151,8 +152,8 @@ namespace septum::internal {
   inline constexpr bool isPair<std::pair<First, Second>> = true;
 
   template <class T>
-  constexpr Shape::Kind kindOf() {
-    using Kind = Shape::Kind;
+  constexpr TypeStructure::Kind kindOf() {
+    using Kind = TypeStructure::Kind;
     if constexpr (std::is_enum_v<T>)
       return kindOf<std::underlying_type_t<T>>();
     else if constexpr (std::is_same_v<T, bool>)
@@ -167,12 +168,12 @@ namespace septum::internal {
       return Kind::List;
     else if constexpr (requires { requires std::is_same_v<typename T::SeptumTable, T>; })
       return Kind::Table;
-    else if constexpr (ShapeAccess::isReference<T>())
+    else if constexpr (StructureAccess::isReference<T>())
       return Kind::Reference;
     else if constexpr (isPair<T>)
       return Kind::Record;
     else
-      return ShapeAccess::declaresMembers<T>() ? Kind::Record : Kind::Class;
+      return StructureAccess::declaresMembers<T>() ? Kind::Record : Kind::Class;
   }
 
   template <class T>
@@ -189,13 +190,13 @@ namespace septum::internal {
   template <class T, std::size_t size>
   struct ElementOf<T[size]> : Buildable<T> {};
 
-  /// Whether `shapeOf<T>` is sure to compile. It is not for a class that nobody has declared for storage, whose
+  /// Whether `structureOf<T>` is sure to compile. It is not for a class that nobody has declared for storage, whose
   /// constructor may be one that cannot be instantiated.
   template <class T>
   constexpr bool isSelfDescribing() {
-    if constexpr (kindOf<T>() == Shape::Kind::Class)
+    if constexpr (kindOf<T>() == TypeStructure::Kind::Class)
       return false;
-    else if constexpr (kindOf<T>() == Shape::Kind::List)
+    else if constexpr (kindOf<T>() == TypeStructure::Kind::List)
       return isSelfDescribing<typename ElementOf<T>::type>();
     else if constexpr (requires { typename T::SeptumHolds; })
       return isSelfDescribing<typename T::SeptumHolds>();
@@ -211,7 +212,7 @@ namespace septum::internal {
     using Element = typename ElementOf<T>::type;
     static constexpr bool isOptional = isNamed<T>("std::optional<");
 
-    static Shape::Range range(void const* address) {
+    static TypeStructure::Range range(void const* address) {
       T const& list = *static_cast<T const*>(address);
       if constexpr (std::is_array_v<T>)
         return {address, std::extent_v<T>};
@@ -221,7 +222,7 @@ namespace septum::internal {
         return {list.data(), list.size()};
     }
 
-    static Shape::Range reset(void* address, [[maybe_unused]] std::size_t size) {
+    static TypeStructure::Range reset(void* address, [[maybe_unused]] std::size_t size) {
       [[maybe_unused]] T& list = *static_cast<T*>(address);
       if constexpr (isOptional)
         size > 0 ? void(list.emplace()) : list.reset();
@@ -230,12 +231,12 @@ namespace septum::internal {
       return range(address);
     }
 
-    static void each(void const* list, Shape::Visitor visit, void* context) {
+    static void each(void const* list, TypeStructure::Visitor visit, void* context) {
       for (typename T::value_type const& element : *static_cast<T const*>(list))
         visit(context, const_cast<void*>(static_cast<void const*>(__builtin_addressof(element))));
     }
 
-    static void refill(void* address, std::size_t size, Shape::Visitor fill, void* context) {
+    static void refill(void* address, std::size_t size, TypeStructure::Visitor fill, void* context) {
       T& list = *static_cast<T*>(address);
       for (list.clear(); size > 0; --size) {
         if constexpr (requires { list.emplace_front(); }) {
@@ -248,17 +249,17 @@ namespace septum::internal {
       }
     }
 
-    static constexpr void describe(Shape& shape) {
-      shape.element = &shapeOf<Element>;
+    static constexpr void describe(TypeStructure& structure) {
+      structure.element = &structureOf<Element>;
       constexpr bool canFill = std::is_default_constructible_v<Element> && !isNamed<T>("std::span<");
       if constexpr (std::is_array_v<T> || isOptional || requires(T& list) { *list.data(); }) {
-        shape.range = &range;
+        structure.range = &range;
         if constexpr (canFill)
-          shape.reset = &reset;
+          structure.reset = &reset;
       } else {
-        shape.each = &each;
+        structure.each = &each;
         if constexpr (canFill)
-          shape.refill = &refill;
+          structure.refill = &refill;
       }
     }
   };
@@ -270,26 +271,26 @@ namespace septum::internal {
   }
 
   template <class T>
-  constexpr Shape describeShape() {
-    constexpr Shape::Kind kind = kindOf<T>();
-    Shape shape{kind, &typeid(T), sizeof(T)};
+  constexpr TypeStructure describeStructure() {
+    constexpr TypeStructure::Kind kind = kindOf<T>();
+    TypeStructure structure{kind, &typeid(T), sizeof(T)};
     if constexpr (std::is_default_constructible_v<T> && !std::is_array_v<T>)
-      shape.make = [](void* place) -> void* { return place ? ::new (place) T() : new T(); };
+      structure.make = [](void* place) -> void* { return place ? ::new (place) T() : new T(); };
     if constexpr (requires(T& into, T const& other) { bool{into.mergeProduct(other)}; })
-      shape.merge = [](void* into, void const* other) -> bool {
+      structure.merge = [](void* into, void const* other) -> bool {
         return static_cast<T*>(into)->mergeProduct(*static_cast<T const*>(other));
       };
-    if constexpr (kind == Shape::Kind::List)
-      ListFunctions<T>::describe(shape);
-    else if constexpr (kind == Shape::Kind::Table)
-      shape.table = &T::septumLayout;
-    else if constexpr (kind == Shape::Kind::Reference)
-      ShapeAccess::describeReference<T>(shape);
-    else if constexpr (kind == Shape::Kind::Record && !isPair<T>)
-      shape.members = &ShapeAccess::listMembers<T>;
-    else if constexpr (kind == Shape::Kind::Record && std::is_default_constructible_v<T>)
-      shape.members = &listMembersOfPair<T>;
-    return shape;
+    if constexpr (kind == TypeStructure::Kind::List)
+      ListFunctions<T>::describe(structure);
+    else if constexpr (kind == TypeStructure::Kind::Table)
+      structure.table = &T::septumLayout;
+    else if constexpr (kind == TypeStructure::Kind::Reference)
+      StructureAccess::describeReference<T>(structure);
+    else if constexpr (kind == TypeStructure::Kind::Record && !isPair<T>)
+      structure.members = &StructureAccess::listMembers<T>;
+    else if constexpr (kind == TypeStructure::Kind::Record && std::is_default_constructible_v<T>)
+      structure.members = &listMembersOfPair<T>;
+    return structure;
   }
 
 }  // namespace septum::internal
@@ -301,4 +302,4 @@ namespace septum::internal {
   void septumListMembers(SeptumList& septumList) {                        \
     ::septum::internal::addMembers(septumList, this, names, __VA_ARGS__); \
   }                                                                       \
-  friend struct ::septum::internal::ShapeAccess
+  friend struct ::septum::internal::StructureAccess
