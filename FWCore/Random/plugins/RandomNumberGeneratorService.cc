@@ -195,8 +195,8 @@ namespace septum::internal {
           return;  // The source has no such calls.
         }
         registry_.requestCallsOf(call.module->id());
-        if (call.occasion->phase == Phase::Event) {
-          engine.restart(engineAt(engines, call.occasion->id(), call.isAcquire));
+        if (call.phaseContext->phase == Phase::Event) {
+          engine.restart(engineAt(engines, call.phaseContext->id(), call.isAcquire));
         }
       }
 
