@@ -37,10 +37,21 @@ namespace septum::internal {
   }  // namespace
 
   JobReport::JobReport(std::string const& fileName)
-      : file_(fileName), content_(Json::parse(R"({
-      "exit_code": 0, "exit_status": 0, "error": null, "process": null, "backend": null, "devices": [],
-      "threads": 0, "streams": 0, "events": {"total": 0, "passed": 0}, "seconds": {"job": 0, "loop": 0, "cpu": 0},
-      "paths": {}, "modules": {}, "memory": {}, "files": {}})")) {}
+      : file_(fileName),
+        content_{{"exit_code", 0},
+                 {"exit_status", 0},
+                 {"error", nullptr},
+                 {"process", nullptr},
+                 {"backend", nullptr},
+                 {"devices", Json::array()},
+                 {"threads", 0},
+                 {"streams", 0},
+                 {"events", {{"total", 0}, {"passed", 0}}},
+                 {"seconds", {{"job", 0}, {"loop", 0}, {"cpu", 0}}},
+                 {"paths", Json::object()},
+                 {"modules", Json::object()},
+                 {"memory", Json::object()},
+                 {"files", Json::object()}} {}
 
   void JobReport::configured(edm::ParameterSet const& job) {
     content_["process"] = job.getParameter<std::string>("processName");

@@ -101,6 +101,8 @@ namespace septum::internal {
     // Both ends are rounded alike, so that neighbours never seem to overlap.
     auto const nanoseconds = [this](double time) { return std::llround((time - origin_) * 1e9); };
     auto const begin = nanoseconds(span.begin), length = std::max(0LL, nanoseconds(span.end) - begin);
+    // Not through the JSON library, which takes 3 µs for a span when optimised and 34 µs as this program is built,
+    // against 0.5 µs: that would be most of the picture of a job of small modules. It does quote the names.
     auto const line =
         fmt::format(R"({{"ph":"X","pid":{},"tid":{},"name":{},"cat":"{}","ts":{:.3f},"dur":{:.3f},"args":{{{}}}}},)"
                     "\n",

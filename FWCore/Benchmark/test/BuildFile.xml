@@ -1,5 +1,6 @@
 <bin name="septumBench" file="septumBench.cc Client.cc Process.cc">
   <use name="FWCore/CallLog"/>
+  <use name="boost_program_options"/>
   <use name="json"/>
   <flags NO_TESTRUN="1"/>
 </bin>

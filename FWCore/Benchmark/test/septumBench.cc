@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <boost/program_options.hpp>
 #include <iomanip>
 #include <iostream>
 #include <stdexcept>
@@ -10,6 +11,7 @@
 
 namespace {
 
+  namespace po = boost::program_options;
   using namespace septum::internal;
   using Options = std::map<std::string, std::string>;
 
@@ -20,23 +22,22 @@ namespace {
     return *static_cast<BenchmarkEntry const*>(findPlugin(benchmarkCategory, name).maker);
   }
 
-  /// Which options exist is known only once the benchmark runs, so all but two are simply given a value.
-  Options parse(std::vector<std::string> const& words) {
+  /// Which options exist is known only once the benchmark runs, so every name that is given is declared, with a value.
+  Options parse(Words const& words) {
+    po::options_description known;
+    known.add_options()("h", "")("help", "")("json", "");
+    for (auto const& word : words)
+      if (auto const start = word.find_first_not_of('-'); start != 0 && start != std::string::npos)
+        if (auto const name = word.substr(start, word.find('=') - start); !known.find_nothrow(name, false))
+          known.add_options()(name.c_str(), po::value<std::string>());
+    using namespace po::command_line_style;
+    auto const style = allow_long | long_allow_adjacent | long_allow_next | allow_long_disguise;
     Options options;
-    for (auto word = words.begin(); word != words.end(); ++word) {
-      auto const start = word->find_first_not_of('-');
-      if (start == 0 || start == std::string::npos)
-        throw std::invalid_argument("'" + *word + "' is not an option. See septum bench -h.");
-      auto const equals = word->find('=');
-      std::string const name = word->substr(start, equals - start);
-      if (name == "h" || name == "help" || name == "json")
-        options[name == "h" ? "help" : name];
-      else if (equals != std::string::npos)
-        options[name] = word->substr(equals + 1);
-      else if (word + 1 != words.end())
-        options[name] = *++word;
-      else
-        throw std::invalid_argument(*word + " needs a value.");
+    auto const parsed = po::command_line_parser(words).options(known).style(style).run();
+    for (auto const& given : parsed.options) {
+      if (given.string_key.empty())
+        throw std::invalid_argument("'" + given.value.front() + "' is not an option. See septum bench -h.");
+      options[given.string_key == "h" ? "help" : given.string_key] = given.value.empty() ? "" : given.value.front();
     }
     return options;
   }

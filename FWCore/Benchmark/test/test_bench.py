@@ -44,7 +44,7 @@ def test_the_table_has_a_line_for_each_figure(bench):
         (["-f", "sum", "-n", "2.5"], "-n takes a whole number from 0 to 100000000, not '2.5'"),
         (["-f", "sum", "-n", "1e300"], "-n takes a whole number"),
         (["-f", "sum", "--warm-up", "-1"], "--warm-up takes a whole number from 0"),
-        (["-f", "sum", "-n"], "-n needs a value"),
+        (["-f", "sum", "-n"], "n' is missing"),
         (["sum"], "'sum' is not an option"),
         (["-n", "1"], "Name a benchmark with -f"),
         (["-f", "framework", "--only", "speed"], "not 'speed'"),

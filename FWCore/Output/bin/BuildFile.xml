@@ -1,3 +1,4 @@
+<use name="FWCore/CommandLine"/>
 <flags CXXFLAGS="-O0"/>
 <bin name="edmDumpEventContent" file="edmDumpEventContent.cc"/>
 <bin name="edmProvDump" file="edmProvDump.cc"/>

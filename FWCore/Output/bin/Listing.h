@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/CommandLine/interface/Tool.h"
 #include "FWCore/Input/interface/FileNames.h"
 #include "FWCore/Output/interface/Format.h"
-#include "FWCore/PluginTools/bin/Tool.h"
 
 namespace septum::internal {
 

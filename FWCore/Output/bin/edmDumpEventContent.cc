@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iostream>
 #include <set>
 
 #include "FWCore/Framework/interface/detail/FriendlyName.h"
@@ -13,13 +14,6 @@ using namespace septum::internal;
 namespace {
   constexpr char const* usage = R"(usage: edmDumpEventContent [options] FILE
 Lists the products in a file, and the columns that it has from a flat file.
-
-  -r, --run            those of runs
-  -l, --lumi           those of lumis
-  -n, --name           only the names that outputCommands match
-  -a, --all            those names too, and the fields that hold the products
-  -e, --regex PATTERN  only what it is found in, whatever the case; may be repeated
-  -f, --forceColumns   accepted: the columns are always lined up
 )";
 
   /// Type, module, label, process, full name, field.
@@ -99,41 +93,43 @@ Lists the products in a file, and the columns that it has from a flat file.
       std::string text;
       for (std::size_t column = 0; column != columns; ++column)
         text += line[column] + std::string(widths[column] - line[column].size() + 3, ' ');
-      print(text.substr(0, text.find_last_not_of(' ') + 1) + '\n');
+      std::cout << text.substr(0, text.find_last_not_of(' ') + 1) + '\n';
       if (&line == &lines.front())
-        print(std::string(text.size() - 3, '-') + '\n');
+        std::cout << std::string(text.size() - 3, '-') + '\n';
     }
   }
 
-  void dump(int argc, char** argv) {
-    edm::BranchType branch = edm::InEvent;
-    std::string letters;
+  struct Request {
+    bool runs = false, lumis = false, onlyNames = false, all = false;
     std::vector<std::string> patterns;
-    auto const arguments = parseOptions(argc, argv,
-                                        {{"run", no_argument, nullptr, 'r'},
-                                         {"lumi", no_argument, nullptr, 'l'},
-                                         {"name", no_argument, nullptr, 'n'},
-                                         {"all", no_argument, nullptr, 'a'},
-                                         {"regex", required_argument, nullptr, 'e'},
-                                         {"forceColumns", no_argument, nullptr, 'f'}},
-                                        [&](int letter, char const* argument) {
-                                          letters += static_cast<char>(letter);
-                                          if (letter == 'e')
-                                            patterns.emplace_back(argument);
-                                        });
-    auto const has = [&](char letter) { return letters.find(letter) != std::string::npos; };
-    if ((has('r') && has('l')) || (has('n') && has('a')))
+  };
+
+  void dump(std::vector<std::string> const& arguments, Request const& request) {
+    if ((request.runs && request.lumis) || (request.onlyNames && request.all))
       throw UsageError{"give at most one of --run and --lumi, and one of --name and --all"};
-    if (has('r') || has('l'))
-      branch = has('r') ? edm::InRun : edm::InLumi;
+    edm::BranchType const branch = request.runs ? edm::InRun : request.lumis ? edm::InLumi : edm::InEvent;
 
     auto lines = linesOf(*openOnlyArgument(arguments), branch);
-    keepMatches(lines, patterns);
-    if (!has('n'))
-      return printTable(lines, has('a') ? 6 : 4);
+    keepMatches(lines, request.patterns);
+    if (!request.onlyNames)
+      return printTable(lines, request.all ? 6 : 4);
     for (Line const& line : lines)
-      print(line[4] + '\n');
+      std::cout << line[4] + '\n';
   }
 }  // namespace
 
-int main(int argc, char** argv) { return runTool(argc, argv, usage, &dump); }
+int main(int argc, char** argv) {
+  Request request;
+  po::options_description options;
+  // clang-format off
+  options.add_options()
+      ("run,r", po::bool_switch(&request.runs), "those of runs")
+      ("lumi,l", po::bool_switch(&request.lumis), "those of lumis")
+      ("name,n", po::bool_switch(&request.onlyNames), "only the names that outputCommands match")
+      ("all,a", po::bool_switch(&request.all), "those names too, and the fields that hold the products")
+      ("regex,e", po::value(&request.patterns)->value_name("PATTERN"),
+       "only what it is found in, whatever the case; may be repeated")
+      ("forceColumns,f", "accepted: the columns are always lined up");
+  // clang-format on
+  return runTool(argc, argv, usage, options, [&](auto const& arguments) { dump(arguments, request); });
+}

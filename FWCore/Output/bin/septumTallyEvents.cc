@@ -24,8 +24,8 @@ LIST holds their paths, each ended by a NUL byte.
     return sum;
   }
 
-  void tally(int argc, char** argv) {
-    std::ifstream list(argc == 2 ? argv[1] : "");
+  void tally(std::vector<std::string> const& arguments) {
+    std::ifstream list(arguments.size() == 1 ? arguments.front() : "");
     if (!list)
       throw UsageError{"name one list"};
     std::cout.precision(17);
@@ -36,4 +36,4 @@ LIST holds their paths, each ended by a NUL byte.
   }
 }  // namespace
 
-int main(int argc, char** argv) { return runTool(argc, argv, usage, &tally); }
+int main(int argc, char** argv) { return runTool(argc, argv, usage, {}, &tally); }

@@ -1,3 +1,4 @@
+<use name="FWCore/CommandLine"/>
 <use name="FWCore/ParameterSet"/>
 <use name="FWCore/PluginManager"/>
 <!-- These spend their time in the dynamic loader, and every first build waits for them. -->

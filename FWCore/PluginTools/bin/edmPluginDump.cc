@@ -1,21 +1,17 @@
+#include <iostream>
+
+#include "FWCore/CommandLine/interface/Tool.h"
 #include "FWCore/PluginManager/interface/detail/Inventory.h"
-#include "FWCore/PluginTools/bin/Tool.h"
+#include "FWCore/Utilities/interface/Exception.h"
 
 using namespace septum::internal;
 
 namespace {
   constexpr char const* usage = R"(usage: edmPluginDump [-f | -a]
 Lists the plugins that are built, by category, without loading them.
-  -f, --files      show each plugin's library
-  -a, --all_files  show every library that defines it
 )";
 
-  void dump(int argc, char** argv) {
-    bool firstFile = false;
-    bool allFiles = false;
-    auto const rest =
-        parseOptions(argc, argv, {{"files", no_argument, nullptr, 'f'}, {"all_files", no_argument, nullptr, 'a'}},
-                     [&](int letter, char const*) { (letter == 'f' ? firstFile : allFiles) = true; });
+  void dump(std::vector<std::string> const& rest, bool firstFile, bool allFiles) {
     if (!rest.empty()) {
       throw UsageError{"unexpected argument '" + rest.front() + "'"};
     }
@@ -25,13 +21,13 @@ Lists the plugins that are built, by category, without loading them.
       bool const newCategory = previous == nullptr || previous->category != plugin.category;
       bool const newName = newCategory || previous->name != plugin.name;
       if (newCategory) {
-        print("Category " + plugin.category + ":\n");
+        std::cout << "Category " + plugin.category + ":\n";
       }
       if (newName) {
-        print("  " + plugin.name + '\n');
+        std::cout << "  " + plugin.name + '\n';
       }
       if (allFiles || (firstFile && newName)) {
-        print("    " + plugin.library.path + '\n');
+        std::cout << "    " + plugin.library.path + '\n';
       }
       previous = &plugin;
     }
@@ -41,4 +37,10 @@ Lists the plugins that are built, by category, without loading them.
   }
 }  // namespace
 
-int main(int argc, char** argv) { return runTool(argc, argv, usage, dump); }
+int main(int argc, char** argv) {
+  bool firstFile = false, allFiles = false;
+  po::options_description options;
+  options.add_options()("files,f", po::bool_switch(&firstFile), "show each plugin's library");
+  options.add_options()("all_files,a", po::bool_switch(&allFiles), "show every library that defines it");
+  return runTool(argc, argv, usage, options, [&](auto const& rest) { dump(rest, firstFile, allFiles); });
+}

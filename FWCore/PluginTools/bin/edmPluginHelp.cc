@@ -1,12 +1,13 @@
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
+#include <iostream>
+#include <utility>
 
+#include "FWCore/CommandLine/interface/Tool.h"
 #include "FWCore/ParameterSet/interface/detail/Parameter.h"
 #include "FWCore/ParameterSet/interface/detail/Rule.h"
 #include "FWCore/PluginManager/interface/detail/Inventory.h"
-#include "FWCore/PluginTools/bin/Tool.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 
 using namespace septum::internal;
@@ -14,26 +15,19 @@ using namespace septum::internal;
 namespace {
   constexpr char const* usage = R"(usage: edmPluginHelp (-p PLUGIN | -l LIBRARY | -a | -t PSET) [options]
 Prints the parameters that plugins accept.
-  -p, --plugin NAME        this plugin
-  -l, --library FILE       the plugins of this library
-  -a, --allLibraries       all plugins
-  -t, --topLevel NAME      a PSet of the process, such as options or maxEvents
-  -m, --moduleLabel LABEL  only the description with this label
-  -b, --brief              leave the comments out
-  -o, --printOnlyLabels    only plugins and their labels
-  -q, --printOnlyPlugins   only plugins
-  -w, --lineWidth N        wrap comments at this column (default 100)
 )";
 
   struct Request {
     std::string plugin, library, label, topLevel;
     bool all = false, brief = false, onlyLabels = false, onlyPlugins = false;
-    std::size_t width = 100;
+    int width = 0;
   };
 
   constexpr unsigned step = 2;
 
-  void printLine(unsigned indent, std::string const& text) { print(std::string(indent, ' ') + text + '\n'); }
+  std::string fileNameOf(std::string const& path) { return path.substr(path.rfind('/') + 1); }
+
+  void printLine(unsigned indent, std::string const& text) { std::cout << std::string(indent, ' ') + text + '\n'; }
 
   void printComment(Request const& request, unsigned indent, std::string const& comment) {
     if (request.brief || comment.empty()) {
@@ -42,7 +36,7 @@ Prints the parameters that plugins accept.
     for (auto const& paragraph : split(comment, '\n')) {
       std::string line = "#";
       for (auto const& word : split(paragraph, ' ')) {
-        if (line.size() > 1 && indent + line.size() + word.size() >= request.width) {
+        if (line.size() > 1 && std::cmp_greater_equal(indent + line.size() + word.size(), request.width)) {
           printLine(indent, line);
           line = "#";
         }
@@ -154,7 +148,7 @@ Prints the parameters that plugins accept.
       return false;
     }
     auto const kind = plugin.kind.empty() ? indexed.category : plugin.kind;
-    printLine(0, indexed.name + " (" + kind + ") in " + fileName(indexed.library.path));
+    printLine(0, indexed.name + " (" + kind + ") in " + fileNameOf(indexed.library.path));
     if (request.onlyPlugins) {
       return true;
     }
@@ -189,72 +183,12 @@ print(sys.argv[1], "=", getattr(cms.Process("Help"), sys.argv[1]).dumpPython())
     throw cms::Exception("ExternalFailure") << "cannot run " << python;
   }
 
-  std::size_t parseWidth(std::string const& text) {
-    std::size_t width = 0;
-    auto const* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, width).ptr != end || width == 0) {
-      throw UsageError{"the line width must be a positive number, not '" + text + "'"};
-    }
-    return width;
-  }
-
-  Request parseRequest(int argc, char** argv) {
-    Request request;
-    auto const rest = parseOptions(argc, argv,
-                                   {{"plugin", required_argument, nullptr, 'p'},
-                                    {"library", required_argument, nullptr, 'l'},
-                                    {"allLibraries", no_argument, nullptr, 'a'},
-                                    {"topLevel", required_argument, nullptr, 't'},
-                                    {"moduleLabel", required_argument, nullptr, 'm'},
-                                    {"brief", no_argument, nullptr, 'b'},
-                                    {"printOnlyLabels", no_argument, nullptr, 'o'},
-                                    {"printOnlyPlugins", no_argument, nullptr, 'q'},
-                                    {"lineWidth", required_argument, nullptr, 'w'}},
-                                   [&request](int letter, char const* argument) {
-                                     switch (letter) {
-                                       case 'p':
-                                         request.plugin = argument;
-                                         break;
-                                       case 'l':
-                                         request.library = fileName(argument);
-                                         break;
-                                       case 'a':
-                                         request.all = true;
-                                         break;
-                                       case 't':
-                                         request.topLevel = argument;
-                                         break;
-                                       case 'm':
-                                         request.label = argument;
-                                         break;
-                                       case 'b':
-                                         request.brief = true;
-                                         break;
-                                       case 'o':
-                                         request.onlyLabels = true;
-                                         break;
-                                       case 'q':
-                                         request.onlyPlugins = true;
-                                         break;
-                                       default:
-                                         request.width = parseWidth(argument);
-                                     }
-                                   });
-    if (!rest.empty()) {
-      throw UsageError{"unexpected argument '" + rest.front() + "'; name a plugin with -p"};
-    }
-    if (request.plugin.empty() && request.library.empty() && request.topLevel.empty() && !request.all) {
-      throw UsageError{"one of -p, -l, -a and -t is needed"};
-    }
-    return request;
-  }
-
   std::string explainNoMatch(Request const& request, PluginIndex const& index) {
     std::vector<std::string> plugins;
     std::vector<std::string> libraries;
     for (auto const& plugin : index.plugins) {
       plugins.push_back(plugin.name);
-      libraries.push_back(fileName(plugin.library.path));
+      libraries.push_back(fileNameOf(plugin.library.path));
     }
     auto const clause = [](char const* words, std::string const& name) {
       return name.empty() ? "" : words + name + "'";
@@ -266,8 +200,17 @@ print(sys.argv[1], "=", getattr(cms.Process("Help"), sys.argv[1]).dumpPython())
            (index.gaps.empty() ? "" : '\n' + index.gaps.front());
   }
 
-  void help(int argc, char** argv) {
-    auto const request = parseRequest(argc, argv);
+  void help(std::vector<std::string> const& rest, Request request) {
+    request.library = fileNameOf(request.library);
+    if (!rest.empty()) {
+      throw UsageError{"unexpected argument '" + rest.front() + "'; name a plugin with -p"};
+    }
+    if (request.plugin.empty() && request.library.empty() && request.topLevel.empty() && !request.all) {
+      throw UsageError{"one of -p, -l, -a and -t is needed"};
+    }
+    if (request.width <= 0) {
+      throw UsageError{"the line width must be a positive number"};
+    }
     if (!request.topLevel.empty()) {
       printTopLevel(request.topLevel);
     }
@@ -275,7 +218,7 @@ print(sys.argv[1], "=", getattr(cms.Process("Help"), sys.argv[1]).dumpPython())
     bool printed = false;
     for (auto const& plugin : index.plugins) {
       if ((request.plugin.empty() || plugin.name == request.plugin) &&
-          (request.library.empty() || fileName(plugin.library.path) == request.library)) {
+          (request.library.empty() || fileNameOf(plugin.library.path) == request.library)) {
         printed = printPlugin(request, plugin) || printed;
       }
     }
@@ -285,4 +228,20 @@ print(sys.argv[1], "=", getattr(cms.Process("Help"), sys.argv[1]).dumpPython())
   }
 }  // namespace
 
-int main(int argc, char** argv) { return runTool(argc, argv, usage, help); }
+int main(int argc, char** argv) {
+  Request request;
+  po::options_description options;
+  // clang-format off
+  options.add_options()
+      ("plugin,p", po::value(&request.plugin)->value_name("NAME"), "this plugin")
+      ("library,l", po::value(&request.library)->value_name("FILE"), "the plugins of this library")
+      ("allLibraries,a", po::bool_switch(&request.all), "all plugins")
+      ("topLevel,t", po::value(&request.topLevel)->value_name("NAME"), "a PSet of the process, such as options")
+      ("moduleLabel,m", po::value(&request.label)->value_name("LABEL"), "only the description with this label")
+      ("brief,b", po::bool_switch(&request.brief), "leave the comments out")
+      ("printOnlyLabels,o", po::bool_switch(&request.onlyLabels), "only plugins and their labels")
+      ("printOnlyPlugins,q", po::bool_switch(&request.onlyPlugins), "only plugins")
+      ("lineWidth,w", po::value(&request.width)->value_name("N")->default_value(100), "wrap comments at this column");
+  // clang-format on
+  return runTool(argc, argv, usage, options, [&](auto const& rest) { help(rest, request); });
+}

@@ -3,11 +3,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <iostream>
 
+#include "FWCore/CommandLine/interface/Tool.h"
 #include "FWCore/ParameterSet/interface/detail/Parameter.h"
 #include "FWCore/ParameterSet/interface/detail/Rule.h"
 #include "FWCore/PluginManager/interface/detail/Inventory.h"
-#include "FWCore/PluginTools/bin/Tool.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 
 using namespace septum::internal;
@@ -15,8 +16,6 @@ using namespace septum::internal;
 namespace {
   constexpr char const* usage = R"(usage: edmPluginRefresh LIBRARY --index FILE [--python FOLDER]
 Loads a plugin library and writes what jobs need to know of it. The build runs this.
-  -i, --index FILE     write the library's part of the plugin index
-  -p, --python FOLDER  write <label>_cfi.py and <Type>.py for its plugins, into an empty folder
 )";
 
   constexpr char const* fileHeader = "import FWCore.ParameterSet.Config as cms\n\n";
@@ -199,7 +198,7 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
       if (access((folder + '/' + name).c_str(), F_OK) != 0) {
         return writeFile(folder + '/' + name, text);
       }
-      print("warning: " + name + " is another plugin's, so '" + loaded.name + "' gets no such file\n", stderr);
+      std::cerr << "warning: " + name + " is another plugin's, so '" + loaded.name + "' gets no such file\n";
     };
     auto const function = functionName(loaded.name);
     writeIfNew(function + ".py", typeFile(plugin, function));
@@ -210,17 +209,14 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
     }
   }
 
-  void refresh(int argc, char** argv) {
-    std::string indexFile;
-    std::string pythonFolder;
-    auto const libraries = parseOptions(
-        argc, argv, {{"index", required_argument, nullptr, 'i'}, {"python", required_argument, nullptr, 'p'}},
-        [&](int letter, char const* argument) { (letter == 'i' ? indexFile : pythonFolder) = argument; });
+  void refresh(std::vector<std::string> const& libraries,
+               std::string const& indexFile,
+               std::string const& pythonFolder) {
     if (libraries.size() != 1 || indexFile.empty()) {
       throw UsageError{"one library and --index are needed"};
     }
     auto const& library = libraries.front();
-    auto fragment = "library\t" + fileName(library) + '\n';
+    auto fragment = "library\t" + library.substr(library.rfind('/') + 1) + '\n';
     for (auto const& plugin : loadPluginLibrary(library.find('/') == std::string::npos ? "./" + library : library)) {
       if ((plugin.category + plugin.name).find_first_of("\t\n") != std::string::npos) {
         throw cms::Exception("PluginIndexError")
@@ -238,11 +234,20 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
           throw;
         }
         // One plugin's missing data file should not keep the others from being built.
-        print("warning: no Python files for '" + plugin.name + "': " + error.message() + '\n', stderr);
+        std::cerr << "warning: no Python files for '" + plugin.name + "': " + error.message() + '\n';
       }
     }
     writeFile(indexFile, fragment);
   }
 }  // namespace
 
-int main(int argc, char** argv) { return runTool(argc, argv, usage, refresh); }
+int main(int argc, char** argv) {
+  std::string indexFile, pythonFolder;
+  po::options_description options;
+  options.add_options()("index,i", po::value(&indexFile)->value_name("FILE"),
+                        "write the library's part of the plugin index");
+  options.add_options()("python,p", po::value(&pythonFolder)->value_name("FOLDER"),
+                        "write <label>_cfi.py and <Type>.py for its plugins, into an empty folder");
+  return runTool(argc, argv, usage, options,
+                 [&](auto const& libraries) { refresh(libraries, indexFile, pythonFolder); });
+}

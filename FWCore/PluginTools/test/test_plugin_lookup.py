@@ -191,7 +191,8 @@ def test_help_selects_by_library_and_label(tool):
     [
         ([], "one of -p, -l, -a and -t is needed"),
         (["-p", "TestSqare"], "Did you mean 'TestSquare'?"),
-        (["-a", "-w", "wide"], "the line width must be a positive number"),
+        (["-a", "-w", "wide"], "('wide') for option '--lineWidth' is invalid"),
+        (["-a", "-w", "0"], "the line width must be a positive number"),
         (["-t", "option"], "there are options"),
         (["--colour"], "usage:"),
     ],

@@ -1,7 +1,9 @@
 #include "FWCore/Sharding/src/ShardSurvey.h"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <optional>
 
 namespace septum::internal {
@@ -105,19 +107,20 @@ namespace septum::internal {
   }
 
   void ShardSurvey::write(std::uint64_t events, std::vector<Cut> const& cuts, SourceIndex const* index) const {
-    std::ofstream out(file_);
-    out.imbue(std::locale::classic());
-    out << R"({"events": )" << events << R"(, "cuts": [)";
-    for (char const* separator = ""; Cut const& cut : cuts)
-      out << std::exchange(separator, ", ") << '[' << cut.events << ", " << cut.runs << ", " << cut.lumis << ']';
-    out << std::boolalpha << R"(], "divides_run": )" << std::ranges::any_of(cuts, &Cut::dividesRun)
-        << R"(, "divides_lumi": )" << std::ranges::any_of(cuts, &Cut::dividesLumi) << R"(, "source_index": [)";
+    std::vector<std::array<std::uint64_t, 3>> places;
+    for (Cut const& cut : cuts)
+      places.push_back({cut.events, cut.runs, cut.lumis});
+    std::vector<std::uint64_t> sourceIndex;
     if (index) {
-      out << index->events;
-      for (auto const note : index->notes)
-        out << ", " << note;
+      sourceIndex.assign(index->notes.begin(), index->notes.end());
+      sourceIndex.insert(sourceIndex.begin(), index->events);
     }
-    if (!(out << "]}\n").flush())
+    nlohmann::json const survey{{"events", events},
+                                {"cuts", places},
+                                {"divides_run", std::ranges::any_of(cuts, &Cut::dividesRun)},
+                                {"divides_lumi", std::ranges::any_of(cuts, &Cut::dividesLumi)},
+                                {"source_index", sourceIndex}};
+    if (!(std::ofstream(file_) << survey << '\n').flush())
       throw edm::Exception(edm::errors::FileWriteError) << "Cannot write the plan of shards to '" << file_ << "'.";
   }
 
