@@ -1,8 +1,8 @@
+<use name="FWCore/Columns"/>
 <use name="FWCore/Engine"/>
+<use name="FWCore/EventFormat"/>
 <use name="FWCore/Framework"/>
-<use name="FWCore/MessageLogger"/>
-<use name="FWCore/PluginManager"/>
-<use name="FWCore/Utilities"/>
+<use name="FWCore/Table"/>
 <use name="tbb"/>
 <flags SEPTUM_UNITY="1"/>
 <!-- For loops over whole columns, which -O2 does not vectorise. -->

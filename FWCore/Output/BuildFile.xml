@@ -1,8 +1,6 @@
-<use name="tbb"/>
+<use name="FWCore/Columns"/>
+<use name="FWCore/Engine"/>
+<use name="FWCore/EventFormat"/>
 <use name="FWCore/Framework"/>
-<use name="FWCore/Input"/>
 <use name="FWCore/Table"/>
-<flags SEPTUM_UNITY="1"/>
-<export>
-  <lib name="1"/>
-</export>
+<use name="tbb"/>

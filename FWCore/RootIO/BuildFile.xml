@@ -1,6 +1,6 @@
 <iftool name="root">
   <use name="root"/>
-  <use name="FWCore/Input"/>
+  <use name="FWCore/Framework"/>
   <use name="FWCore/ParameterSet"/>
   <use name="FWCore/ServiceRegistry"/>
   <flags SEPTUM_UNITY="1"/>

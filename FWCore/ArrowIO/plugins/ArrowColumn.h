@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "FWCore/Input/interface/Column.h"
+#include "FWCore/Columns/interface/Column.h"
 
 // The layouts below are fixed by the Arrow C data interface, which exists so that no Arrow library is needed.
 namespace septum::internal::arrow {

@@ -1,8 +1,7 @@
 <!-- Needs pyarrow only to run, and no Arrow header or library to build. -->
 <library file="*.cc" name="FWCoreArrowIOPlugins">
   <use name="python"/>
-  <use name="FWCore/Input"/>
-  <use name="FWCore/Output"/>
+  <use name="FWCore/Columns"/>
   <use name="FWCore/PythonParameterSet"/>
   <flags EDM_PLUGIN="1"/>
   <flags SEPTUM_UNITY="1"/>

@@ -6,7 +6,7 @@
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
 #include "FWCore/ArrowIO/plugins/ParquetRows.h"
 #include "FWCore/ArrowIO/plugins/PythonCalls.h"
-#include "FWCore/Input/interface/FileReader.h"
+#include "FWCore/Columns/interface/FileReader.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 

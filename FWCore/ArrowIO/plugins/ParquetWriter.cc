@@ -1,5 +1,5 @@
 #include "FWCore/ArrowIO/plugins/PythonCalls.h"
-#include "FWCore/Output/interface/FileWriter.h"
+#include "FWCore/Columns/interface/FileWriter.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 

@@ -5,7 +5,7 @@
 
 #include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Input/plugins/ColumnProducts.h"
-#include "FWCore/Output/interface/StoredInput.h"
+#include "FWCore/Input/src/StoredInput.h"
 
 namespace septum::internal {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
-#include "FWCore/Input/interface/Chunk.h"
 #include "FWCore/Input/plugins/CompletedTable.h"
+#include "FWCore/Input/src/Chunk.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 
 namespace septum::internal {

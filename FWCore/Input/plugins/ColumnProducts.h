@@ -11,9 +11,9 @@
 #include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Framework/interface/detail/Declarer.h"
 #include "FWCore/Framework/interface/detail/KeepRules.h"
-#include "FWCore/Input/interface/EventReader.h"
 #include "FWCore/Input/plugins/ColumnProduct.h"
-#include "FWCore/Output/interface/StoredInput.h"
+#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Input/src/StoredInput.h"
 
 namespace septum::internal {
 

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "FWCore/Input/interface/Column.h"
+#include "FWCore/Columns/interface/Column.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 
 namespace septum::internal {

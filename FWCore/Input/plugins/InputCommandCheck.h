@@ -1,7 +1,7 @@
 #pragma once
 
+#include "FWCore/Columns/interface/InputFile.h"
 #include "FWCore/Framework/interface/detail/KeepRules.h"
-#include "FWCore/Input/interface/InputFile.h"
 
 namespace septum::internal {
 

@@ -6,7 +6,7 @@
 #include "FWCore/Engine/interface/SeekableSource.h"
 #include "FWCore/Input/plugins/ChunkBlock.h"
 #include "FWCore/Input/plugins/InputCommandCheck.h"
-#include "FWCore/Output/interface/StoredInput.h"
+#include "FWCore/Input/src/StoredInput.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {

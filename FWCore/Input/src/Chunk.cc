@@ -1,8 +1,8 @@
-#include "FWCore/Input/interface/Chunk.h"
+#include "FWCore/Input/src/Chunk.h"
 
 #include <cstring>
 
-#include "FWCore/Input/interface/EventNumbering.h"
+#include "FWCore/Input/src/EventNumbering.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Input/interface/ChunkPool.h"
+#include "FWCore/Input/src/ChunkPool.h"
 
 namespace septum::internal {
 

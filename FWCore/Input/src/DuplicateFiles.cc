@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Columns/interface/FileNames.h"
 
 namespace septum::internal {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "FWCore/Input/interface/EventReader.h"
+#include "FWCore/Input/src/EventReader.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Input/interface/EventNumbering.h"
+#include "FWCore/Input/src/EventNumbering.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
-#include "FWCore/Input/interface/EventReader.h"
+#include "FWCore/Input/src/EventReader.h"
 
 #include <algorithm>
 
-#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Columns/interface/FileNames.h"
 #include "FWCore/Input/src/DuplicateFiles.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/detail/JobFiles.h"

@@ -1,4 +1,4 @@
-#include "FWCore/Input/interface/EventSelection.h"
+#include "FWCore/Input/src/EventSelection.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "FWCore/Input/interface/FileScan.h"
+#include "FWCore/Input/src/FileScan.h"
 
 #include <algorithm>
 

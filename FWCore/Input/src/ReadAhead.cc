@@ -1,4 +1,4 @@
-#include "FWCore/Input/interface/ReadAhead.h"
+#include "FWCore/Input/src/ReadAhead.h"
 
 #include <oneapi/tbb/task_arena.h>
 

@@ -1,4 +1,4 @@
-#include "FWCore/Input/interface/ReadingPace.h"
+#include "FWCore/Input/src/ReadingPace.h"
 
 #include <oneapi/tbb/task_arena.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "FWCore/Input/interface/Chunk.h"
-#include "FWCore/Input/interface/EventSelection.h"
+#include "FWCore/Input/src/Chunk.h"
+#include "FWCore/Input/src/EventSelection.h"
 
 namespace septum::internal {
 

@@ -10,7 +10,7 @@
 #include <fstream>
 #include <thread>
 
-#include "FWCore/Input/interface/EventReader.h"
+#include "FWCore/Input/src/EventReader.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Output/interface/InputTables.h"
+#include "FWCore/Input/src/InputTables.h"
 
 namespace septum::internal {
 

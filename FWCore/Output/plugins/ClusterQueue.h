@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "FWCore/Output/interface/FileWriter.h"
+#include "FWCore/Columns/interface/FileWriter.h"
 
 namespace septum::internal {
 

@@ -11,9 +11,9 @@
 #include <queue>
 #include <vector>
 
+#include "FWCore/Columns/interface/Rows.h"
 #include "FWCore/Engine/interface/OrderedOutput.h"
 #include "FWCore/Framework/interface/detail/ProductStore.h"
-#include "FWCore/Output/interface/Rows.h"
 
 namespace septum::internal {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "FWCore/Output/interface/ProductReader.h"
+#include "FWCore/EventFormat/interface/ProductReader.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/EventFormat/interface/Codec.h"
+#include "FWCore/EventFormat/interface/Format.h"
 #include "FWCore/Framework/interface/detail/OutputRole.h"
-#include "FWCore/Output/interface/Codec.h"
-#include "FWCore/Output/interface/Format.h"
 #include "FWCore/Output/plugins/CollectionSize.h"
 
 namespace septum::internal {

@@ -1,4 +1,5 @@
 <iftool name="root">
+  <use name="FWCore/Columns"/>
   <use name="FWCore/RootIO"/>
   <library file="RootFile.cc Decompress.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc
                  EntryCounts.cc ListWithText.cc TreeRecord.cc TreeStorage.cc"
@@ -21,7 +22,6 @@
     <flags SEPTUM_UNITY="1"/>
   </library>
   <library file="NTupleWriter.cc" name="FWCoreRootIOWriterPlugins">
-    <use name="FWCore/Output"/>
     <flags EDM_PLUGIN="1"/>
   </library>
   <library file="TFileServicePlugin.cc" name="FWCoreRootIOServicePlugins">

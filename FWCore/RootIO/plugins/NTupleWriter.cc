@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <map>
 
-#include "FWCore/Output/interface/FileWriter.h"
+#include "FWCore/Columns/interface/FileWriter.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/RootIO/src/RootSession.h"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "FWCore/Input/interface/FileReader.h"
+#include "FWCore/Columns/interface/FileReader.h"
 #include "FWCore/RootIO/src/RootSession.h"
 
 class TFile;

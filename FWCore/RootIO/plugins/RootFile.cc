@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Columns/interface/FileNames.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/RootIO/plugins/Readers.h"
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "FWCore/Input/interface/FileNames.h"
+#include "FWCore/Columns/interface/FileNames.h"
 #include "FWCore/Utilities/interface/detail/FileClaim.h"
 
 namespace septum::internal {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "FWCore/Columns/interface/FileReader.h"
+
+// Readers that make a file's column look as the job wants it, whatever the format.
+namespace septum::internal {
+
+  /// For a column that the file lacks.
+  std::unique_ptr<ColumnReader> readerOfNulls();
+
+  /// An entry is null where the `bool` column `presence` is false.
+  std::unique_ptr<ColumnReader> withPresence(std::unique_ptr<ColumnReader> values,
+                                             std::unique_ptr<ColumnReader> presence);
+
+  /// Each number becomes a list of one, so the result is a level deeper than `stored`.
+  std::unique_ptr<ColumnReader> withNumbersAsLists(std::unique_ptr<ColumnReader> values, ColumnType stored);
+
+}  // namespace septum::internal

@@ -1,0 +1,7 @@
+<use name="FWCore/Columns"/>
+<use name="FWCore/Framework"/>
+<use name="FWCore/Table"/>
+<flags SEPTUM_UNITY="1"/>
+<export>
+  <lib name="1"/>
+</export>

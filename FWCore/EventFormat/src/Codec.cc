@@ -1,0 +1,247 @@
+#include "FWCore/EventFormat/interface/Codec.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "FWCore/EventFormat/interface/Types.h"
+#include "FWCore/Framework/interface/TriggerResults.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
+#include "FWCore/Utilities/interface/Exception.h"
+
+namespace septum::internal {
+
+  namespace {
+    using Kind = TypeStructure::Kind;
+
+    bool isNumber(TypeStructure const& structure) {
+      return structure.kind >= Kind::Bool && structure.kind <= Kind::Floating;
+    }
+
+    void* advanced(void const* address, std::size_t bytes) {
+      return const_cast<char*>(static_cast<char const*>(address)) + bytes;
+    }
+
+    /// Calls `action` with each element, through the plain function that a TypeStructure takes.
+    template <class Action>
+    void passElement(void* action, void* element) {
+      (*static_cast<Action*>(action))(element);
+    }
+
+    template <class Action>
+    void forEachElement(TypeStructure const& structure, void const* list, Action action) {
+      if (!structure.range)
+        return structure.each(list, &passElement<Action>, &action);
+      auto const [data, size] = structure.range(list);
+      for (std::size_t index = 0; index != size; ++index)
+        action(advanced(data, index * structure.element->size));
+    }
+
+    /// The leaves of one list are separate columns, so a damaged file could give them different lengths.
+    void requireItems(Column const& column, unsigned level, std::size_t end) {
+      if (end > column.items(level))
+        throw std::runtime_error("its columns do not agree in length");
+    }
+
+    struct Bounds {
+      std::size_t first, size;
+    };
+
+    Bounds boundsOf(Column const& column, unsigned level, std::size_t index) {
+      requireItems(column, level, index + 1);
+      auto const* const offsets = column.offsets(level) + index;
+      requireItems(column, level + 1, offsets[1]);
+      return {offsets[0], offsets[1] - offsets[0]};
+    }
+
+    void readNumbers(Column const* column, Bounds bounds, void* numbers, std::size_t size) {
+      if (!column)
+        return;
+      requireItems(*column, column->type().depth, bounds.first + bounds.size);
+      std::copy_n(column->numbers<char>() + bounds.first * size, bounds.size * size, static_cast<char*>(numbers));
+    }
+
+    template <class T>
+    T readNumber(Column const* column, std::size_t index, T number = {}) {
+      readNumbers(column, {index, 1}, &number, sizeof(T));
+      return number;
+    }
+
+    std::size_t writeTriggers(edm::TriggerResults const& results, Column* columns, unsigned level) {
+      unsigned const count = results.size();
+      columns[0].addList(level, count);
+      columns[1].addList(level, count);
+      for (unsigned path = 0; path != count; ++path) {
+        appendNumber<std::uint8_t>(columns[0], results.state(path));
+        appendNumber<std::uint32_t>(columns[1], results.index(path));
+      }
+      appendNumber(columns[2], menuIdOf(results.names()));
+      return 16 + 5 * std::size_t{count};
+    }
+
+    edm::TriggerResults readTriggers(StoredRow const& row, unsigned leaf, Bounds bounds, std::size_t index) {
+      std::vector<edm::HLTPathStatus> paths(bounds.size);
+      for (std::size_t item = bounds.first; auto& path : paths) {
+        auto const state = readNumber<std::uint8_t>(row.column(leaf), item);
+        path = {static_cast<edm::hlt::HLTState>(state % 4), readNumber<std::uint32_t>(row.column(leaf + 1), item++)};
+      }
+      auto const& names = menuWithId(readNumber<std::uint64_t>(row.column(leaf + 2), index));
+      if (paths.size() > names.size() && names.size() > 0)
+        throw std::runtime_error("it has more results than Paths");
+      return {std::move(paths), names};
+    }
+
+    /// From the first of the leaves that the file has.
+    Bounds boundsOf(StoredRow const& row, unsigned leaf, unsigned endLeaf, unsigned level, std::size_t index) {
+      for (; leaf != endLeaf; ++leaf)
+        if (Column const* const column = row.column(leaf))
+          return boundsOf(*column, level, index);
+      return {0, 0};
+    }
+  }  // namespace
+
+  std::size_t Codec::write(Node const& node, void const* values, std::size_t count, Column* columns) {
+    TypeStructure const& structure = *node.structure;
+    if (isNumber(structure))
+      return appendNumbers(columns[node.firstLeaf], values, count, structure.size);
+    std::size_t bytes = 0;
+    for (std::size_t index = 0; index != count; ++index)
+      bytes += writeOne(node, advanced(values, index * structure.size), columns);
+    return bytes;
+  }
+
+  std::size_t Codec::writeOne(Node const& node, void const* value, Column* columns) {
+    TypeStructure const& structure = *node.structure;
+    Column* column = columns + node.firstLeaf;
+    std::size_t bytes = sizeof(Column::Offset);
+    switch (structure.kind) {
+      case Kind::List:
+        return bytes + writeList(node, value, columns);
+      case Kind::Record:
+        for (Node const& member : node.children)
+          bytes += write(member, advanced(value, member.offset), 1, columns);
+        return bytes;
+      case Kind::Text: {
+        auto const& text = *static_cast<std::string const*>(value);
+        column->addList(node.level, text.size());
+        return bytes + appendNumbers(*column, text.data(), text.size(), 1);
+      }
+      case Kind::Table: {
+        TableLayout const& layout = structure.table();
+        auto const [numbers, size] = layout.rows(value);
+        for (std::size_t index = 0; index != layout.columnCount; ++index, ++column) {
+          column->addList(node.level, size);
+          bytes += appendNumbers(*column, numbers[index], size, layout.columns[index].elementSize);
+        }
+        return bytes;
+      }
+      case Kind::Reference: {
+        auto const [id, key] = structure.load(value);
+        if (key >= 0 && !id.isValid())
+          throw edm::Exception(edm::errors::InvalidReference)
+              << "A Ref or Ptr to something that is in no product cannot be stored. Make it from a Handle.";
+        appendNumber(column[0], id);
+        appendNumber(column[1], key);
+        return 16;
+      }
+      default:
+        return writeTriggers(*static_cast<edm::TriggerResults const*>(value), column, node.level);
+    }
+  }
+
+  std::size_t Codec::writeList(Node const& node, void const* list, Column* columns) {
+    Node const& element = node.children.front();
+    std::size_t bytes = 0, count = 0;
+    if (node.structure->range) {
+      auto const [data, size] = node.structure->range(list);
+      bytes = write(element, data, size, columns);
+      count = size;
+    } else {
+      forEachElement(*node.structure, list, [&](void const* value) {
+        bytes += write(element, value, 1, columns);
+        ++count;
+      });
+    }
+    for (unsigned leaf = node.firstLeaf; leaf != node.endLeaf; ++leaf)
+      columns[leaf].addList(node.level, count);
+    return bytes;
+  }
+
+  void Codec::read(Node const& node, void* values, std::size_t count, StoredRow const& row, std::size_t first) {
+    TypeStructure const& structure = *node.structure;
+    if (isNumber(structure))
+      return readNumbers(row.column(node.firstLeaf), {first, count}, values, structure.size);
+    // What the file lacks keeps its default value.
+    if (std::all_of(row.positions + node.firstLeaf, row.positions + node.endLeaf,
+                    [](unsigned position) { return position == StoredRow::absent; }))
+      return;
+    for (std::size_t index = 0; index != count; ++index)
+      readOne(node, advanced(values, index * structure.size), row, first + index);
+  }
+
+  void Codec::readOne(Node const& node, void* value, StoredRow const& row, std::size_t index) {
+    TypeStructure const& structure = *node.structure;
+    unsigned leaf = node.firstLeaf;
+    auto const bounds = [&] { return boundsOf(row, node.firstLeaf, node.endLeaf, node.level, index); };
+    switch (structure.kind) {
+      case Kind::List:
+        return readList(node, value, row, index);
+      case Kind::Record:
+        for (Node const& member : node.children)
+          read(member, advanced(value, member.offset), 1, row, index);
+        return;
+      case Kind::Text: {
+        auto const [first, size] = bounds();
+        static_cast<std::string*>(value)->assign(row.column(leaf)->numbers<char>() + first, size);
+        return;
+      }
+      case Kind::Table: {
+        Bounds const rows = bounds();
+        TableLayout const& layout = structure.table();
+        // A default table owns nothing, so another can be made over it.
+        void* const* numbers = layout.rows(layout.make(value, rows.size)).columns;
+        for (ColumnLayout const& column : layout) {
+          if (!row.column(leaf))
+            layout.fillWithDefault(leaf - node.firstLeaf, *numbers, rows.size);
+          readNumbers(row.column(leaf++), rows, *numbers++, column.elementSize);
+        }
+        return;
+      }
+      case Kind::Reference: {
+        static void const* const nowhere = nullptr;
+        auto const id = readNumber<edm::ProductID>(row.column(leaf), index);
+        return structure.point(value, {id, readNumber(row.column(leaf + 1), index, -1LL)}, &nowhere, nullptr);
+      }
+      default:
+        *static_cast<edm::TriggerResults*>(value) =
+            readTriggers(row, leaf, boundsOf(row, leaf, leaf + 2, node.level, index), index);
+    }
+  }
+
+  void Codec::readList(Node const& node, void* list, StoredRow const& row, std::size_t index) {
+    Bounds bounds = boundsOf(row, node.firstLeaf, node.endLeaf, node.level, index);
+    Node const& element = node.children.front();
+    if (!node.structure->reset) {
+      auto fill = [&](void* value) { read(element, value, 1, row, bounds.first++); };
+      return node.structure->refill(list, bounds.size, &passElement<decltype(fill)>, &fill);
+    }
+    auto const [data, size] = node.structure->reset(list, bounds.size);
+    if (size != bounds.size)
+      throw std::runtime_error("it has " + std::to_string(bounds.size) + " values for an array of " +
+                               std::to_string(size));
+    read(element, const_cast<void*>(data), size, row, bounds.first);
+  }
+
+  void Codec::visitReferences(Node const& node, void* value, ReferenceVisitor const& visit) {
+    if (!node.holdsReferences)
+      return;
+    if (node.structure->kind == Kind::Reference)
+      visit(*node.structure, value);
+    else if (node.structure->kind == Kind::List)
+      forEachElement(*node.structure, value, [&](void* element) { visitReferences(node.children[0], element, visit); });
+    else
+      for (Node const& member : node.children)
+        visitReferences(member, advanced(value, member.offset), visit);
+  }
+
+}  // namespace septum::internal

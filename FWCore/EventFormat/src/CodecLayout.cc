@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <bit>
+#include <set>
+
+#include "FWCore/EventFormat/interface/Codec.h"
+#include "FWCore/EventFormat/interface/Types.h"
+#include "FWCore/Framework/interface/TriggerResults.h"
+#include "FWCore/Table/interface/detail/TableLayout.h"
+#include "FWCore/Utilities/interface/detail/Names.h"
+
+namespace septum::internal {
+
+  /// Decides the leaves of a type, and their names.
+  class Codec::Builder {
+  public:
+    Builder(Codec& codec, bool takesViews) : codec_(codec), takesViews_(takesViews) {}
+
+    Node build(TypeStructure const& given, std::string const& path, unsigned level) {
+      TypeStructure const& structure = resolve(given);
+      if (std::ranges::count(enclosing_, &structure) > 0)
+        refuse(structure, "holds itself");
+      enclosing_.push_back(&structure);
+      Node node{&structure, 0, level, leafCount()};
+      std::size_t const referencesBefore = codec_.references_.size();
+      addLeaves(node, path);
+      node.endLeaf = leafCount();
+      node.holdsReferences = codec_.references_.size() > referencesBefore;
+      enclosing_.pop_back();
+      return node;
+    }
+
+    /// For a product, or the element of a list, which a file could not count without any leaf.
+    Node buildWhole(TypeStructure const& structure, std::string const& path, unsigned level) {
+      Node node = build(structure, path, level);
+      if (node.firstLeaf == node.endLeaf)
+        refuse(structure, "has no members to store");
+      return node;
+    }
+
+  private:
+    using Kind = TypeStructure::Kind;
+
+    [[noreturn]] static void refuse(TypeStructure const& structure, std::string const& reason) {
+      throw Unstorable(typeName(*structure.info) + ' ' + reason);
+    }
+
+    static TypeStructure const& resolve(TypeStructure const& structure) {
+      if (structure.kind != Kind::Class || *structure.info == typeid(edm::TriggerResults))
+        return structure;
+      TypeStructure const* const described = findClass(*structure.info);
+      if (!described || described->kind == Kind::Class)
+        refuse(structure, "has neither SEPTUM_MEMBERS nor a dictionary");
+      return *described;
+    }
+
+    static Number numberOf(Kind kind, std::size_t size) {
+      if (kind == Kind::Bool)
+        return Number::Bool;
+      if (kind == Kind::Floating)
+        return size == sizeof(float) ? Number::Float : Number::Double;
+      return static_cast<Number>(static_cast<int>(Number::Int8) + 2 * std::countr_zero(size) +
+                                 (kind == Kind::Unsigned));
+    }
+
+    unsigned leafCount() const { return static_cast<unsigned>(codec_.leaves_.size()); }
+    void add(std::string path, ColumnType type) { codec_.leaves_.push_back({std::move(path), type}); }
+
+    void addLeaves(Node& node, std::string const& path) {
+      TypeStructure const& structure = *node.structure;
+      unsigned const level = node.level;
+      switch (structure.kind) {
+        case Kind::Class:  // TriggerResults
+          add(path + ".state[]", {Number::UInt8, level + 1});
+          add(path + ".index[]", {Number::UInt32, level + 1});
+          return add(path + ".menu", {Number::UInt64, level});
+        case Kind::Text:
+          return add(path, textType(level + 1));
+        case Kind::List:
+          if (!structure.reset && !structure.refill && !(takesViews_ && structure.range))
+            refuse(structure, "is only a view, or its elements have no default constructor");
+          node.children.push_back(buildWhole(*structure.element, path + "[]", level + 1));
+          return;
+        case Kind::Record:
+          return addMembers(node, path);
+        case Kind::Table:
+          for (ColumnLayout const& column : structure.table()) {
+            constexpr Kind kinds[] = {Kind::Bool, Kind::Signed, Kind::Unsigned, Kind::Floating};
+            // A product's columns are named as in NanoAOD, so that any reader of that can use them.
+            add(path + (enclosing_.size() == 1 ? '_' : '.') + column.name + "[]",
+                {numberOf(kinds[static_cast<int>(column.kind)], column.elementSize), level + 1});
+          }
+          return;
+        case Kind::Reference:
+          codec_.references_.push_back(&structure);
+          add(path + ".id", {Number::UInt64, level});
+          return add(path + ".key", {Number::Int64, level});
+        default:
+          return add(path, {numberOf(structure.kind, structure.size), level});
+      }
+    }
+
+    /// With those of its base classes, which come first.
+    static void listMembers(TypeStructure const& record, std::ptrdiff_t offset, std::vector<Member>& all) {
+      if (!record.members)
+        refuse(record, "has no default constructor");
+      std::vector<Member> members;
+      record.members(members);
+      for (Member member : members) {
+        TypeStructure const& structure = resolve(*member.structure);
+        if (member.offset < 0 || member.offset + structure.size > record.size)
+          refuse(record, "lists '" + std::string(member.name) + "', which does not lie in it");
+        member.offset += offset;
+        if (member.name.empty() && structure.kind == Kind::Record)
+          listMembers(structure, member.offset, all);
+        else
+          all.push_back(member);
+      }
+    }
+
+    void addMembers(Node& node, std::string const& path) {
+      std::vector<Member> members;
+      listMembers(*node.structure, 0, members);
+      std::set<std::string> taken;
+      for (Member const& member : members) {
+        std::string name(member.name.empty() ? "elements" : member.name);
+        if (name.size() > 1 && name.ends_with('_'))
+          name.pop_back();
+        for (name = plainName(name); !taken.insert(name).second;)
+          name += '_';
+        bool const isWhole = member.name.empty() && members.size() == 1;
+        Node child = build(*member.structure, isWhole ? path : path.empty() ? name : path + '.' + name, node.level);
+        child.offset = member.offset;
+        node.children.push_back(std::move(child));
+      }
+    }
+
+    Codec& codec_;
+    bool takesViews_;
+    std::vector<TypeStructure const*> enclosing_;
+  };
+
+  Codec::Codec(TypeStructure const& structure, std::string const& field, Use use)
+      : top_(Builder(*this, use == Use::WriteOnly).buildWhole(structure, field, 0)) {
+    if (use != Use::WriteOnly && !structure.make)
+      throw Unstorable(typeName(*structure.info) + " has no default constructor");
+  }
+
+}  // namespace septum::internal

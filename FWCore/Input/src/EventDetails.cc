@@ -1,0 +1,40 @@
+#include "FWCore/Input/src/EventDetails.h"
+
+namespace septum::internal {
+
+  EventDetails::OfFile::OfFile(InputFile const& file, bool isSeptums) : hasGenWeight(file.find("genWeight")) {
+    for (std::size_t detail = 0; Leaf const& leaf : eventDetailLeaves())
+      isStored[detail++] = isSeptums && file.find(leaf.path);
+  }
+
+  EventDetails::EventDetails(Chunk const& chunk, OfFile const& file, Positions const& positions)
+      : lacksGenWeight_(!file.hasGenWeight) {
+    for (std::size_t detail = 0; detail != Count; ++detail) {
+      if (!file.isStored[detail])
+        continue;
+      isAnyStored_ = true;
+      if (auto const position = positions[detail]) {
+        columns_[detail] = &chunk.columns[*position];
+        continue;
+      }
+      Leaf const leaf = eventDetailLeaves()[detail];
+      Column& column = *unforeseen_.emplace_back(std::make_unique<Column>(leaf.type));
+      chunk.file->readOnDemand({leaf.path, leaf.type}, chunk.firstEntry, chunk.size, column);
+      columns_[detail] = &column;
+    }
+    areAlike_ = !isAnyStored_ && (chunk.isOneRun || !lacksGenWeight_);
+    common_ = of({chunk.runs[0], 0, 0}, 0);
+  }
+
+  edm::EventAuxiliary EventDetails::stored(edm::EventID const& id, std::size_t row) const {
+    auto const value = [&]<class T>(Detail detail, T otherwise) {
+      return columns_[detail] ? columns_[detail]->value<T>(row) : otherwise;
+    };
+    edm::EventAuxiliary const unknown;
+    return edm::EventAuxiliary(id, edm::Timestamp(value(Time, std::uint64_t{unknown.time().value()})),
+                               value(IsRealData, seemsReal(id)),
+                               static_cast<edm::EventAuxiliary::ExperimentType>(value(Type, std::uint8_t{}) % 4),
+                               value(BunchCrossing, unknown.bunchCrossing()), value(Orbit, unknown.orbitNumber()));
+  }
+
+}  // namespace septum::internal

@@ -1,0 +1,160 @@
+#include "FWCore/Input/src/InputTables.h"
+
+#include <algorithm>
+
+#include "FWCore/Input/src/FileCoverage.h"
+
+namespace septum::internal {
+
+  namespace {
+    constexpr edm::BranchType scopeBranches[] = {edm::InLumi, edm::InRun};
+
+    std::vector<edm::EventID> idsIn(std::shared_ptr<InputFile> const& table, edm::BranchType branch) {
+      Chunk all;
+      all.file = table;
+      all.size = table->entries();
+      EventNumbering::Columns idColumns{};
+      EventNumbering::Cursors cursors;
+      if (all.size > 0)
+        EventNumbering(*table, 1, idColumns).readRunsAndLumis(all, cursors);
+      std::vector<edm::EventID> ids;
+      ids.reserve(all.size);
+      for (std::size_t row = 0; row != all.size; ++row)
+        ids.push_back(scopeId(branch, {all.runs[row], all.lumis[row], 0}));
+      return ids;
+    }
+  }  // namespace
+
+  void InputTables::openedEarly(std::shared_ptr<FileVisit> visit, std::optional<FileDescription> const& description) {
+    earlyFiles_.emplace_back(std::move(visit), description);
+  }
+
+  std::shared_ptr<InputFile> InputTables::open(FileVisit const& visit) const {
+    auto file = visit.file.lock();
+    return file ? file : std::make_shared<InputFile>(visit.path, options_.treeName);
+  }
+
+  std::vector<InputTables::TableColumn> const& InputTables::firstColumns(edm::BranchType branch) {
+    if (!std::exchange(hasColumns_, true))
+      chooseColumns();
+    return tables_[branch].columns;
+  }
+
+  // Every shard opens the same files before it is planned, so all have the same columns.
+  void InputTables::chooseColumns() {
+    for (auto const branch : scopeBranches)
+      for (auto const& [visit, description] : earlyFiles_) {
+        auto const file = open(*visit);
+        FileTable const here(*file, description, branch);
+        if (!here.table)
+          continue;
+        for (std::string const& name : here.columns)
+          if (auto const type = here.describe(name).type; type && !inputCommands_.dropsByName(name))
+            tables_[branch].columns.push_back({name, *type, true});
+        break;
+      }
+  }
+
+  void InputTables::start() {
+    isStarted_ = true;
+    for (auto const& [visit, description] : std::exchange(earlyFiles_, {}))
+      opened(*open(*visit), visit, description);
+  }
+
+  void InputTables::opened(InputFile const& file,
+                           std::shared_ptr<FileVisit> visit,
+                           std::optional<FileDescription> const& description) {
+    if (!isStarted_)
+      return;
+    Listing listing{std::move(visit)};
+    for (auto const branch : scopeBranches)
+      try {
+        FileTable const here(file, description, branch);
+        if (here.entries() > 0)
+          listing.parts[branch] = read(branch, here);
+        listing.visit->wantsMarks |= !listing.parts[branch].ids.empty();
+      } catch (cms::Exception& error) {
+        error.addContext(std::string("Copying the input's table '") + tableNames[branch] + "'");
+        throw;
+      }
+    if (!listing.visit->wantsMarks)
+      return;
+    listing.lumis =
+        description ? idsIn(openSideTable(file, tableNames[edm::InLumi]), edm::InLumi) : listing.parts[edm::InLumi].ids;
+    listings_.push_back(std::move(listing));
+  }
+
+  bool InputTables::isWanted(std::string const& column) const {
+    return !inputCommands_.dropsByName(column) &&
+           std::ranges::any_of(outputCommands_, [&](KeepRules const& rules) { return !rules.dropsByName(column); });
+  }
+
+  void InputTables::addColumn(edm::BranchType branch,
+                              std::string const& name,
+                              ColumnType type,
+                              std::string const& path) {
+    auto& columns = tables_[branch].columns;
+    auto const known = std::ranges::find(columns, name, &TableColumn::name);
+    if (known == columns.end())
+      return columns.push_back({name, type});
+    auto const common = commonType(known->type, type);
+    if (!common)
+      throw edm::Exception(edm::errors::ProductNotFound)
+          << "No type holds both the " << type.name() << " of the column '" << name << "' in '" << path << "' and the "
+          << known->type.name() << " in earlier files. Read that file in a job of its own, or end outputCommands with "
+          << "'drop *_source_" << name << "_*'.";
+    known->type = *common;
+  }
+
+  InputTables::Listing::Part InputTables::read(edm::BranchType branch, FileTable const& here) {
+    Listing::Part part;
+    for (std::string const& name : here.columns) {
+      if (!isWanted(name))
+        continue;
+      if (auto const column = here.describe(name); column.type) {
+        addColumn(branch, name, *column.type, here.table->path());
+        part.values.emplace(name, here.read(name, *column.type));
+      } else {
+        tables_[branch].leftOut.try_emplace(name, "its type, " + column.storedType + ", is not supported");
+      }
+    }
+    part.arePartial = here.arePartial();
+    auto const ids = idsIn(here.table, branch);
+    auto const isFromInput = here.areFromInput();
+    for (std::size_t row = 0; row != ids.size(); ++row)
+      if (isFromInput[row]) {
+        part.ids.push_back(ids[row]);
+        part.positions.push_back(row);
+      }
+    return part;
+  }
+
+  InputTables::Table const& InputTables::finished(edm::BranchType branch) {
+    if (!std::exchange(isFinished_, true))
+      for (Listing const& listing : listings_)
+        chooseEntries(listing);
+    return tables_[branch];
+  }
+
+  void InputTables::chooseEntries(Listing const& listing) {
+    FileCoverage const coverage(*listing.visit, listing.lumis, options_, processed_);
+    for (auto const branch : scopeBranches) {
+      auto const& [ids, positions, values, arePartial] = listing.parts[branch];
+      Table& table = tables_[branch];
+      std::size_t const before = table.entries.size();
+      bool isPartial = false;
+      for (std::size_t index = 0; index != ids.size(); ++index) {
+        auto const verdict = coverage.of(branch, ids[index]);
+        isPartial |= verdict.isPartial;
+        if (verdict.isCarried)
+          table.entries.push_back(
+              {ids[index], &values, positions[index], verdict.isPartial || arePartial[positions[index]]});
+      }
+      if (isPartial)
+        table.partialFiles.push_back(listing.visit->path);
+      for (TableColumn& column : table.columns)
+        column.isCarried |= table.entries.size() > before && values.contains(column.name);
+    }
+  }
+
+}  // namespace septum::internal

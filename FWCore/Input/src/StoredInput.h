@@ -1,0 +1,110 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Input/src/EventDetails.h"
+#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Input/src/InputSurvey.h"
+#include "FWCore/Input/src/InputTables.h"
+#include "FWCore/Input/src/Linker.h"
+#include "FWCore/Input/src/StoredScopes.h"
+
+namespace septum::internal {
+
+  /// The part of PoolSource that brings back what earlier processes have stored. The job has the products of the
+  /// first file or, after a survey, of all.
+  class StoredInput {
+  public:
+    using ItemType = edm::InputSource::ItemType;
+
+    StoredInput(Declarer& source, KeepRules const& inputCommands, EventReader::Options const& options);
+
+    /// The options of a reader that shows it each file.
+    EventReader::Options watching(EventReader::Options options);
+    /// Whether a column belongs to a stored product, and so is none of the file's own.
+    bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
+    /// Whether the first file, or a surveyed one, is Septum's. If not, `next` and `putProducts` are not needed.
+    bool isUsed() const { return isUsed_; }
+    InputTables& inputTables() const { return *history_->tables; }
+
+    /// While the job is planned. If it stores columns, or may want products that the first file lacks, this looks at
+    /// all files and declares their products.
+    void prepareFor(InputDemand demand, bool mayStoreColumns, EventReader const& reader);
+    /// Null unless it has.
+    InputSurvey const* survey() const { return history_->survey.get(); }
+
+    /// Once the job is planned, asks for the columns of the products that are needed.
+    void requestColumns(EventReader& reader);
+
+    /// As those of InputSource. Lumis and runs come before their events, and also without any. Events have no numbers
+    /// here.
+    bool next(EventReader& reader, edm::EventAuxiliary& identity);
+    ItemType itemType() const { return itemType_; }
+    /// The entry of the open file before which `next` has a run or lumi to give.
+    std::uint64_t nextScopeEntry() const { return scopes_.dueEntry(); }
+    void seek(EventReader& reader, SourceIndex const& index, std::uint64_t events);
+
+    /// For a chunk of the open file.
+    EventDetails detailsOf(Chunk const& chunk) const { return {chunk, fileDetails_, detailPositions_}; }
+
+    // For any thread.
+    void putProducts(Chunk const& chunk, std::size_t entry, ProductStore& store) const;
+    void eraseProducts(ProductStore& event) const;
+    bool hasEventReferences() const { return linker_ && linker_->hasReferences(edm::InEvent); }
+
+    /// Puts the products of a lumi or run at its beginning, and merges later pieces into them at its end.
+    void transit(HookCall const& call);
+
+  private:
+    struct Needed {
+      EarlierProduct const* product;
+      /// Whether a file may lack it.
+      bool isOptional;
+      std::vector<unsigned> positions = {};
+    };
+
+    /// Does all the reading, so that a damaged file can be skipped before the job has learnt anything from it.
+    void inspect(InputFile& file);
+    /// Adds one for each product that the job has not met and `inputCommands` keeps; or, if it throws, none.
+    void makeReaders(InputFile const& file, FileDescription const& description, std::deque<EarlierProduct>& readers);
+    void fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit);
+    void declare(InputFile const& file, FileDescription const& description);
+    void compare(InputFile const& file, FileDescription const* description);
+    void checkFurtherProducts(InputFile const& file, FileDescription const& description);
+    bool isKeptByOutput(ProductRecord const& record) const;
+    bool isAskedFor(ProductRecord const& record) const;
+    bool mayWantFurtherProducts() const;
+    std::exception_ptr whyUnfitForJoining(InputFile const& file, FileDescription const& description) const;
+
+    Declarer& source_;
+    KeepRules const& inputCommands_;
+    EventReader::Options const options_;
+    InputDemand demand_;
+    std::shared_ptr<InputHistory> const history_ = std::make_shared<InputHistory>();
+    bool isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
+    std::set<std::string> ownedColumns_;
+    std::set<std::uint64_t> knownIds_;
+    /// Those of the latest file that was not bad.
+    std::optional<FileDescription> description_;
+    EventDetails::OfFile fileDetails_;
+
+    std::deque<EarlierProduct> products_;
+    std::size_t productsDeclared_ = 0;
+    std::vector<Needed> needed_;
+    EventDetails::Positions detailPositions_;
+    std::optional<Linker> linker_;
+    StoredScopes scopes_;
+
+    ItemType itemType_ = ItemType::IsEvent;
+    /// Whether the reader stands at an event, or at the end, that is still to be given.
+    bool isAhead_ = false, isAtEnd_ = false, isAtStart_ = true;
+  };
+
+}  // namespace septum::internal
