@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
@@ -45,9 +43,6 @@ namespace septum::internal {
   inline constexpr char const* fromInputField = "fromInput";
   /// From version 2 on.
   inline constexpr char const* partialField = "isPartial";
-
-  class InputSurvey;
-  class InputTables;
 
   struct StoredProcess {
     std::string name;
@@ -123,33 +118,5 @@ namespace septum::internal {
   Rows readWhole(InputFile& table, Leaves const& leaves);
   /// For each entry, the `bool` field's value; true if the table has no such field.
   std::vector<bool> readFlags(InputFile& table, char const* field);
-
-  /// What the input files say of how they were made. It grows as they are opened. Thread-safe.
-  class InputHistory {
-  public:
-    void add(std::vector<StoredProcess> const& processes);
-    std::vector<StoredProcess> processes() const;
-    void addMadeUpIds(IdParts const& parts);
-    /// As in FileDescription.
-    std::vector<std::string> madeUpIds() const;
-
-    // These are set before the job is planned.
-    /// Whether the events have more than their ids: times, bunch crossings and the like.
-    bool hasEventDetails = false;
-    /// False if it is known that all events are simulated, and that a reader can tell so from their ids.
-    bool mayHaveRealData = true;
-    /// That of the first file, if Septum wrote it.
-    std::optional<Compression> compression;
-    std::shared_ptr<InputTables> tables;
-    /// Why a copy of all the files would not be whole, if the survey has found a reason.
-    std::exception_ptr unfitForJoining;
-    /// Null unless an output may store the input's columns or products.
-    std::shared_ptr<InputSurvey const> survey;
-
-  private:
-    mutable std::mutex mutex_;
-    std::vector<StoredProcess> processes_;
-    IdParts madeUpIds_{};
-  };
 
 }  // namespace septum::internal

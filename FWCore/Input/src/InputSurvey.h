@@ -9,25 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/EventFormat/interface/Format.h"
+#include "FWCore/EventFormat/interface/InputHistory.h"
 #include "FWCore/Input/src/EventReader.h"
 
 namespace septum::internal {
 
-  /// The columns of all a job's files. An output must know them before it writes its first event, so this opens each
-  /// file that the job can reach.
-  class InputSurvey {
+  /// An output must know all columns before it writes its first event, so this opens each file that the job can reach.
+  class InputSurvey final : public InputColumns {
   public:
-    struct UnitedColumn {
-      std::string name;
-      /// One that holds the values of every file. None if it cannot be read.
-      std::optional<ColumnType> type = {};
-      /// In the words of its first file's format.
-      std::string storedType = {};
-      /// If there is no such type, what the files have. `type` then fits only the earlier ones.
-      std::string conflict = {};
-    };
-
     /// Is shown each of Septum's files, in order.
     using Visitor = std::function<void(InputFile const&, FileDescription const&)>;
 
@@ -38,9 +27,8 @@ namespace septum::internal {
 
     /// In the order of their first appearance.
     std::vector<UnitedColumn> const& columns() const { return columns_; }
-    UnitedColumn const& column(std::string const& name) const { return columns_[findings_.at(name).position]; }
-    /// Those for which some event may have no value. It may read them to find out.
-    std::set<std::string> sometimesAbsent(std::set<std::string> const& names) const;
+    UnitedColumn const& column(std::string const& name) const override { return columns_[findings_.at(name).position]; }
+    std::set<std::string> sometimesAbsent(std::set<std::string> const& names) const override;
     /// As in InputHistory.
     bool mayHaveRealData() const { return mayHaveRealData_; }
 

@@ -41,8 +41,12 @@ namespace septum::internal {
   }  // namespace
 
   StoredInput::StoredInput(Declarer& source, KeepRules const& inputCommands, EventReader::Options const& options)
-      : source_(source), inputCommands_(inputCommands), options_(options), scopes_(products_, options.selection) {
-    history_->tables = std::make_shared<InputTables>(options, inputCommands);
+      : source_(source),
+        inputCommands_(inputCommands),
+        options_(options),
+        tables_(std::make_shared<TableCollector>(options, inputCommands)),
+        scopes_(products_, options.selection) {
+    history_->tables = tables_;
     source.state().inputHistory = history_;
   }
 
@@ -58,8 +62,8 @@ namespace septum::internal {
   }
 
   void StoredInput::inspect(InputFile& file) try {
-    if (history_->survey)
-      history_->survey->requireSurveyed(file.path());
+    if (survey_)
+      survey_->requireSurveyed(file.path());
     auto description = readIntactDescription(file);
     bool const decides = description && !isPlanned_;
     if (decides)
@@ -186,9 +190,9 @@ namespace septum::internal {
         if (!history_->unfitForJoining)
           history_->unfitForJoining = whyUnfitForJoining(file, description);
       };
-      history_->survey = std::make_shared<InputSurvey>(
+      history_->columns = survey_ = std::make_shared<InputSurvey>(
           reader, options_, limit < 0 ? std::nullopt : std::optional<std::uint64_t>(limit), takeProducts);
-      history_->mayHaveRealData = history_->survey->mayHaveRealData();
+      history_->mayHaveRealData = survey_->mayHaveRealData();
     }
     // The files may have different histories.
     auto const processes = history_->processes();

@@ -12,9 +12,9 @@
 #include "FWCore/Input/src/EventDetails.h"
 #include "FWCore/Input/src/EventReader.h"
 #include "FWCore/Input/src/InputSurvey.h"
-#include "FWCore/Input/src/InputTables.h"
 #include "FWCore/Input/src/Linker.h"
 #include "FWCore/Input/src/StoredScopes.h"
+#include "FWCore/Input/src/TableCollector.h"
 
 namespace septum::internal {
 
@@ -32,13 +32,13 @@ namespace septum::internal {
     bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
     /// Whether the first file, or a surveyed one, is Septum's. If not, `next` and `putProducts` are not needed.
     bool isUsed() const { return isUsed_; }
-    InputTables& inputTables() const { return *history_->tables; }
+    TableCollector& inputTables() const { return *tables_; }
 
     /// While the job is planned. If it stores columns, or may want products that the first file lacks, this looks at
     /// all files and declares their products.
     void prepareFor(InputDemand demand, bool mayStoreColumns, EventReader const& reader);
     /// Null unless it has.
-    InputSurvey const* survey() const { return history_->survey.get(); }
+    InputSurvey const* survey() const { return survey_.get(); }
 
     /// Once the job is planned, asks for the columns of the products that are needed.
     void requestColumns(EventReader& reader);
@@ -88,6 +88,8 @@ namespace septum::internal {
     EventReader::Options const options_;
     InputDemand demand_;
     std::shared_ptr<InputHistory> const history_ = std::make_shared<InputHistory>();
+    std::shared_ptr<TableCollector> const tables_;
+    std::shared_ptr<InputSurvey const> survey_;
     bool isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
     std::set<std::string> ownedColumns_;
     std::set<std::uint64_t> knownIds_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Input/src/InputTables.h"
+#include "FWCore/EventFormat/interface/InputHistory.h"
 
 namespace septum::internal {
 

@@ -2,9 +2,9 @@
 #include <set>
 
 #include "FWCore/Engine/interface/JoinableOutput.h"
+#include "FWCore/EventFormat/interface/InputHistory.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/detail/KeepRules.h"
-#include "FWCore/Input/src/InputSurvey.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Output/plugins/OutputFile.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
@@ -110,13 +110,13 @@ namespace septum::internal {
     }
 
     /// Refuses a column that the files cannot agree on.
-    std::set<std::string> sometimesAbsent(InputSurvey const& survey) const {
+    std::set<std::string> sometimesAbsent(InputColumns const& input) const {
       for (std::string const& name : columns_)
-        if (std::string const& conflict = survey.column(name).conflict; !conflict.empty())
+        if (std::string const& conflict = input.column(name).conflict; !conflict.empty())
           throw edm::Exception(edm::errors::ProductNotFound)
               << "The column '" << name << "' cannot be written to '" << fileName_ << "': " << conflict
               << ". Read these files in separate jobs, or end outputCommands with 'drop *_source_" << name << "_*'.";
-      return survey.sometimesAbsent(columns_);
+      return input.sometimesAbsent(columns_);
     }
 
     void plan() {
@@ -139,7 +139,7 @@ namespace septum::internal {
               compression_,
               !history_ || history_->hasEventDetails,
               !history_ || history_->mayHaveRealData,
-              history_ && history_->survey ? sometimesAbsent(*history_->survey) : std::set<std::string>(),
+              history_ && history_->columns ? sometimesAbsent(*history_->columns) : std::set<std::string>(),
               state.streamCaches.size(),
               {edm::InLumi, tables, rules_, fileName_},
               {edm::InRun, tables, rules_, fileName_}});
@@ -155,7 +155,7 @@ namespace septum::internal {
     void reportUnreadableColumns() const {
       std::vector<std::string> lines;
       for (auto const& [name, isKeptByName] : unreadableColumns_) {
-        auto const type = history_->survey ? history_->survey->column(name).storedType : "";
+        auto const type = history_->columns ? history_->columns->column(name).storedType : "";
         lines.push_back("'" + name + "': its type" + (type.empty() ? "" : ", " + type + ",") + " is not supported.");
         if (isKeptByName)
           throw edm::Exception(edm::errors::DictionaryNotFound) << "outputCommands keeps the column " << lines.back();

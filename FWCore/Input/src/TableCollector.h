@@ -10,49 +10,19 @@
 
 #include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/EventFormat/interface/FileTable.h"
+#include "FWCore/EventFormat/interface/InputTables.h"
 #include "FWCore/Framework/interface/detail/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
 
 namespace septum::internal {
 
-  /// Collects the entries of the input files' own `Runs` and `LuminosityBlocks`, such as NanoAOD's, for output modules.
-  /// It reads nothing unless one asks. Entries are never combined: only users know which columns are sums.
-  class InputTables {
+  /// Collects them as the source opens its files. It reads nothing unless an output module asks.
+  class TableCollector final : public InputTables {
   public:
-    struct TableColumn {
-      std::string name;
-      /// One that holds the values of every file.
-      ColumnType type;
-      /// Whether the first file that has the table, or a file whose entries are carried, has it.
-      bool isCarried = false;
-    };
-
-    /// The wanted columns of one file's table.
-    using Values = std::map<std::string, Column>;
-
-    struct Entry {
-      edm::EventID id;
-      Values const* values;
-      std::size_t row;
-      /// Whether it also covers events that this job, or an earlier one, has not processed.
-      bool isPartial;
-    };
-
-    struct Table {
-      /// In the order of their first appearance, and without the ids.
-      std::vector<TableColumn> columns;
-      /// For each column that is not among them, why.
-      std::map<std::string, std::string> leftOut;
-      /// What this job or shard carries, in input order.
-      std::vector<Entry> entries;
-      /// The files with an entry of which the job has processed only a part.
-      std::vector<std::string> partialFiles;
-    };
-
-    InputTables(EventReader::Options options, KeepRules inputCommands)
+    TableCollector(EventReader::Options options, KeepRules inputCommands)
         : options_(std::move(options)), inputCommands_(std::move(inputCommands)) {}
 
-    // For the source. A flat file has no description.
+    // A flat file has no description.
 
     /// Before the job is planned.
     void openedEarly(std::shared_ptr<FileVisit> visit, std::optional<FileDescription> const& description);
@@ -61,15 +31,10 @@ namespace septum::internal {
     void forgetFiles() { listings_.clear(); }
     void noteProcessed(ProcessedEvents const& events) { processed_ = events; }
 
-    // For output modules, each of which calls these in turn.
-
-    /// While the job is planned: asks for the columns that these commands do not drop.
-    void want(KeepRules const& outputCommands) { outputCommands_.push_back(outputCommands); }
-    /// Those that are known by then.
-    std::vector<TableColumn> const& firstColumns(edm::BranchType branch);
-    void start();
-    /// Once the input has ended.
-    Table const& finished(edm::BranchType branch);
+    void want(KeepRules const& outputCommands) override { outputCommands_.push_back(outputCommands); }
+    std::vector<TableColumn> const& firstColumns(edm::BranchType branch) override;
+    void start() override;
+    Table const& finished(edm::BranchType branch) override;
 
   private:
     /// What one file lists, by branch type.

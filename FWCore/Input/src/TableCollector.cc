@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/InputTables.h"
+#include "FWCore/Input/src/TableCollector.h"
 
 #include <algorithm>
 
@@ -25,23 +25,24 @@ namespace septum::internal {
     }
   }  // namespace
 
-  void InputTables::openedEarly(std::shared_ptr<FileVisit> visit, std::optional<FileDescription> const& description) {
+  void TableCollector::openedEarly(std::shared_ptr<FileVisit> visit,
+                                   std::optional<FileDescription> const& description) {
     earlyFiles_.emplace_back(std::move(visit), description);
   }
 
-  std::shared_ptr<InputFile> InputTables::open(FileVisit const& visit) const {
+  std::shared_ptr<InputFile> TableCollector::open(FileVisit const& visit) const {
     auto file = visit.file.lock();
     return file ? file : std::make_shared<InputFile>(visit.path, options_.treeName);
   }
 
-  std::vector<InputTables::TableColumn> const& InputTables::firstColumns(edm::BranchType branch) {
+  std::vector<TableCollector::TableColumn> const& TableCollector::firstColumns(edm::BranchType branch) {
     if (!std::exchange(hasColumns_, true))
       chooseColumns();
     return tables_[branch].columns;
   }
 
   // Every shard opens the same files before it is planned, so all have the same columns.
-  void InputTables::chooseColumns() {
+  void TableCollector::chooseColumns() {
     for (auto const branch : scopeBranches)
       for (auto const& [visit, description] : earlyFiles_) {
         auto const file = open(*visit);
@@ -55,15 +56,15 @@ namespace septum::internal {
       }
   }
 
-  void InputTables::start() {
+  void TableCollector::start() {
     isStarted_ = true;
     for (auto const& [visit, description] : std::exchange(earlyFiles_, {}))
       opened(*open(*visit), visit, description);
   }
 
-  void InputTables::opened(InputFile const& file,
-                           std::shared_ptr<FileVisit> visit,
-                           std::optional<FileDescription> const& description) {
+  void TableCollector::opened(InputFile const& file,
+                              std::shared_ptr<FileVisit> visit,
+                              std::optional<FileDescription> const& description) {
     if (!isStarted_)
       return;
     Listing listing{std::move(visit)};
@@ -84,15 +85,15 @@ namespace septum::internal {
     listings_.push_back(std::move(listing));
   }
 
-  bool InputTables::isWanted(std::string const& column) const {
+  bool TableCollector::isWanted(std::string const& column) const {
     return !inputCommands_.dropsByName(column) &&
            std::ranges::any_of(outputCommands_, [&](KeepRules const& rules) { return !rules.dropsByName(column); });
   }
 
-  void InputTables::addColumn(edm::BranchType branch,
-                              std::string const& name,
-                              ColumnType type,
-                              std::string const& path) {
+  void TableCollector::addColumn(edm::BranchType branch,
+                                 std::string const& name,
+                                 ColumnType type,
+                                 std::string const& path) {
     auto& columns = tables_[branch].columns;
     auto const known = std::ranges::find(columns, name, &TableColumn::name);
     if (known == columns.end())
@@ -106,7 +107,7 @@ namespace septum::internal {
     known->type = *common;
   }
 
-  InputTables::Listing::Part InputTables::read(edm::BranchType branch, FileTable const& here) {
+  TableCollector::Listing::Part TableCollector::read(edm::BranchType branch, FileTable const& here) {
     Listing::Part part;
     for (std::string const& name : here.columns) {
       if (!isWanted(name))
@@ -129,14 +130,14 @@ namespace septum::internal {
     return part;
   }
 
-  InputTables::Table const& InputTables::finished(edm::BranchType branch) {
+  TableCollector::Table const& TableCollector::finished(edm::BranchType branch) {
     if (!std::exchange(isFinished_, true))
       for (Listing const& listing : listings_)
         chooseEntries(listing);
     return tables_[branch];
   }
 
-  void InputTables::chooseEntries(Listing const& listing) {
+  void TableCollector::chooseEntries(Listing const& listing) {
     FileCoverage const coverage(*listing.visit, listing.lumis, options_, processed_);
     for (auto const branch : scopeBranches) {
       auto const& [ids, positions, values, arePartial] = listing.parts[branch];
