@@ -46,9 +46,10 @@ def area(tmp_path_factory):
         if name.endswith("BuildFile.xml"):
             files[name] += '<flags CXXFLAGS="-O0 -g0 -Werror"/>\n'
     top = write_files(tmp_path_factory.mktemp("manual"), files)
-    # Building for this test also builds the plugins.
+    # Building for the examples' tests also builds the plugins.
     result = run_checked([ROOT / "septum", "--area", top, "--accelerator", "cpu", "test"], top, None, 0)
-    assert "1 passed, 0 failed" in result.stdout and "warning" not in result.stderr
+    tests = [name for name in files if "/test/test" in name]
+    assert result.stdout.endswith(f"{len(tests)} passed, 0 failed\n") and "warning" not in result.stderr
     return top
 
 
