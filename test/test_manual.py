@@ -81,6 +81,11 @@ def test_a_job_prints_what_the_manual_shows(run, area, config):
     assert [line for line in OUTPUTS[config] if line not in printed] == []
 
 
+def test_the_benchmark_runs_and_logs_its_own_command(launcher, area):
+    bench = launcher("--area", area, "--no-build", "bench", "-f", "scale", "-n", 7, env={"SEPTUM_LAYER": "2"})
+    assert "GB/s" in bench.stdout and "-f scale -n 7 --factor 2" in bench.stderr
+
+
 def test_the_skim_keeps_the_muons_of_every_second_event(run, area, tmp_path):
     run(area / "skim_cfg.py")
     with pytest.importorskip("uproot").open(tmp_path / "skim.root") as file:
