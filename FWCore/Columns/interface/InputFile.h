@@ -20,8 +20,8 @@ namespace septum::internal {
     std::string otherName = {};
     /// Whether a file may lack it. All its entries are then null.
     bool isOptional = false;
-    /// Whether a column of numbers will do for one of lists, as a list of one for each entry.
-    bool takesNumbersAsLists = false;
+    /// Whether a column that is a level shallower will do, with each entry as a list of one.
+    bool takesListsOfOne = false;
 
     auto operator<=>(ColumnRequest const&) const = default;
   };

@@ -30,10 +30,10 @@ namespace septum::internal {
       Column flags_{{Number::Bool}};
     };
 
-    class NumbersAsListsReader final : public ColumnReader {
+    class ListsOfOneReader final : public ColumnReader {
     public:
-      NumbersAsListsReader(std::unique_ptr<ColumnReader> values, ColumnType stored)
-          : values_(std::move(values)), stored_(stored) {}
+      ListsOfOneReader(std::unique_ptr<ColumnReader> values, ColumnType stored, unsigned level)
+          : values_(std::move(values)), stored_(stored), level_(level) {}
 
       void read(std::uint64_t first, std::size_t count, Column& target) override {
         stored_.clear();
@@ -43,15 +43,16 @@ namespace septum::internal {
             target.markNull(target.entries() + entry);
         unsigned const depth = stored_.type().depth;
         for (unsigned level = 0; level != depth; ++level)
-          target.addBounds(level, stored_.offsets(level), stored_.items(level));
+          target.addBounds(level + (level >= level_), stored_.offsets(level), stored_.items(level));
+        target.addLists(level_, stored_.items(level_), 1);
         std::size_t const numbers = stored_.items(depth);
-        target.addLists(depth, numbers, 1);
         std::copy_n(stored_.numbers<std::byte>(), numbers * sizeOf(stored_.type().element), target.addNumbers(numbers));
       }
 
     private:
       std::unique_ptr<ColumnReader> values_;
       Column stored_;
+      unsigned level_;
     };
   }  // namespace
 
@@ -62,8 +63,10 @@ namespace septum::internal {
     return std::make_unique<PresenceReader>(std::move(values), std::move(presence));
   }
 
-  std::unique_ptr<ColumnReader> withNumbersAsLists(std::unique_ptr<ColumnReader> values, ColumnType stored) {
-    return std::make_unique<NumbersAsListsReader>(std::move(values), stored);
+  std::unique_ptr<ColumnReader> withListsOfOne(std::unique_ptr<ColumnReader> values,
+                                               ColumnType stored,
+                                               unsigned level) {
+    return std::make_unique<ListsOfOneReader>(std::move(values), stored, level);
   }
 
 }  // namespace septum::internal

@@ -14,7 +14,7 @@ namespace septum::internal {
   std::unique_ptr<ColumnReader> withPresence(std::unique_ptr<ColumnReader> values,
                                              std::unique_ptr<ColumnReader> presence);
 
-  /// Each number becomes a list of one, so the result is a level deeper than `stored`.
-  std::unique_ptr<ColumnReader> withNumbersAsLists(std::unique_ptr<ColumnReader> values, ColumnType stored);
+  /// Each item of `level` becomes a list of one, so the result is a level deeper than `stored`.
+  std::unique_ptr<ColumnReader> withListsOfOne(std::unique_ptr<ColumnReader> values, ColumnType stored, unsigned level);
 
 }  // namespace septum::internal

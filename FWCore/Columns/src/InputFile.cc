@@ -200,8 +200,10 @@ namespace septum::internal {
         return cursor;
       }
     auto const description = describe(cursor.name_);
-    bool const makesLists = request.takesNumbersAsLists && description.type && description.type->depth == 0;
-    if (!description.type || !description.type->widensTo(makesLists ? ColumnType{request.type.element} : request.type))
+    bool const makesLists =
+        request.takesListsOfOne && description.type && description.type->depth + 1 == request.type.depth;
+    if (!description.type || !description.type->widensTo(
+                                 makesLists ? ColumnType{request.type.element, request.type.depth - 1} : request.type))
       refuse(cursor.name_, request.type.name());
     auto stored = *description.type;
     stored.depth += description.isOptional;
@@ -214,7 +216,7 @@ namespace septum::internal {
       cursor.fail(0, error.what());
     }
     if (makesLists) {
-      cursor.reader_ = withNumbersAsLists(std::move(cursor.reader_), stored);
+      cursor.reader_ = withListsOfOne(std::move(cursor.reader_), stored, description.isOptional);
       ++stored.depth;
     }
     if (stored != request.type)

@@ -54,6 +54,21 @@ namespace septum::internal {
       return {offsets[0], offsets[1] - offsets[0]};
     }
 
+    void requireArrayLength(std::size_t stored, std::size_t wanted) {
+      if (stored != wanted)
+        throw std::runtime_error("it has " + std::to_string(stored) + " values for an array of " +
+                                 std::to_string(wanted));
+    }
+
+    /// Where the numbers of some of the innermost lists lie.
+    Bounds numbersOfArrays(Column const& column, Bounds lists, std::size_t length) {
+      unsigned const level = column.type().depth - 1;
+      requireItems(column, level, lists.first + lists.size);
+      for (std::size_t list = 0; list != lists.size; ++list)
+        requireArrayLength(boundsOf(column, level, lists.first + list).size, length);
+      return {column.offsets(level)[lists.first], lists.size * length};
+    }
+
     void readNumbers(Column const* column, Bounds bounds, void* numbers, std::size_t size) {
       if (!column)
         return;
@@ -130,8 +145,11 @@ namespace septum::internal {
         TableLayout const& layout = structure.table();
         auto const [numbers, size] = layout.rows(value);
         for (std::size_t index = 0; index != layout.columnCount; ++index, ++column) {
+          ColumnLayout const& member = layout.columns[index];
           column->addList(node.level, size);
-          bytes += appendNumbers(*column, numbers[index], size, layout.columns[index].elementSize);
+          if (member.isArray())
+            column->addLists(node.level + 1, size, member.arrayLength);
+          bytes += appendNumbers(*column, numbers[index], size * member.numbersInRow(), member.numberSize);
         }
         return bytes;
       }
@@ -201,9 +219,13 @@ namespace septum::internal {
         // A default table owns nothing, so another can be made over it.
         void* const* numbers = layout.rows(layout.make(value, rows.size)).columns;
         for (ColumnLayout const& column : layout) {
-          if (!row.column(leaf))
+          if (Column const* const stored = row.column(leaf))
+            readNumbers(stored, column.isArray() ? numbersOfArrays(*stored, rows, column.arrayLength) : rows, *numbers,
+                        column.numberSize);
+          else
             layout.fillWithDefault(leaf - node.firstLeaf, *numbers, rows.size);
-          readNumbers(row.column(leaf++), rows, *numbers++, column.elementSize);
+          ++leaf;
+          ++numbers;
         }
         return;
       }
@@ -226,9 +248,7 @@ namespace septum::internal {
       return node.structure->refill(list, bounds.size, &passElement<decltype(fill)>, &fill);
     }
     auto const [data, size] = node.structure->reset(list, bounds.size);
-    if (size != bounds.size)
-      throw std::runtime_error("it has " + std::to_string(bounds.size) + " values for an array of " +
-                               std::to_string(size));
+    requireArrayLength(bounds.size, size);
     read(element, const_cast<void*>(data), size, row, bounds.first);
   }
 

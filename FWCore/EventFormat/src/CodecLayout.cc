@@ -86,8 +86,8 @@ namespace septum::internal {
           for (ColumnLayout const& column : structure.table()) {
             constexpr Kind kinds[] = {Kind::Bool, Kind::Signed, Kind::Unsigned, Kind::Floating};
             // A product's columns are named as in NanoAOD, so that any reader of that can use them.
-            add(path + (enclosing_.size() == 1 ? '_' : '.') + column.name + "[]",
-                {numberOf(kinds[static_cast<int>(column.kind)], column.elementSize), level + 1});
+            add(path + (enclosing_.size() == 1 ? '_' : '.') + column.name + (column.isArray() ? "[][]" : "[]"),
+                {numberOf(kinds[static_cast<int>(column.kind)], column.numberSize), level + 1 + column.isArray()});
           }
           return;
         case Kind::Reference:

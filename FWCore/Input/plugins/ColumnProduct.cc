@@ -70,6 +70,23 @@ namespace septum::internal {
       }
     };
 
+    void requireArrays(Column const& column, std::size_t length, std::string const& name, Chunk const& chunk) {
+      unsigned const level = column.type().depth - 1;
+      auto const* const bounds = column.offsets(level);
+      for (std::size_t list = 0; list != column.items(level); ++list) {
+        std::size_t const size = bounds[list + 1] - bounds[list];
+        if (size == length)
+          continue;
+        auto const* const entries = column.offsets();
+        std::size_t const entry =
+            level == 0 ? list : std::upper_bound(entries, entries + column.entries(), list) - entries - 1;
+        throw edm::Exception(edm::errors::FileReadError)
+            << "The column '" << name << "' of '" << chunk.file->path() << "' has a list of " << size
+            << " values at entry " << chunk.firstEntry + entry << ", where the table declares an array of " << length
+            << '.';
+      }
+    }
+
     template <class T, class... Arguments>
     void const* construct(void* place, Arguments... arguments) {
       return place ? new (place) T(arguments...) : new T(arguments...);
@@ -140,20 +157,21 @@ namespace septum::internal {
       using enum ColumnLayout::Kind;
       auto const element = column.kind == Bool
                                ? Number::Bool
-                               : numberWith(column.kind == Floating, column.kind == Signed, column.elementSize);
+                               : numberWith(column.kind == Floating, column.kind == Signed, column.numberSize);
       auto const joined = [&](char separator) {
         return prefix.empty() ? column.name : prefix + separator + column.name;
       };
-      product.requests_.push_back({joined('_'), {element, 1}, joined('.'), column.hasDefault});
+      product.requests_.push_back({joined('_'), {element, column.isArray()}, joined('.'), column.hasDefault});
     }
     // Plain numbers, such as MET_pt and MET_phi, are a table of one row.
-    std::optional<ColumnType> known;
+    std::optional<bool> isOneRow;
     for (auto const& request : product.requests_)
-      if (file && !known)
-        known = file->find(file->nameOf(request)).value_or(ColumnDescription{}).type;
+      if (file && !isOneRow)
+        if (auto const stored = file->find(file->nameOf(request)).value_or(ColumnDescription{}).type)
+          isOneRow = stored->depth <= request.type.depth;
     for (auto& request : product.requests_) {
-      request.type.depth = known && known->depth == 0 ? 0 : 1;
-      request.takesNumbersAsLists = !known;
+      request.type.depth += !isOneRow.value_or(false);
+      request.takesListsOfOne = !isOneRow.has_value();
     }
     return product;
   }
@@ -161,7 +179,7 @@ namespace septum::internal {
   ColumnProduct::InChunk::InChunk(ColumnProduct const& product, std::vector<Column const*> columns, Chunk const& chunk)
       : product_(&product), table_(product.table_), column_(columns[0]) {
     auto const rows = column_->entries();
-    bool const isList = column_->type().depth != 0;
+    bool const isList = table_ ? hasListsOfRows(*column_, table_->columns[0]) : column_->type().depth != 0;
     if (table_ && std::ranges::any_of(columns, &Column::hasNulls)) {
       completed_ = std::make_unique<CompletedTable>(*table_, columns);
       columns = completed_->columns();
@@ -185,6 +203,8 @@ namespace septum::internal {
             << chunk.file->path() << "' do not form a table: their lists differ in size at entry "
             << chunk.firstEntry + row << '.';
       }
+      if (table_ && table_->columns[numbers_.size()].isArray())
+        requireArrays(*column, table_->columns[numbers_.size()].arrayLength, requests[numbers_.size()].name, chunk);
       numbers_.push_back(column->numbers<std::byte>());
     }
   }

@@ -4,24 +4,18 @@
 
 namespace septum::internal {
 
-  namespace {
-    std::size_t rowsIn(Column const& column, std::size_t entry) {
-      return column.type().depth == 0 ? 1 : column.offsets()[entry + 1] - column.offsets()[entry];
-    }
-  }  // namespace
-
   CompletedTable::CompletedTable(TableLayout const& layout, std::vector<Column const*> const& columns)
       : columns_(columns) {
     std::size_t const entries = columns[0]->entries();
-    bool const isList = columns[0]->type().depth != 0;
+    bool const isList = hasListsOfRows(*columns[0], layout.columns[0]);
     std::vector<std::size_t> rows(entries, isList ? 0 : 1);
     for (std::size_t entry = 0; entry != entries; ++entry) {
       bool hasMember = false, lacksRequired = false;
       for (std::size_t member = 0; member != columns.size(); ++member)
         if (columns[member]->isNull(entry))
           lacksRequired |= !layout.columns[member].hasDefault;
-        else if (!std::exchange(hasMember, true))
-          rows[entry] = rowsIn(*columns[member], entry);
+        else if (!std::exchange(hasMember, true) && isList)
+          rows[entry] = columns[member]->offsets()[entry + 1] - columns[member]->offsets()[entry];
       if (!hasMember || lacksRequired)
         absences_.markNull(entry);
     }
@@ -43,7 +37,10 @@ namespace septum::internal {
           if (isList)
             copy.addList(0, rows[entry]);
         }
-        layout.fillWithDefault(member, copy.addNumbers(values), values);
+        ColumnLayout const& column = layout.columns[member];
+        if (column.isArray())
+          copy.addLists(isList, values, column.arrayLength);
+        layout.fillWithDefault(member, copy.addNumbers(values * column.numbersInRow()), values);
       }
     }
   }

@@ -8,6 +8,11 @@
 
 namespace septum::internal {
 
+  /// False if each entry is one row.
+  inline bool hasListsOfRows(Column const& column, ColumnLayout const& member) {
+    return column.type().depth > unsigned{member.isArray()};
+  }
+
   /// The columns of a table in one chunk, where some have null entries. Each of those gets as many values as the entry
   /// has rows in the other columns, all of them the member's default.
   class CompletedTable {

@@ -38,7 +38,7 @@ namespace septum::internal {
       return known->second;
     // A table's column and the same one by itself, as when a skim keeps it, are decoded once.
     auto const serves = [&](ColumnRequest const& known) {
-      return (!known.isOptional || request.isOptional) && known.takesNumbersAsLists == request.takesNumbersAsLists &&
+      return (!known.isOptional || request.isOptional) && known.takesListsOfOne == request.takesListsOfOne &&
              (known.otherName == request.otherName || (known.otherName.empty() && !known.isOptional) ||
               (request.otherName.empty() && file() && file()->nameOf(known) == request.name));
     };

@@ -4,48 +4,51 @@
 #include <cstring>
 #include <initializer_list>
 #include <new>
+#include <span>  // the lightest header that declares enable_view
 #include <type_traits>
 #include <utility>
 
-#include "FWCore/Table/interface/detail/Columns.h"
+#include "FWCore/Table/interface/HostDevice.h"
+#include "FWCore/Table/interface/detail/RowIterator.h"
+#include "FWCore/Table/interface/detail/RowReference.h"
+#include "FWCore/Table/interface/detail/Schema.h"
 #include "FWCore/Table/interface/detail/TableDeclaration.h"
 
 /// Declares the struct `Name`, which is one row of a table, and so the columns of `Table<Name>` and `TableView<Name>`:
 ///
 ///     SEPTUM_TABLE(Muon, (float, pt), (float, eta), (int, charge));
 ///
-/// A third item, as in `(bool, isLoose, true)`, is the member's default: its value where a file lacks the column.
-#define SEPTUM_TABLE(Name, ...)                                                                                  \
-  struct Name {                                                                                                  \
-    SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_VALUE, __VA_ARGS__)                                           \
-    template <template <class> class SeptumField>                                                                \
-    struct SeptumFields {                                                                                        \
-      SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_FIELD, __VA_ARGS__)                                         \
-    };                                                                                                           \
-    using SeptumColumnTypes =                                                                                    \
-        ::septum::internal::ColumnTypes<void SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_TYPE, __VA_ARGS__)>; \
-    static constexpr char const* septumTableName = #Name;                                                        \
-    static constexpr char const* septumColumnNames[] = {                                                         \
-        SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_NAME, __VA_ARGS__)};                                      \
-    static constexpr bool septumHasDefault[] = {                                                                 \
-        SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_HAS_DEFAULT, __VA_ARGS__)};                               \
-    SEPTUM_DETAIL_LIST_TABLE(Name, #__VA_ARGS__)                                                                 \
-    template <class SeptumTo, class SeptumFrom>                                                                  \
-    SEPTUM_DETAIL_ANYWHERE static void septumCopy(SeptumTo& septumTo, SeptumFrom const& septumFrom) {            \
-      SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_COPY, __VA_ARGS__)                                          \
-    }                                                                                                            \
+/// A column may be an array, as in `(float[3], position)`. A third item, as in `(bool, isLoose, true)`, is the member's
+/// default: its value where a file lacks the column.
+#define SEPTUM_TABLE(Name, ...)                                                                                     \
+  struct Name {                                                                                                     \
+    SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_VALUE, __VA_ARGS__)                                              \
+    struct SeptumSchema {                                                                                           \
+      using Types =                                                                                                 \
+          ::septum::internal::ColumnTypes<void SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_TYPE, __VA_ARGS__)>;  \
+      template <template <class> class SeptumField>                                                                 \
+      struct Fields {                                                                                               \
+        SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_FIELD, __VA_ARGS__)                                          \
+      };                                                                                                            \
+      static constexpr char const* name = #Name;                                                                    \
+      static constexpr ::septum::internal::DeclaredColumn columns[] = {                                             \
+          SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_DECLARED, __VA_ARGS__)};                                   \
+      template <class To, class From>                                                                               \
+      SEPTUM_HOST_DEVICE static void copy(To& to, From const& from){                                                \
+          SEPTUM_DETAIL_EACH_COLUMN(SEPTUM_DETAIL_COLUMN_COPY, __VA_ARGS__)} SEPTUM_DETAIL_LIST_TABLE(Name,         \
+                                                                                                      #__VA_ARGS__) \
+    };                                                                                                              \
   }
 
 namespace septum {
 
   namespace internal {
     struct TableAccess;
-    struct TableLayout;
-  }  // namespace internal
+  }
 
   /// A struct that SEPTUM_TABLE has declared.
   template <class Row>
-  concept TableRow = requires { typename Row::SeptumColumnTypes; };
+  concept TableRow = internal::TableSchema<internal::SchemaOf<Row>>;
 
   template <TableRow Row>
   class Table;
@@ -54,47 +57,48 @@ namespace septum {
   /// to host functions and kernels alike. `TableView<Row const>` cannot write.
   template <TableRow Row>
   class TableView {
-    using Types = typename Row::SeptumColumnTypes;
+    using Types = internal::ColumnTypesOf<Row>;
     using Indices = typename Types::Indices;
 
   public:
+    using value_type = std::remove_const_t<Row>;
     /// A pointer for each column, under its name.
     using Columns = internal::ColumnPointers<Row>;
 
     TableView() = default;
 
     /// Of arrays that are there already: `TableView<Muon const>({.pt = pt, .eta = eta, .charge = charge}, count)`.
-    SEPTUM_DETAIL_ANYWHERE TableView(Columns const& columns, std::size_t size) : size_(size) {
+    SEPTUM_HOST_DEVICE TableView(Columns const& columns, std::size_t size) : size_(size) {
       static_assert(sizeof(columns) == sizeof(columns_));
       __builtin_memcpy(static_cast<void*>(columns_), &columns, sizeof(columns_));
     }
 
     template <class Mutable>
       requires std::is_same_v<Mutable const, Row>
-    SEPTUM_DETAIL_ANYWHERE TableView(TableView<Mutable> const& other) : size_(other.size_) {
+    SEPTUM_HOST_DEVICE TableView(TableView<Mutable> const& other) : size_(other.size_) {
       for (std::size_t column = 0; column != Types::count; ++column)
         columns_[column] = other.columns_[column];
     }
 
-    SEPTUM_DETAIL_ANYWHERE std::size_t size() const { return size_; }
-    SEPTUM_DETAIL_ANYWHERE bool empty() const { return size_ == 0; }
+    SEPTUM_HOST_DEVICE std::size_t size() const { return size_; }
+    SEPTUM_HOST_DEVICE bool empty() const { return size_ == 0; }
 
     /// `view[i].pt` is one value, and touches no other column. The whole converts to a `Row`, and can be assigned one.
-    SEPTUM_DETAIL_ANYWHERE internal::RowReference<Row> operator[](std::size_t row) const {
+    SEPTUM_HOST_DEVICE internal::RowReference<Row> const operator[](std::size_t row) const {
       return internal::RowReference<Row>(references(row, Types{}, Indices{}));
     }
 
-    SEPTUM_DETAIL_ANYWHERE Columns columns() const { return pointers(Types{}, Indices{}); }
+    SEPTUM_HOST_DEVICE Columns columns() const { return pointers(Types{}, Indices{}); }
 
-    SEPTUM_DETAIL_ANYWHERE TableView slice(std::size_t first, std::size_t count) const {
+    SEPTUM_HOST_DEVICE TableView slice(std::size_t first, std::size_t count) const {
       TableView part;
       part.point(columns_, first, Types{}, Indices{});
       part.size_ = count;
       return part;
     }
 
-    SEPTUM_DETAIL_ANYWHERE internal::RowIterator<TableView> begin() const { return {*this, 0}; }
-    SEPTUM_DETAIL_ANYWHERE internal::RowIterator<TableView> end() const { return {*this, size_}; }
+    SEPTUM_HOST_DEVICE internal::RowIterator<TableView> begin() const { return {*this, 0}; }
+    SEPTUM_HOST_DEVICE internal::RowIterator<TableView> end() const { return {*this, size_}; }
 
   private:
     template <TableRow>
@@ -104,23 +108,23 @@ namespace septum {
     friend struct internal::TableAccess;
 
     template <class... T, std::size_t... column>
-    SEPTUM_DETAIL_ANYWHERE internal::ColumnReferences<Row> references(std::size_t row,
-                                                                      internal::ColumnTypes<void, T...>,
-                                                                      std::index_sequence<column...>) const {
+    SEPTUM_HOST_DEVICE internal::ColumnReferences<Row> references(std::size_t row,
+                                                                  internal::ColumnTypes<void, T...>,
+                                                                  std::index_sequence<column...>) const {
       return {static_cast<T*>(columns_[column])[row]...};
     }
 
     template <class... T, std::size_t... column>
-    SEPTUM_DETAIL_ANYWHERE Columns pointers(internal::ColumnTypes<void, T...>, std::index_sequence<column...>) const {
+    SEPTUM_HOST_DEVICE Columns pointers(internal::ColumnTypes<void, T...>, std::index_sequence<column...>) const {
       return {static_cast<T*>(columns_[column])...};
     }
 
     template <class... T, std::size_t... column>
-    SEPTUM_DETAIL_ANYWHERE void point(void const* const* columns,
-                                      std::size_t first,
-                                      internal::ColumnTypes<void, T...>,
-                                      std::index_sequence<column...>) {
-      ((columns_[column] = const_cast<T*>(static_cast<T const*>(columns[column])) + first), ...);
+    SEPTUM_HOST_DEVICE void point(void* const* columns,
+                                  std::size_t first,
+                                  internal::ColumnTypes<void, T...>,
+                                  std::index_sequence<column...>) {
+      ((columns_[column] = static_cast<T*>(columns[column]) + first), ...);
     }
 
     void* columns_[Types::count] = {};
@@ -131,12 +135,10 @@ namespace septum {
   template <TableRow Row>
   class Table {
     static_assert(!std::is_const_v<Row>, "Write Table<Row> const");
-    using Types = typename Row::SeptumColumnTypes;
+    using Types = internal::ColumnTypesOf<Row>;
 
   public:
-    using SeptumTableRow = Row;
-    using SeptumTable = Table;
-    static internal::TableLayout const& septumLayout();
+    using value_type = Row;
 
     Table() = default;
     /// All values are 0, or their defaults.
@@ -177,8 +179,8 @@ namespace septum {
     operator TableView<Row>() { return rows_; }
     operator TableView<Row const>() const { return rows_; }
 
-    auto operator[](std::size_t row) { return rows_[row]; }
-    auto operator[](std::size_t row) const { return view()[row]; }
+    decltype(auto) operator[](std::size_t row) { return rows_[row]; }
+    decltype(auto) operator[](std::size_t row) const { return view()[row]; }
     auto columns() { return rows_.columns(); }
     auto columns() const { return view().columns(); }
     auto begin() { return rows_.begin(); }
@@ -218,7 +220,7 @@ namespace septum {
     void allocate(std::size_t capacity, TableView<Row const> const& first, internal::ColumnTypes<void, T...>) {
       if (capacity == 0)
         return;
-      if (capacity > (std::size_t{1} << 48))  // the sums below cannot overflow
+      if (capacity > (std::size_t{1} << 56) / sizeof(Row))  // the sums below cannot overflow
         throw std::bad_array_new_length();
       auto const room = [capacity](std::size_t elementSize) { return (capacity * elementSize + 15) / 16 * 16; };
       auto* next = static_cast<char*>(::operator new((room(sizeof(T)) + ...)));
@@ -238,4 +240,9 @@ namespace septum {
 
 }  // namespace septum
 
-#include "FWCore/Table/interface/detail/TableLayout.h"  // defines septumLayout
+template <class Row>
+inline constexpr bool std::ranges::enable_view<septum::TableView<Row>> = true;
+template <class Row>
+inline constexpr bool std::ranges::enable_borrowed_range<septum::TableView<Row>> = true;
+
+#include "FWCore/Table/interface/detail/TableLayout.h"  // what makes a table a product that files can store

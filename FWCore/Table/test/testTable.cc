@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <catch2/catch_all.hpp>
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <random>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -12,6 +15,7 @@ namespace {
   // `size` is also the name of a member of every table.
   SEPTUM_TABLE(Cluster, (bool, good), (double, charge), (std::uint16_t, size), (int, row));
   SEPTUM_TABLE(Graded, (double, weight), (short, grade, -3));
+  SEPTUM_TABLE(Track, (int, name), (float[3], from), (short[2], to, {7, 8}));
 
   using septum::Table;
   using septum::TableView;
@@ -23,6 +27,18 @@ namespace {
   static_assert(!std::is_convertible_v<TableView<Cluster const>, TableView<Cluster>>);
   static_assert(!std::is_convertible_v<Table<Cluster> const&, TableView<Cluster>>);
   static_assert(std::is_same_v<decltype(std::declval<Table<Cluster> const>()[0].row), int const&>);
+
+  static_assert(std::ranges::random_access_range<Table<Cluster>> && std::ranges::sized_range<Table<Cluster> const>);
+  static_assert(std::ranges::view<TableView<Cluster>> && std::ranges::borrowed_range<TableView<Cluster const>>);
+  static_assert(!std::ranges::view<Table<Cluster>> && !std::ranges::borrowed_range<Table<Cluster>>);
+  static_assert(std::is_same_v<std::ranges::range_value_t<TableView<Cluster const>>, Cluster>);
+  static_assert(std::permutable<std::ranges::iterator_t<Table<Cluster>>>);
+  static_assert(!std::permutable<std::ranges::iterator_t<Table<Cluster> const>>);
+
+  // What would overwrite a row, where the writer meant to keep one.
+  using Kept = std::remove_const_t<std::ranges::range_reference_t<Table<Cluster>>>;
+  static_assert(!std::is_assignable_v<Kept&, Kept const> && !std::is_assignable_v<Kept const, Kept&&>);
+  static_assert(!std::is_move_assignable_v<Kept> && std::is_assignable_v<Kept&, Cluster>);
 
   Table<Cluster> three() { return {{true, 0.5, 1, -1}, {false, 1.5, 2, -2}, {true, 2.5, 3, -3}}; }
 
@@ -38,7 +54,7 @@ namespace {
 TEST_CASE("new rows have the members' defaults") {
   Table<Graded> const table(2);
   CHECK((table[1].grade == -3 && table[1].weight == 0));
-  auto const& layout = Table<Graded>::septumLayout();
+  auto const& layout = septum::internal::tableLayoutOf<Graded>;
   CHECK((!layout.columns[0].hasDefault && layout.columns[1].hasDefault));
   std::vector<short> grades(2);
   layout.fillWithDefault(1, grades.data(), grades.size());
@@ -117,5 +133,61 @@ TEST_CASE("the layout describes, makes and borrows a table without its type") {
   for (std::uint16_t row = 0; row != 3; ++row)
     static_cast<std::uint16_t*>(rows.columns[2])[row] = row;
   alignas(Table<Cluster>) std::byte place[sizeof(Table<Cluster>)];
-  CHECK(sizes(*static_cast<Table<Cluster>*>(layout.borrow(place, rows.columns, 1, 2))) == Sizes{1, 2});
+  CHECK(sizes(*static_cast<Table<Cluster> const*>(layout.borrow(place, rows.columns, 1, 2))) == Sizes{1, 2});
+}
+
+TEST_CASE("standard algorithms and views read a table") {
+  auto const table = three();
+  auto const isGood = [](auto cluster) { return cluster.good; };
+  auto const charge = [](Cluster const& cluster) { return cluster.charge; };
+  CHECK(std::ranges::count_if(table, isGood) == 2);
+  CHECK(std::ranges::max_element(table.view(), {}, charge)->size == 3);
+  CHECK(std::find_if_not(table.begin(), table.end(), isGood) - table.begin() == 1);
+#if !defined(__clang__) || __clang_major__ > 15  // which cannot compile libstdc++'s views
+  CHECK(std::ranges::equal(table | std::views::filter(isGood) | std::views::reverse | std::views::transform(charge),
+                           std::vector{2.5, 0.5}));
+#endif
+  Table<Cluster> good;
+  std::ranges::copy_if(table, std::back_inserter(good), isGood);
+  CHECK(sizes(good) == Sizes{1, 3});
+  CHECK(std::vector<Cluster>(table.begin(), table.end()).back().row == -3);
+}
+
+TEST_CASE("standard algorithms rearrange whole rows") {
+  std::vector<Track> expected(200);
+  for (int number = 0; Track& track : expected)
+    track = {.name = ++number, .from = {0, 0, static_cast<float>(number % 7)}};
+  std::ranges::shuffle(expected, std::mt19937(1));
+  Table<Track> table(expected.size());
+  std::ranges::copy(expected, table.begin());
+
+  auto const name = [](auto const& track) { return track.name; };
+  auto const height = [](auto const& track) { return track.from[2]; };
+  auto const check = [&](auto rearrange) {
+    rearrange(table);
+    rearrange(expected);
+    CHECK(std::ranges::equal(table, expected, {}, name, name));
+    CHECK(std::ranges::equal(table, expected, {}, height, height));
+  };
+  check([&](auto& rows) { std::ranges::stable_sort(rows, {}, height); });
+  check([&](auto& rows) { std::ranges::sort(rows, std::ranges::greater(), name); });
+  check([&](auto& rows) { std::ranges::shuffle(rows, std::mt19937(2)); });
+  check([&](auto& rows) { std::ranges::reverse(rows); });
+  check([&](auto& rows) { std::rotate(rows.begin(), rows.begin() + 1, rows.end()); });
+  check([&](auto& rows) { rows.resize(std::ranges::remove(rows, 3.F, height).begin() - rows.begin()); });
+  check([&](auto& rows) { std::sort(rows.begin(), rows.end(), [](auto a, auto b) { return a.name < b.name; }); });
+}
+
+TEST_CASE("a column may hold an array for each row") {
+  Table<Track> table(1);
+  for (int name = 1; name != 10; ++name)
+    table.push_back({.name = name, .from = {1, 2, static_cast<float>(name)}});
+  table[0].from[1] = 5;
+  table[1] = table[9];
+  Track const copy = table.view().slice(1, 2)[0];
+  CHECK((copy.from[2] == 9 && copy.to[0] == 7 && copy.to[1] == 8));
+  CHECK((table.columns().from[0][1] == 5 && table.columns().from[8][2] == 8 && table[0].from[2] == 0));
+
+  auto const& column = septum::internal::tableLayoutOf<Track>.columns[1];
+  CHECK((column.arrayLength == 3 && column.numberSize == 4 && column.elementSize == 12));
 }

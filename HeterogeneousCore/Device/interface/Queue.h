@@ -55,8 +55,8 @@ namespace septum::device {
       T const& data = setup().getData(constants.septumToken);
       auto const& request = *constants.septumToken.septumRequest;
       if constexpr (internal::IsTable<T>) {
-        using Row = typename T::SeptumTableRow;
-        return typed<Row const>(readConstantTable(request, &data, internal::tableLayoutOf<Row>)).septumTable;
+        using Row = typename T::value_type;
+        return typed<Row const>(readConstantTable(request, &data, internal::tableLayoutOf<Row>)).table_;
       } else {
         return static_cast<T const*>(readConstantBytes(request, &data, sizeof(T)));
       }
@@ -150,7 +150,7 @@ namespace septum::device {
     }
     template <class Row>
     static UntypedView untyped(View<Row> const& view) {
-      return {internal::TableAccess::rowsOfView(view.septumTable).columns, view.septumShape};
+      return {internal::TableAccess::rowsOfView(view.table_).columns, view.septumShape};
     }
 
     Batch const& batch() const;

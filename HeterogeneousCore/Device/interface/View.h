@@ -10,6 +10,8 @@
 
 namespace septum::device {
 
+  class Queue;
+
   /// How a table's rows are divided among the events of a call: those of event 0 come first, then those of event 1.
   /// A kernel may have decided the numbers, so the host knows only a bound.
   class Rows {
@@ -43,22 +45,35 @@ namespace septum::device {
   template <TableRow Row>
   class View : public Rows {
   public:
-    View(Rows const& rows, TableView<Row> const& table) : Rows(rows), septumTable(table) {}
+    View(Rows const& rows, TableView<Row> const& table) : Rows(rows), table_(table) {}
 
     template <class Mutable>
       requires std::is_same_v<Mutable const, Row>
-    __host__ __device__ View(View<Mutable> const& other) : Rows(other), septumTable(other.septumTable) {}
+    __host__ __device__ View(View<Mutable> const& other) : Rows(other), table_(other.table_) {}
 
-    __device__ auto operator[](std::size_t row) const { return septumTable[row]; }
+    __device__ decltype(auto) operator[](std::size_t row) const { return table_[row]; }
     /// A device pointer for each column, under its name.
-    __host__ __device__ auto columns() const { return septumTable.columns(); }
+    __host__ __device__ auto columns() const { return table_.columns(); }
 
     /// The rows of one event, as host modules see them.
-    __device__ TableView<Row> event(unsigned index) const { return septumTable.slice(offset(index), size(index)); }
-    __device__ TableView<Row> all() const { return septumTable.slice(0, size()); }
+    __device__ TableView<Row> event(unsigned index) const { return table_.slice(offset(index), size(index)); }
+    __device__ TableView<Row> all() const { return table_.slice(0, size()); }
+
+    __device__ auto begin() const { return all().begin(); }
+    __device__ auto end() const { return all().end(); }
+
+  private:
+    template <TableRow>
+    friend class View;
+    friend class Queue;
 
     /// Its size is the capacity.
-    TableView<Row> septumTable;
+    TableView<Row> table_;
   };
 
 }  // namespace septum::device
+
+template <class Row>
+inline constexpr bool std::ranges::enable_view<septum::device::View<Row>> = true;
+template <class Row>
+inline constexpr bool std::ranges::enable_borrowed_range<septum::device::View<Row>> = true;

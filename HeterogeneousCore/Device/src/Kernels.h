@@ -35,11 +35,16 @@ namespace septum::internal::offload {
   /// For little data. Then it writes `ticket` to pinned memory, where the host sees it with no call of the driver.
   void deliverAndMark(hipStream_t stream, Deliveries const& deliveries, Ticket* finished, Ticket ticket);
 
+  /// What a column holds for each row.
+  struct RowSize {
+    unsigned numbers, bytesOfEach;
+  };
+
   /// The columns of a table from number `first` on.
   struct ColumnCopies {
     void* to[listLength];
     void const* from[listLength];
-    unsigned char elementSize[listLength];
+    RowSize rowSize[listLength];
     unsigned first = 0, size = 0;
   };
 

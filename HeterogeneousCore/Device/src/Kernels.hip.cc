@@ -77,18 +77,20 @@ namespace septum::internal::offload {
 
     /// The block copies to each of these rows the row `sourceOf(row)`.
     template <class SourceOf>
-    __device__ void copyRows(void* to, void const* from, unsigned elementSize, Range rows, SourceOf sourceOf) {
+    __device__ void copyRows(void* to, void const* from, RowSize size, Range rows, SourceOf sourceOf) {
       auto const copyAs = [&](auto element) {
         using Element = decltype(element);
         unsigned const step = blockDim.x;
-        for (unsigned row = rows.first + threadIdx.x; row < rows.end; row += step)
-          static_cast<Element*>(to)[row] = static_cast<Element const*>(from)[sourceOf(row)];
+        for (std::size_t number = 0; number != size.numbers; ++number)
+          for (unsigned row = rows.first + threadIdx.x; row < rows.end; row += step)
+            static_cast<Element*>(to)[number + std::size_t{row} * size.numbers] =
+                static_cast<Element const*>(from)[number + std::size_t{sourceOf(row)} * size.numbers];
       };
-      if (elementSize == 8)
+      if (size.bytesOfEach == 8)
         copyAs(std::uint64_t{});
-      else if (elementSize == 4)
+      else if (size.bytesOfEach == 4)
         copyAs(std::uint32_t{});
-      else if (elementSize == 2)
+      else if (size.bytesOfEach == 2)
         copyAs(std::uint16_t{});
       else
         copyAs(std::uint8_t{});
@@ -162,7 +164,7 @@ namespace septum::internal::offload {
         Range const from = source.rowsOf(event);
         Range const to{next, next + (from.end - from.first)};
         for (unsigned index = 0; index < copies.size; ++index)
-          copyRows(copies.to[index], source.column(event, copies, index), copies.elementSize[index],
+          copyRows(copies.to[index], source.column(event, copies, index), copies.rowSize[index],
                    to.part(blockIdx.y, gridDim.y), [=](unsigned row) { return row - to.first + from.first; });
         next = to.end;
         if (writesOffsets)
@@ -212,7 +214,7 @@ namespace septum::internal::offload {
       meet();
 
       for (unsigned index = 0; index < copies.size; ++index)
-        copyRows(copies.to[index], copies.from[index], copies.elementSize[index], {first, first + kept.total},
+        copyRows(copies.to[index], copies.from[index], copies.rowSize[index], {first, first + kept.total},
                  [=](unsigned row) { return picked[row]; });
 
       // The last tile also has the events that begin where the rows end.

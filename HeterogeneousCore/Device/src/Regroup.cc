@@ -18,7 +18,9 @@ namespace septum::internal::offload {
         for (unsigned index = 0; index < copies.size; ++index) {
           copies.to[index] = to.columns[first + index];
           copies.from[index] = from ? from[first + index] : nullptr;
-          copies.elementSize[index] = static_cast<unsigned char>(to.layout->columns[first + index].elementSize);
+          ColumnLayout const& column = to.layout->columns[first + index];
+          copies.rowSize[index] = {static_cast<unsigned>(column.numbersInRow()),
+                                   static_cast<unsigned>(column.numberSize)};
         }
         launch(copies);
       }

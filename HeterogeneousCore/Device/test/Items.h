@@ -11,7 +11,7 @@ namespace devtest {
 
   using Value = std::uint64_t;
 
-  // Columns of every width, and more of them than one launch of Septum's own kernels takes.
+  // Columns of every width, an array, and more columns than one launch of Septum's own kernels takes.
   SEPTUM_TABLE(Item,
                (bool, isOdd),
                (Value, value),
@@ -25,6 +25,7 @@ namespace devtest {
                (std::uint8_t, f),
                (std::uint8_t, g),
                (std::uint8_t, h),
+               (std::int16_t[3], near),
                (double, last));
 
   /// The value decides every column.
@@ -42,6 +43,7 @@ namespace devtest {
             byte(6),
             byte(7),
             byte(8),
+            {byte(9), byte(10), byte(11)},
             static_cast<double>(value % 77777)};
   }
 
@@ -49,7 +51,8 @@ namespace devtest {
     Item const right = itemOf(item.value);
     return item.isOdd == right.isOdd && item.low == right.low && item.half == right.half && item.a == right.a &&
            item.b == right.b && item.c == right.c && item.d == right.d && item.e == right.e && item.f == right.f &&
-           item.g == right.g && item.h == right.h && item.last == right.last;
+           item.g == right.g && item.h == right.h && item.near[0] == right.near[0] && item.near[1] == right.near[1] &&
+           item.near[2] == right.near[2] && item.last == right.last;
   }
 
   /// Depends on the rows' order.

@@ -38,6 +38,7 @@ ITEM_COLUMNS = {
     "low": ("int16", lambda value: value % 30000),
     "half": ("float32", lambda value: value % 1000 / 2),
     **{name: ("uint8", lambda value, add=add: (value + add) % 256) for add, name in enumerate("abcdefgh", 1)},
+    "near": ("int16", lambda value: [(value + add) % 256 for add in (9, 10, 11)]),
     "last": ("float64", lambda value: value % 77777),
 }
 
@@ -83,7 +84,8 @@ process.items = cms.EDProducer("devtest::Make", sizes=cms.vuint32({sizes}))
         }
         for name, (kind, make) in ITEM_COLUMNS.items():
             lists = [[make(value) for value in self._items(number)] for number in numbers]
-            columns[f"Item_{name}"] = pa.array(lists, pa.list_(pa.type_for_alias(kind)))
+            element = pa.type_for_alias(kind)
+            columns[f"Item_{name}"] = pa.array(lists, pa.list_(pa.list_(element, 3) if name == "near" else element))
         pq.write_table(pa.table(columns), path, row_group_size=40)
         self.path.remove("items")
         self.reads_file = True

@@ -66,7 +66,7 @@ namespace septum::gpubench {
     /// The columns one after another, in `bytesFor(rows)`.
     template <class Row>
     TableView<Row> layOut(char* memory, std::size_t rows) {
-      void* columns[Row::SeptumColumnTypes::count];
+      void* columns[tableLayoutOf<Row>.columnCount];
       void** next = columns;
       for (auto const& column : tableLayoutOf<Row>)
         *next++ = std::exchange(memory, memory + padded(rows * column.elementSize));

@@ -17,6 +17,10 @@ namespace septum::internal {
   struct TypeStructure;
   struct TableLayout;
 
+  /// FWCore/Table defines it for its tables, with `static TableLayout const& layout()`.
+  template <class T>
+  struct TableTraits;
+
   struct Member {
     /// Empty for a base class, or a member that stands for the whole.
     std::string_view name;
@@ -166,7 +170,7 @@ namespace septum::internal {
       return Kind::Text;
     else if constexpr (std::is_bounded_array_v<T> || isContainer<T>())
       return Kind::List;
-    else if constexpr (requires { requires std::is_same_v<typename T::SeptumTable, T>; })
+    else if constexpr (requires { TableTraits<T>::layout(); })
       return Kind::Table;
     else if constexpr (StructureAccess::isReference<T>())
       return Kind::Reference;
@@ -283,7 +287,7 @@ namespace septum::internal {
     if constexpr (kind == TypeStructure::Kind::List)
       ListFunctions<T>::describe(structure);
     else if constexpr (kind == TypeStructure::Kind::Table)
-      structure.table = &T::septumLayout;
+      structure.table = &TableTraits<T>::layout;
     else if constexpr (kind == TypeStructure::Kind::Reference)
       StructureAccess::describeReference<T>(structure);
     else if constexpr (kind == TypeStructure::Kind::Record && !isPair<T>)

@@ -37,9 +37,9 @@ namespace septum::internal {
   }
 
   /// With the columns in its name, the linker keeps one for each of the namesakes.
-  template <class Row, class Types, std::uint64_t digest>
+  template <class Schema, class Types, std::uint64_t digest>
   struct TableListing {
-    static inline ListedTableDeclaration const entry{Row::template septumDeclaration<Types, digest>()};
+    static inline ListedTableDeclaration const entry{Schema::template declaration<Types, digest>()};
   };
 
   /// Naming this makes the compiler emit the entry, though no code uses it.
@@ -52,12 +52,12 @@ namespace septum::internal {
 #define SEPTUM_DETAIL_LIST_TABLE(Name, text)
 #else
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define SEPTUM_DETAIL_LIST_TABLE(Name, text)                                    \
-  template <class SeptumTypes, ::std::uint64_t septumDigest>                    \
-  static ::septum::internal::TableDeclaration septumDeclaration() {             \
-    return {&typeid(Name), &typeid(SeptumTypes), septumDigest, text, __FILE__}; \
-  }                                                                             \
-  using SeptumListing = ::septum::internal::EmittedTableListing<                \
-      &::septum::internal::TableListing<Name, SeptumColumnTypes, ::septum::internal::digestOfColumns(text)>::entry>;
+#define SEPTUM_DETAIL_LIST_TABLE(Name, text)                              \
+  template <class ListedTypes, ::std::uint64_t digest>                    \
+  static ::septum::internal::TableDeclaration declaration() {             \
+    return {&typeid(Name), &typeid(ListedTypes), digest, text, __FILE__}; \
+  }                                                                       \
+  using Listing = ::septum::internal::EmittedTableListing<                \
+      &::septum::internal::TableListing<SeptumSchema, Types, ::septum::internal::digestOfColumns(text)>::entry>;
 // NOLINTEND(bugprone-macro-parentheses)
 #endif

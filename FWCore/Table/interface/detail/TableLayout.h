@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <new>
 #include <type_traits>
-#include <typeinfo>
 
 #include "FWCore/Table/interface/Table.h"
 
@@ -15,10 +14,16 @@ namespace septum::internal {
     enum class Kind : char { Bool, Signed, Unsigned, Floating };
 
     char const* name;
-    std::type_info const* info;
     Kind kind;
+    std::size_t numberSize;
+    /// 0 unless the column holds an array for each row.
+    std::size_t arrayLength;
+    /// The bytes of one row.
     std::size_t elementSize;
     bool hasDefault;
+
+    bool isArray() const { return arrayLength != 0; }
+    std::size_t numbersInRow() const { return isArray() ? arrayLength : 1; }
   };
 
   /// The columns of one table. The array of pointers is the table's own.
@@ -35,8 +40,8 @@ namespace septum::internal {
     std::size_t columnCount;
     /// A table that owns `size` rows, whose values are still to be written.
     void* (*make)(void* place, std::size_t size);
-    /// A table that is `size` rows of these columns, from row `first` on.
-    void* (*borrow)(void* place, void const* const* columns, std::size_t first, std::size_t size);
+    /// A read-only table that is `size` rows of these columns, from row `first` on.
+    void const* (*borrow)(void* place, void const* const* columns, std::size_t first, std::size_t size);
     UntypedRows (*rows)(void const* table);
     /// Writes a column's default, or else 0, so many times.
     void (*fillWithDefault)(std::size_t column, void* values, std::size_t count);
@@ -47,8 +52,8 @@ namespace septum::internal {
 
   struct TableAccess {
     template <class Row>
-    static TableView<Row> view(void const* const* columns, std::size_t first, std::size_t size) {
-      using Types = typename Row::SeptumColumnTypes;
+    static TableView<Row> view(void* const* columns, std::size_t first, std::size_t size) {
+      using Types = ColumnTypesOf<Row>;
       TableView<Row> view;
       view.point(columns, first, Types{}, typename Types::Indices{});
       view.size_ = size;
@@ -74,10 +79,20 @@ namespace septum::internal {
     }
 
     template <class Row>
-    static void* borrow(void* place, void const* const* columns, std::size_t first, std::size_t size) {
+    static void const* borrow(void* place, void const* const* columns, std::size_t first, std::size_t size) {
+      using Types = ColumnTypesOf<Row>;
+      TableView<Row const> const rows(pointers<Row const>(columns, Types{}, typename Types::Indices{}), first + size);
       auto* const table = place ? new (place) Table<Row> : new Table<Row>;
-      table->rows_ = view<Row>(columns, first, size);
+      table->rows_ = view<Row>(rows.columns_, first, size);
       return table;
+    }
+
+  private:
+    template <class Row, class... T, std::size_t... column>
+    static ColumnPointers<Row> pointers(void const* const* columns,
+                                        ColumnTypes<void, T...>,
+                                        std::index_sequence<column...>) {
+      return {static_cast<T const*>(columns[column])...};
     }
   };
 
@@ -87,13 +102,17 @@ namespace septum::internal {
                                                    : std::is_signed_v<T>         ? ColumnLayout::Kind::Signed
                                                                                  : ColumnLayout::Kind::Unsigned;
 
-  template <class Row, class = typename Row::SeptumColumnTypes, class = typename Row::SeptumColumnTypes::Indices>
+  template <class Row, class = ColumnTypesOf<Row>, class = typename ColumnTypesOf<Row>::Indices>
   struct ColumnLayouts;
 
   template <class Row, class... T, std::size_t... column>
   struct ColumnLayouts<Row, ColumnTypes<void, T...>, std::index_sequence<column...>> {
-    static constexpr ColumnLayout all[] = {
-        {Row::septumColumnNames[column], &typeid(T), columnKind<T>, sizeof(T), Row::septumHasDefault[column]}...};
+    static constexpr ColumnLayout all[] = {{.name = SchemaOf<Row>::columns[column].name,
+                                            .kind = columnKind<std::remove_extent_t<T>>,
+                                            .numberSize = sizeof(std::remove_extent_t<T>),
+                                            .arrayLength = std::extent_v<T>,
+                                            .elementSize = sizeof(T),
+                                            .hasDefault = SchemaOf<Row>::columns[column].hasDefault}...};
 
     static void fillWithDefault(std::size_t wanted, void* values, std::size_t count) {
       Table<Row> const oneRow(1);
@@ -105,21 +124,24 @@ namespace septum::internal {
   };
 
   template <TableRow Row>
-  inline constexpr TableLayout tableLayoutOf{.name = Row::septumTableName,
+  inline constexpr TableLayout tableLayoutOf{.name = SchemaOf<Row>::name,
                                              .columns = ColumnLayouts<Row>::all,
-                                             .columnCount = Row::SeptumColumnTypes::count,
+                                             .columnCount = ColumnTypesOf<Row>::count,
                                              .make = &TableAccess::make<Row>,
                                              .borrow = &TableAccess::borrow<Row>,
                                              .rows = &TableAccess::rows<Row>,
                                              .fillWithDefault = &ColumnLayouts<Row>::fillWithDefault};
 
-  /// `T` is a `Table<Row>`, and `T::SeptumTableRow` its `Row`.
+  /// The framework's TypeStructure declares it too, and stores as a table whatever type has one.
   template <class T>
-  concept IsTable = std::is_same_v<T, Table<typename T::SeptumTableRow>>;
+  struct TableTraits;
+
+  template <class Row>
+  struct TableTraits<Table<Row>> {
+    static TableLayout const& layout() { return tableLayoutOf<Row>; }
+  };
+
+  template <class T>
+  concept IsTable = std::is_same_v<T, Table<typename T::value_type>>;
 
 }  // namespace septum::internal
-
-template <septum::TableRow Row>
-septum::internal::TableLayout const& septum::Table<Row>::septumLayout() {
-  return internal::tableLayoutOf<Row>;
-}

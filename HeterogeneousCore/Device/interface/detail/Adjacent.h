@@ -18,7 +18,7 @@ namespace septum::internal::offload {
 
   template <class Row>
   std::size_t countAdjacent(void const* const* tables, std::size_t count, std::size_t* sizes) {
-    using Types = typename Row::SeptumColumnTypes;
+    using Types = ColumnTypesOf<Row>;
     UntypedRows whole = TableAccess::rows<Row>(tables[0]);
     sizes[0] = whole.size;
     for (std::size_t index = 1; index < count; ++index) {
