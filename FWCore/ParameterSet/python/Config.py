@@ -42,9 +42,10 @@ from ._lists import (
     vuint64,
 )
 from ._modifiers import Modifier, ModifierChain, ProcessModifier
+from ._namespace import ProcessFragment
 from ._parameter import PrintOptions, _ParameterTypeBase
 from ._placeholders import obsolete, optional, required, untracked
-from ._process import Process, ProcessFragment
+from ._process import Process
 from ._psets import PSet, PSetTemplate, VPSet, _Parameterizable
 from ._scalars import FileInPath, _SimpleParameterTypeBase, bool, double, int32, int64, string, uint32, uint64
 from ._sequences import (

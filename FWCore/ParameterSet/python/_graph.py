@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from ._errors import describe
-from ._parameter import _Dumpable
+from ._parameter import _Dumpable, isPlainName
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any, Self
+
+    FindLabel = Callable[[Any], str | None]
 
 
 class _Labelable(_Dumpable):
@@ -60,6 +62,12 @@ class _Labelable(_Dumpable):
     def _retargeted(self, replacement: Any) -> Any:
         """The replacement, with this node's `~`, `ignore` or `wait`."""
         return replacement
+
+    def _mention(self, find: FindLabel) -> str:
+        """How Python source names it inside a container."""
+        if label := find(self):
+            return f"process.{label}" if isPlainName(label) else f"getattr(process, {label!r})"
+        return self._source(find) if self._isTask and isinstance(self, _Container) else repr(self)
 
 
 def walk(
@@ -226,10 +234,26 @@ class _Container(_Labelable):
         for entering, node in walk(self._children(), repeat=True):
             (visitor.enter if entering else visitor.leave)(node)
 
-    def _dump(self, indent: str) -> str:
-        from ._dump import dumpContainer
+    def _expanded(self, isExpanded: Callable[[Any], bool]) -> tuple[list[Any], list[Any]]:
+        """The entries and the tasks, with those of some nested containers in their place."""
+        items: list[Any] = []
+        tasks: list[Any] = []
+        for entering, node in walk(self._children(), isExpanded, repeat=True):
+            if entering and not isExpanded(node):
+                (tasks if node._isTask and not self._isTask else items).append(node)
+        return items, tasks
 
-        return dumpContainer(self, lambda node: node._label)
+    def _source(self, find: FindLabel) -> str:
+        """Python that builds it. Nested containers that have no label are expanded."""
+        items, tasks = self._expanded(lambda node: self._isSameKind(node) and not find(node))
+        arguments = self._arguments([item._mention(find) for item in items])
+        return f"cms.{self._cmsName}({', '.join(arguments + [task._mention(find) for task in tasks])})"
+
+    def _arguments(self, terms: list[str]) -> list[str]:
+        raise NotImplementedError
+
+    def _dump(self, indent: str) -> str:
+        return self._source(lambda node: node._label)
 
 
 def isLeaf(node: _Labelable) -> bool:

@@ -10,7 +10,8 @@ from ._emptymask import refuseEmptyMask
 from ._errors import CONFIGURATION, JobError, didYouMean
 from ._logger import modernLogger
 from ._misspelt import refuseMisspeltLabels
-from ._process import MODULE_GROUPS, Process
+from ._namespace import MODULE_GROUPS
+from ._process import Process
 from ._run import withProcess
 from ._selection import Selection
 from ._sequences import EndPath, pathEntries

@@ -9,8 +9,7 @@ import tokenize
 from itertools import pairwise
 from types import CodeType
 
-# Python compiles a sum by recursion, so a long one needs brackets around this many terms.
-TERMS_IN_BRACKETS = 200
+from ._sequences import TERMS_IN_BRACKETS
 
 
 def _operatorChains(source: str) -> list[list[tokenize.TokenInfo]]:

@@ -9,8 +9,9 @@ import sys
 from ._defaults import sharedLogger
 from ._errors import CONFIG_FILE_READ_ERROR, JobError, describe, didYouMean
 from ._modifiers import Modifier
+from ._namespace import ProcessFragment
 from ._parameter import _Dumpable
-from ._process import Process, ProcessFragment
+from ._process import Process
 from ._reads import reads
 
 TYPE_CHECKING = False

@@ -5,14 +5,14 @@ from __future__ import annotations
 from ._defaults import SETTINGS
 from ._errors import didYouMean
 from ._graph import _Container, isLeaf, reachable
-from ._process import CONTAINER_GROUPS, MODULE_GROUPS
+from ._namespace import CONTAINER_GROUPS, MODULE_GROUPS
 from ._psets import _Parameterizable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ._process import Process
+    from ._namespace import _Namespace
 
 _ALWAYS_ON_GROUPS = ("services", "es_producers", "es_sources")
 
@@ -20,7 +20,7 @@ _ALWAYS_ON_GROUPS = ("services", "es_producers", "es_sources")
 class Labels:
     """The labels that one process gives; an object that two processes share remembers only its last."""
 
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: _Namespace) -> None:
         self._components = process._components
         self._byId = {id(value): label for label, value in self._components.items()}
 
@@ -42,7 +42,7 @@ class Labels:
 class Selection:
     """The `paths` that run, by label and in order, and all that is `used` by them or by the schedule's tasks."""
 
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: _Namespace) -> None:
         self.labels = Labels(process)
         schedule = process._components.get("schedule")
         paths = process._inGroups("paths", "endpaths").values() if schedule is None else schedule
@@ -64,7 +64,7 @@ class Selection:
         return {label: value for label, value in self.used.items() if value._group in groups}
 
 
-def unusedLabels(process: Process) -> list[str]:
+def unusedLabels(process: _Namespace) -> list[str]:
     removable = process._inGroups(*MODULE_GROUPS, *CONTAINER_GROUPS, *_ALWAYS_ON_GROUPS, "schedules", "psets", "vpsets")
     kept = {*Selection(process).used, *SETTINGS, "schedule"}
     stack = [value for label, value in process._components.items() if label in kept or label not in removable]

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any, Self
 
+    from ._graph import FindLabel
+
+# Python compiles a sum by recursion, so a long one needs brackets around this many terms.
+TERMS_IN_BRACKETS = 200
+
 
 class _Sequenceable:
     def __add__(self, other: Any) -> _Sum:
@@ -79,6 +84,9 @@ class _Decorated(_Labelable, _Sequenceable):
     def _dump(self, indent: str) -> str:
         return self._around(str(self._operand))
 
+    def _mention(self, find: FindLabel) -> str:
+        return self._around(self._operand._mention(find))
+
 
 def _decorated(item: Any, operator: str) -> _Decorated:
     if isinstance(item, _Decorated):
@@ -135,10 +143,14 @@ class _ModuleSequenceType(_Container):
     def associate(self, *tasks: Any) -> None:
         self._tasks += self._heldTasks(tasks)
 
-    def __str__(self) -> str:
-        from ._dump import expandedNames
+    def _arguments(self, terms: list[str]) -> list[str]:
+        while len(terms) > TERMS_IN_BRACKETS:
+            starts = range(0, len(terms), TERMS_IN_BRACKETS)
+            terms = [f"({'+'.join(terms[start : start + TERMS_IN_BRACKETS])})" for start in starts]
+        return ["+".join(terms)] if terms else []
 
-        return expandedNames(self)
+    def __str__(self) -> str:
+        return "+".join(map(str, self._expanded(lambda node: isinstance(node, Sequence))[0]))
 
 
 class Sequence(_ModuleSequenceType, _Sequenceable):
@@ -168,6 +180,9 @@ class Task(_Container):
 
     def add(self, *items: Any) -> None:
         self._items += self._held(items)
+
+    def _arguments(self, terms: list[str]) -> list[str]:
+        return list(dict.fromkeys(terms))
 
     def __str__(self) -> str:
         return ", ".join(sorted(self.moduleNames()))
@@ -220,10 +235,13 @@ class Schedule(_Dumpable, _CheckedList):
     def moduleNames(self) -> set[str]:
         return {name for container in (*self, self._associated) for name in container.moduleNames()}
 
-    def _dump(self, indent: str) -> str:
-        from ._dump import dumpSchedule
+    def _source(self, find: FindLabel) -> str:
+        paths = ", ".join(path._mention(find) for path in self)
+        tasks = ", ".join(task._mention(find) for task in self._tasks)
+        return f"cms.Schedule(*[ {paths} ]{f', tasks=[{tasks}]' if tasks else ''})"
 
-        return dumpSchedule(self, lambda node: node._label)
+    def _dump(self, indent: str) -> str:
+        return self._source(lambda node: node._label)
 
 
 class ModuleNodeVisitor:
