@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from septum.build import ctest_file
 from septum.errors import SeptumError
 from septum.files import write_whole
 from septum.testing import catalogue, ctest, filters, outcome, resource_spec
@@ -152,9 +153,9 @@ def test_ctest_takes_its_families_from_the_file(septum, gpus, tmp_path):
 def test_a_file_that_a_ctest_script_names_is_used_and_checked(septum, area, gpus, tmp_path, gpu):
     (tmp_path / "r.json").write_text(spec(gfx90a=[{"id": gpu}]))
     (tmp_path / "run.cmake").write_text(
-        f"set(CTEST_SOURCE_DIRECTORY .)\nset(CTEST_BINARY_DIRECTORY {ctest.quoted(str(area / BUILD))})\n"
+        f"set(CTEST_SOURCE_DIRECTORY .)\nset(CTEST_BINARY_DIRECTORY {ctest_file.quoted(str(area / BUILD))})\n"
         "ctest_start(Experimental)\n"
-        f"ctest_test(INCLUDE t0@gfx90a RESOURCE_SPEC_FILE {ctest.quoted(f'{tmp_path}/r.json')})"
+        f"ctest_test(INCLUDE t0@gfx90a RESOURCE_SPEC_FILE {ctest_file.quoted(f'{tmp_path}/r.json')})"
     )
     output = septum("ctest", "-VV", "-S", tmp_path / "run.cmake", env=CLEAN, expect=None).stdout
     if gpu == "2":
@@ -315,4 +316,4 @@ def test_a_bad_resource_file_is_refused(tmp_path, text, cause):
 
 
 def test_cmake_arguments_stay_text():
-    assert ctest.quoted("a]=]b]==") == "[===[a]=]b]==]===]"
+    assert ctest_file.quoted("a]=]b]==") == "[===[a]=]b]==]===]"

@@ -12,7 +12,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from septum.build import generated
+from septum.build import ctest_file, generated
 from septum.build.packages import Package, Product
 from septum.build.plan import Plan, file_of
 from septum.build.project import Project
@@ -20,7 +20,7 @@ from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.errors import SeptumError, say
 from septum.files import replace_keeping_mode
-from septum.testing import catalogue, ctest
+from septum.testing import catalogue
 from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
 _ENDINGS = (".tar.gz", ".tgz")
@@ -92,7 +92,7 @@ class _Bundle:
         for variant, parts in self._index.items():
             self._write(f"build/{variant}/lib/{generated.INDEX}", "".join(parts))
         self._write(f"build/{catalogue.BUNDLED}", json.dumps(self._tests(), indent=1))
-        self._write(f"build/{ctest.FILE}", ctest.text_for_bundle())
+        self._write(f"build/{ctest_file.FILE}", ctest_file.text_for_bundle())
         self._write(BUNDLE_MARKER, sysconfig.get_python_version() + "\n")
         for folder in ("python", "build/python"):
             compileall.compile_dir(self.top / folder, quiet=2, stripdir=str(self.top))

@@ -4,11 +4,12 @@ import argparse
 import importlib
 import os
 import signal
+import sys
 
 from septum import backends
 from septum._commands.common import positive
 from septum.errors import SeptumError, did_you_mean, say
-from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace, find_job
+from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace, check_wheels_environment, find_job
 
 _COMMANDS = {
     "run": "build what jobs need, then run cmsRun with the arguments that follow",
@@ -47,9 +48,7 @@ def main(arguments: list[str]) -> int:
 
             check_host()
         if IS_WHEEL:
-            from septum.wheel.installed import check_environment
-
-            check_environment()
+            check_wheels_environment()
         status: int = options.command.run(
             Workspace.open(options.area, may_be_new=options.command_name == "new"), options
         )
@@ -63,6 +62,12 @@ def main(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         say("interrupted")
         return 128 + signal.SIGINT
+
+
+def wheel_command() -> int:
+    """The entry point of all that a wheel puts on PATH. A program's starts the built one of the same name."""
+    name = os.path.basename(sys.argv[0])
+    return main([*{"septum": [], "cmsRun": ["run"]}.get(name, ["exec", name]), *sys.argv[1:]])
 
 
 class _ShowVersion(argparse.Action):

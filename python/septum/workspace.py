@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from septum.errors import SeptumError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 ROOT = Path(__file__).absolute().parents[2]
 PREFIX = Path(sys.base_prefix)  # a virtual environment has no compiler or libraries of its own
@@ -29,7 +34,9 @@ BUILD = "build/system" if USES_SYSTEM else "build"
 # An area reaches the installation through links in this folder, one for each package that it does not hide.
 INSTALLED = f"{BUILD}/installed"
 PACKAGE_LIST = "conda-packages.txt"
-TOOL_VARIABLES = "tool-variables.json"  # in the build folder
+# In the build folder:
+TOOL_VARIABLES = "tool-variables.json"
+SETTINGS = "settings.json"
 
 _PACKAGE_MARKS = (
     "BuildFile.xml",
@@ -103,6 +110,18 @@ class Workspace:
         files = (file for each in folders for file in (each / PACKAGE_LIST, *sorted(each.glob("tools/[!.#]*.xml"))))
         return [file for file in files if file.is_file()]
 
+    def remembered_settings(self) -> tuple[dict[str, list[str]], list[str]]:
+        """The options that `septum build` was given, and the back ends that the first build found."""
+        try:
+            settings = json.loads((self.build / SETTINGS).read_bytes())
+            return dict(settings["chosen"]), settings["found"]
+        except FileNotFoundError:
+            return {}, []
+        except (ValueError, KeyError, TypeError):
+            raise SeptumError(
+                f"{self.build / SETTINGS} is damaged: delete it to return to the default back ends"
+            ) from None
+
     def variables(self, backend: str | None = None) -> dict[str, str]:
         """What must be set for the built programs to run. Without a back end, each job chooses its own."""
         builds = self.build_path
@@ -134,8 +153,6 @@ class Workspace:
 
     def _with_tool_variables(self, variables: dict[str, str]) -> dict[str, str]:
         if self.installation and (file := self.build / TOOL_VARIABLES).exists():
-            import json
-
             for name, value, is_path in json.loads(file.read_bytes()):
                 rest = variables.get(name, os.environ.get(name, "")).split(":") if is_path else []
                 variables[name] = ":".join(dict.fromkeys([value, *filter(None, rest)]))
@@ -143,9 +160,7 @@ class Workspace:
 
     def _sanitizer_variables(self) -> dict[str, str]:
         """A report ends the program with a status that no job has. The user's own options come later, and win."""
-        from septum.build.settings import Settings
-
-        if not Settings.load(self.layers[-1]).sanitizer_flags:
+        if not self.layers[-1].remembered_settings()[0].get("sanitize"):
             return {}
         own = {
             "TSAN_OPTIONS": f'exitcode=111 halt_on_error=1 suppressions="{ROOT}/python/septum/build/tsan.supp"',
@@ -163,7 +178,7 @@ class Workspace:
 
             return [own, *libpython_path()]
         rivals = (f"{folder}/{name}" for folder in _inherited("LD_LIBRARY_PATH") for name in _LIBRARIES_WITH_RIVALS)
-        if any(map(os.path.exists, rivals)) or _needs_library_path():
+        if any(map(os.path.exists, rivals)) or (IS_WHEEL and _run_paths_miss_environment()):
             folders += [own] if Path("/usr") == PREFIX else [own, f"{PREFIX}/lib"]
         return folders
 
@@ -226,12 +241,23 @@ def _has_package(sources: Path, subsystems: Sequence[str]) -> bool:
     )
 
 
-def _needs_library_path() -> bool:
-    if not IS_WHEEL:
-        return False
-    from septum.wheel.installed import run_paths_miss_environment
+def check_wheels_environment() -> None:
+    if missing := [
+        os.path.basename(file) for file in _wheel_marker()["libraries"] if not os.path.exists(PREFIX / file)
+    ]:
+        raise SeptumError(
+            f"this wheel was built against {', '.join(missing)}, which {PREFIX} lacks: install it in an environment "
+            f"made from {ROOT}/environment.yml, with the same versions, or build it again in this one"
+        )
 
-    return run_paths_miss_environment()
+
+def _run_paths_miss_environment() -> bool:
+    """A wheel's lead to the environment that holds it, and then to the one that it was built in."""
+    return _wheel_marker()["prefix"] != str(PREFIX) and ROOT.parents[3] != PREFIX / "lib"
+
+
+def _wheel_marker() -> Any:
+    return json.loads((ROOT / WHEEL_MARKER).read_bytes())
 
 
 def _folders(parent: Path) -> list[str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from septum import backends
 from septum._commands.common import positive, prepare
+from septum.build import ctest_file
 from septum.errors import SeptumError
 from septum.files import check_writable, write_whole
 from septum.testing import catalogue, ctest, devices, filters, junit, resource_spec, runner
@@ -101,7 +102,7 @@ class _Session:
 
     def list_for_ctest(self, tests: Sequence[Test]) -> int:
         for each in self._plan(tests):
-            name = ctest.quoted(each.test.name)
+            name = ctest_file.quoted(each.test.name)
             print(f"add_device_test({name} {each.target})" if each.target else f"add_host_test({name})")
         return 0
 

@@ -12,49 +12,49 @@ from collections.abc import Iterator
 
 from septum import allowance
 from septum.backends import has_driver
-from septum.build import editor, extras, generated
+from septum.build import ctest_file, editor, extras, generated
 from septum.build.plan import Plan
 from septum.build.project import Project
-from septum.build.request import Request
-from septum.build.settings import FILE, Settings, has_compiler
+from septum.build.settings import Settings, has_compiler
 from septum.build.stamp import Stamp, file_state, files_under, write_if_changed
 from septum.errors import SeptumError, say
-from septum.testing import ctest
-from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, TOOL_VARIABLES, Workspace
+from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, SETTINGS, TOOL_VARIABLES, Workspace
 
 _BYTES_PER_STEP = 3 << 29  # what g++ may take for one of the larger packages
 _COMPILED_INTO_USERS = (".h", ".hh", ".hpp", ".icc", ".inc", ".hip.cc")
 
 
-def build(workspace: Workspace, settings: Settings, sources: str, request: Request) -> None:
+def build(
+    workspace: Workspace, settings: Settings, sources: str, wanted: set[str], jobs: int | None, keep_going: bool
+) -> None:
     """`sources` was taken beforehand, so that an edit during the build leaves the tree out of date."""
     with _locked(workspace) as lock:
         stamp = Stamp.load(workspace)
-        if stamp.is_current(sources, request.wanted):
+        if stamp.is_current(sources, wanted):
             return
         plan = Plan(Project(workspace), settings)
-        missing = _missing_tools(plan, request)
-        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *_left_out(plan, request), *missing):
+        missing = _missing_tools(plan, wanted)
+        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *_left_out(plan, wanted), *missing):
             say(f"warning: {warning}")
         _refuse_outdated_dependants(plan.project)
         if not workspace.installation:
             _remember(plan)
-        outside = _provide_tools(plan, request)
+        outside = _provide_tools(plan, wanted)
         is_unchanged = stamp.holds_for(sources)
         Stamp.discard(workspace)
         for product in stamp.damaged_products():  # SCons looks only at whether a target exists
             (workspace.top / product).unlink(missing_ok=True)
         products = generated.write_headers(plan.project)
         editor.write_compilation_database(plan)
-        products.append(workspace.build / ctest.FILE)
-        write_if_changed(products[-1], ctest.text_for(workspace))
+        products.append(workspace.build / ctest_file.FILE)
+        write_if_changed(products[-1], ctest_file.text_for(workspace))
         if workspace.installation:
             products.append(workspace.build / TOOL_VARIABLES)
             write_if_changed(products[-1], json.dumps(plan.project.toolbox.runtime_variables()))
         for name, text in plan.unity_files.items():
             write_if_changed(workspace.top / name, text)
         try:
-            succeeded = _run_scons(plan, request, lock)
+            succeeded = _run_scons(plan, wanted, jobs, keep_going, lock)
         finally:
             installed = generated.write_scripts(plan.project) + generated.write_indexes(plan)
             generated.remove_obsolete(plan, keep=installed)
@@ -64,7 +64,7 @@ def build(workspace: Workspace, settings: Settings, sources: str, request: Reque
         still_built, outside = (stamp.built, stamp.outside | outside) if is_unchanged else (set(), outside)
         made = [target for target in plan.steps if not target.endswith(".o")]
         names = [*made, *(os.path.relpath(file, workspace.top) for file in products)]
-        Stamp.write(workspace, sources, request.wanted | still_built, names, outside)
+        Stamp.write(workspace, sources, wanted | still_built, names, outside)
 
 
 @contextlib.contextmanager
@@ -86,26 +86,26 @@ def _locked(workspace: Workspace) -> Iterator[int]:
         yield lock.fileno()
 
 
-def _left_out(plan: Plan, request: Request) -> list[str]:
+def _left_out(plan: Plan, wanted: set[str]) -> list[str]:
     return [
         f"leaving out {product.name} for {backend}, for want of the tool '{name}': "
         + plan.project.tool(name, backend).missing
         for product in plan.project.products
         for backend, name in plan.project.needs(product).lacking.items()
-        if backend in plan.backends and plan.is_wanted(product, backend, request.wanted)
+        if backend in plan.backends and plan.is_wanted(product, backend, wanted)
     ]
 
 
-def _missing_tools(plan: Plan, request: Request) -> list[str]:
-    builds = plan.wanted_builds(request.wanted)
+def _missing_tools(plan: Plan, wanted: set[str]) -> list[str]:
+    builds = plan.wanted_builds(wanted)
     missing = {name: tool.missing for each in builds for name, tool in plan.tools_of(*each).items() if tool.missing}
     return [f"the tool '{name}' is not installed: {advice}" for name, advice in missing.items()]
 
 
-def _provide_tools(plan: Plan, request: Request) -> dict[str, str]:
+def _provide_tools(plan: Plan, wanted: set[str]) -> dict[str, str]:
     """Installs those that the goals need. Returns the states of the tools' files, which the stamp must watch."""
     files = []
-    for tool in {tool: None for each in plan.wanted_builds(request.wanted) for tool in plan.tools_of(*each).values()}:
+    for tool in {tool: None for each in plan.wanted_builds(wanted) for tool in plan.tools_of(*each).values()}:
         if tool.packages:
             extras.provide(tool.packages)
             files.append(str(extras.marker_of(tool.packages)))
@@ -129,7 +129,7 @@ def _refuse_outdated_dependants(project: Project) -> None:
 
 
 def _remember(plan: Plan) -> None:
-    file = plan.project.workspace.build / FILE
+    file = plan.project.workspace.build / SETTINGS
     if not file.exists() and "backends" not in plan.settings.chosen:
         for backend in BACKENDS:
             if obstacle := plan.settings.obstacle(backend):
@@ -142,9 +142,9 @@ def _remember(plan: Plan) -> None:
     write_if_changed(file, plan.settings.to_json())
 
 
-def _run_scons(plan: Plan, request: Request, lock: int) -> bool:
+def _run_scons(plan: Plan, wanted: set[str], jobs: int | None, keep_going: bool, lock: int) -> bool:
     workspace = plan.project.workspace
-    targets = plan.targets(request.wanted)
+    targets = plan.targets(wanted)
     if not targets:
         return True
     if importlib.util.find_spec("SCons") is None:
@@ -152,9 +152,9 @@ def _run_scons(plan: Plan, request: Request, lock: int) -> bool:
     steps = [dataclasses.asdict(step) for step in plan.steps.values()]
     write_if_changed(workspace.build / "steps.json", json.dumps({"steps": steps, "targets": targets}))
     command = [sys.executable, "-P", "-m", "SCons", "--silent", "--no-site-dir", "-f", str(ROOT / "SConstruct")]
-    jobs = request.jobs or allowance.tasks_at_once(_BYTES_PER_STEP, allowance.cores())
+    jobs = jobs or allowance.tasks_at_once(_BYTES_PER_STEP, allowance.cores())
     command += [f"-j{jobs}", f"steps={BUILD}/steps.json"]
-    command += ["--keep-going"] if request.keep_going else []
+    command += ["--keep-going"] if keep_going else []
     # ccache's quick modes miss a new header that hides one read before, as an area's copy of a package does.
     ccache_mode = "CCACHE_NODIRECT" if workspace.installation else "CCACHE_DEPEND"
     environment = workspace.environment() | {"PYTHONPATH": str(ROOT / "python"), ccache_mode: "1"}

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from septum.build import buildfile, dictionaries
+from septum.build import buildfile
 from septum.build.buildfile import BuildFile, Scope, Use
 from septum.build.markup import Element
 from septum.errors import SeptumError, did_you_mean
-from septum.workspace import BACKENDS
+from septum.workspace import BACKENDS, HOST
 
+DICTIONARY = "dictionary"  # the folder of the products that are made from src/classes.h
 DEVICE_SUFFIXES = (".hip.cc", ".hip", ".cu")
 _SOURCE_SUFFIXES = (".cc", ".cpp", ".cxx", ".C", ".c", *DEVICE_SUFFIXES)
 _PRODUCT_NAME = re.compile(r"\w[\w.+-]*")
@@ -54,6 +55,7 @@ class Package:
         self._has_tool = has_tool
         self.asked_tools: set[str] = set()  # by its conditions
         self.absent_tools: set[str] = set()  # among those
+        self.dictionary_inputs = [f"{path}/src/classes.h", f"{path}/src/classes_def.xml"]
         self.aliases = self._read_aliases()
         self.root = self._read("BuildFile.xml") or BuildFile()
         self.asked_for_library = set(self.asked_tools)
@@ -65,6 +67,9 @@ class Package:
 
     def sources_in(self, folder: str) -> list[str]:
         return [file for file in self._matches(folder, "*") if file.endswith(_SOURCE_SUFFIXES)]
+
+    def dictionary_source(self, kind: str) -> str:
+        return f"{self.build}/{HOST}/obj/{self.name}/{DICTIONARY}/{'structures' if kind == 'plugin' else 'root'}.cc"
 
     def _matches(self, folder: str, pattern: str) -> list[str]:
         names = sorted(glob.glob(pattern, root_dir=self._top / self.path / folder))
@@ -109,13 +114,17 @@ class Package:
         return Product(self, "src", kind, self.name.replace("/", ""), place, self.root.scope, sources)
 
     def _dictionaries(self) -> list[Product]:
-        header, place = dictionaries.inputs_of(self)
+        header, place = self.dictionary_inputs
         has_files = (self._top / header).is_file() and (self._top / place).is_file()
         if not has_files or self.root.is_disabled or not self._has_tool("root"):
             return []
-        name, scope = dictionaries.name_of(self), dictionaries.scope_of(self, place)
+        name, own = self.name.replace("/", "") + "Dictionary", self.root.scope
+        uses = [Use(used, place) for used in (self.name, "FWCore/Framework", "root")]
+        # The plugin reads private members, of classes of any layout.
+        flags = {"CXXFLAGS": [*own.flag("CXXFLAGS"), "-fno-access-control", "-w"], "CPPDEFINES": own.flag("CPPDEFINES")}
+        scope = Scope(uses, flags, include_paths=[f"../{path}" for path in own.include_paths])
         return [
-            Product(self, dictionaries.FOLDER, kind, name, place, scope, [dictionaries.source_of(self, kind)])
+            Product(self, DICTIONARY, kind, name, place, scope, [self.dictionary_source(kind)])
             for kind in ("library", "plugin")
         ]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from septum.build import dictionaries, goals, tools
-from septum.build.packages import DEVICE_SUFFIXES, Product
+from septum.build.packages import DEVICE_SUFFIXES, DICTIONARY, Product
 from septum.build.project import INSTALLED_BUILD, RUNTIME, Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
@@ -238,7 +238,7 @@ class Plan:
             headers = f"{self.project.packages[RUNTIME].path}/interface"
             include_path.append(f"{headers}/{variant}")
             inputs += self._files_in(f"{headers}/{variant}")
-        if product.folder == dictionaries.FOLDER and source not in self.steps:
+        if product.folder == DICTIONARY and source not in self.steps:
             inputs += self._add_dictionary_source(product, variant, preprocessor, include_path)
         rocm_flags = [*(flag for tool in used for flag in tool.rocm_flags), *product.scope.flag("ROCM_FLAGS")]
         cuda_flags = [flag for tool in used for flag in tool.cuda_flags]
@@ -258,8 +258,8 @@ class Plan:
         """Returns the other files that must be made with it."""
         package, source = product.package, product.sources[0]
         library = file_of(replace(product, kind="library"), variant)
-        inputs = [*dictionaries.inputs_of(package), dictionaries.SCRIPT]
-        inputs += [dictionaries.source_of(package, "library")] if product.kind == "plugin" else []
+        inputs = [*package.dictionary_inputs, dictionaries.SCRIPT]
+        inputs += [package.dictionary_source("library")] if product.kind == "plugin" else []
         command = dictionaries.command(package, product.kind, library, self.project.workspace.top, flags)
         self._add(Step(f"generate {source}", source, [command], inputs, path))
         copies = dictionaries.companions(package, library) if product.kind == "library" else {}

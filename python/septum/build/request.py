@@ -1,11 +1,12 @@
 """Decides, quickly and without writing, whether anything must be built."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from septum.backends import has_driver
 from septum.build import goals
-from septum.build.settings import Settings
+from septum.build.settings import Settings, has_compiler
 from septum.build.stamp import Stamp, describe_sources, file_state
-from septum.errors import SeptumError
+from septum.errors import SeptumError, say
 from septum.workspace import IS_BUNDLE, IS_WHEEL, Workspace
 
 
@@ -26,6 +27,18 @@ class Request:
 
 
 def ensure_built(workspace: Workspace, request: Request) -> None:
+    for layer, settings, sources, wanted in _outdated(workspace, request):
+        from septum.build.driver import build  # slow to import, and most runs build nothing
+
+        build(layer, settings, sources, wanted, request.jobs, request.keep_going)
+
+
+def is_built(workspace: Workspace, wanted: set[str]) -> bool:
+    return not any(_outdated(workspace, Request(wanted, cpu_suffices=True)))
+
+
+def _outdated(workspace: Workspace, request: Request) -> Iterator[tuple[Workspace, Settings, str, set[str]]]:
+    """The installation first. An area is judged only once the caller has dealt with that."""
     if IS_BUNDLE:
         if request.changes or workspace.installation:
             raise SeptumError("a bundle cannot build: use a checkout, and make the bundle again")
@@ -33,10 +46,12 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
     installation = workspace.layers[-1]
     settings = Settings.load(installation).changed(request.changes)
     if IS_WHEEL:
-        from septum.wheel.installed import area_settings, refuse_changes
-
-        refuse_changes(request.changes)
-        settings = area_settings(settings) if workspace.installation else settings
+        if request.changes:
+            raise SeptumError(
+                "the build settings of a wheel are fixed: install it again with others, as in "
+                "pip install -C backends=cpu,cuda -C arch=sm_90 CHECKOUT (see docs/installing.md)"
+            )
+        settings = _with_compilers_here(settings) if workspace.installation else settings
     sources = settings.text()
     for layer in reversed(workspace.layers[:-1] if IS_WHEEL else workspace.layers):
         for_benchmarks = request.wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS}
@@ -47,6 +62,13 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
             sources += "".join(map(file_state, sorted(map(str, installation.build.glob("*/lib/plugins.index")))))
         sources = describe_sources(layer, sources)
         if not Stamp.load(layer).is_current(sources, wanted):
-            from septum.build.driver import build
+            yield layer, settings, sources, wanted
 
-            build(layer, settings, sources, Request(wanted, request.jobs, request.keep_going))
+
+def _with_compilers_here(installed: Settings) -> Settings:
+    """A wheel may come from a machine with more compilers."""
+    usable = [backend for backend in installed.backends() if backend == "cpu" or has_compiler(backend)]
+    for backend in installed.backends():
+        if backend not in usable and has_driver(backend):
+            say(f"warning: there is no compiler for {backend}, so the area's device code needs --accelerator cpu")
+    return installed.changed({"backends": usable})

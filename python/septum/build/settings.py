@@ -9,7 +9,6 @@ from septum.backends import has_driver
 from septum.errors import SeptumError, did_you_mean
 from septum.workspace import BACKENDS, PREFIX, Workspace
 
-FILE = "settings.json"
 _SANITIZERS = ("thread", "address")
 # Without fused multiplications and additions, so that tuning changes no rounding.
 _NATIVE_FLAGS = ["-march=native", "-ffp-contract=off"]
@@ -27,13 +26,7 @@ class Settings:
 
     @staticmethod
     def load(workspace: Workspace) -> Settings:
-        file = workspace.build / FILE
-        try:
-            return Settings(**json.loads(file.read_bytes()))
-        except FileNotFoundError:
-            return Settings({}, [])
-        except (ValueError, AttributeError, TypeError):
-            raise SeptumError(f"{file} is damaged: delete it to return to the default back ends") from None
+        return Settings(*workspace.remembered_settings())
 
     def to_json(self) -> str:
         return json.dumps({"chosen": self.chosen, "found": [] if "backends" in self.chosen else self._present()})

@@ -14,12 +14,12 @@ from septum.build import generated, goals
 from septum.build.packages import Package
 from septum.build.plan import Plan, file_of
 from septum.build.project import Project
-from septum.build.settings import FILE, Settings
+from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.bundle_writer import FROM_CHECKOUT, loaded_libraries
 from septum.errors import SeptumError
 from septum.wheel import metadata
-from septum.workspace import HOST, PREFIX, ROOT, WHEEL_MARKER, Workspace
+from septum.workspace import HOST, PREFIX, ROOT, SETTINGS, WHEEL_MARKER, Workspace
 
 GOALS = {goals.JOBS, goals.BENCHMARKS}
 
@@ -118,7 +118,7 @@ class _Contents:
         plan = self._plan
         architectures = [name for backend in plan.backends if backend != "cpu" for name in plan.architectures(backend)]
         settings = plan.settings.changed({"backends": plan.backends, "architectures": architectures})
-        self.files[f"{_TOP}/build/{FILE}"] = settings.to_json()
+        self.files[f"{_TOP}/build/{SETTINGS}"] = settings.to_json()
         binaries = [ROOT / file_of(product, variant) for product, variant in plan.builds if product in self._kept]
         libraries = {Path(os.path.normpath(file)) for file in loaded_libraries(*binaries).values()}
         needed = [str(file.relative_to(PREFIX)) for file in sorted(libraries) if file.parent == PREFIX / "lib"]
@@ -133,10 +133,8 @@ class _Contents:
         return sorted(name for name in found[0] | set.intersection(*found[1:]) if re.fullmatch(r"[\w.-]+", name))
 
     def _add_metadata(self) -> None:
-        entries = {"septum": "septum"} | {
-            name: "program" for name in self._programs() if name not in _INTERNAL_PROGRAMS
-        }
-        scripts = "".join(f"{name} = septum.wheel.installed:{function}\n" for name, function in entries.items())
+        commands = ["septum", *(name for name in self._programs() if name not in _INTERNAL_PROGRAMS)]
+        scripts = "".join(f"{name} = septum.cli:wheel_command\n" for name in commands)
         about = f"{metadata.stem()}.dist-info"
         self.files |= {
             "septum.pth": f"{_TOP}/build/python\n",  # for `import FWCore.ParameterSet.Config` in any script
