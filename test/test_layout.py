@@ -1,12 +1,21 @@
 """The project's parts depend on each other one way, and as they say."""
 
 import ast
+import contextlib
 import graphlib
 import importlib.util
 
 import pytest
 
-from septum.workspace import ROOT
+from septum.build import driver, includes
+from septum.build.packages import Product
+from septum.build.project import Project
+from septum.build.settings import Settings
+from septum.errors import SeptumError
+from septum.testing.fixtures import write_files
+from septum.workspace import IS_BUNDLE, ROOT, Workspace
+
+pytestmark = pytest.mark.skipif(IS_BUNDLE, reason="a bundle cannot read BuildFiles")
 
 
 def python_modules():
@@ -38,3 +47,47 @@ def test_no_python_imports_form_a_circle(depth):
     for name in modules:
         graph.add(part(name), *{part(used) for used in imports_of(name, modules) if used in modules} - {part(name)})
     graph.prepare()  # its error names the circle
+
+
+def test_a_package_includes_only_what_its_buildfile_uses():
+    """Directly or not. Since the build refuses a circle of uses, there is then no circle of includes."""
+    project, faults = Project(Workspace(ROOT)), []
+    for package in project.own:
+        if package.absent_tools:  # some of its sources are not built here
+            continue
+        for each in includes.foreign_includes(project, package):
+            products = [product for product in package.products if product.folder == each.folder]
+            if each.folder in ("interface", "src") or not products:
+                products = [Product(package, "src", "library", "", "", package.root.scope)]
+            if not any(each.owner in project.needs(product).packages for product in products):
+                faults.append(f"{each.place}: {each.owner.name}")
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    ("file", "header", "is_refused"),
+    [
+        ("src/b.cc", '"A/Lib/src/Inner.h"', True),
+        ("interface/b.h", "<A/Lib/plugins/Inner.h>", True),
+        ("test/b.hip.cc", '"../../Lib/src/Inner.h"', True),
+        ("src/b.cc", '"A/Lib/test/Inner.h"', True),
+        ("test/b.cc", '"A/Lib/test/Inner.h"', False),
+        ("src/b.cc", '"A/Lib/interface/detail/Inner.h"', False),
+        ("test/b.cc", '"A/User/src/Inner.h"', False),
+    ],
+)
+def test_a_package_is_reached_through_its_interface(tmp_path, file, header, is_refused):
+    files = {"A/Lib/BuildFile.xml": "", "A/User/BuildFile.xml": "", f"A/User/{file}": f"// one\n# include {header}\n"}
+    project = Project(Workspace(write_files(tmp_path, files)))
+    with pytest.raises(SeptumError, match=f"A/User/{file}:2: A/Lib/") if is_refused else contextlib.nullcontext():
+        includes.refuse_private_includes(project)
+
+
+def test_the_build_refuses_a_private_include_in_a_checkout_but_not_in_an_area(tmp_path):
+    def build(workspace):
+        driver.build(workspace, Settings({"backends": ["cpu"]}, []), "sources", {"A/Lib"}, 1, False)
+
+    files = {"A/Lib/BuildFile.xml": "", "A/User/interface/b.h": '#include "A/Lib/src/Inner.h"'}
+    with pytest.raises(SeptumError, match="interface/ alone"):
+        build(Workspace(write_files(tmp_path / "checkout", files)))
+    build(Workspace.open(str(write_files(tmp_path / "area", files))))

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from septum import allowance
 from septum.backends import has_driver
-from septum.build import ctest_file, editor, extras, generated
+from septum.build import ctest_file, editor, extras, generated, includes
 from septum.build.plan import Plan
 from septum.build.project import Project
 from septum.build.settings import Settings, has_compiler
@@ -38,6 +38,7 @@ def build(
             say(f"warning: {warning}")
         _refuse_outdated_dependants(plan.project)
         if not workspace.installation:
+            includes.refuse_private_includes(plan.project)
             _remember(plan)
         outside = _provide_tools(plan, wanted)
         is_unchanged = stamp.holds_for(sources)

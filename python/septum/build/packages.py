@@ -10,13 +10,13 @@ from pathlib import Path
 
 from septum.build import buildfile
 from septum.build.buildfile import BuildFile, Scope, Use
-from septum.build.markup import Element
+from septum.build.markup import Element, read_text
 from septum.errors import SeptumError, did_you_mean
 from septum.workspace import BACKENDS, HOST
 
 DICTIONARY = "dictionary"  # the folder of the products that are made from src/classes.h
 DEVICE_SUFFIXES = (".hip.cc", ".hip", ".cu")
-_SOURCE_SUFFIXES = (".cc", ".cpp", ".cxx", ".C", ".c", *DEVICE_SUFFIXES)
+SOURCE_SUFFIXES = (".cc", ".cpp", ".cxx", ".C", ".c", *DEVICE_SUFFIXES)
 _PRODUCT_NAME = re.compile(r"\w[\w.+-]*")
 
 
@@ -66,7 +66,7 @@ class Package:
         self.products += self._dictionaries()
 
     def sources_in(self, folder: str) -> list[str]:
-        return [file for file in self._matches(folder, "*") if file.endswith(_SOURCE_SUFFIXES)]
+        return [file for file in self._matches(folder, "*") if file.endswith(SOURCE_SUFFIXES)]
 
     def dictionary_source(self, kind: str) -> str:
         return f"{self.build}/{HOST}/obj/{self.name}/{DICTIONARY}/{'structures' if kind == 'plugin' else 'root'}.cc"
@@ -118,6 +118,7 @@ class Package:
         has_files = (self._top / header).is_file() and (self._top / place).is_file()
         if not has_files or self.root.is_disabled or not self._has_tool("root"):
             return []
+        read_text(self._top / place, place)  # refuses what is not text, for which genreflex would only warn
         name, own = self.name.replace("/", "") + "Dictionary", self.root.scope
         uses = [Use(used, place) for used in (self.name, "FWCore/Framework", "root")]
         # The plugin reads private members, of classes of any layout.
@@ -165,7 +166,7 @@ class Package:
 
 def _compilable(files: Iterable[str], element: Element) -> Iterable[str]:
     for file in files:
-        if file.endswith(_SOURCE_SUFFIXES):
+        if file.endswith(SOURCE_SUFFIXES):
             yield file
         elif file.endswith((".f", ".F", ".f90")):
             raise element.error(f"{file} is not supported: sources are C, C++ or HIP")
