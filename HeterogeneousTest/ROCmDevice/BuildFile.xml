@@ -1,4 +1,5 @@
 <iftool name="rocm">
+  <use name="FWCore/CallLog"/>
   <use name="rocm"/>
   <export>
     <lib name="1"/>
