@@ -59,8 +59,10 @@ TRACE = "greet name=you scale=0.30000000000000004 ratio=0.1 next=0x0"
 def area(tmp_path_factory):
     top = tmp_path_factory.mktemp("log") / "thé area's"
     write_files(top / "Demo/Greet", PACKAGE)
-    listed = run_checked([ROOT / "septum", "--area", top, "bench", "-h"], top, None, 0).stdout
-    assert "says hello" in listed and "csrsort" in listed
+    bench = [ROOT / "septum", "--area", top, "bench"]
+    assert "says hello" in run_checked([*bench, "-f", "greet", "-h"], top, None, 0).stdout
+    listed = run_checked([*bench, "-h"], top, None, 0).stdout
+    assert "says hello" in listed and "csrsort" in listed and "not all built" not in listed
     return top
 
 

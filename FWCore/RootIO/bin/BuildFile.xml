@@ -1,5 +1,6 @@
 <iftool name="root">
   <bin name="septumMergeRoot" file="*.cc">
+    <flags SEPTUM_NOT_FOR_RUN="1"/>
     <flags SEPTUM_UNITY="1"/>
   </bin>
 </iftool>

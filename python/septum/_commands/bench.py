@@ -1,10 +1,33 @@
 import argparse
+import re
+from pathlib import Path
 
 from septum._commands.common import become, choose_backend, prepare
 from septum.build import goals
+from septum.build.request import is_built
+from septum.build.stamp import files_under
 from septum.workspace import Workspace
+
+_GOALS = {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARKS, goals.BENCHMARK_PEER}
+_REGISTRATION = re.compile(r'^\s*SEPTUM_BENCHMARK\(\s*"([^"]+)",((?:\s*"[^"]*")*)', re.MULTILINE)
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
-    prepare(workspace, options, {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARKS, goals.BENCHMARK_PEER})
+    if set(options.rest) <= {"-h", "--help"} and not options.no_build and not is_built(workspace, _GOALS):
+        _list_from_sources(workspace)
+        return 0
+    prepare(workspace, options, _GOALS)
     become(["septumBench", *options.rest], workspace.environment(choose_backend(workspace).name))
+
+
+def _list_from_sources(workspace: Workspace) -> None:
+    """The client can list only what is built, and nobody should wait minutes for a list."""
+    summaries = {}
+    for layer in reversed(workspace.layers):
+        for file in (file for package in layer.package_names() for file in files_under(layer.source / package)):
+            if file.endswith((".cc", ".cpp", ".cxx")):
+                for name, literals in _REGISTRATION.findall(Path(file).read_text("utf-8-sig", "replace")):
+                    summaries[name] = "".join(literals.split('"')[1::2]).partition(":")[0]
+    print("Usage: septum bench -f NAME [OPTIONS]")
+    print("They are not all built yet. -f NAME -h builds them, and shows that one's options.")
+    print("\nBenchmarks:", *(f"  {name:<16} {summaries[name]}" for name in sorted(summaries)), sep="\n")

@@ -15,7 +15,7 @@ _WRAPPERS = ("environment", "buildfile")
 _CONDITIONS = ("iftool", "ifarchitecture")
 _PRODUCTS = ("library", "bin", "test")
 _TAGS = ("use", "flags", "lib", "include_path", "export", *_PRODUCTS, *_CONDITIONS, *_WRAPPERS)
-_SWITCHES = ("EDM_PLUGIN", "NO_TESTRUN", "SEPTUM_UNITY")
+_SWITCHES = ("EDM_PLUGIN", "NO_TESTRUN", "SEPTUM_NOT_FOR_RUN", "SEPTUM_UNITY")
 _FLAGS = ("CXXFLAGS", "CPPDEFINES", "LDFLAGS", "ROCM_FLAGS", "SEPTUM_BACKENDS", *_SWITCHES)
 
 

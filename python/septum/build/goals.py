@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
-RUNNING = "running"  # likewise, and without the programs that merge and inspect files
-WITH_FILE_PROGRAMS = ("FWCore/EventFormat", "FWCore/Output", "FWCore/RootIO")
+RUNNING = "running"  # likewise, and without what a BuildFile marks as SEPTUM_NOT_FOR_RUN
 TEST_PLUGINS = "test-plugins"
 BENCHMARK_CLIENT = "FWCore/Benchmark/test"
 BENCHMARK_PEER = "HeterogeneousTest/IoBenchmark/test"  # RDataFrame, for `bench -f io`

@@ -93,8 +93,7 @@ class Plan:
         goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
         here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
         is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
-        is_file_program = goal in goals.WITH_FILE_PROGRAMS and product.kind not in ("library", "plugin")
-        if goals.RUNNING in here and not product.is_test and not is_file_program:
+        if goals.RUNNING in here and not product.is_test and not product.scope.switch("SEPTUM_NOT_FOR_RUN"):
             return True
         return goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark
 

@@ -34,6 +34,7 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
 
 
 def is_built(workspace: Workspace, wanted: set[str]) -> bool:
+    """For the cpu back end at least."""
     return not any(_outdated(workspace, Request(wanted, cpu_suffices=True)))
 
 
