@@ -45,7 +45,6 @@ CLEAN = '<use name="fmt"/>\n<library file="a.cc" name="Mine">\n<flags EDM_PLUGIN
     "content",
     [
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace('"', "").encode(),
@@ -59,13 +58,20 @@ CLEAN = '<use name="fmt"/>\n<library file="a.cc" name="Mine">\n<flags EDM_PLUGIN
         f'<iftool name="alpaka"><use name="tbb"/><elif name="tbb"/>{CLEAN}<else/><use name="tbb"/></iftool>'.encode(),
         f'<iftool name="!cuda"><ifarchitecture name="_amd64_">{CLEAN}</ifarchitecture></iftool>'.encode(),
     ],
-    ids=range(14),
+    ids=range(13),
 )
 def test_a_buildfile_as_people_write_it_means_what_a_clean_one_does(plan, tmp_path, content):
     expected = plan({"A/B/plugins/a.cc": "", "A/B/plugins/BuildFile.xml": CLEAN})
     assert "-lfmt" in command(expected, "pluginMine.so")
     (tmp_path / "A/B/plugins/BuildFile.xml").write_bytes(content)
     assert plan({}).steps == expected.steps
+
+
+def test_a_buildfile_in_utf16_is_refused(plan, tmp_path):
+    plan({"A/B/plugins/a.cc": "", "A/B/plugins/BuildFile.xml": CLEAN})
+    (tmp_path / "A/B/plugins/BuildFile.xml").write_text(CLEAN, "utf-16")
+    with pytest.raises(SeptumError, match="A/B/plugins/BuildFile.xml: .* save it as UTF-8"):
+        plan({})
 
 
 @pytest.mark.parametrize(

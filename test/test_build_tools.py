@@ -83,7 +83,7 @@ def test_a_described_library_is_used_wherever_its_area_lies_and_changes_to_it_ar
     assert launcher("--area", area, "exec", "demo").stdout.startswith("142 ")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_tool_files_and_lists_read_alike_however_they_were_saved(conda, tmp_path, encoding):
     area = write_files(tmp_path / "area", program("answer") | EXTERNAL | {"tools/a.xml": ""})
     for name, text in (("tools/a.xml", TOOL), ("conda-packages.txt", "# ours\n\n toy\t>=1,<2  # why\nother=3")):

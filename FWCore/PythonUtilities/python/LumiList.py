@@ -59,7 +59,9 @@ class _Members(tuple[tuple[str, object], ...]):
 
 
 def _parsed(content: bytes, origin: object) -> list[tuple[int, list[int]]]:
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    text = content.decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise ValueError(f"{origin}, line 1: this is not plain text; save it as UTF-8")
     try:
         document = json.loads(text, object_pairs_hook=_Members)
     except json.JSONDecodeError as error:

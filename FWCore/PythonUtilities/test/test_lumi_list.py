@@ -11,7 +11,7 @@ GOLDEN = '{"10": [[7, 7]],\n "9": [[4, 5],\n   [1, 3]]}\n'
 RANGES = "9:1-9:5,10:7"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_golden_json_as_people_save_it(tmp_path, encoding):
     path = tmp_path / "lumis d'été.txt"
     path.write_bytes(("\n  " + GOLDEN).replace("\n", " \r\n\r\n").encode(encoding))
@@ -34,6 +34,7 @@ def test_a_run_given_twice_keeps_both_parts(tmp_path):
         ("[[7, 7]]", "[7, 7]", "line 1: run 10"),
         ("[4, 5],", "[4, 5]", "line 3, column 4: not JSON"),
         (GOLDEN, "", "line 1, column 1"),
+        pytest.param(GOLDEN, "\0".join(GOLDEN), "line 1: .* save it as UTF-8", id="UTF-16"),
         (GOLDEN, "[]", "line 1: expected"),
         pytest.param(GOLDEN, "[" * 100_000, "line 1", id="deep"),
     ],

@@ -86,7 +86,7 @@ def _require_one_build(sealed: Sequence[tuple[str, Seal]]) -> None:
             first_path, first_state = known.setdefault(library, (path, state))
             if state != first_state:
                 raise SeptumError(
-                    f"'{path}' was made by another build than '{first_path}': {library or 'a library'} differs. Run "
+                    f"'{path}' was made by another build than '{first_path}': {library} differs. Run "
                     "the older shards again; or, if the change has no bearing on their results, give --mixed-builds"
                 )
 

@@ -24,8 +24,7 @@ def _warn(selection: Path, text: str) -> None:
 
 
 def _read(selection: Path) -> str:
-    is_wide = selection.read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return selection.read_text("utf-16" if is_wide else "utf-8-sig", "replace")
+    return selection.read_text("utf-8-sig", "replace")
 
 
 def _write_root_dictionary(options: argparse.Namespace) -> None:

@@ -36,14 +36,13 @@ class Element:
 
 
 def read_text(file: Path, shown_as: str) -> str:
-    """However it was saved."""
     if file.stat().st_size > _MAX_BYTES:
         raise SeptumError(f"{shown_as}: such a file may hold at most 1 MiB")
-    content = file.read_bytes()
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     # A comment in another encoding is harmless, and a file's name keeps its bytes.
-    text = content.decode(encoding, "replace" if encoding == "utf-16" else "surrogateescape")
-    return re.sub(r"\r\n?", "\n", text)
+    text = file.read_text("utf-8-sig", "surrogateescape")
+    if "\0" in text:
+        raise SeptumError(f"{shown_as}: this is not plain text; save it as UTF-8")
+    return text
 
 
 def parse(text: str, file: str) -> list[Element]:

@@ -92,7 +92,9 @@ class Package:
     def _read_aliases(self) -> Aliases:
         file = self._top / self.path / "aliases.toml"
         try:
-            aliases = Aliases(**tomllib.loads(file.read_text("utf-8-sig"))) if file.exists() else Aliases()
+            aliases = (
+                Aliases(**tomllib.loads(read_text(file, f"{self.path}/aliases.toml"))) if file.exists() else Aliases()
+            )
             lists = [aliases.packages, *aliases.headers.values(), *aliases.python.values()]
         except (ValueError, TypeError, AttributeError) as error:
             raise SeptumError(f"{self.path}/aliases.toml: expected packages, [headers] and [python]: {error}") from None
