@@ -2,6 +2,9 @@
 
 With OpenSSL 3, Python 3.12 leaves a system error such as a broken pipe in the thread's error queue, and then reports it
 for every healthy connection that has nothing to read. One lost worker would take the whole cluster with it.
+
+That was measured with Python 3.12.15 and OpenSSL 3.6. Dask makes its sockets itself, so their class is patched: but
+only in `septum submit` and its workers, which use TLS for nothing else, and never in a job or a user's script.
 """
 
 import contextlib
