@@ -17,7 +17,7 @@ debian_packages() {
   [ "$(debian_release)" != "debian 12" ] || boost=1.81 # its default, 1.74, is too old
   echo g++ ccache scons python3-dev pybind11-dev libtbb-dev libfmt-dev nlohmann-json3-dev \
     "libboost$boost-dev" "libboost-context$boost-dev" "libboost-program-options$boost-dev" \
-    catch2 python3-pytest python3-hypothesis python3-numpy graphviz
+    catch2 python3-pytest python3-hypothesis python3-numpy python3-wheel graphviz
 }
 
 # Prints those of its arguments that are not installed.

@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import sysconfig
 import tarfile
-import tempfile
 from pathlib import Path
 
 from septum.build import ctest_file, generated
@@ -19,7 +18,7 @@ from septum.build.project import Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.errors import SeptumError, say
-from septum.files import replace_keeping_mode
+from septum.files import check_writable, staged
 from septum.testing import catalogue
 from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
@@ -39,20 +38,17 @@ def check_request(output: str) -> None:
         raise SeptumError("a bundle is made from a checkout, not from an installed wheel")
     if not os.path.basename(output).lstrip(".").endswith(_ENDINGS):
         raise SeptumError(f"'{output}' must be a name that ends in {' or '.join(_ENDINGS)}")
-    if os.path.isdir(output) or not os.access(Path(output).parent, os.W_OK):
-        raise SeptumError(f"cannot write '{output}': it is a folder, or its folder is missing or read-only")
+    check_writable(output)
 
 
 def write_bundle(workspace: Workspace, output: str) -> None:
     archive = Path(output)
     name = archive.name.removesuffix(".tar.gz").removesuffix(".tgz")
-    with tempfile.TemporaryDirectory(prefix=".septum-bundle-", dir=archive.parent) as scratch:
-        bundle = _Bundle(workspace, Path(scratch, name).absolute())
+    with staged(archive, archive.name) as draft:
+        bundle = _Bundle(workspace, draft.with_name(name))
         bundle.fill()
-        draft = Path(scratch, "draft")
         with tarfile.open(draft, "w:gz", compresslevel=6) as tar:
             tar.add(bundle.top, name, filter=_without_owner)
-        replace_keeping_mode(draft, archive)
     if bundle.left_out:
         say(f"left out, for needing ROOT: {', '.join(sorted({product.name for product in bundle.left_out}))}")
     if bundle.is_tuned:
@@ -102,12 +98,7 @@ class _Bundle:
         (self.top / name).write_bytes(os.fsencode(text))
 
     def _copy(self, source: Path, name: str) -> None:
-        """A file or a folder, if it exists; links become files."""
-        for file in map(Path, files_under(source) if source.is_dir() else [str(source)]):
-            if file.is_file() and not file.name.endswith((".root", *_ENDINGS)):
-                copy = self.top / name / file.relative_to(source)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(file, copy)
+        copy_files(source, self.top / name, unless_ending=(".root", *_ENDINGS))
 
     def _add_python(self, layer: Workspace, hidden: list[str]) -> None:
         for folder in layer.build.glob("python/*/*"):
@@ -177,6 +168,15 @@ class _Bundle:
             | ({"skip": "a bundle has no ROOT"} if {test.name, test.name.split("/test/")[0]} & absent else {})
             for test in catalogue.declared(self.workspace)
         ]
+
+
+def copy_files(source: Path, target: Path, unless_ending: tuple[str, ...] = ()) -> None:
+    """A file or a folder, if it exists; links become files."""
+    for file in map(Path, files_under(source) if source.is_dir() else [str(source)]):
+        if file.is_file() and not file.name.endswith(unless_ending):
+            copy = target / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(file, copy)
 
 
 def loaded_libraries(*files: Path) -> dict[str, str]:

@@ -1,8 +1,10 @@
 """Files that users ask for by name."""
 
+import contextlib
 import os
-import secrets
 import shutil
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from septum.errors import SeptumError
@@ -17,26 +19,25 @@ def check_writable(name: str) -> None:
         raise SeptumError(f"cannot write '{name}': it is read-only, or its folder is missing or read-only")
 
 
-def replace_keeping_mode(draft: Path, file: Path) -> None:
-    """So that a private file does not become readable by all."""
-    if file.exists():
-        shutil.copymode(file, draft)
-    draft.replace(file)
+@contextlib.contextmanager
+def staged(name: str | Path, draft_name: str = "draft") -> Iterator[Path]:
+    """Where to write a file that gets its name only when it is complete; until then an older one stays as it is.
+
+    The draft lies in a scratch folder of its own.
+    """
+    file = Path(name).resolve()  # so that a link stays a link
+    with tempfile.TemporaryDirectory(prefix=".septum-", suffix=".part", dir=file.parent) as folder:
+        yield (draft := Path(folder, draft_name))
+        if file.exists():  # so that a private file does not become readable by all
+            shutil.copymode(file, draft)
+        draft.replace(file)
 
 
 def write_whole(name: str, content: bytes) -> None:
-    """The file gets its name only when it is complete; until then an older one stays as it is."""
     check_writable(name)
-    file = Path(name).resolve()  # so that a link stays a link
-    draft = file.with_name(f".septum-{secrets.token_hex(8)}.part")
     try:
-        if os.path.exists(name) and not os.path.isfile(name):  # such as /dev/stdout
-            Path(name).write_bytes(content)
-            return
-        try:
-            draft.write_bytes(content)
-            replace_keeping_mode(draft, file)
-        finally:
-            draft.unlink(missing_ok=True)
+        is_special = os.path.exists(name) and not os.path.isfile(name)  # such as /dev/stdout
+        with contextlib.nullcontext(Path(name)) if is_special else staged(name) as file:
+            file.write_bytes(content)
     except OSError as error:
         raise SeptumError(f"cannot write '{name}': {error.strerror}") from None

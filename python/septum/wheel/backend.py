@@ -1,4 +1,4 @@
-"""The hooks that pip calls. They need only the standard library, so that an installation needs no network."""
+"""The hooks that pip calls. They need nothing beyond the environment, so an installation needs no network."""
 
 import os
 import subprocess
