@@ -38,12 +38,18 @@ AREA = {
         #include <catch2/catch_test_macros.hpp>
         #include <csignal>
         #include <cstdlib>
+        #include <iostream>
         int const crash = std::getenv("BREAK") ? std::raise(SIGKILL) : 0;
         TEST_CASE("coo2csr") { CHECK(true); }
         TEST_CASE("csrmv - float") { CHECK(true); }
         TEST_CASE("csrmv - double") { CHECK(false); }
         TEST_CASE("-csrmv, with \"odd\" [text] \\ <&>") { CHECK(true); }
-        TEST_CASE("ellmv") { SKIP("not today"); }""",
+        TEST_CASE("ellmv") { SECTION("inner") { SKIP("not today"); } }
+        TEST_CASE("ends") {
+          std::cout << "last words: 1 failed, SKIPPED:" << std::endl;
+          if (char const* how = std::getenv("ENDING"))
+            std::exit(*how == 'k' ? std::raise(SIGKILL) : 0);
+        }""",
     "A/Cases/test/test_jobs.py": """
         def test_csrmv_job(): pass
         def test_csrmv_double_job(): assert False
@@ -204,14 +210,28 @@ def test_a_program_that_cannot_list_its_cases_fails_a_filter(septum):
     assert "cannot list the cases of A/Cases/test/sparse: Killed" in result.stderr
 
 
-def test_a_test_that_exits_with_0_halfway_fails(tmp_path):
-    def verdicts(cases):
-        return [case.verdict for case in cases]
+def test_the_cases_before_a_programs_death_count(tmp_path):
+    (report := tmp_path / "report").write_text(
+        '<Run><TestCase name="a"><OverallResult success="true"/></TestCase><TestC'
+    )
+    assert [(case.name, case.verdict) for case in outcome.of_program(-9, "", report)] == [
+        ("a", "passed"),
+        ("", "failed"),
+    ]
 
-    assert verdicts(outcome.of_pytest(0, report := tmp_path / "report")) == ["failed"]
-    report.write_text(":test-result: PASS first\n")
-    assert verdicts(outcome.of_program(0, "", report)) == ["passed", "failed"]
-    assert verdicts(outcome.of_program(0, "All tests passed (1 assertion in 1 test case)", report)) == ["passed"]
+
+def test_a_pytest_file_that_exits_with_0_halfway_fails(tmp_path):
+    assert [case.verdict for case in outcome.of_pytest(0, tmp_path / "report")] == ["failed"]
+
+
+@pytest.mark.parametrize(("ending", "cause"), [("exit", "exited with 0 before"), ("kill", "Killed")])
+def test_a_program_that_ends_halfway_fails_and_keeps_its_output(septum, ending, cause):
+    output = septum("test", "sparse/ends", env=ON_CPU | {"ENDING": ending}, expect=1).stdout
+    assert "last words" in output and cause in output and output.endswith("\n0 passed, 1 failed\n")
+
+
+def test_a_program_whose_cases_all_skip_has_not_failed(septum):
+    assert septum("test", "sparse/ellmv").stdout.endswith("skipped: not today\n0 passed, 0 failed, 1 skipped\n")
 
 
 def test_a_replaced_file_keeps_its_mode(tmp_path):
@@ -222,9 +242,9 @@ def test_a_replaced_file_keeps_its_mode(tmp_path):
 
 def test_junit_names_each_case(septum, tmp_path):
     output = septum("test", "sparse:skips:noisy", "--output-junit", "out.xml", expect=1).stdout
-    assert output.endswith("failed: A/Cases/test/sparse: csrmv - double\n3 passed, 2 failed, 2 skipped\n")
+    assert output.endswith("failed: A/Cases/test/sparse: csrmv - double\n4 passed, 2 failed, 2 skipped\n")
     root = ElementTree.parse(tmp_path / "out.xml").getroot()
-    assert [root.get(name) for name in ("tests", "failures", "skipped")] == ["7", "2", "2"]
+    assert [root.get(name) for name in ("tests", "failures", "skipped")] == ["8", "2", "2"]
     details = {case.get("name"): [(each.tag, each.get("message")) for each in case] for case in root.iter("testcase")}
     assert details["coo2csr"] == [] and details["ellmv"] == [("skipped", "not today")]
     assert details["A/Cases/test/noisy"] == [("failure", "exit status 3")]

@@ -14,7 +14,28 @@ namespace Catch {
   }  // namespace Matchers
 }  // namespace Catch
 
-// Version 2 cannot skip. The test runner looks for this text, so that a skip is not taken for a pass.
+#ifdef CATCH_CONFIG_RUNNER
+namespace septum::internal {
+  // Version 2 has one reporter at a time, so its XML is written by a listener, to the file that the test runner names.
+  struct XmlListener : Catch::XmlReporter {
+    explicit XmlListener(Catch::ReporterConfig const& config) : XmlReporter({config.fullConfig(), file()}) {
+      m_reporterPrefs.shouldRedirectStdOut = false;
+      unsetenv(variable);  // it is not for the programs that a case starts
+    }
+
+    static std::ostream& file() {
+      static std::ofstream report(std::getenv(variable) ? std::getenv(variable) : "/dev/null");
+      return report;
+    }
+
+    static constexpr char const* variable = "SEPTUM_CATCH2_REPORT";
+  };
+
+  CATCH_REGISTER_LISTENER(XmlListener)
+}  // namespace septum::internal
+#endif
+
+// Version 2 cannot skip. The test runner looks for this warning, so that a skip is not taken for a pass.
 #define SKIP(reason)                         \
   do {                                       \
     WARN("SKIPPED on Catch2 2: " << reason); \

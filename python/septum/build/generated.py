@@ -7,7 +7,7 @@ from pathlib import Path
 
 from septum.build import device_libraries, goals, tools
 from septum.build.packages import Package, Product
-from septum.build.plan import CATCH2_MAIN, Plan, file_of, fragment_of, generated_python_of
+from septum.build.plan import CATCH2_SOURCE, Plan, file_of, fragment_of, generated_python_of
 from septum.build.project import Project
 from septum.build.stamp import files_under, write_if_changed
 from septum.build.tree import Tree, write_link
@@ -46,13 +46,16 @@ def write_headers(project: Project) -> list[Path]:
 
 
 def _catch2_files() -> dict[str, str]:
+    source = os.path.basename(CATCH2_SOURCE)
     if tools.catch2_version() == 3:
         old_style = "#include <catch2/catch_all.hpp>\nusing Catch::Approx;\n"
-        return {"catch.hpp": old_style, "catch2/catch.hpp": old_style}
+        reporter = Path(__file__).with_name("catch2_reporter.cc").read_text("utf-8")
+        return {"catch.hpp": old_style, "catch2/catch.hpp": old_style, source: reporter}
     headers = [f"catch2/{name}.hpp" for name in _CATCH2_VERSION3_HEADERS.split()]
     return dict.fromkeys(headers, "#include <catch.hpp>\n") | {
         "catch.hpp": Path(__file__).with_name("catch2_version2.h").read_text("utf-8"),
-        os.path.basename(CATCH2_MAIN): "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n",
+        source: '#define CATCH_CONFIG_RUNNER\n#include "catch.hpp"\n'
+        "int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }\n",
     }
 
 

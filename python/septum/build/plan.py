@@ -29,7 +29,7 @@ _LINK_OPTIONS = (
 _INSTALLED_RUN_PATH = "$ORIGIN/../../../../_root/../../../.."
 # CMSSW's framework uses these, so its users' BuildFiles often leave them out.
 _IMPLIED_IN_CMSSW = ("root", "tbb", "fmt")
-CATCH2_MAIN = f"{tools.CATCH2_HEADERS}/main.cc"
+CATCH2_SOURCE = f"{tools.CATCH2_HEADERS}/support.cc"
 
 
 @dataclass
@@ -139,7 +139,7 @@ class Plan:
         libraries = self._libraries(product, variant)
         files = [file_of(*library) for library in libraries]
         if product.kind == "program" and tools.CATCH2 in self.project.needs(product).tools:
-            files += self._catch2_main()
+            files.append(self._catch2_support())
         archives = [_archive_of(*library) for library in libraries if device_objects and self._has_archive(*library)]
         target = file_of(product, variant)
         link = Link(
@@ -291,14 +291,14 @@ class Plan:
         """Python that the device commands may run."""
         return [file for name in ("hiprewrite", "build/device") for file in files_under(ROOT / "python/septum" / name)]
 
-    def _catch2_main(self) -> list[str]:
-        """Catch2 2 is a header alone. Its main is compiled once, into an archive so that a test's own main wins."""
+    def _catch2_support(self) -> str:
+        """The test runner's reporter. For version 2 it comes with a main, in an archive so that a test's own wins."""
+        unit, archive = f"{BUILD}/{HOST}/obj/catch2/support.o", f"{BUILD}/{HOST}/obj/catch2/libsupport.a"
+        command = self.host.compile(Compilation(CATCH2_SOURCE, unit, [], _CXX_OPTIONS))
+        self._add(Step("compile Catch2's reporter", unit, [command], [CATCH2_SOURCE], [tools.CATCH2_HEADERS]))
         if tools.catch2_version() != 2:
-            return []
-        main, archive = f"{BUILD}/{HOST}/obj/catch2/main.o", f"{BUILD}/{HOST}/obj/catch2/libmain.a"
-        command = self.host.compile(Compilation(CATCH2_MAIN, main, [], _CXX_OPTIONS))
-        self._add(Step("compile Catch2's main", main, [command], [CATCH2_MAIN]))
-        return [self._add(Step(f"archive {archive}", archive, [["ar", "rcs", archive, main]], [main]))]
+            return unit
+        return self._add(Step(f"archive {archive}", archive, [["ar", "rcs", archive, unit]], [unit]))
 
     def _add_fragment(self, product: Product, variant: str) -> None:
         programs = (each for package in self.project.packages.values() for each in package.products)

@@ -59,17 +59,20 @@ class Executor:
         program = self._program(test, device)
         if not os.path.exists(program):
             raise SeptumError(f"cannot list the cases of {test.name}: {program} is not built")
-        options = ["--list-tests", "--reporter", "xml"] if test.catch2 >= 3 else ["--list-test-names-only"]
         with self._scratch() as scratch:
+            report = scratch / "report"
+            options = (
+                ["--list-tests", f"--reporter=xml::out={report}"] if test.catch2 >= 3 else ["--list-test-names-only"]
+            )
             status, output = self._execute(test, device, [program, *options], scratch)
+            listing = report.read_bytes() if report.exists() else b""
         # Passing over it could hide the very cases that a filter asks for. Catch2 2 exits with their count.
         if status is None or status < 0 or (test.catch2 >= 3 and status not in (0, SKIP_STATUS)):
             cause = "it timed out" if status is None else outcome.cause_of(status)
             raise SeptumError(f"cannot list the cases of {test.name}: {cause}\n{output}".rstrip())
         if test.catch2 < 3:  # it quotes a name that starts with #
             return [name[1:-1] if name.startswith('"#') else name for name in output.splitlines()]
-        listing = re.search(r"<MatchingTests>.*</MatchingTests>", output, re.DOTALL)
-        return sorted(name.text or "" for name in ElementTree.fromstring(listing[0]).iter("Name")) if listing else []
+        return sorted(name.text or "" for name in ElementTree.fromstring(listing).iter("Name")) if listing else []
 
     @contextlib.contextmanager
     def _scratch(self) -> Iterator[Path]:
@@ -87,8 +90,7 @@ class Executor:
         if test.kind == "command":
             return ["bash", "-c", test.command]
         if test.kind == "program":
-            # Of the reporters that name each case, only this one leaves the program's std::cout alone.
-            reporters = ["--reporter", "console", "--reporter", f"automake::out={scratch}/report"]
+            reporters = ["--reporter", "console", "--reporter", f"septum-xml::out={scratch}/report"]
             names = ",".join('"{}"'.format(re.sub(r'([\\,"])', r"\\\1", case)) for case in test.cases)
             # A name that Catch2 does not recognise must not pass for having run.
             selection = [names, "--warn", "UnmatchedTestSpec" if test.catch2 >= 3 else "NoTests"] if names else []
@@ -104,6 +106,8 @@ class Executor:
         folder = f"{scratch}/src/{os.path.dirname(test.name)}"
         environment = devices.confine(self._workspace.environment(_backend(device)), device)
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
+        if test.catch2 == 2:
+            environment["SEPTUM_CATCH2_REPORT"] = str(scratch / "report")
         if test.kind == "command":
             environment |= {"LOCALTOP": str(scratch), "CMSSW_BASE": str(scratch), "SCRAM_TEST_PATH": folder}
             environment["PATH"] += f":{folder}"

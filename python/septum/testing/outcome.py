@@ -1,6 +1,6 @@
-"""What a test's exit status, output and report say of its cases."""
+"""What a test's exit status and XML report say of its cases."""
 
-import re
+import contextlib
 import signal
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,10 +9,7 @@ from xml.etree import ElementTree
 PASSED, FAILED, SKIPPED = "passed", "failed", "skipped"
 SKIP_STATUS = 77  # as in Automake and CTest
 _CATCH2_ALL_SKIPPED = 4
-_CATCH2_SKIP = re.compile(r"SKIPPED:\n(?:explicitly with messages?:\n)?\s*(.*)|SKIPPED on Catch2 2: (.*)")
-_CATCH2_RESULT = re.compile(r"^:test-result: (\w+) (.*)$", re.MULTILINE)
-_CATCH2_VERDICTS = {"PASS": PASSED, "XFAIL": PASSED, "SKIP": SKIPPED}
-_CATCH2_SUMMARY = re.compile(r"All tests passed \(|test cases: |No tests ran")
+_CATCH2_VERSION2_SKIP = "SKIPPED on Catch2 2: "  # begins a warning
 _PYTEST_NO_CASES = 5
 _ENDED_EARLY = "it exited with 0 before its cases had all run"
 
@@ -44,25 +41,33 @@ class Outcome:
 
 
 def of_program(status: int, output: str, report: Path) -> list[Case]:
-    """Also of a command. Only Catch2 3 leaves a report."""
-    reasons = [match[1] or match[2] or "no reason given" for match in _CATCH2_SKIP.finditer(output)]
-    results = _CATCH2_RESULT.findall(report.read_text("utf-8", "replace")) if report.exists() else []
+    """Also of a command. Only Catch2 leaves a report."""
+    cases, is_whole = _catch2_cases(report)
     if status == SKIP_STATUS and "Begin Fatal Exception" not in output:  # a job's code 8013 reads 77 too
-        cases = [Case("", SKIPPED, "".join(output.strip().splitlines()[-1:]) or "no reason given")]
-        return [Case(name, FAILED) for word, name in results if word == "FAIL"] + cases
-    if results:
-        verdicts = [(name, _CATCH2_VERDICTS.get(word, FAILED)) for word, name in results]
-        skipped = [name for name, verdict in verdicts if verdict == SKIPPED]
-        if len(skipped) != len(reasons):  # a case may skip in several sections
-            reasons = ["; ".join(dict.fromkeys(reasons))] * len(skipped)
-        reason_of = dict(zip(skipped, reasons, strict=True))
-        cases = [Case(name, verdict, reason_of.get(name, "")) for name, verdict in verdicts]
-    else:
-        cases = ([Case("", PASSED)] if status == 0 else []) + [Case("", SKIPPED, reason) for reason in reasons]
-    if status == 0 and report.exists() and not _CATCH2_SUMMARY.search(output):
-        return [*(case for case in cases if case.name), Case("", FAILED, _ENDED_EARLY)]
-    has_only_skipped = status == _CATCH2_ALL_SKIPPED and reasons and " failed" not in output
-    return cases if status == 0 or has_only_skipped else _with_failure(cases, status)
+        skip = Case("", SKIPPED, "".join(output.strip().splitlines()[-1:]) or "no reason given")
+        return [*(case for case in cases if case.verdict == FAILED), skip]
+    if status == 0 and report.exists() and not is_whole:
+        return [*cases, Case("", FAILED, _ENDED_EARLY)]
+    if status == 0 or (status == _CATCH2_ALL_SKIPPED and is_whole and {case.verdict for case in cases} == {SKIPPED}):
+        return cases or [Case("", PASSED)]
+    return _with_failure(cases, status)
+
+
+def _catch2_cases(report: Path) -> tuple[list[Case], bool]:
+    """Those that have ended, and whether the report has: a program that dies leaves half of one."""
+    cases = []
+    with contextlib.suppress(OSError, ElementTree.ParseError):
+        for _, element in ElementTree.iterparse(report):
+            if element.tag == "TestCase" and (result := element.find("OverallResult")) is not None:
+                warnings = ((each.text or "").partition(_CATCH2_VERSION2_SKIP) for each in element.iter("Warning"))
+                skips = [each.text or "" for each in element.iter("Skip")] + [
+                    text for _, mark, text in warnings if mark
+                ]
+                reason = "; ".join(dict.fromkeys(text.strip() or "no reason given" for text in skips))
+                verdict = FAILED if result.get("success") != "true" else SKIPPED if skips else PASSED
+                cases.append(Case(element.get("name", ""), verdict, reason if verdict == SKIPPED else ""))
+        return cases, True
+    return cases, False
 
 
 def of_pytest(status: int, report: Path) -> list[Case]:

@@ -1,4 +1,7 @@
-"""Runs tests side by side, each in a slot of a device, and sums up."""
+"""Runs tests side by side, each in a slot of a device, and sums up.
+
+CTest can do this too (see build/ctest_file.py), but a bundle must be tested on hosts that have no CMake.
+"""
 
 import sys
 from collections.abc import Iterator, Sequence
