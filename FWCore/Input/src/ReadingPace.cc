@@ -46,6 +46,10 @@ namespace septum::internal {
     return std::min({fewestChunks_ + static_cast<std::size_t>(further), mostChunks_, chunksEarned_});
   }
 
-  void ReadingPace::noteWait() { chunksEarned_ = std::min(2 * chunksEarned_, mostChunks_); }
+  void ReadingPace::noteWait() {
+    // The more threads there are, the more a wait costs.
+    auto const growth = static_cast<std::size_t>(std::max(tbb::this_task_arena::max_concurrency() / 2, 2));
+    chunksEarned_ = std::min(growth * chunksEarned_, mostChunks_);
+  }
 
 }  // namespace septum::internal
