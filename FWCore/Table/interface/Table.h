@@ -171,22 +171,23 @@ namespace septum {
         ::operator delete(rows_.columns_[0]);
     }
 
-    std::size_t size() const { return rows_.size(); }
-    bool empty() const { return rows_.empty(); }
+    // No kernel has a table. The mark lets host code give one to a template that kernels use too.
+    SEPTUM_HOST_DEVICE std::size_t size() const { return rows_.size(); }
+    SEPTUM_HOST_DEVICE bool empty() const { return rows_.empty(); }
 
-    TableView<Row> view() { return rows_; }
-    TableView<Row const> view() const { return rows_; }
-    operator TableView<Row>() { return rows_; }
-    operator TableView<Row const>() const { return rows_; }
+    SEPTUM_HOST_DEVICE TableView<Row> view() { return rows_; }
+    SEPTUM_HOST_DEVICE TableView<Row const> view() const { return rows_; }
+    SEPTUM_HOST_DEVICE operator TableView<Row>() { return rows_; }
+    SEPTUM_HOST_DEVICE operator TableView<Row const>() const { return rows_; }
 
-    decltype(auto) operator[](std::size_t row) { return rows_[row]; }
-    decltype(auto) operator[](std::size_t row) const { return view()[row]; }
-    auto columns() { return rows_.columns(); }
-    auto columns() const { return view().columns(); }
-    auto begin() { return rows_.begin(); }
-    auto end() { return rows_.end(); }
-    auto begin() const { return view().begin(); }
-    auto end() const { return view().end(); }
+    SEPTUM_HOST_DEVICE decltype(auto) operator[](std::size_t row) { return rows_[row]; }
+    SEPTUM_HOST_DEVICE decltype(auto) operator[](std::size_t row) const { return view()[row]; }
+    SEPTUM_HOST_DEVICE auto columns() { return rows_.columns(); }
+    SEPTUM_HOST_DEVICE auto columns() const { return view().columns(); }
+    SEPTUM_HOST_DEVICE auto begin() { return rows_.begin(); }
+    SEPTUM_HOST_DEVICE auto end() { return rows_.end(); }
+    SEPTUM_HOST_DEVICE auto begin() const { return view().begin(); }
+    SEPTUM_HOST_DEVICE auto end() const { return view().end(); }
 
     /// Growth, by this and the next two, moves the columns: earlier views are then void.
     void reserve(std::size_t capacity) {

@@ -59,8 +59,9 @@ namespace septum::device {
     __device__ TableView<Row> event(unsigned index) const { return table_.slice(offset(index), size(index)); }
     __device__ TableView<Row> all() const { return table_.slice(0, size()); }
 
-    __device__ auto begin() const { return all().begin(); }
-    __device__ auto end() const { return all().end(); }
+    // For kernels only. They are marked for the host too, or nvcc would not let std::ranges even look at them.
+    __host__ __device__ internal::RowIterator<TableView<Row>> begin() const { return all().begin(); }
+    __host__ __device__ internal::RowIterator<TableView<Row>> end() const { return all().end(); }
 
   private:
     template <TableRow>
@@ -73,6 +74,9 @@ namespace septum::device {
 
 }  // namespace septum::device
 
+// For nvcc, std::ranges must find the size from the iterators.
+template <class Row>
+inline constexpr bool std::ranges::disable_sized_range<septum::device::View<Row>> = true;
 template <class Row>
 inline constexpr bool std::ranges::enable_view<septum::device::View<Row>> = true;
 template <class Row>

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <type_traits>
-
 #include "FWCore/Table/interface/HostDevice.h"
 #include "FWCore/Table/interface/detail/Schema.h"
 
@@ -17,23 +15,19 @@ namespace septum::internal {
     SEPTUM_HOST_DEVICE explicit RowReference(ColumnReferences<Row> const& fields) : ColumnReferences<Row>(fields) {}
     RowReference(RowReference const&) = default;
 
-    SEPTUM_HOST_DEVICE operator std::remove_const_t<Row>() const {
-      std::remove_const_t<Row> row;
+    SEPTUM_HOST_DEVICE operator Row() const {
+      Row row;
       SchemaOf<Row>::copy(row, *this);
       return row;
     }
 
     // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment): the values are written
-    SEPTUM_HOST_DEVICE RowReference const& operator=(Row const& row) const&
-      requires(!std::is_const_v<Row>)
-    {
+    SEPTUM_HOST_DEVICE RowReference const& operator=(Row const& row) const& {
       SchemaOf<Row>::copy(*this, row);
       return *this;
     }
 
-    SEPTUM_HOST_DEVICE RowReference const& operator=(RowReference const& other) const&&
-      requires(!std::is_const_v<Row>)
-    {
+    SEPTUM_HOST_DEVICE RowReference const& operator=(RowReference const& other) const&& {
       return *this = static_cast<Row>(other);
     }
     // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
@@ -41,13 +35,27 @@ namespace septum::internal {
     void operator=(RowReference const&) const& = delete;  // To keep a row, write its type in place of `auto`.
     void operator=(RowReference&&) const&& = delete;      // To keep a row, write its type in place of `auto`.
 
-    SEPTUM_HOST_DEVICE friend void swap(RowReference left, RowReference right)
-      requires(!std::is_const_v<Row>)
-    {
+    SEPTUM_HOST_DEVICE friend void swap(RowReference left, RowReference right) {
       Row const kept = left;
       left = static_cast<Row>(right);
       right = kept;
     }
+  };
+
+  /// Apart, since clang 15 crashes on an assignment operator that has a constraint.
+  template <class Row>
+  struct RowReference<Row const> : ColumnReferences<Row const> {
+    SEPTUM_HOST_DEVICE explicit RowReference(ColumnReferences<Row const> const& fields)
+        : ColumnReferences<Row const>(fields) {}
+    RowReference(RowReference const&) = default;
+
+    SEPTUM_HOST_DEVICE operator Row() const {
+      Row row;
+      SchemaOf<Row>::copy(row, *this);
+      return row;
+    }
+
+    void operator=(Row const&) const = delete;  // This table is read-only.
   };
 
 }  // namespace septum::internal
