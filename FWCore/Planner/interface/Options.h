@@ -28,6 +28,8 @@ namespace septum::internal {
     unsigned eventsInFlight;
     std::size_t stackBytes;
     bool wantSummary;
+    /// Whether the reaction to some exception is to go on.
+    bool survivesExceptions;
     /// Whether every call is counted and timed.
     bool keepsTally;
     unsigned watchdogSeconds;

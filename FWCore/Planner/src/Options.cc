@@ -41,6 +41,8 @@ namespace septum::internal {
     keepsTally = wantSummary = options_.getUntrackedParameter<bool>("wantSummary", false);
     watchdogSeconds = options_.getUntrackedParameter<unsigned>("watchdogSeconds", 0);
     sharing = sharingFromEnvironment();
+    survivesExceptions = !options_.getUntrackedParameter<Strings>("TryToContinue", {}).empty() ||
+                         !options_.getUntrackedParameter<Strings>("IgnoreCompletely", {}).empty();
     maxEvents = maxEvents_.getUntrackedParameter<int>("input", -1);
     maxLumis = job.getParameterSet("maxLuminosityBlocks").getUntrackedParameter<int>("input", -1);
     callDespiteFailures = options_.getUntrackedParameter<Strings>("modulesToCallForTryToContinue", {});

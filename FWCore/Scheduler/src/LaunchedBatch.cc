@@ -1,5 +1,8 @@
 #include "FWCore/Scheduler/src/LaunchedBatch.h"
 
+#include <optional>
+
+#include "FWCore/Engine/interface/BatchAttempt.h"
 #include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/Scheduler/src/Dispatcher.h"
 
@@ -80,6 +83,9 @@ namespace septum::internal {
   void LaunchedBatch::call() {
     Module const& module = queue.module();
     Batch batch(parts_, module.state.ports, setup_, this);
+    std::optional<BatchAttempt> attempt;
+    if (runtime_.options.survivesExceptions && usage.events > 1)
+      attempt.emplace();
     bool hasReturned = false;
     auto const action = [&] {
       module.batched->launchBatch(batch, edm::WaitingTaskHolder(*this));
@@ -93,6 +99,13 @@ namespace septum::internal {
       // If the job goes on, only the events that cause it may be lost, whichever others share their batch.
       isToBeHalved_ = !hasReturned && usage.events > 1 &&
                       runtime_.options.reactionTo(asException(result_->failure).category()) != Reaction::StopJob;
+    }
+    try {
+      if (attempt)
+        attempt->end(isToBeHalved_, module.label());
+    } catch (...) {
+      // Some of its additions are lost, so the job may not go on.
+      runtime_.failures.record(std::current_exception(), {"Ending a batch of " + describe(module.state.description)});
     }
     result_->state = std::move(batch.state);
     usage.bytes += batch.bytes;
