@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -56,6 +57,10 @@ public:
 
   bool cd() const { return tFileDirectory().cd(); }
   std::string fullPath() const { return tFileDirectory().fullPath(); }
+
+protected:
+  /// `write` is called when the modules' objects are in the file, and before it gets its name.
+  void writeLast(std::function<void(TFile&)> write);
 
 private:
   class Output;

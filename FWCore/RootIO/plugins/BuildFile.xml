@@ -25,6 +25,7 @@
     <flags EDM_PLUGIN="1"/>
   </library>
   <library file="TFileServicePlugin.cc" name="FWCoreRootIOServicePlugins">
+    <use name="FWCore/Histograms"/>
     <flags EDM_PLUGIN="1"/>
   </library>
 </iftool>

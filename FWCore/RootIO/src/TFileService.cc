@@ -44,27 +44,36 @@ public:
       file_->Write();
       file_->Close();
     }
-    if (septum::internal::wasJobCutShort()) {
-      markIncomplete();
-    }
     // The bit also remembers a basket that failed to be written in the middle of the job.
-    if (file_->TestBit(TFile::kWriteError) || messages.hasError()) {
+    bool const hasFailed = file_->TestBit(TFile::kWriteError) || messages.hasError();
+    if (!hasFailed && (lastWrite || septum::internal::wasJobCutShort())) {
+      append();
+    }
+    if (hasFailed || messages.hasError()) {
       throw staged_.error(edm::errors::FileWriteError, messages.explain("a write failed; the disk may be full"));
     }
     staged_.commitResult();
   }
 
+  std::function<void(TFile&)> lastWrite;
+
 private:
   std::string temporaryPath() const { return directory_.name() + '/' + staged_.temporaryName(); }
 
   // It is opened anew, since a module may have closed it.
-  void markIncomplete() const {
+  void append() const {
     TFile file(temporaryPath().c_str(), "UPDATE");
-    TNamed const mark("SeptumIncomplete", "A signal cut the job short");
-    bool const isWritten = file.IsOpen() && file.WriteTObject(&mark) > 0;
+    bool const isOpen = file.IsOpen();
+    if (isOpen && lastWrite) {
+      lastWrite(file);
+    }
+    if (TNamed const mark("SeptumIncomplete", "A signal cut the job short");
+        isOpen && septum::internal::wasJobCutShort()) {
+      file.WriteTObject(&mark);
+    }
     file.Close();
-    if (!isWritten || file.TestBit(TFile::kWriteError)) {
-      throw staged_.error(edm::errors::FileWriteError, "it cannot be marked as incomplete; the disk may be full");
+    if (!isOpen || file.TestBit(TFile::kWriteError)) {
+      throw staged_.error(edm::errors::FileWriteError, "a write failed; the disk may be full");
     }
   }
 
@@ -94,6 +103,8 @@ void TFileService::fillDescriptions(edm::ConfigurationDescriptions& descriptions
   description.addOptionalUntracked<bool>("isShard")->setComment("Set by cmsRun --shard.");
   descriptions.addDefault(description);
 }
+
+void TFileService::writeLast(std::function<void(TFile&)> write) { output_->lastWrite = std::move(write); }
 
 TFile& TFileService::file() const { return output_->file(); }
 

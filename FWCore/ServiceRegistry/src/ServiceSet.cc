@@ -44,6 +44,17 @@ namespace septum::internal {
       }
     }
 
+    // The same configuration writes its histograms as JSON where there is no ROOT, or if the file's name says so.
+    std::string pluginFor(edm::ParameterSet const& service) {
+      auto name = service.getParameter<std::string>("@service_type");
+      if (name != "TFileService") {
+        return name;
+      }
+      bool const wantsJson =
+          service.existsAs<std::string>("fileName") && service.getParameter<std::string>("fileName").ends_with(".json");
+      return wantsJson || !pluginExists(serviceCategory, name) ? "JsonFileService" : name;
+    }
+
   }  // namespace
 
   class ServiceSet::Services {
@@ -76,7 +87,7 @@ namespace septum::internal {
     }
 
     void add(edm::ParameterSet parameters) {
-      auto const name = parameters.getParameter<std::string>("@service_type");
+      auto const name = pluginFor(parameters);
       inContext("Validating the configuration of the", name, [&] {
         auto const& plugin = findPlugin(serviceCategory, name);
         validate(plugin.describe, parameters);

@@ -1,0 +1,6 @@
+<use name="rocm"/>
+<use name="FWCore/Histograms"/>
+<use name="HeterogeneousCore/ROCmUtilities"/>
+<export>
+  <lib name="1"/>
+</export>

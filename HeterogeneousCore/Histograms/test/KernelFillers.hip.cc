@@ -1,0 +1,65 @@
+#include "FWCore/Histograms/test/Samples.h"
+#include "HeterogeneousCore/Device/interface/Modules.h"
+#include "HeterogeneousCore/Histograms/interface/HistogramView.h"
+
+namespace histtest {
+
+  using septum::device::HistogramView;
+  using septum::device::View;
+
+  __global__ void fillAll(View<Sample const> samples,
+                          HistogramView<1> plain,
+                          HistogramView<1> uneven,
+                          HistogramView<2> flat,
+                          HistogramView<3> cube,
+                          HistogramView<1> varied,
+                          bool lacksWeight) {
+    for (auto const row : septum::elements(samples.size())) {
+      Sample const sample = samples[row];
+      float const weight = sample.weight, others[] = {2 * weight, weight / 2};
+      plain.fill(sample.x);
+      uneven.fill(sample.x, weight);
+      flat.fill(sample.x, sample.y);
+      cube.fill(sample.x, sample.y, sample.z, weight);
+      if (lacksWeight)
+        varied.fill(sample.x, weight, {weight});
+      else if (weight > 1)
+        varied.fill(sample.x);
+      else if (weight < 0)
+        varied.fill(sample.x, weight);
+      else if (sample.y > 1)
+        varied.fill(sample.x, weight, {2 * weight, weight / 2});
+      else
+        varied.fill(sample.x, weight, others);
+    }
+  }
+
+  template <class Base>
+  class KernelFiller : public Base {
+  public:
+    explicit KernelFiller(edm::ParameterSet const& parameters)
+        : guilt_(parameters), lacksWeight_(parameters.getUntrackedParameter<bool>("lacksWeight", false)) {}
+
+  private:
+    void analyze(septum::device::Queue& queue) const override {
+      auto const samples = queue.read(samples_);
+      HistogramView const plain{queue, all_.plain};
+      queue.launch(fillAll, septum::device::Grid::over(samples), samples, plain, {queue, all_.uneven},
+                   {queue, all_.flat}, {queue, all_.cube}, {queue, all_.varied}, lacksWeight_);
+      for (unsigned event = 0; guilt_.isPossible() && event < queue.events(); ++event)
+        guilt_.check(queue.event(event));
+    }
+
+    septum::device::Input<Sample> samples_{this, edm::InputTag("samples")};
+    Guilt guilt_;
+    bool lacksWeight_;
+    Histograms all_;
+  };
+
+}  // namespace histtest
+
+using HistTestKernel = histtest::KernelFiller<septum::device::Analyzer>;
+using HistTestBatchedKernel = histtest::KernelFiller<septum::device::BatchedAnalyzer>;
+
+DEFINE_FWK_MODULE(HistTestKernel);
+DEFINE_FWK_MODULE(HistTestBatchedKernel);
