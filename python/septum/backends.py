@@ -6,12 +6,14 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
 LABELS = ("gpu-amd", "gpu-nvidia", "cpu")  # in order of preference
 NAMES = dict(zip(LABELS, ("rocm", "cuda", "cpu"), strict=True))
 
 _DRIVER_FILES = {"rocm": ("/dev/kfd",), "cuda": ("/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1")}
+# The first of these that is set restricts the runtime. HIP's selects among those that ROCR_VISIBLE_DEVICES leaves.
+_VISIBILITY = {"rocm": ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"), "cuda": ("CUDA_VISIBLE_DEVICES",)}
 _PROBE_SECONDS = 120
 
 
@@ -31,10 +33,22 @@ def has_driver(backend: str) -> bool:
     return any(os.path.exists(file) for file in _DRIVER_FILES[backend])
 
 
+def inherited_build_path() -> list[str]:
+    """The build folders that `septum run`, `exec` or `env` has named for this process."""
+    return [folder for folder in os.environ.get("SEPTUM_BUILD_PATH", "").split(":") if folder]
+
+
+def only_gpu(backend: str, position: int, environment: Mapping[str, str]) -> dict[str, str]:
+    """The variable that hides all others. `position` counts the visible ones: a batch system may have hidden some."""
+    variables = _VISIBILITY[backend]
+    visible = next((environment[name].split(",") for name in variables if environment.get(name)), None)
+    return {variables[0]: visible[position].strip() if visible else str(position)}
+
+
 def choose(patterns: Sequence[str], build_path: Sequence[str] | None = None) -> Choice:
     """The first usable back end that the shell-style `patterns` allow; SEPTUM_ACCELERATOR overrides them."""
     if build_path is None:
-        build_path = [folder for folder in os.environ.get("SEPTUM_BUILD_PATH", "").split(":") if folder]
+        build_path = inherited_build_path()
     if forced := os.environ.get("SEPTUM_ACCELERATOR"):
         patterns = [forced]
     warnings: list[str] = []
@@ -56,7 +70,7 @@ def devices(label: str, build_path: Sequence[str]) -> list[str]:
         return [_cpu_name()]
     if not has_driver(NAMES[label]):
         raise UnavailableAccelerator("this machine has no such GPU, or its driver is not loaded")
-    return _probe(NAMES[label], build_path)
+    return probe(NAMES[label], build_path, "rocmIsEnabled", "--describe").splitlines()
 
 
 def how_to_build(names: Iterable[str]) -> str:
@@ -84,9 +98,9 @@ def _cpu_name() -> str:
         return "CPU"
 
 
-def _probe(backend: str, build_path: Sequence[str]) -> list[str]:
+def probe(backend: str, build_path: Sequence[str], name: str, *arguments: str) -> str:
     """Asks another process, so that a vendor's runtime is never loaded into a job that does not use it."""
-    programs = (os.path.join(folder, backend, "bin", "rocmIsEnabled") for folder in build_path)
+    programs = (os.path.join(folder, backend, "bin", name) for folder in build_path)
     program = next(filter(os.path.exists, programs), None)
     if program is None:
         raise UnavailableAccelerator(
@@ -95,11 +109,11 @@ def _probe(backend: str, build_path: Sequence[str]) -> list[str]:
     import subprocess
 
     try:
-        probe = subprocess.run(
-            [program, "--describe"], capture_output=True, text=True, errors="replace", timeout=_PROBE_SECONDS
+        answer = subprocess.run(
+            [program, *arguments], capture_output=True, text=True, errors="replace", timeout=_PROBE_SECONDS
         )
     except (OSError, subprocess.TimeoutExpired) as failure:
         raise UnavailableAccelerator(str(failure)) from None
-    if probe.returncode != 0 or not probe.stdout.strip():
-        raise UnavailableAccelerator(probe.stderr.strip() or f"{program} found no device (status {probe.returncode})")
-    return probe.stdout.splitlines()
+    if answer.returncode != 0 or not answer.stdout.strip():
+        raise UnavailableAccelerator(answer.stderr.strip() or f"{program} found no device (status {answer.returncode})")
+    return answer.stdout

@@ -1,11 +1,10 @@
 """A program of its own, and no command of `septum`."""
 
 import argparse
-import os
 from dataclasses import replace
 
 from septum._commands.common import positive
-from septum.backends import UnavailableAccelerator
+from septum.backends import UnavailableAccelerator, inherited_build_path
 from septum.errors import SeptumError, say
 from septum.files import write_whole
 from septum.testing import devices
@@ -27,9 +26,10 @@ def main() -> int:
     )
     add("--targets", metavar="LIST", default="", help="only these, such as gfx90a,cpu (default: the GPUs, else cpu)")
     options = parser.parse_args()
-    build_path = [folder for folder in os.environ.get("SEPTUM_BUILD_PATH", "").split(":") if folder]
     try:
-        found = devices.find(build_path, devices.parse_targets(options.targets), devices.default_parallelism())
+        found = devices.find(
+            inherited_build_path(), devices.parse_targets(options.targets), devices.default_parallelism()
+        )
         text = to_text([replace(device, slots=options.slots or device.slots) for device in found])
         if options.file is None:
             print(text, end="")

@@ -27,6 +27,7 @@ from septum._shards.job import Output, PSet
 from septum._shards.named_files import NamedFiles
 from septum._shards.plan import TASK_VARIABLE, JobFailure, Plan, content_digest, make_plan, sample_digest
 from septum._shards.shard import Shard, parse
+from septum.backends import inherited_build_path
 from septum.errors import SeptumError
 
 _COMMAND_LINE, _FILE_WRITE_ERROR = 7000, 8033
@@ -168,7 +169,7 @@ def _make_shard(
     part |= _job._tracked("int64", events=len(span)) | _job._tracked("bool", isLast=shard.number == shard.total - 1)
     part |= _job._tracked("uint64", eventsInJob=plan.events)
     job |= _job._tracked("PSet", shard=part | _divisions(outputs, plan))
-    build_path = list(filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")))
+    build_path = inherited_build_path()
     states = libraries.states(build_path)
 
     def seal_outputs(is_complete: bool, written: list[str]) -> None:

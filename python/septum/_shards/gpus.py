@@ -7,12 +7,6 @@ from pathlib import Path
 
 from septum import backends
 
-# HIP's list selects among the devices that ROCR_VISIBLE_DEVICES leaves, and takes the place of CUDA's list.
-_VISIBLE = {
-    "gpu-amd": ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"),
-    "gpu-nvidia": ("CUDA_VISIBLE_DEVICES",),
-}
-
 
 def take_own_gpu(locks: Path) -> None:
     """Hides the others from this process. Call it before any GPU runtime starts."""
@@ -20,12 +14,8 @@ def take_own_gpu(locks: Path) -> None:
         choice = backends.choose(["*"])
     except backends.UnavailableAccelerator:  # the job will say so
         return
-    if choice.label not in _VISIBLE or len(choice.devices) < 2:
-        return
-    variables = _VISIBLE[choice.label]
-    allowed = next((os.environ[name].split(",") for name in variables if os.environ.get(name)), None)
-    position = _take_slot(locks) % len(choice.devices)
-    os.environ[variables[0]] = allowed[position].strip() if allowed else str(position)
+    if len(choice.devices) > 1:
+        os.environ.update(backends.only_gpu(choice.name, _take_slot(locks) % len(choice.devices), os.environ))
 
 
 def _take_slot(locks: Path) -> int:

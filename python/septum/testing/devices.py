@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,11 +11,8 @@ from septum.errors import SeptumError, did_you_mean, say
 CPU = "cpu"
 TARGETS_VARIABLE = "AMDGPU_TEST_TARGETS"
 _LABELS = {name: label for label, name in backends.NAMES.items()}  # in order of preference
-# The first of these that is set restricts the runtime. HIP honours CUDA's too.
-_VISIBILITY = {"rocm": ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"), "cuda": ("CUDA_VISIBLE_DEVICES",)}
 _LISTED_GPU = re.compile(r"^ *(\d+) +(\S+) +(.*?)( \(unsupported\))?$", re.MULTILINE)
 _MOST_CPU_DEVICES = 16
-_PROBE_SECONDS = 120
 _BYTES_PER_TEST = 3 << 29  # some run the compiler
 
 
@@ -60,7 +56,8 @@ def _cpu_devices(slots_if_alone: int) -> list[Device]:
 
 def _gpus(build_path: Sequence[str]) -> list[Device]:
     """Those that the built code suits. Any other gets a warning."""
-    return [device for backend in _VISIBILITY if _is_allowed(backend) for device in _gpus_of(backend, build_path)]
+    allowed = (backend for backend in _LABELS if backend != CPU and _is_allowed(backend))
+    return [device for backend in allowed for device in _gpus_of(backend, build_path)]
 
 
 def _is_allowed(backend: str) -> bool:
@@ -68,16 +65,12 @@ def _is_allowed(backend: str) -> bool:
 
 
 def _gpus_of(backend: str, build_path: Sequence[str]) -> list[Device]:
-    programs = (f"{folder}/{backend}/bin/rocmComputeCapabilities" for folder in build_path)
-    listing, problem = "", f"the {backend} back end is not built; {backends.how_to_build([CPU, backend])}"
-    if program := next(filter(os.path.exists, programs), None):
-        try:
-            probe = subprocess.run([program], capture_output=True, text=True, errors="replace", timeout=_PROBE_SECONDS)
-            listing, problem = probe.stdout, probe.stderr.strip()
-        except (OSError, subprocess.TimeoutExpired) as failure:
-            problem = str(failure)
-    if not listing and backends.has_driver(backend):
-        say(f"warning: not using {_LABELS[backend]}: {problem}")
+    try:
+        listing = backends.probe(backend, build_path, "rocmComputeCapabilities")
+    except backends.UnavailableAccelerator as cause:
+        if backends.has_driver(backend):
+            say(f"warning: not using {_LABELS[backend]}: {cause}")
+        return []
     found = []
     for index, target, name, is_unsupported in _LISTED_GPU.findall(listing):
         if is_unsupported:
@@ -146,10 +139,8 @@ def confine(environment: dict[str, str], device: Device | None) -> dict[str, str
         result["SEPTUM_ACCELERATOR"] = _LABELS[backend]
     if device is None:
         return result
-    if variables := _VISIBILITY.get(backend):
-        # Ids count the visible devices, and a batch system may have hidden some already.
-        visible = next((environment[name].split(",") for name in variables if environment.get(name)), None)
-        result[variables[0]] = visible[int(device.id)].strip() if visible else device.id
+    if backend != CPU:
+        result |= backends.only_gpu(backend, int(device.id), environment)
     return result | {
         "SEPTUM_TEST_DEVICE": str(device),
         "CTEST_RESOURCE_GROUP_COUNT": "1",
