@@ -15,7 +15,7 @@ namespace septum::internal::offload {
   /// A table's columns on the device.
   struct UntypedView {
     void* const* columns;
-    Shape shape;
+    RowPartition partition;
   };
 }  // namespace septum::internal::offload
 
@@ -65,7 +65,7 @@ namespace septum::device {
     /// The output, for a kernel to fill. Any view will do as `rows`: each event then has as many as it has there.
     template <TableRow Row>
     View<Row> put(Output<Row> const& output, Rows const& rows) {
-      return typed<Row>(putTable(output.septumPort, rows.septumShape));
+      return typed<Row>(putTable(output.septumPort, rows.septumPartition));
     }
 
     /// Puts the rows of `table` for which `keep[row]` is true, in their order.
@@ -77,7 +77,7 @@ namespace septum::device {
     /// Puts the first `counts[event]` rows of each event of `table`, or all if it has fewer.
     template <TableRow Row>
     View<Row> putFirst(Output<Row> const& output, std::type_identity_t<View<Row const>> table, unsigned const* counts) {
-      return typed<Row>(putHeads(output.septumPort, untyped(table), counts));
+      return typed<Row>(putFirstRows(output.septumPort, untyped(table), counts));
     }
 
     /// The same number of rows for each event.
@@ -96,7 +96,7 @@ namespace septum::device {
     /// A table for this call's kernels alone, uninitialised.
     template <TableRow Row>
     View<Row> scratch(Rows const& rows) {
-      return typed<Row>(scratchTable(internal::tableLayoutOf<Row>, rows.septumShape));
+      return typed<Row>(scratchTable(internal::tableLayoutOf<Row>, rows.septumPartition));
     }
 
     /// An array for this call's kernels alone, uninitialised.
@@ -141,27 +141,27 @@ namespace septum::device {
 
   private:
     using UntypedView = internal::offload::UntypedView;
-    using Shape = internal::offload::Shape;
+    using RowPartition = internal::offload::RowPartition;
     using Port = internal::offload::Port;
 
     template <class Row>
     static View<Row> typed(UntypedView const& view) {
-      return {Rows(view.shape), internal::TableAccess::view<Row>(view.columns, 0, view.shape.capacity)};
+      return {Rows(view.partition), internal::TableAccess::view<Row>(view.columns, 0, view.partition.capacity)};
     }
     template <class Row>
     static UntypedView untyped(View<Row> const& view) {
-      return {internal::TableAccess::rowsOfView(view.table_).columns, view.septumShape};
+      return {internal::TableAccess::rowsOfView(view.table_).columns, view.septumPartition};
     }
 
     Batch const& batch() const;
     UntypedView readTable(Port port);
     UntypedView readConstantTable(internal::ConditionRequest const&, void const* table, internal::TableLayout const&);
     void const* readConstantBytes(internal::ConditionRequest const&, void const* data, std::size_t bytes);
-    UntypedView putTable(Port port, Shape const& shape);
+    UntypedView putTable(Port port, RowPartition const& partition);
     UntypedView putSelection(Port port, UntypedView const& from, bool const* keep);
-    UntypedView putHeads(Port port, UntypedView const& from, unsigned const* counts);
+    UntypedView putFirstRows(Port port, UntypedView const& from, unsigned const* counts);
     Rows rowsCounted(std::vector<std::size_t> const& counts);
-    UntypedView scratchTable(internal::TableLayout const& layout, Shape const& shape);
+    UntypedView scratchTable(internal::TableLayout const& layout, RowPartition const& partition);
     void* allocate(std::size_t count, std::size_t elementSize, bool isZeroed);
     void const* uploadBytes(void const* values, std::size_t count, std::size_t elementSize);
     void launchUntyped(void const* kernel, Grid const& grid, void** arguments);

@@ -6,7 +6,7 @@
 #include <hip/hip_runtime.h>
 
 #include "FWCore/Table/interface/Table.h"
-#include "HeterogeneousCore/Device/interface/detail/Shape.h"
+#include "HeterogeneousCore/Device/interface/detail/RowPartition.h"
 
 namespace septum::device {
 
@@ -16,29 +16,29 @@ namespace septum::device {
   /// A kernel may have decided the numbers, so the host knows only a bound.
   class Rows {
   public:
-    explicit Rows(internal::offload::Shape const& shape) : septumShape(shape) {}
+    explicit Rows(internal::offload::RowPartition const& partition) : septumPartition(partition) {}
 
-    __host__ __device__ unsigned events() const { return septumShape.events; }
+    __host__ __device__ unsigned events() const { return septumPartition.events; }
     /// At least `size()`.
-    __host__ __device__ unsigned capacity() const { return septumShape.capacity; }
+    __host__ __device__ unsigned capacity() const { return septumPartition.capacity; }
 
     /// The rows of all events.
-    __device__ unsigned size() const { return septumShape.isExact ? capacity() : offset(events()); }
+    __device__ unsigned size() const { return septumPartition.isExact ? capacity() : offset(events()); }
     __device__ unsigned size(unsigned event) const { return offset(event + 1) - offset(event); }
 
     /// The first row of an event. `offset(events())` is `size()`.
     __device__ unsigned offset(unsigned event) const {
-      return septumShape.offsets ? septumShape.offsets[event] : event * septumShape.stride;
+      return septumPartition.offsets ? septumPartition.offsets[event] : event * septumPartition.stride;
     }
 
     /// The event that a row belongs to.
     __device__ unsigned eventOf(unsigned row) const {
-      if (!septumShape.offsets)
-        return row / septumShape.stride;
-      return internal::offload::countBelow(septumShape.offsets + 1, events(), row + 1);
+      if (!septumPartition.offsets)
+        return row / septumPartition.stride;
+      return internal::offload::countBelow(septumPartition.offsets + 1, events(), row + 1);
     }
 
-    internal::offload::Shape septumShape;
+    internal::offload::RowPartition septumPartition;
   };
 
   /// A table on the device, for all events of a call. Kernels take it by value. `View<Row const>` cannot write.

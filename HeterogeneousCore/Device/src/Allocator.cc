@@ -25,13 +25,13 @@ namespace septum::internal::offload {
 
   Allocator::~Allocator() { releaseCache(); }
 
-  Allocator::Block Allocator::take(std::size_t bytes, Lane& lane) {
+  Allocator::Block Allocator::take(std::size_t bytes, DeviceStream& stream) {
     std::size_t const size = blockSizeFor(std::min(bytes, largestRequest));
-    if (void* const data = reuse(size, lane)) {
+    if (void* const data = reuse(size, stream)) {
       if (isChecking() && device_ == pinned)
         std::memset(data, poisonByte, size);
       else if (isChecking())
-        static_cast<void>(hipMemsetAsync(data, poisonByte, size, lane.stream));
+        static_cast<void>(hipMemsetAsync(data, poisonByte, size, stream.handle));
       return {data, size};
     }
     std::lock_guard const lock(mutex_);
@@ -43,28 +43,28 @@ namespace septum::internal::offload {
     refuse(bytes);
   }
 
-  void Allocator::giveBack(Block block, Lane& lane, Ticket ticket) noexcept {
-    Shelf& shelf = shelves_[lane.index];
-    std::lock_guard const lock(shelf.mutex);
-    shelf.bySize[block.size].push_back({block.data, &lane, ticket});
+  void Allocator::giveBack(Block block, DeviceStream& stream, Ticket ticket) noexcept {
+    FreeLists& lists = freeLists_[stream.index];
+    std::lock_guard const lock(lists.mutex);
+    lists.bySize[block.size].push_back({block.data, &stream, ticket});
   }
 
-  void* Allocator::reuse(std::size_t size, Lane& lane) {
+  void* Allocator::reuse(std::size_t size, DeviceStream& stream) {
     // A stream orders the uses of device memory. It does not order the host's writes to pinned memory.
     auto const isFree = [&](Cached const& block) {
-      return (block.lane == &lane && device_ != pinned) || block.lane->hasFinished(block.ticket);
+      return (block.stream == &stream && device_ != pinned) || block.stream->hasFinished(block.ticket);
     };
-    for (unsigned step = 0; step < lanesOfDevice; ++step) {
-      Shelf& shelf = shelves_[(lane.index + step) % lanesOfDevice];
-      std::lock_guard const lock(shelf.mutex);
-      auto const bin = shelf.bySize.find(size);
-      if (bin == shelf.bySize.end())
+    for (unsigned step = 0; step < streamsOfDevice; ++step) {
+      FreeLists& lists = freeLists_[(stream.index + step) % streamsOfDevice];
+      std::lock_guard const lock(lists.mutex);
+      auto const bin = lists.bySize.find(size);
+      if (bin == lists.bySize.end())
         continue;
       auto& blocks = bin->second;
       if (auto const found = std::find_if(blocks.rbegin(), blocks.rend(), isFree); found != blocks.rend()) {
         void* const data = std::exchange(*found, blocks.back()).data;
         blocks.pop_back();
-        ++shelf.reuses;
+        ++lists.reuses;
         return data;
       }
     }
@@ -90,14 +90,14 @@ namespace septum::internal::offload {
   // This waits for the device, as the driver's own freeing does. A fault that it meets is reported by other waits.
   bool Allocator::releaseCache() {
     std::size_t const before = held_;
-    for (Shelf& shelf : shelves_) {
-      std::unique_lock lock(shelf.mutex);
-      auto const bins = std::exchange(shelf.bySize, {});
+    for (FreeLists& lists : freeLists_) {
+      std::unique_lock lock(lists.mutex);
+      auto const bins = std::exchange(lists.bySize, {});
       lock.unlock();
       for (auto const& [size, blocks] : bins)
         for (Cached const& block : blocks) {
-          if (!block.lane->hasFinished(block.ticket))
-            static_cast<void>(hipStreamSynchronize(block.lane->stream));
+          if (!block.stream->hasFinished(block.ticket))
+            static_cast<void>(hipStreamSynchronize(block.stream->handle));
           static_cast<void>(device_ == pinned ? hipHostFree(block.data) : hipFree(block.data));
           held_ -= size;
         }
@@ -124,9 +124,9 @@ namespace septum::internal::offload {
   std::string Allocator::statistics() {
     std::lock_guard const lock(mutex_);
     std::uint64_t reuses = 0;
-    for (Shelf& shelf : shelves_) {
-      std::lock_guard const shelfLock(shelf.mutex);
-      reuses += shelf.reuses;
+    for (FreeLists& lists : freeLists_) {
+      std::lock_guard const listsLock(lists.mutex);
+      reuses += lists.reuses;
     }
     return name() + ": " + std::to_string(mostHeld_) + " bytes at most, " + std::to_string(allocations_) +
            " allocations, " + std::to_string(reuses) + " reuses, " + std::to_string(releases_) + " releases";

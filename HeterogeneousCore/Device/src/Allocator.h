@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/Lane.h"
+#include "HeterogeneousCore/Device/src/DeviceStream.h"
 
 namespace septum::internal::offload {
 
@@ -16,7 +16,7 @@ namespace septum::internal::offload {
   inline constexpr unsigned pinnedFlags = hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent;
 
   /// Caches one device's memory, or pinned memory. A block goes back while work may still use it, with the ticket of
-  /// that work. Each lane has a shelf of its own, so that threads seldom meet.
+  /// that work. Each stream has free lists of its own, so that threads seldom meet.
   class Allocator {
   public:
     struct Block {
@@ -32,26 +32,26 @@ namespace septum::internal::offload {
     Allocator& operator=(Allocator const&) = delete;
     ~Allocator();
 
-    /// For work on that lane, whose device must be current. The size is rounded up to at least 256 bytes.
-    Block take(std::size_t bytes, Lane& lane);
-    void giveBack(Block block, Lane& lane, Ticket ticket) noexcept;
+    /// For work on that stream, whose device must be current. The size is rounded up to at least 256 bytes.
+    Block take(std::size_t bytes, DeviceStream& stream);
+    void giveBack(Block block, DeviceStream& stream, Ticket ticket) noexcept;
 
     std::string statistics();
 
   private:
     struct Cached {
       void* data;
-      Lane* lane;
+      DeviceStream* stream;
       Ticket ticket;
     };
 
-    struct alignas(64) Shelf {
+    struct alignas(64) FreeLists {
       std::mutex mutex;
       std::map<std::size_t, std::vector<Cached>> bySize;
       std::uint64_t reuses = 0;
     };
 
-    void* reuse(std::size_t size, Lane& lane);
+    void* reuse(std::size_t size, DeviceStream& stream);
     void* askDriver(std::size_t size);
     bool releaseCache();
     [[noreturn]] void refuse(std::size_t bytes) const;
@@ -59,7 +59,7 @@ namespace septum::internal::offload {
 
     int const device_;
     std::size_t const cap_;
-    std::array<Shelf, lanesOfDevice> shelves_;
+    std::array<FreeLists, streamsOfDevice> freeLists_;
 
     /// For the rest, and for calls of the driver.
     std::mutex mutex_;

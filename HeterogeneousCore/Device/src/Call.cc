@@ -23,29 +23,29 @@ namespace septum::internal::offload {
   Call::Call(DeviceModule const& module, Wiring& wiring, Batch const& batch)
       : module_(module), wiring_(wiring), batch_(batch), inputs_(wiring, batch) {}
 
-  std::unique_ptr<Work> Call::makeWork() {
-    auto work = std::make_unique<Work>(*wiring_.devices, chooseLane());
+  std::unique_ptr<QueuedWork> Call::makeWork() {
+    auto work = std::make_unique<QueuedWork>(*wiring_.devices, chooseStream());
     work->outputs.resize(wiring_.outputs.size());
     work_ = work.get();
     return work;
   }
 
-  Lane& Call::chooseLane() const {
+  DeviceStream& Call::chooseStream() const {
     Devices& devices = *wiring_.devices;
     if (devices.isHost()) {
       // So that a thread gets back the memory that is in its cache.
       static std::atomic<unsigned> threads = 0;
       thread_local unsigned const thread = threads++;
-      return devices.lane(0, thread);
+      return devices.stream(0, thread);
     }
     DeviceTable const* const input = inputs_.firstOnDevice();
     // The events of a finished batch need not queue up behind each other.
-    if (input && (input->shape.events == batch_.size() || !input->work->hasFinished()))
-      return input->work->lane;
+    if (input && (input->partition.events == batch_.size() || !input->work->hasFinished()))
+      return input->work->stream;
     ProductStore const* const single = wiring_.batches ? nullptr : batch_.parts().front().stores[0];
-    std::uint64_t const turn = single ? single->ordinal : wiring_.launches.fetch_add(1, std::memory_order_relaxed);
-    return devices.lane(input ? input->work->lane.device : turn % devices.count(),
-                        single ? single->index : turn / devices.count());
+    std::uint64_t const ordinal = single ? single->ordinal : wiring_.launches.fetch_add(1, std::memory_order_relaxed);
+    return devices.stream(input ? input->work->stream.device : ordinal % devices.count(),
+                          single ? single->index : ordinal / devices.count());
   }
 
   void Call::run(edm::WaitingTaskHolder holder) {
@@ -56,7 +56,7 @@ namespace septum::internal::offload {
     OwnThreadScope const ownThread(devices.isHost());
     bool hostWaits = false;
     try {
-      DeviceScope const scope(work_->lane.device);
+      DeviceScope const scope(work_->stream.device);
       hostWaits = queueAll();
     } catch (...) {
       std::rethrow_exception(abandon());
@@ -68,26 +68,26 @@ namespace septum::internal::offload {
                                           wiring_.state.ports.outputs[wiring_.outputs[port].declaration]);
     work_->isLeftRunning = !hostWaits;
     if (hostWaits)
-      devices.hold(work_->lane, work_->ticket(), std::move(holder));
+      devices.hold(work_->stream, work_->ticket(), std::move(holder));
   }
 
   // Says whether the host must wait for the work.
   bool Call::queueAll() {
-    Work& work = *work_;
-    Lane& lane = work.lane;
+    QueuedWork& work = *work_;
+    DeviceStream& stream = work.stream;
     bool const isHost = work.devices.isHost();
     auto const events = static_cast<unsigned>(batch_.size());
-    lane.count(calls);
+    stream.count(calls);
     // Also now, since a kernel may fault before this call returns.
     if (!isHost)
-      lane.noteWork(wiring_.state.description, lane.nextTicket());
+      stream.noteWork(wiring_.state.description, stream.nextTicket());
 
     Timeline timeline(wiring_.state, work, events);
     timeline.endStage(inputs_.bring(work) && !isHost ? "upload" : nullptr);
 
     bool const isFilter = wiring_.role == DeviceModule::Role::Filter;
     auto* const accepted =
-        isFilter ? static_cast<bool*>(work.allocate(events, isHost ? Life::Events : Life::Call)) : nullptr;
+        isFilter ? static_cast<bool*>(work.allocate(events, isHost ? Lifetime::Events : Lifetime::Call)) : nullptr;
     device::Queue queue(*this);
     module_.septumRun(queue, accepted);
     if (hasLentStream_)
@@ -97,11 +97,11 @@ namespace septum::internal::offload {
     timeline.endStage("kernels");
 
     bool const hostWaits = !wiring_.leavesWork;
-    Ticket const ticket = hostWaits ? download(accepted) : lane.nextTicket();
+    Ticket const ticket = hostWaits ? download(accepted) : stream.nextTicket();
     if (hostWaits && !isHost)
       timeline.endStage("download");
     if (!isHost)
-      lane.noteWork(wiring_.state.description, ticket);
+      stream.noteWork(wiring_.state.description, ticket);
     if (work.devices.settings.isSynchronous)
       work.wait();
     work.close(ticket);
@@ -118,7 +118,7 @@ namespace septum::internal::offload {
       ProductPlace const& place = wiring_.state.ports.outputs[wiring_.outputs[port].declaration + 1];
       auto columns = work_->devices.isHost() ? table->columns : download.add(*table);
       work_->hostOutputs.push_back(
-          {table->layout->borrow, place, place.type->inlineSize != 0, std::move(columns), table->shape});
+          {table->layout->borrow, place, place.type->inlineSize != 0, std::move(columns), table->partition});
     }
     if (accepted)
       work_->accepted = static_cast<bool const*>(download.add(accepted, batch_.size()));
@@ -128,7 +128,7 @@ namespace septum::internal::offload {
   // What has been queued may use the events' products, so it must end before they do. Failures are rare enough to
   // block.
   std::exception_ptr Call::abandon() {
-    static_cast<void>(hipStreamSynchronize(work_->lane.stream));
+    static_cast<void>(hipStreamSynchronize(work_->stream.handle));
     work_->close(0);
     std::string culprit;
     if (work_->devices.waitsAtOnce())
@@ -137,7 +137,7 @@ namespace septum::internal::offload {
     // On the host, other modules' kernels may have been running too.
     if (!culprit.empty() && !work_->devices.settings.isSynchronous)
       culprit += ", or in one that ran beside it";
-    return work_->devices.explain(work_->lane, std::current_exception(), culprit);
+    return work_->devices.explain(work_->stream, std::current_exception(), culprit);
   }
 
 }  // namespace septum::internal::offload

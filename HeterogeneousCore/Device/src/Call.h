@@ -12,14 +12,14 @@ namespace septum::internal::offload {
     Call(DeviceModule const& module, Wiring& wiring, Batch const& batch);
 
     /// The caller must keep the work until the events have ended, also if `run` throws.
-    std::unique_ptr<Work> makeWork();
+    std::unique_ptr<QueuedWork> makeWork();
     /// Keeps the holder only if the host needs the result.
     void run(edm::WaitingTaskHolder holder);
 
   private:
     friend class device::Queue;
 
-    Lane& chooseLane() const;
+    DeviceStream& chooseStream() const;
     bool queueAll();
     Ticket download(bool const* accepted);
     std::exception_ptr abandon();
@@ -28,7 +28,7 @@ namespace septum::internal::offload {
     Wiring& wiring_;
     Batch const& batch_;
     Inputs inputs_;
-    Work* work_ = nullptr;
+    QueuedWork* work_ = nullptr;
     /// The number of the kernel that is being waited for in the synchronous mode, from 1; otherwise 0.
     unsigned awaitedLaunch_ = 0;
     unsigned launches_ = 0;

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "FWCore/Framework/interface/detail/ConditionRequest.h"
-#include "HeterogeneousCore/Device/src/Work.h"
+#include "HeterogeneousCore/Device/src/QueuedWork.h"
 
 namespace septum::internal::offload {
 
@@ -14,12 +14,14 @@ namespace septum::internal::offload {
   class ConstantsCache {
   public:
     /// What `upload` has returned for this device and interval. The reader's work follows the upload.
-    void const* read(Work& reader, ConditionRequest const& request, std::function<void const*(Work&)> const& upload);
+    void const* read(QueuedWork& reader,
+                     ConditionRequest const& request,
+                     std::function<void const*(QueuedWork&)> const& upload);
 
   private:
     struct Copy {
       unsigned long long interval = 0;
-      std::unique_ptr<Work> work;
+      std::unique_ptr<QueuedWork> work;
       void const* data = nullptr;
     };
 

@@ -15,7 +15,7 @@ namespace septum::internal::offload {
     BatchPlace placeOf(edm::Event const& event, Wiring const& wiring) {
       if (wiring.batches)
         return wiring.batches->placeInBatch(event);
-      return {const_cast<Work*>(static_cast<Work const*>(storeOf(event).findExtra(&wiring))), 0};
+      return {const_cast<QueuedWork*>(static_cast<QueuedWork const*>(storeOf(event).findExtra(&wiring))), 0};
     }
 
     void addBatchParameters(edm::ParameterSetDescription const* described) {
@@ -135,23 +135,23 @@ namespace septum::internal::offload {
     Call call(*this, *wiring_, batch);
     batch.state = call.makeWork();
     call.run(std::move(holder));
-    batch.bytes = static_cast<Work const&>(*batch.state).bytesUsed;
+    batch.bytes = static_cast<QueuedWork const&>(*batch.state).bytesUsed;
   }
 
   bool DeviceModule::septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
     Wiring const& wiring = *static_cast<DeviceModule&>(module).wiring_;
     auto const [state, position] = placeOf(event, wiring);
-    Work const& work = *static_cast<Work const*>(state);
+    QueuedWork const& work = *static_cast<QueuedWork const*>(state);
     ProductStore& store = storeOf(event);
     for (auto const& [table, place] : work.deviceOutputs)
-      store.cells[place.cell] = new (store.addressOf(place)) Slice{table, position};
+      store.cells[place.cell] = new (store.addressOf(place)) EventSlice{table, position};
     if (work.sharesLate)
       for (auto const& [table, cell] : work.sharedUploads)
         Inputs::share(*table, cell, store, position);
     for (auto const& output : work.hostOutputs)
       store.cells[output.place.cell] =
           output.borrow(output.isInStore ? store.addressOf(output.place) : nullptr, output.columns.data(),
-                        output.shape.limit(position), output.shape.mostRowsOf(position));
+                        output.partition.limit(position), output.partition.mostRowsOf(position));
     // As a byte, since a kernel may have left it as it was.
     return !work.accepted || reinterpret_cast<unsigned char const*>(work.accepted)[position] != 0;
   }
@@ -159,19 +159,19 @@ namespace septum::internal::offload {
   bool DeviceModule::mayLeaveWork() const { return wiring_->leavesWork; }
 
   bool DeviceModule::hasWorkLeft(edm::Event const& event) const {
-    auto const* const work = static_cast<Work const*>(placeOf(event, *wiring_).state);
+    auto const* const work = static_cast<QueuedWork const*>(placeOf(event, *wiring_).state);
     return work && work->isLeftRunning && !work->hasFinished();
   }
 
   void DeviceModule::awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const {
-    Work const& work = *static_cast<Work const*>(placeOf(event, *wiring_).state);
+    QueuedWork const& work = *static_cast<QueuedWork const*>(placeOf(event, *wiring_).state);
     try {
-      DeviceScope const scope(work.lane.device);
-      work.lane.markUpTo(work.ticket());
+      DeviceScope const scope(work.stream.device);
+      work.stream.markUpTo(work.ticket());
     } catch (...) {
-      return holder.doneWaiting(work.devices.explain(work.lane, std::current_exception()));
+      return holder.doneWaiting(work.devices.explain(work.stream, std::current_exception()));
     }
-    work.devices.hold(work.lane, work.ticket(), std::move(holder));
+    work.devices.hold(work.stream, work.ticket(), std::move(holder));
   }
 
 }  // namespace septum::internal::offload

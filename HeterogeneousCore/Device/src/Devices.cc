@@ -23,19 +23,19 @@ namespace septum::internal::offload {
 
   Devices::Devices()
       : constants_(std::make_unique<ConstantsCache>()),
-        watcher_([this](Lane& lane, std::exception_ptr error) { return explain(lane, std::move(error)); }) {
+        watcher_([this](DeviceStream& stream, std::exception_ptr error) { return explain(stream, std::move(error)); }) {
     int devices = 0;
     hipCheck(hipGetDeviceCount(&devices));
     isHost_ = backendName() == "cpu" && devices == 1 && !isChecking();
 
     constexpr std::size_t ticketsInCacheLine = 64 / sizeof(Ticket);
     void* marks = nullptr;
-    hipCheck(hipHostMalloc(&marks, sizeof(Ticket) * ticketsInCacheLine * lanesOfDevice * devices, pinnedFlags));
+    hipCheck(hipHostMalloc(&marks, sizeof(Ticket) * ticketsInCacheLine * streamsOfDevice * devices, pinnedFlags));
     marks_.reset(static_cast<Ticket*>(marks));
     for (int device = 0; device < devices; ++device) {
       DeviceScope const scope(device);
-      for (unsigned index = 0; index < lanesOfDevice; ++index)
-        lanes_.emplace_back(device, index, &marks_[lanes_.size() * ticketsInCacheLine]);
+      for (unsigned index = 0; index < streamsOfDevice; ++index)
+        streams_.emplace_back(device, index, &marks_[streams_.size() * ticketsInCacheLine]);
       memories_.emplace_back(device, settings.deviceBytes);
     }
     pinned_.emplace(Allocator::pinned, settings.pinnedBytes);
@@ -43,27 +43,27 @@ namespace septum::internal::offload {
 
   Devices::~Devices() {
     // A job that has failed may leave work behind, which must not outlive the memory.
-    for (Lane& lane : lanes_)
-      static_cast<void>(hipStreamSynchronize(lane.stream));
+    for (DeviceStream& stream : streams_)
+      static_cast<void>(hipStreamSynchronize(stream.handle));
     finishCompletions();
     if (settings.logsStatistics)
       logStatistics();
   }
 
-  void Devices::hold(Lane& lane, Ticket ticket, edm::WaitingTaskHolder holder) {
-    if (!lane.hasFinished(ticket))
-      watcher_.add(lane, ticket, std::move(holder));
+  void Devices::hold(DeviceStream& stream, Ticket ticket, edm::WaitingTaskHolder holder) {
+    if (!stream.hasFinished(ticket))
+      watcher_.add(stream, ticket, std::move(holder));
   }
 
-  std::exception_ptr Devices::explain(Lane& lane, std::exception_ptr error, std::string const& culprit) {
-    hipError_t const state = hipStreamQuery(lane.stream);
+  std::exception_ptr Devices::explain(DeviceStream& stream, std::exception_ptr error, std::string const& culprit) {
+    hipError_t const state = hipStreamQuery(stream.handle);
     static_cast<void>(hipGetLastError());
     if (state == hipSuccess || state == hipErrorNotReady)
       return error;
     // A fault fails all work that follows it. Whoever is heard first must tell of the cause.
     std::lock_guard const lock(faultMutex_);
     if (fault_.empty())
-      fault_ = describeFault(lane.device, state, culprit);
+      fault_ = describeFault(stream.device, state, culprit);
     return std::make_exception_ptr(cms::Exception("DeviceFault", fault_));
   }
 
@@ -73,22 +73,22 @@ namespace septum::internal::offload {
     if (!culprit.empty())
       return text + " in " + culprit + '.';
     std::set<std::string> labels;
-    for (unsigned index = 0; index < lanesOfDevice; ++index)
-      lane(device, index).addModulesInFlight(labels);
+    for (unsigned index = 0; index < streamsOfDevice; ++index)
+      stream(device, index).addModulesInFlight(labels);
     return text + ". Modules with work in flight: " + join({labels.begin(), labels.end()}) +
            ".\nTo learn which it was, run again with\n"
            "process.ROCmService = cms.Service(\"ROCmService\", synchronous=cms.untracked.bool(True))";
   }
 
   void Devices::logStatistics() {
-    constexpr char const* names[countedKinds] = {"calls", "uploads", "gathers", "downloads", "waits"};
+    constexpr char const* names[statisticCount] = {"calls", "uploads", "gathers", "downloads", "waits"};
     std::string text = "Device statistics";
     for (unsigned device = 0; device < count(); ++device) {
       std::vector<std::string> counts;
-      for (unsigned kind = 0; kind < countedKinds; ++kind) {
+      for (unsigned kind = 0; kind < statisticCount; ++kind) {
         std::uint64_t sum = 0;
-        for (unsigned index = 0; index < lanesOfDevice; ++index)
-          sum += lane(device, index).counted(static_cast<Counted>(kind));
+        for (unsigned index = 0; index < streamsOfDevice; ++index)
+          sum += stream(device, index).counted(static_cast<Statistic>(kind));
         counts.push_back(std::to_string(sum) + ' ' + names[kind]);
       }
       text += "\n  device " + std::to_string(device) + ": " + join(counts) + "\n  " + memories_[device].statistics();

@@ -25,17 +25,19 @@ namespace septum::internal::offload {
     ~Devices();
 
     unsigned count() const { return static_cast<unsigned>(memories_.size()); }
-    Lane& lane(unsigned device, std::uint64_t turn) { return lanes_[device * lanesOfDevice + turn % lanesOfDevice]; }
+    DeviceStream& stream(unsigned device, std::uint64_t ordinal) {
+      return streams_[device * streamsOfDevice + ordinal % streamsOfDevice];
+    }
     Allocator& memoryOf(int device) { return memories_[device]; }
     Allocator& pinnedMemory() { return *pinned_; }
     ConstantsCache& constants() { return *constants_; }
 
-    /// Holds back the holder until the lane has finished the ticket.
-    void hold(Lane& lane, Ticket ticket, edm::WaitingTaskHolder holder);
+    /// Holds back the holder until the stream has finished the ticket.
+    void hold(DeviceStream& stream, Ticket ticket, edm::WaitingTaskHolder holder);
 
-    /// The report of the fault, if the lane's device has had one; otherwise `error`. In the synchronous mode,
+    /// The report of the fault, if the stream's device has had one; otherwise `error`. In the synchronous mode,
     /// `culprit` says what ran last.
-    std::exception_ptr explain(Lane& lane, std::exception_ptr error, std::string const& culprit = {});
+    std::exception_ptr explain(DeviceStream& stream, std::exception_ptr error, std::string const& culprit = {});
 
     DeviceSettings const settings = deviceSettings();
     /// Whether the device is the CPU, and kernels use the host's tables on the module's own thread. The checking mode
@@ -57,7 +59,7 @@ namespace septum::internal::offload {
 
     bool isHost_ = false;
     std::unique_ptr<Ticket[], FreePinned> marks_;
-    std::deque<Lane> lanes_;
+    std::deque<DeviceStream> streams_;
     std::deque<Allocator> memories_;
     std::optional<Allocator> pinned_;
     std::unique_ptr<ConstantsCache> constants_;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/Work.h"
+#include "HeterogeneousCore/Device/src/QueuedWork.h"
 
 namespace septum::internal::offload {
 
@@ -10,9 +10,9 @@ namespace septum::internal::offload {
   /// only the device knows need no wait of their own, and a small result shares one launch with its mark.
   class Download {
   public:
-    explicit Download(Work& work) : work_(work) {}
+    explicit Download(QueuedWork& work) : work_(work) {}
 
-    /// Returns the table's columns on the host, and makes its shape exact. Neither may be read until the work has
+    /// Returns the table's columns on the host, and makes its partition exact. Neither may be read until the work has
     /// ended.
     std::vector<void*> add(DeviceTable& table);
     void const* add(void const* from, std::size_t bytes);
@@ -23,10 +23,10 @@ namespace septum::internal::offload {
   private:
     char* allocate(std::size_t bytes);
     void copy(void* to, void const* from, std::size_t bytes);
-    void addDelivery(Delivery const& delivery, std::size_t mostBytes);
+    void addKernelCopy(CopyToHost const& copy, std::size_t mostBytes);
 
-    Work& work_;
-    Deliveries deliveries_{};
+    QueuedWork& work_;
+    CopiesToHost copies_{};
     std::size_t mostBytes_ = 0;
   };
 

@@ -8,15 +8,15 @@ namespace septum::internal::offload {
 
   namespace {
     /// An event keeps the upload of a product among its extras, under the address of the product's cell.
-    Slice const* sharedUpload(ProductStore& store, unsigned cell) {
-      return static_cast<Slice const*>(store.findExtra(&store.cells[cell]));
+    EventSlice const* sharedUpload(ProductStore& store, unsigned cell) {
+      return static_cast<EventSlice const*>(store.findExtra(&store.cells[cell]));
     }
 
     /// That of the part's first event, if a batch that the part has just left has the table. Otherwise its table is
     /// null.
-    Slice sliceInEarlierBatch(Wiring::InputPort const& port, BatchPart const& part) {
+    EventSlice sliceInEarlierBatch(Wiring::InputPort const& port, BatchPart const& part) {
       for (BatchPlace const& first : part.earlier) {
-        auto const* const work = dynamic_cast<Work const*>(first.state);
+        auto const* const work = dynamic_cast<QueuedWork const*>(first.state);
         if (!work)
           continue;
         for (auto const& [table, place] : work->deviceOutputs)
@@ -30,13 +30,13 @@ namespace septum::internal::offload {
     }
 
     /// If the device is the host, slices are joined as host tables are.
-    Upload joiningOf(std::vector<Slice> const& slices) {
+    Upload joiningOf(std::vector<EventSlice> const& slices) {
       Upload upload{slices.front().table->layout, {}, {}};
       upload.parts.reserve(slices.size());
       upload.sizes.reserve(slices.size());
       for (auto const& [table, event] : slices) {
-        upload.sizes.push_back(table->shape.mostRowsOf(event));
-        upload.parts.push_back({table->columns.data(), table->shape.limit(event), upload.sizes.back()});
+        upload.sizes.push_back(table->partition.mostRowsOf(event));
+        upload.parts.push_back({table->columns.data(), table->partition.limit(event), upload.sizes.back()});
       }
       return upload;
     }
@@ -79,14 +79,14 @@ namespace septum::internal::offload {
     __builtin_unreachable();
   }
 
-  std::vector<Slice> Inputs::slicesOf(Wiring::InputPort const& port) const {
+  std::vector<EventSlice> Inputs::slicesOf(Wiring::InputPort const& port) const {
     if (!port.isOnDevice && !port.sharesUpload)
       return {};
-    std::vector<Slice> slices;
+    std::vector<EventSlice> slices;
     slices.reserve(batch_.size());
     for (BatchPart const& part : batch_.parts()) {
       std::size_t const first = slices.size();
-      if (Slice const start = sliceInEarlierBatch(port, part); start.table) {
+      if (EventSlice const start = sliceInEarlierBatch(port, part); start.table) {
         slices.resize(first + part.size);
         for (unsigned position = 0; position < part.size; ++position)
           slices[first + position] = {start.table, start.event + position};
@@ -97,7 +97,7 @@ namespace septum::internal::offload {
       for (unsigned position = 0; position < part.size; ++position) {
         ProductStore& store = storeAt(part, first, position);
         auto const* const slice =
-            port.isOnDevice ? static_cast<Slice const*>(productOf(port, store)) : sharedUpload(store, port.cell);
+            port.isOnDevice ? static_cast<EventSlice const*>(productOf(port, store)) : sharedUpload(store, port.cell);
         if (!slice)
           return {};
         slices.push_back(*slice);
@@ -141,14 +141,14 @@ namespace septum::internal::offload {
     return nullptr;
   }
 
-  bool Inputs::bring(Work& work) {
+  bool Inputs::bring(QueuedWork& work) {
     upload(work, uploads_);
     for (Found& found : inputs_)
       found.table = found.slices.empty() ? uploads_[found.upload].table : &gather(work, found.slices);
     return !uploads_.empty();
   }
 
-  void Inputs::shareUploads(Work& work) {
+  void Inputs::shareUploads(QueuedWork& work) {
     auto const parts = batch_.parts();
     work.sharesLate = std::ranges::any_of(parts, [](BatchPart const& part) { return !part.stores; });
     for (std::size_t index = 0; index < inputs_.size(); ++index) {

@@ -17,18 +17,18 @@ namespace septum::internal::offload {
     DeviceTable const* firstOnDevice() const;
 
     /// False if there was nothing to upload.
-    bool bring(Work& work);
+    bool bring(QueuedWork& work);
     DeviceTable const& operator[](unsigned port) const { return *inputs_[port].table; }
 
     /// Lets other modules use what was uploaded. The work must be closed.
-    void shareUploads(Work& work);
+    void shareUploads(QueuedWork& work);
     /// Tells one event of such an upload.
     static void share(DeviceTable const& table, unsigned cell, ProductStore& store, unsigned position);
 
   private:
     struct Found {
       /// Empty if it is on the host.
-      std::vector<Slice> slices;
+      std::vector<EventSlice> slices;
       /// Otherwise its place in `uploads_`.
       std::size_t upload = 0;
       DeviceTable const* table = nullptr;
@@ -37,7 +37,7 @@ namespace septum::internal::offload {
     void const* productOf(Wiring::InputPort const& port, ProductStore const& store) const;
     /// An earlier process's host table, or else it throws.
     void const* earlierProductOf(Wiring::InputPort const& port, ProductStore const& store) const;
-    std::vector<Slice> slicesOf(Wiring::InputPort const& port) const;
+    std::vector<EventSlice> slicesOf(Wiring::InputPort const& port) const;
     /// `first` is the part's position in the batch.
     ProductStore& storeAt(BatchPart const& part, std::size_t first, unsigned position) const;
     Upload uploadOf(Wiring::InputPort const& port) const;

@@ -5,7 +5,7 @@
 
 #include <hip/hip_runtime.h>
 
-#include "HeterogeneousCore/Device/interface/detail/Shape.h"
+#include "HeterogeneousCore/Device/interface/detail/RowPartition.h"
 
 // The kernels that move tables about. Lists are passed by value, so that they need no copy of their own; what does not
 // fit takes further launches.
@@ -17,7 +17,7 @@ namespace septum::internal::offload {
   using Ticket = std::uint64_t;
 
   /// Device memory for pinned memory. Both are aligned to 16 bytes.
-  struct Delivery {
+  struct CopyToHost {
     void* to;
     void const* from;
     /// If `count` is not null, this many for each of `*count` elements.
@@ -25,15 +25,15 @@ namespace septum::internal::offload {
     unsigned const* count = nullptr;
   };
 
-  struct Deliveries {
-    Delivery items[listLength];
+  struct CopiesToHost {
+    CopyToHost items[listLength];
     unsigned size = 0;
   };
 
   /// For much data.
-  void deliver(hipStream_t stream, Deliveries const& deliveries);
+  void copyToHost(hipStream_t stream, CopiesToHost const& copies);
   /// For little data. Then it writes `ticket` to pinned memory, where the host sees it with no call of the driver.
-  void deliverAndMark(hipStream_t stream, Deliveries const& deliveries, Ticket* finished, Ticket ticket);
+  void copyToHostAndMark(hipStream_t stream, CopiesToHost const& copies, Ticket* finished, Ticket ticket);
 
   /// What a column holds for each row.
   struct RowSize {
@@ -56,14 +56,20 @@ namespace septum::internal::offload {
     unsigned first, count;
   };
 
-  // These write `offsets`, unless that is null. `bound` is the shape that the result has at most.
+  // These write `offsets`, unless that is null. `bound` is the partition that the result has at most.
 
-  void gatherPieces(hipStream_t, Piece const* pieces, Shape const& bound, ColumnCopies const&, unsigned* offsets);
-  void copyHeads(hipStream_t, unsigned const* counts, Shape const& bound, ColumnCopies const&, unsigned* offsets);
+  void gatherPieces(
+      hipStream_t, Piece const* pieces, RowPartition const& bound, ColumnCopies const&, unsigned* offsets);
+  void copyFirstRows(
+      hipStream_t, unsigned const* counts, RowPartition const& bound, ColumnCopies const&, unsigned* offsets);
 
   /// How many numbers `copySelected` needs as `workspace`.
-  std::size_t selectionWorkspace(Shape const& bound);
-  void copySelected(
-      hipStream_t, bool const* keep, Shape const& bound, ColumnCopies const&, unsigned* offsets, unsigned* workspace);
+  std::size_t selectionWorkspace(RowPartition const& bound);
+  void copySelected(hipStream_t,
+                    bool const* keep,
+                    RowPartition const& bound,
+                    ColumnCopies const&,
+                    unsigned* offsets,
+                    unsigned* workspace);
 
 }  // namespace septum::internal::offload

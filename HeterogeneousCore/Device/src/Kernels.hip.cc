@@ -12,21 +12,21 @@ namespace septum::internal::offload {
     constexpr unsigned mostThreads = 256;
 
     /// How finely work is divided.
-    struct Division {
+    struct LaunchSizes {
       unsigned threads, blocks, rowsInBlock;
     };
 
     /// The CPU is fastest with plain loops. The checking mode divides even small tables, so as to test the division.
-    Division division() {
+    LaunchSizes launchSizes() {
 #ifdef SEPTUM_BACKEND_CPU
-      return isChecking() ? Division{4, 5, 16} : Division{1, 1, 1};
+      return isChecking() ? LaunchSizes{4, 5, 16} : LaunchSizes{1, 1, 1};
 #else
       return {mostThreads, 1024, 2048};
 #endif
     }
 
     unsigned blocksFor(unsigned rows) {
-      return std::clamp((rows + division().rowsInBlock - 1) / division().rowsInBlock, 1U, division().blocks);
+      return std::clamp((rows + launchSizes().rowsInBlock - 1) / launchSizes().rowsInBlock, 1U, launchSizes().blocks);
     }
 
     // Not <<<>>>, whose error takes a second call to learn.
@@ -37,7 +37,7 @@ namespace septum::internal::offload {
                std::type_identity_t<Parameters>... arguments) {
       void* addresses[] = {static_cast<void*>(&arguments)...};
       hipCheck(
-          hipLaunchKernel(reinterpret_cast<void const*>(kernel), blocks, division().threads, addresses, 0, stream));
+          hipLaunchKernel(reinterpret_cast<void const*>(kernel), blocks, launchSizes().threads, addresses, 0, stream));
     }
 
     __device__ void meet() {
@@ -96,17 +96,16 @@ namespace septum::internal::offload {
         copyAs(std::uint8_t{});
     }
 
-    __global__ void deliverKernel(Deliveries deliveries, Ticket* finished, Ticket ticket) {
+    __global__ void copyToHostKernel(CopiesToHost copies, Ticket* finished, Ticket ticket) {
       unsigned const thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
-      for (unsigned item = 0; item < deliveries.size; ++item) {
-        Delivery const delivery = deliveries.items[item];
-        std::size_t const bytes = delivery.bytes * (delivery.count ? *delivery.count : 1),
-                          words = bytes / sizeof(uint4);
+      for (unsigned item = 0; item < copies.size; ++item) {
+        CopyToHost const copy = copies.items[item];
+        std::size_t const bytes = copy.bytes * (copy.count ? *copy.count : 1), words = bytes / sizeof(uint4);
         for (std::size_t word = thread; word < words; word += threads)
-          static_cast<uint4*>(delivery.to)[word] = static_cast<uint4 const*>(delivery.from)[word];
+          static_cast<uint4*>(copy.to)[word] = static_cast<uint4 const*>(copy.from)[word];
         // Not a whole word, since tools would report the uninitialised padding.
         for (std::size_t byte = words * sizeof(uint4) + thread; byte < bytes; byte += threads)
-          static_cast<char*>(delivery.to)[byte] = static_cast<char const*>(delivery.from)[byte];
+          static_cast<char*>(copy.to)[byte] = static_cast<char const*>(copy.from)[byte];
       }
       meet();
       if (!finished || threadIdx.x != 0)
@@ -133,7 +132,7 @@ namespace septum::internal::offload {
       }
     };
 
-    struct Heads {
+    struct FirstRows {
       device::Rows rows;
       unsigned const* counts;
 
@@ -174,8 +173,8 @@ namespace septum::internal::offload {
 
     template <class Source>
     void concatenate(
-        hipStream_t stream, Source source, Shape const& bound, ColumnCopies const& copies, unsigned* offsets) {
-      dim3 const blocks(std::min(bound.events, division().blocks), blocksFor(bound.capacity / bound.events));
+        hipStream_t stream, Source source, RowPartition const& bound, ColumnCopies const& copies, unsigned* offsets) {
+      dim3 const blocks(std::min(bound.events, launchSizes().blocks), blocksFor(bound.capacity / bound.events));
       start(concatenateKernel<Source>, blocks, stream, source, bound.events, copies, offsets);
     }
 
@@ -226,29 +225,37 @@ namespace septum::internal::offload {
 
   }  // namespace
 
-  void deliver(hipStream_t stream, Deliveries const& deliveries) {
-    start(deliverKernel, std::min(division().blocks, 32U), stream, deliveries, nullptr, 0);
+  void copyToHost(hipStream_t stream, CopiesToHost const& copies) {
+    start(copyToHostKernel, std::min(launchSizes().blocks, 32U), stream, copies, nullptr, 0);
   }
 
-  void deliverAndMark(hipStream_t stream, Deliveries const& deliveries, Ticket* finished, Ticket ticket) {
-    start(deliverKernel, 1, stream, deliveries, finished, ticket);
+  void copyToHostAndMark(hipStream_t stream, CopiesToHost const& copies, Ticket* finished, Ticket ticket) {
+    start(copyToHostKernel, 1, stream, copies, finished, ticket);
   }
 
-  void gatherPieces(
-      hipStream_t stream, Piece const* pieces, Shape const& bound, ColumnCopies const& copies, unsigned* offsets) {
+  void gatherPieces(hipStream_t stream,
+                    Piece const* pieces,
+                    RowPartition const& bound,
+                    ColumnCopies const& copies,
+                    unsigned* offsets) {
     concatenate(stream, Pieces{pieces}, bound, copies, offsets);
   }
 
-  void copyHeads(
-      hipStream_t stream, unsigned const* counts, Shape const& bound, ColumnCopies const& copies, unsigned* offsets) {
-    concatenate(stream, Heads{device::Rows(bound), counts}, bound, copies, offsets);
+  void copyFirstRows(hipStream_t stream,
+                     unsigned const* counts,
+                     RowPartition const& bound,
+                     ColumnCopies const& copies,
+                     unsigned* offsets) {
+    concatenate(stream, FirstRows{device::Rows(bound), counts}, bound, copies, offsets);
   }
 
-  std::size_t selectionWorkspace(Shape const& bound) { return std::size_t{blocksFor(bound.capacity)} + bound.capacity; }
+  std::size_t selectionWorkspace(RowPartition const& bound) {
+    return std::size_t{blocksFor(bound.capacity)} + bound.capacity;
+  }
 
   void copySelected(hipStream_t stream,
                     bool const* keep,
-                    Shape const& bound,
+                    RowPartition const& bound,
                     ColumnCopies const& copies,
                     unsigned* offsets,
                     unsigned* workspace) {

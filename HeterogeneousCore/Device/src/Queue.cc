@@ -11,10 +11,10 @@
 namespace septum::device {
 
   namespace offload = internal::offload;
-  using offload::DeviceTable, offload::Life, offload::Work;
+  using offload::DeviceTable, offload::Lifetime, offload::QueuedWork;
 
   namespace {
-    offload::UntypedView viewOf(DeviceTable const& table) { return {table.columns.data(), table.knownShape()}; }
+    offload::UntypedView viewOf(DeviceTable const& table) { return {table.columns.data(), table.knownPartition()}; }
 
     unsigned indexOf(offload::Port port, offload::Wiring const& wiring) {
       if (port.module != &wiring)
@@ -24,7 +24,7 @@ namespace septum::device {
 
     /// Puts the table that `make` returns, given its layout.
     template <class Make>
-    offload::UntypedView putMade(offload::Port port, offload::Wiring const& wiring, Work& work, Make make) {
+    offload::UntypedView putMade(offload::Port port, offload::Wiring const& wiring, QueuedWork& work, Make make) {
       unsigned const index = indexOf(port, wiring);
       internal::TableLayout const& layout = *wiring.outputs[index].layout;
       if (work.outputs[index])
@@ -71,10 +71,10 @@ namespace septum::device {
                                               void const* table,
                                               internal::TableLayout const& layout) {
     internal::UntypedRows const rows = layout.rows(table);
-    Work& work = *call_.work_;
+    QueuedWork& work = *call_.work_;
     if (work.devices.isHost())
-      return {rows.columns, Work::evenShape(1, rows.size)};
-    auto const upload = [&](Work& uploader) {
+      return {rows.columns, QueuedWork::evenPartition(1, rows.size)};
+    auto const upload = [&](QueuedWork& uploader) {
       offload::Upload source{&layout, {{rows.columns, 0, rows.size}}, {rows.size}};
       offload::upload(uploader, {&source, 1});
       return source.table;
@@ -83,66 +83,69 @@ namespace septum::device {
   }
 
   void const* Queue::readConstantBytes(internal::ConditionRequest const& request, void const* data, std::size_t bytes) {
-    Work& work = *call_.work_;
-    auto const upload = [&](Work& uploader) { return offload::uploadBytes(uploader, data, bytes, Life::Events); };
+    QueuedWork& work = *call_.work_;
+    auto const upload = [&](QueuedWork& uploader) {
+      return offload::uploadBytes(uploader, data, bytes, Lifetime::Events);
+    };
     return work.devices.isHost() ? data : work.devices.constants().read(work, request, upload);
   }
 
-  Queue::UntypedView Queue::putTable(Port port, Shape const& shape) {
-    Work& work = *call_.work_;
-    return putMade(port, call_.wiring_, work,
-                   [&](auto const& layout) -> auto& { return work.allocateTable(layout, shape, Life::Events); });
+  Queue::UntypedView Queue::putTable(Port port, RowPartition const& partition) {
+    QueuedWork& work = *call_.work_;
+    return putMade(port, call_.wiring_, work, [&](auto const& layout) -> auto& {
+      return work.allocateTable(layout, partition, Lifetime::Events);
+    });
   }
 
   Queue::UntypedView Queue::putSelection(Port port, UntypedView const& from, bool const* keep) {
-    Work& work = *call_.work_;
+    QueuedWork& work = *call_.work_;
     return putMade(port, call_.wiring_, work,
                    [&](auto const& layout) -> auto& { return selectRows(work, layout, from, keep); });
   }
 
-  Queue::UntypedView Queue::putHeads(Port port, UntypedView const& from, unsigned const* counts) {
-    Work& work = *call_.work_;
+  Queue::UntypedView Queue::putFirstRows(Port port, UntypedView const& from, unsigned const* counts) {
+    QueuedWork& work = *call_.work_;
     return putMade(port, call_.wiring_, work,
-                   [&](auto const& layout) -> auto& { return takeHeads(work, layout, from, counts); });
+                   [&](auto const& layout) -> auto& { return takeFirstRows(work, layout, from, counts); });
   }
 
-  Rows Queue::rowsPerEvent(std::size_t count) { return Rows(Work::evenShape(events(), count)); }
+  Rows Queue::rowsPerEvent(std::size_t count) { return Rows(QueuedWork::evenPartition(events(), count)); }
 
   Rows Queue::rowsCounted(std::vector<std::size_t> const& counts) {
-    Work& work = *call_.work_;
-    Shape shape = work.shapeOf(events(), [&](unsigned event) { return counts[event]; });
-    if (shape.limits)
-      shape.offsets = static_cast<unsigned const*>(
-          offload::uploadBytes(work, shape.limits, (events() + 1) * sizeof(unsigned), Life::Events));
-    return Rows(shape);
+    QueuedWork& work = *call_.work_;
+    RowPartition partition = work.partitionOf(events(), [&](unsigned event) { return counts[event]; });
+    if (partition.limits)
+      partition.offsets = static_cast<unsigned const*>(
+          offload::uploadBytes(work, partition.limits, (events() + 1) * sizeof(unsigned), Lifetime::Events));
+    return Rows(partition);
   }
 
-  Queue::UntypedView Queue::scratchTable(internal::TableLayout const& layout, Shape const& shape) {
-    return viewOf(call_.work_->allocateTable(layout, shape, Life::Call));
+  Queue::UntypedView Queue::scratchTable(internal::TableLayout const& layout, RowPartition const& partition) {
+    return viewOf(call_.work_->allocateTable(layout, partition, Lifetime::Call));
   }
 
   void* Queue::allocate(std::size_t count, std::size_t elementSize, bool isZeroed) {
-    Work& work = *call_.work_;
+    QueuedWork& work = *call_.work_;
     std::size_t const bytes = bytesOf(count, elementSize);
-    void* const data = work.allocate(bytes, Life::Call);
+    void* const data = work.allocate(bytes, Lifetime::Call);
     if (isZeroed && work.devices.isHost())
       std::memset(data, 0, bytes);
     else if (isZeroed && bytes != 0)
-      hipCheck(hipMemsetAsync(data, 0, bytes, work.lane.stream));
+      hipCheck(hipMemsetAsync(data, 0, bytes, work.stream.handle));
     return data;
   }
 
   void const* Queue::uploadBytes(void const* values, std::size_t count, std::size_t elementSize) {
-    return offload::uploadBytes(*call_.work_, values, bytesOf(count, elementSize), Life::Call);
+    return offload::uploadBytes(*call_.work_, values, bytesOf(count, elementSize), Lifetime::Call);
   }
 
   void Queue::launchUntyped(void const* kernel, Grid const& grid, void** arguments) {
-    Work& work = *call_.work_;
+    QueuedWork& work = *call_.work_;
     unsigned const number = ++call_.launches_;
     if (grid.blocks.x == 0 || grid.blocks.y == 0 || grid.blocks.z == 0)
       return;
     hipError_t const result =
-        hipLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.sharedBytes, work.lane.stream);
+        hipLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.sharedBytes, work.stream.handle);
     if (result != hipSuccess)
       throw cms::Exception("LaunchFailure")
           << "Launch " << number << " of this call is refused with " << hipGetErrorName(result) << ". It has "
@@ -159,7 +162,7 @@ namespace septum::device {
     // What the thread's last error says at the end of the call is then the module's own.
     if (!std::exchange(call_.hasLentStream_, true))
       static_cast<void>(hipGetLastError());
-    return call_.work_->lane.stream;
+    return call_.work_->stream.handle;
   }
 
 }  // namespace septum::device

@@ -3,18 +3,21 @@
 #include <vector>
 
 #include "HeterogeneousCore/Device/interface/Queue.h"
-#include "HeterogeneousCore/Device/src/Work.h"
+#include "HeterogeneousCore/Device/src/QueuedWork.h"
 
 // Tables that are made of the rows of others, on the device.
 namespace septum::internal::offload {
 
   /// Whether the slices are all of one table, in its order.
-  bool isWholeTable(std::vector<Slice> const& slices);
+  bool isWholeTable(std::vector<EventSlice> const& slices);
 
   /// A table of these events, which may lie in any tables on any devices. The work follows those that made them.
-  DeviceTable const& gather(Work& work, std::vector<Slice> slices);
+  DeviceTable const& gather(QueuedWork& work, std::vector<EventSlice> slices);
 
-  DeviceTable& selectRows(Work& work, TableLayout const& layout, UntypedView const& from, bool const* keep);
-  DeviceTable& takeHeads(Work& work, TableLayout const& layout, UntypedView const& from, unsigned const* counts);
+  DeviceTable& selectRows(QueuedWork& work, TableLayout const& layout, UntypedView const& from, bool const* keep);
+  DeviceTable& takeFirstRows(QueuedWork& work,
+                             TableLayout const& layout,
+                             UntypedView const& from,
+                             unsigned const* counts);
 
 }  // namespace septum::internal::offload

@@ -51,26 +51,26 @@ namespace septum::internal::offload {
     void emit() const {
       for (std::size_t stage = 1; stage < ends.size(); ++stage)
         if (ends[stage].what)
-          module.registry->deviceWorkSignal_.emit({&module.description, ends[stage].what, lane.device, lane.index,
+          module.registry->deviceWorkSignal_.emit({&module.description, ends[stage].what, stream.device, stream.index,
                                                    ends[stage - 1].seconds, ends[stage].seconds, events});
     }
 
     ModuleState const& module;
-    Lane const& lane;
+    DeviceStream const& stream;
     unsigned events;
     bool isHost;
     std::vector<End> ends = {};
   };
 
-  Timeline::Timeline(ModuleState const& module, Work const& work, unsigned events) {
+  Timeline::Timeline(ModuleState const& module, QueuedWork const& work, unsigned events) {
     if (!module.registry || module.registry->deviceWorkSignal_.empty())
       return;
-    stages_ = std::make_shared<Stages>(Stages{module, work.lane, events, work.devices.isHost()});
+    stages_ = std::make_shared<Stages>(Stages{module, work.stream, events, work.devices.isHost()});
     stamp(nullptr);
   }
 
   void Timeline::stamp(char const* what) {
-    stages_->ends.push_back({what, stages_->isHost ? nullptr : recordOn(stages_->lane.stream), secondsNow()});
+    stages_->ends.push_back({what, stages_->isHost ? nullptr : recordOn(stages_->stream.handle), secondsNow()});
   }
 
   void Timeline::report() {
@@ -78,7 +78,7 @@ namespace septum::internal::offload {
       return;
     if (stages_->isHost)
       return stages_->emit();
-    whenDone(stages_->lane.stream, [stages = stages_](std::exception_ptr const& error) {
+    whenDone(stages_->stream.handle, [stages = stages_](std::exception_ptr const& error) {
       try {
         if (!error) {
           stages->readClocks();

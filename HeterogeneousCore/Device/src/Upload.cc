@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "HeterogeneousCore/Device/interface/detail/Streaming.h"
+#include "HeterogeneousCore/Device/interface/detail/CopyPastCache.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
@@ -26,12 +26,12 @@ namespace septum::internal::offload {
         visit(start, static_cast<std::size_t>(end - start));
     }
 
-    void joinOnHost(Work& work, Upload const& source) {
+    void joinOnHost(QueuedWork& work, Upload const& source) {
       DeviceTable& table = *source.table;
-      table.shape.offsets = table.shape.limits;
+      table.partition.offsets = table.partition.limits;
       table.columns.resize(source.layout->columnCount);
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        std::size_t const total = source.layout->columns[column].elementSize * table.shape.capacity;
+        std::size_t const total = source.layout->columns[column].elementSize * table.partition.capacity;
         char* next = nullptr;
         forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
           if (bytes == total) {
@@ -40,8 +40,8 @@ namespace septum::internal::offload {
             return;
           }
           if (!next) {
-            table.columns[column] = next = static_cast<char*>(work.allocate(total, Life::Call));
-            work.lane.count(gathers);
+            table.columns[column] = next = static_cast<char*>(work.allocate(total, Lifetime::Call));
+            work.stream.count(gathers);
           }
           std::memcpy(std::exchange(next, next + bytes), start, bytes);
         });
@@ -49,10 +49,10 @@ namespace septum::internal::offload {
     }
 
     /// Fills a block of device memory from its start to its end, through pinned memory.
-    class Sender {
+    class StagedUpload {
     public:
-      Sender(Work& work, std::size_t bytes, Life life)
-          : block(static_cast<char*>(work.allocate(bytes, life))), work_(work), size_(bytes) {}
+      StagedUpload(QueuedWork& work, std::size_t bytes, Lifetime lifetime)
+          : block(static_cast<char*>(work.allocate(bytes, lifetime))), work_(work), size_(bytes) {}
 
       /// Where to write what is to arrive at `to`.
       char* stage(char const* to, std::size_t bytes) {
@@ -88,7 +88,7 @@ namespace septum::internal::offload {
 
       char* stagingOf(char const* to, std::size_t bytes) {
         if (!staging_)
-          staging_ = static_cast<char*>(work_.allocate(size_, Life::Call, Memory::pinnedHost));
+          staging_ = static_cast<char*>(work_.allocate(size_, Lifetime::Call, Memory::pinnedHost));
         std::size_t const place = to - block;
         if (first_ == end_)
           first_ = place;
@@ -123,8 +123,8 @@ namespace septum::internal::offload {
       }
 
       hipError_t copy(char* to, char const* from, std::size_t bytes) {
-        work_.lane.count(uploads);
-        return hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, work_.lane.stream);
+        work_.stream.count(uploads);
+        return hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, work_.stream.handle);
       }
 
       // The copy is refused if the stretch goes on into another allocation.
@@ -140,7 +140,7 @@ namespace septum::internal::offload {
         return true;
       }
 
-      Work& work_;
+      QueuedWork& work_;
       std::size_t size_;
       char* staging_ = nullptr;
       /// What is staged and not yet sent.
@@ -149,52 +149,58 @@ namespace septum::internal::offload {
       std::vector<Stretch> large_;
     };
 
-    std::size_t offsetBytes(Shape const& shape) { return shape.limits ? (shape.events + 1) * sizeof(unsigned) : 0; }
+    std::size_t offsetBytes(RowPartition const& partition) {
+      return partition.limits ? (partition.events + 1) * sizeof(unsigned) : 0;
+    }
   }  // namespace
 
-  void upload(Work& work, std::span<Upload> tables) {
+  void upload(QueuedWork& work, std::span<Upload> tables) {
     std::size_t total = 0;
     for (Upload& source : tables) {
       auto const countOf = [&](unsigned event) { return source.sizes[event]; };
-      source.table = &work.addTable(
-          *source.layout, source.stretches.empty() ? work.shapeOf(static_cast<unsigned>(source.sizes.size()), countOf)
-                                                   : work.shapeOf(source.stretches));
+      source.table =
+          &work.addTable(*source.layout, source.stretches.empty()
+                                             ? work.partitionOf(static_cast<unsigned>(source.sizes.size()), countOf)
+                                             : work.partitionOf(source.stretches));
       if (work.devices.isHost())
         joinOnHost(work, source);
       else
-        total += padded(offsetBytes(source.table->shape)) + source.table->bytes();
+        total += padded(offsetBytes(source.table->partition)) + source.table->bytes();
     }
     if (work.devices.isHost() || tables.empty())
       return;
 
-    Sender sender(work, total, Life::Events);
-    char* next = sender.block;
+    StagedUpload staged(work, total, Lifetime::Events);
+    char* next = staged.block;
     for (Upload const& source : tables) {
       DeviceTable& table = *source.table;
-      if (std::size_t const bytes = offsetBytes(table.shape)) {
-        std::memcpy(sender.stage(next, bytes), table.shape.limits, bytes);
-        table.shape.offsets = reinterpret_cast<unsigned const*>(std::exchange(next, next + padded(bytes)));
+      if (std::size_t const bytes = offsetBytes(table.partition)) {
+        std::memcpy(staged.stage(next, bytes), table.partition.limits, bytes);
+        table.partition.offsets = reinterpret_cast<unsigned const*>(std::exchange(next, next + padded(bytes)));
       }
       table.columns = table.columnsAt(std::exchange(next, next + table.bytes()));
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
         auto* to = static_cast<char*>(table.columns[column]);
         forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
-          sender.send(std::exchange(to, to + bytes), start, bytes);
+          staged.send(std::exchange(to, to + bytes), start, bytes);
         });
       }
     }
-    sender.finish();
+    staged.finish();
   }
 
-  void* uploadFilled(Work& work, std::size_t bytes, Life life, std::function<void(char*, char*)> const& fill) {
-    Sender sender(work, bytes, life);
-    fill(work.devices.isHost() ? sender.block : sender.stage(sender.block, bytes), sender.block);
-    sender.finish();
-    return sender.block;
+  void* uploadFilled(QueuedWork& work,
+                     std::size_t bytes,
+                     Lifetime lifetime,
+                     std::function<void(char*, char*)> const& fill) {
+    StagedUpload staged(work, bytes, lifetime);
+    fill(work.devices.isHost() ? staged.block : staged.stage(staged.block, bytes), staged.block);
+    staged.finish();
+    return staged.block;
   }
 
-  void* uploadBytes(Work& work, void const* data, std::size_t bytes, Life life) {
-    return uploadFilled(work, bytes, life, [&](char* host, char*) {
+  void* uploadBytes(QueuedWork& work, void const* data, std::size_t bytes, Lifetime lifetime) {
+    return uploadFilled(work, bytes, lifetime, [&](char* host, char*) {
       if (bytes != 0)
         std::memcpy(host, data, bytes);
     });

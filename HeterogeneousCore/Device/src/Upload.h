@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/Work.h"
+#include "HeterogeneousCore/Device/src/QueuedWork.h"
 
 namespace septum::internal::offload {
 
@@ -26,13 +26,13 @@ namespace septum::internal::offload {
 
   /// Joins each table's events, and takes all the tables to the device in one copy. If the device is the host, a
   /// column whose events are adjacent is used where it lies.
-  void upload(Work& work, std::span<Upload> tables);
+  void upload(QueuedWork& work, std::span<Upload> tables);
 
   /// `fill` is handed room on the host for the bytes, and their address on the device, which is also the result.
-  void* uploadFilled(Work& work,
+  void* uploadFilled(QueuedWork& work,
                      std::size_t bytes,
-                     Life life,
+                     Lifetime lifetime,
                      std::function<void(char* host, char* device)> const& fill);
-  void* uploadBytes(Work& work, void const* data, std::size_t bytes, Life life);
+  void* uploadBytes(QueuedWork& work, void const* data, std::size_t bytes, Lifetime lifetime);
 
 }  // namespace septum::internal::offload

@@ -24,13 +24,13 @@ namespace septum::internal::offload {
       thread_.join();
   }
 
-  void Watcher::add(Lane& lane, Ticket ticket, edm::WaitingTaskHolder holder) {
-    lane.count(waits);
+  void Watcher::add(DeviceStream& stream, Ticket ticket, edm::WaitingTaskHolder holder) {
+    stream.count(waits);
     {
       std::lock_guard const lock(mutex_);
       if (!thread_.joinable())
         thread_ = std::thread([this] { watch(); });
-      added_.push_back({&lane, ticket, std::move(holder), {}});
+      added_.push_back({&stream, ticket, std::move(holder), {}});
       hasAdded_.store(true, std::memory_order_relaxed);
     }
     wake_.notify_one();
@@ -73,7 +73,7 @@ namespace septum::internal::offload {
 
   bool Watcher::releaseFinished() {
     for (Wait& wait : watched_)
-      if (wait.lane->hasFinished(wait.ticket))
+      if (wait.stream->hasFinished(wait.ticket))
         wait.holder.doneWaiting(nullptr);
     return std::erase_if(watched_, [](Wait const& wait) { return !wait.holder.hasTask(); }) > 0;
   }
@@ -81,23 +81,23 @@ namespace septum::internal::offload {
   void Watcher::passOnOld(Clock::time_point now) {
     // In the checking mode nothing runs until the driver is asked.
     while (!watched_.empty() && (now - watched_.front().since > patience || isChecking())) {
-      Lane& lane = *watched_.front().lane;
+      DeviceStream& stream = *watched_.front().stream;
       Ticket const ticket = watched_.front().ticket;
       auto const holders = std::make_shared<std::vector<edm::WaitingTaskHolder>>();
       for (Wait& wait : watched_)
-        if (wait.lane == &lane && wait.ticket <= ticket)
+        if (wait.stream == &stream && wait.ticket <= ticket)
           holders->push_back(std::move(wait.holder));
       std::erase_if(watched_, [](Wait const& wait) { return !wait.holder.hasTask(); });
 
-      auto const release = [this, &lane, holders](std::exception_ptr const& error) {
+      auto const release = [this, &stream, holders](std::exception_ptr const& error) {
         // Each gets an exception of its own, since context is added to it.
         for (auto& holder : *holders)
-          holder.presetTaskAsFailed(error ? explain_(lane, error) : nullptr);
+          holder.presetTaskAsFailed(error ? explain_(stream, error) : nullptr);
         holders->clear();
       };
       try {
-        DeviceScope const scope(lane.device);
-        whenDone(lane.stream, release);
+        DeviceScope const scope(stream.device);
+        whenDone(stream.handle, release);
       } catch (...) {
         release(std::current_exception());
       }

@@ -9,28 +9,29 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/WaitingTaskHolder.h"
-#include "HeterogeneousCore/Device/src/Lane.h"
+#include "HeterogeneousCore/Device/src/DeviceStream.h"
 
 namespace septum::internal::offload {
 
-  /// Releases holders as lanes finish their tickets. Its thread looks at the lanes' marks while work is brief, which
-  /// keeps it out of the driver's lock. Work that lasts is left to `whenDone`, which sleeps and also notices faults.
+  /// Releases holders as streams finish their tickets. Its thread looks at the streams' marks while work is brief,
+  /// which keeps it out of the driver's lock. QueuedWork that lasts is left to `whenDone`, which sleeps and also
+  /// notices faults.
   class Watcher {
   public:
-    /// `explain` turns an error of a lane's stream into the one to report.
-    using Explain = std::function<std::exception_ptr(Lane&, std::exception_ptr)>;
+    /// `explain` turns an error of a stream's stream into the one to report.
+    using Explain = std::function<std::exception_ptr(DeviceStream&, std::exception_ptr)>;
 
     explicit Watcher(Explain explain) : explain_(std::move(explain)) {}
     ~Watcher();
 
     /// A mark with this ticket must have been issued.
-    void add(Lane& lane, Ticket ticket, edm::WaitingTaskHolder holder);
+    void add(DeviceStream& stream, Ticket ticket, edm::WaitingTaskHolder holder);
 
   private:
     using Clock = std::chrono::steady_clock;
 
     struct Wait {
-      Lane* lane;
+      DeviceStream* stream;
       Ticket ticket;
       edm::WaitingTaskHolder holder;
       Clock::time_point since;

@@ -40,7 +40,7 @@ namespace septum::internal::offload {
     BatchedModule const* batches = nullptr;
     /// Whether its work may outlast its event method.
     bool leavesWork = false;
-    /// Counts the batches, which take turns on the devices and lanes.
+    /// Counts the batches, which take turns on the devices and streams.
     alignas(64) std::atomic<std::uint64_t> launches = 0;
   };
 

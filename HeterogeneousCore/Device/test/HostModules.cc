@@ -149,13 +149,13 @@ namespace devtest {
 
   private:
     using Allocator = septum::internal::offload::Allocator;
-    using Lane = septum::internal::offload::Lane;
+    using DeviceStream = septum::internal::offload::DeviceStream;
 
-    static void probe(char const* name, Allocator& allocator, Lane& first, Lane& second) {
+    static void probe(char const* name, Allocator& allocator, DeviceStream& first, DeviceStream& second) {
       auto const block = allocator.take(1000, first);
       allocator.giveBack(block, first, first.nextTicket());
-      auto const sayWhether = [&](char const* taker, Lane& lane) {
-        auto const taken = allocator.take(1000, lane);
+      auto const sayWhether = [&](char const* taker, DeviceStream& stream) {
+        auto const taken = allocator.take(1000, stream);
         std::printf("%s %s %s\n", name, taker, taken.data == block.data ? "reused" : "fresh");
         if (taken.data == block.data)
           allocator.giveBack(block, first, first.nextTicket());
@@ -163,7 +163,7 @@ namespace devtest {
       };
       Allocator::Block const held[] = {sayWhether("other", second), sayWhether("same", first)};
       first.mark();
-      hipCheck(hipStreamSynchronize(first.stream));
+      hipCheck(hipStreamSynchronize(first.handle));
       sayWhether("later", second);
       for (auto const& other : held)
         if (other.data != block.data)
@@ -172,8 +172,8 @@ namespace devtest {
 
     void analyze(edm::StreamID, edm::Event const&, edm::EventSetup const&) const override {
       auto const devices = septum::internal::offload::Devices::share();
-      probe("device", devices->memoryOf(0), devices->lane(0, 0), devices->lane(0, 1));
-      probe("pinned", devices->pinnedMemory(), devices->lane(0, 0), devices->lane(0, 1));
+      probe("device", devices->memoryOf(0), devices->stream(0, 0), devices->stream(0, 1));
+      probe("pinned", devices->pinnedMemory(), devices->stream(0, 0), devices->stream(0, 1));
     }
   };
 

@@ -10,7 +10,7 @@
 namespace septum::gpubench {
 
   namespace {
-    std::vector<Pattern> const perEvent = {{.lanes = 1, .events = 1}, {.lanes = 4, .events = 1}};
+    std::vector<Pattern> const perEvent = {{.pipelines = 1, .events = 1}, {.pipelines = 4, .events = 1}};
     /// A job's thread does not wait for the device, so it needs several events in flight.
     constexpr unsigned unbatchedStreams = 4;
 
@@ -18,7 +18,7 @@ namespace septum::gpubench {
       std::vector<Pattern> patterns;
       for (unsigned const size : sizes)
         for (bool const pastCache : {false, true})
-          patterns.push_back({.lanes = 2, .events = size, .pastCache = pastCache});
+          patterns.push_back({.pipelines = 2, .events = size, .pastCache = pastCache});
       return patterns;
     }
 
@@ -28,10 +28,10 @@ namespace septum::gpubench {
 
       void small() {
         auto const sample = makeTerms(1024, false);
-        auto const copying = [&](Pattern pattern) { return additionLane(sample, pattern, false); };
+        auto const copying = [&](Pattern pattern) { return additionPipeline(sample, pattern, false); };
         double const single = rate("1,024 floats: loop, an event a launch", trials_.loop(perEvent, copying));
         rate("1,024 floats: the same on mapped memory, with no copies",
-             trials_.loop(perEvent, [&](Pattern pattern) { return additionLane(sample, pattern, true); }));
+             trials_.loop(perEvent, [&](Pattern pattern) { return additionPipeline(sample, pattern, true); }));
         double const many = rate("1,024 floats: loop, batched", trials_.loop(batched({256, 1024}), copying));
         double const job = rate("1,024 floats: job, batched", trials_.job({}));
         atLeast("  against the loop with an event a launch", job / single, "x", 10);
@@ -52,26 +52,28 @@ namespace septum::gpubench {
           return cost.eventsPerSecond;
         };
         auto const both = [&](Sample<Terms> const& sample, std::string const& memory) {
-          bandwidth("loop, from " + memory,
-                    trials_.loop(batched({1}), [&](Pattern pattern) { return additionLane(sample, pattern, false); }));
+          bandwidth("loop, from " + memory, trials_.loop(batched({1}), [&](Pattern pattern) {
+            return additionPipeline(sample, pattern, false);
+          }));
           return bandwidth("job, from " + memory, trials_.job({"batch=1", "floats=" + std::to_string(floats),
                                                                sample.pinned.size() == 0 ? "pinned=0" : "pinned=1"},
                                                               2));
         };
         auto const pinned = makeTerms(floats, true);
-        double const copies = bandwidth(
-            "the copies alone", trials_.loop({{.lanes = 2, .events = 1}}, [&](Pattern) { return copyLane(pinned); }));
+        double const copies =
+            bandwidth("the copies alone",
+                      trials_.loop({{.pipelines = 2, .events = 1}}, [&](Pattern) { return copyPipeline(pinned); }));
         atLeast("  against the copies alone", 100 * both(pinned, "pinned memory") / copies, "%", 90);
         both(makeTerms(floats, false), "ordinary memory");
       }
 
       void clusters() {
         auto const sample = makeHits();
-        auto const onDevice = [&](Pattern pattern) { return clusterLane(sample, pattern); };
+        auto const onDevice = [&](Pattern pattern) { return clusterPipeline(sample, pattern); };
         Trials const widest{{std::ranges::max(trials_.threads)}, trials_.seconds};
         double const host =
             rate("Clusters: plain C++ on the host",
-                 widest.loop({{.lanes = 1, .events = 1}}, [&](Pattern) { return hostClusterLane(sample); }));
+                 widest.loop({{.pipelines = 1, .events = 1}}, [&](Pattern) { return hostClusterPipeline(sample); }));
         rate("Clusters: loop, an event a launch", trials_.loop(perEvent, onDevice));
         double const many = rate("Clusters: loop, batched", trials_.loop(batched({64, 256}), onDevice));
         double const unbatched =
@@ -85,7 +87,7 @@ namespace septum::gpubench {
       void waiting() {
         double const delay = 2 * trials_.seconds;
         Trials const widest{{std::ranges::max(trials_.threads)}, trials_.seconds}, one{{1}, trials_.seconds};
-        Cost const loop = one.loop({{.lanes = 1, .events = 1}}, [&](Pattern) { return waitingLane(delay); });
+        Cost const loop = one.loop({{.pipelines = 1, .events = 1}}, [&](Pattern) { return waitingPipeline(delay); });
         Cost const job = widest.job({"batch=1", "streams=1", "delay=" + std::to_string(delay)});
         bench_.report({"Waiting: the kernel takes", 1 / job.eventsPerSecond, "s"});
         bench_.report({"Waiting: loop, share of one core", 100 * loop.cores, "%"});

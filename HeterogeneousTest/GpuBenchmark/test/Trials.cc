@@ -10,31 +10,31 @@
 namespace septum::gpubench {
 
   namespace {
-    using Lanes = std::span<std::unique_ptr<Lane> const>;
+    using Pipelines = std::span<std::unique_ptr<Pipeline> const>;
     using std::to_string;
 
     /// Returns the number of events.
-    std::size_t keepBusy(Lanes lanes, unsigned events, std::size_t first, double end) {
+    std::size_t keepBusy(Pipelines pipelines, unsigned events, std::size_t first, double end) {
       std::size_t count = 0;
       do {
-        for (auto const& lane : lanes) {
-          if (count >= lanes.size() * events)
-            lane->finish();
-          lane->submit(first + count);
+        for (auto const& pipeline : pipelines) {
+          if (count >= pipelines.size() * events)
+            pipeline->finish();
+          pipeline->submit(first + count);
           count += events;
         }
       } while (wallSeconds() < end);
-      for (auto const& lane : lanes)
-        lane->finish();
+      for (auto const& pipeline : pipelines)
+        pipeline->finish();
       return count;
     }
 
-    Cost timeLoop(Lanes lanes, Pattern pattern, double seconds) {
+    Cost timeLoop(Pipelines pipelines, Pattern pattern, double seconds) {
       double const start = wallSeconds(), cpuAtStart = cpuSeconds();
       std::vector<std::future<std::size_t>> counts;
-      for (std::size_t first = 0; first != lanes.size(); first += pattern.lanes)
-        counts.push_back(std::async(std::launch::async, keepBusy, lanes.subspan(first, pattern.lanes), pattern.events,
-                                    first * pattern.events, start + seconds));
+      for (std::size_t first = 0; first != pipelines.size(); first += pattern.pipelines)
+        counts.push_back(std::async(std::launch::async, keepBusy, pipelines.subspan(first, pattern.pipelines),
+                                    pattern.events, first * pattern.events, start + seconds));
       double events = 0;
       for (auto& count : counts)
         events += static_cast<double>(count.get());
@@ -51,16 +51,16 @@ namespace septum::gpubench {
   }  // namespace
 
   Cost Trials::loop(std::vector<Pattern> const& patterns,
-                    std::function<std::unique_ptr<Lane>(Pattern)> const& make) const {
+                    std::function<std::unique_ptr<Pipeline>(Pattern)> const& make) const {
     Cost best;
     for (Pattern const pattern : patterns) {
-      std::vector<std::unique_ptr<Lane>> lanes;
+      std::vector<std::unique_ptr<Pipeline>> pipelines;
       for (unsigned const count : threads) {
-        std::size_t const wanted = std::size_t{count} * pattern.lanes;
-        while (lanes.size() < wanted)
-          lanes.push_back(make(pattern));
-        timeLoop(Lanes(lanes).first(wanted), pattern, seconds / 8);
-        Cost trial = timeLoop(Lanes(lanes).first(wanted), pattern, seconds);
+        std::size_t const wanted = std::size_t{count} * pattern.pipelines;
+        while (pipelines.size() < wanted)
+          pipelines.push_back(make(pattern));
+        timeLoop(Pipelines(pipelines).first(wanted), pattern, seconds / 8);
+        Cost trial = timeLoop(Pipelines(pipelines).first(wanted), pattern, seconds);
         trial.how = "threads " + to_string(count) + ", streams " + to_string(wanted) + ", batch " +
                     to_string(pattern.events) + (pattern.pastCache ? ", past the cache" : "");
         keepFaster(best, std::move(trial), "loop");

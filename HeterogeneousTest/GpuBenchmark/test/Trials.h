@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "HeterogeneousTest/GpuBenchmark/test/Lanes.h"
+#include "HeterogeneousTest/GpuBenchmark/test/Pipelines.h"
 
 namespace septum::gpubench {
 
@@ -16,7 +16,8 @@ namespace septum::gpubench {
 
   /// Tries each number of threads, logs every trial on stderr, and returns the fastest.
   struct Trials {
-    Cost loop(std::vector<Pattern> const& patterns, std::function<std::unique_ptr<Lane>(Pattern)> const& make) const;
+    Cost loop(std::vector<Pattern> const& patterns,
+              std::function<std::unique_ptr<Pipeline>(Pattern)> const& make) const;
     /// Of job_cfg.py with these arguments.
     Cost job(std::vector<std::string> const& arguments, unsigned streamsPerThread = 1) const;
 

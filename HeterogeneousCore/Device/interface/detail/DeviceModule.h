@@ -28,14 +28,14 @@ namespace septum::internal::offload {
   struct Wiring;
 
   /// One event's rows of a table on a device.
-  struct Slice {
+  struct EventSlice {
     DeviceTable const* table;
     unsigned event;
   };
 
   /// The product that device modules pass each other.
   template <class Row>
-  struct OnDevice : Slice {
+  struct OnDevice : EventSlice {
     using SeptumTransient = void;
   };
 

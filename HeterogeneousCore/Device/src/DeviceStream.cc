@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/Device/src/Lane.h"
+#include "HeterogeneousCore/Device/src/DeviceStream.h"
 
 #include <algorithm>
 
@@ -17,45 +17,45 @@ namespace septum::internal::offload {
       static_cast<void>(hipSetDevice(outer_));
   }
 
-  Lane::Lane(int deviceIndex, unsigned laneIndex, Ticket* finished)
-      : device(deviceIndex), index(laneIndex), finished_(finished) {
+  DeviceStream::DeviceStream(int deviceIndex, unsigned streamIndex, Ticket* finished)
+      : device(deviceIndex), index(streamIndex), finished_(finished) {
     *finished_ = 0;
     hipCheck(hipEventCreateWithFlags(&event_, hipEventDisableTiming));
   }
 
-  Lane::~Lane() { static_cast<void>(hipEventDestroy(event_)); }
+  DeviceStream::~DeviceStream() { static_cast<void>(hipEventDestroy(event_)); }
 
-  Ticket Lane::mark(Deliveries const& deliveries) {
+  Ticket DeviceStream::mark(CopiesToHost const& copies) {
     std::lock_guard const lock(mutex_);
-    // Counted before the launch, so that work which is queued after the launch never gets this ticket.
+    // Statistic before the launch, so that work which is queued after the launch never gets this ticket.
     Ticket const ticket = ++issued_;
-    deliverAndMark(stream, deliveries, finished_, ticket);
+    copyToHostAndMark(handle, copies, finished_, ticket);
     return ticket;
   }
 
-  void Lane::markUpTo(Ticket ticket) {
+  void DeviceStream::markUpTo(Ticket ticket) {
     if (issued_.load() < ticket)
       mark();
   }
 
-  void Lane::follow(Lane& other, Ticket ticket) {
+  void DeviceStream::follow(DeviceStream& other, Ticket ticket) {
     if (&other == this || other.hasFinished(ticket))
       return;
     std::lock_guard const lock(other.mutex_);
     {
       DeviceScope const scope(other.device);
-      hipCheck(hipEventRecord(other.event_, other.stream));
+      hipCheck(hipEventRecord(other.event_, other.handle));
     }
-    hipCheck(hipStreamWaitEvent(stream, other.event_, 0));
+    hipCheck(hipStreamWaitEvent(handle, other.event_, 0));
   }
 
-  void Lane::noteWork(edm::ModuleDescription const& module, Ticket ticket) {
+  void DeviceStream::noteWork(edm::ModuleDescription const& module, Ticket ticket) {
     std::lock_guard const lock(mutex_);
     Ticket& last = lastWork_[&module];
     last = std::max(last, ticket);
   }
 
-  void Lane::addModulesInFlight(std::set<std::string>& labels) {
+  void DeviceStream::addModulesInFlight(std::set<std::string>& labels) {
     std::lock_guard const lock(mutex_);
     for (auto const& [module, ticket] : lastWork_)
       if (!hasFinished(ticket))

@@ -13,7 +13,7 @@
 
 namespace septum::internal::offload {
 
-  class Work;
+  class QueuedWork;
 
   /// What columns and offsets are aligned and padded to.
   constexpr std::size_t padded(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
@@ -28,46 +28,49 @@ namespace septum::internal::offload {
     /// The columns, if they lie one after another from here on.
     std::vector<void*> columnsAt(void* start) const;
     /// For a later call, which may know more of the lengths than the one that made it.
-    Shape knownShape() const;
+    RowPartition knownPartition() const;
 
     TableLayout const* layout;
-    Work const* work;
-    Shape shape;
+    QueuedWork const* work;
+    RowPartition partition;
     std::vector<void*> columns = {};
     /// If it is an upload that other modules use too.
-    std::vector<Slice> shares = {};
+    std::vector<EventSlice> shares = {};
   };
 
   /// For how long memory is needed: by the call's own kernels, or until its events have ended.
-  enum class Life { Call, Events };
+  enum class Lifetime { Call, Events };
 
-  /// What one call has queued on a lane, and the memory of it. It must live until the work of all who read it has
+  /// What one call has queued on a stream, and the memory of it. It must live until the work of all who read it has
   /// ended.
-  class Work final : public BatchState {
+  class QueuedWork final : public BatchState {
   public:
-    Work(Devices& allDevices, Lane& ownLane) : devices(allDevices), lane(ownLane) {}
-    Work(Work const&) = delete;
-    Work& operator=(Work const&) = delete;
-    ~Work() override;
+    QueuedWork(Devices& allDevices, DeviceStream& ownStream) : devices(allDevices), stream(ownStream) {}
+    QueuedWork(QueuedWork const&) = delete;
+    QueuedWork& operator=(QueuedWork const&) = delete;
+    ~QueuedWork() override;
 
-    void* allocate(std::size_t bytes, Life life, Memory where = Memory::device);
+    void* allocate(std::size_t bytes, Lifetime lifetime, Memory where = Memory::device);
 
     /// A table that has no columns yet.
-    DeviceTable& addTable(TableLayout const& layout, Shape const& shape);
-    DeviceTable& allocateTable(TableLayout const& layout, Shape const& shape, Life life, Memory where = Memory::device);
+    DeviceTable& addTable(TableLayout const& layout, RowPartition const& partition);
+    DeviceTable& allocateTable(TableLayout const& layout,
+                               RowPartition const& partition,
+                               Lifetime lifetime,
+                               Memory where = Memory::device);
 
-    /// Room for the offsets of a shape.
+    /// Room for the offsets of a partition.
     unsigned* allocateOffsets(unsigned events, Memory where = Memory::device);
 
-    /// An exact shape with `countOf(event)` rows for each event. If it has limits, its offsets are still to be set.
+    /// An exact partition with `countOf(event)` rows for each event. If it has limits, its offsets are still to be set.
     template <class CountOf>
-    Shape shapeOf(unsigned events, CountOf countOf) {
+    RowPartition partitionOf(unsigned events, CountOf countOf) {
       std::size_t const stride = countOf(0U);
       unsigned alike = 1;
       while (alike < events && countOf(alike) == stride)
         ++alike;
       if (alike == events)
-        return evenShape(events, stride);
+        return evenPartition(events, stride);
       unsigned* const limits = limits_.emplace_front(events + 1).data();
       for (unsigned event = 0; event < events; ++event) {
         std::size_t const count = countOf(event);
@@ -78,11 +81,11 @@ namespace septum::internal::offload {
       return {.limits = limits, .events = events, .capacity = limits[events]};
     }
     /// The same for the events of some stretches of a file, with no call for each.
-    Shape shapeOf(std::span<TableStretch const> stretches);
-    static Shape evenShape(unsigned events, std::size_t stride);
+    RowPartition partitionOf(std::span<TableStretch const> stretches);
+    static RowPartition evenPartition(unsigned events, std::size_t stride);
 
-    /// More work, on another lane, which lives as long as this.
-    Work& addHelper(Lane& otherLane);
+    /// More work, on another stream, which lives as long as this.
+    QueuedWork& addHelper(DeviceStream& otherStream);
 
     /// Says that all has been queued, and ends with `lastTicket`.
     void close(Ticket lastTicket);
@@ -92,10 +95,10 @@ namespace septum::internal::offload {
     void wait() const;
 
     Ticket ticket() const { return ticket_; }
-    bool hasFinished() const { return lane.hasFinished(ticket_); }
+    bool hasFinished() const { return stream.hasFinished(ticket_); }
 
     Devices& devices;
-    Lane& lane;
+    DeviceStream& stream;
     /// By port; null for what was not put.
     std::vector<DeviceTable*> outputs;
     /// What each event is to get of the outputs that host modules read.
@@ -104,7 +107,7 @@ namespace septum::internal::offload {
       ProductPlace place;
       bool isInStore;
       std::vector<void*> columns;
-      Shape shape;
+      RowPartition partition;
     };
     std::vector<HostOutput> hostOutputs;
     /// Likewise of those that device modules read.
@@ -124,7 +127,7 @@ namespace septum::internal::offload {
     struct Owned {
       Allocator* allocator;
       Allocator::Block block;
-      Life life;
+      Lifetime lifetime;
     };
 
     /// Kernels may add their strides to a row's number without overflow.
@@ -136,7 +139,7 @@ namespace septum::internal::offload {
     std::vector<Owned> blocks_;
     std::forward_list<DeviceTable> tables_;
     std::forward_list<std::vector<unsigned>> limits_;
-    std::vector<std::unique_ptr<Work>> helpers_;
+    std::vector<std::unique_ptr<QueuedWork>> helpers_;
   };
 
 }  // namespace septum::internal::offload

@@ -12,7 +12,7 @@
 
 namespace septum::internal::offload {
 
-  inline constexpr unsigned lanesOfDevice = 32;
+  inline constexpr unsigned streamsOfDevice = 32;
 
   /// Makes a device the thread's current one for a scope.
   class DeviceScope {
@@ -27,17 +27,17 @@ namespace septum::internal::offload {
   };
 
   /// What the statistics count.
-  enum Counted : unsigned { calls, uploads, gathers, downloads, waits, countedKinds };
+  enum Statistic : unsigned { calls, uploads, gathers, downloads, waits, statisticCount };
 
   /// A stream that any thread may queue work on, and whose progress can be read with no call of the driver: a mark is
   /// a kernel that writes its ticket to pinned memory. Ticket 0 stands for work that is known to have ended.
-  class Lane {
+  class DeviceStream {
   public:
     /// The device must be current, here and in whatever queues work.
-    Lane(int device, unsigned index, Ticket* finished);
-    Lane(Lane const&) = delete;
-    Lane& operator=(Lane const&) = delete;
-    ~Lane();
+    DeviceStream(int device, unsigned index, Ticket* finished);
+    DeviceStream(DeviceStream const&) = delete;
+    DeviceStream& operator=(DeviceStream const&) = delete;
+    ~DeviceStream();
 
     /// That of the next mark, which will follow whatever the caller has queued.
     Ticket nextTicket() const { return issued_.load() + 1; }
@@ -45,22 +45,22 @@ namespace septum::internal::offload {
       return std::atomic_ref(*finished_).load(std::memory_order_acquire) >= ticket;
     }
 
-    Ticket mark(Deliveries const& deliveries = {});
+    Ticket mark(CopiesToHost const& copies = {});
     void markUpTo(Ticket ticket);
 
     /// Orders what is queued here from now on after what the other has been given, unless its ticket is finished.
-    void follow(Lane& other, Ticket ticket);
+    void follow(DeviceStream& other, Ticket ticket);
 
     /// Remembers for a fault's report that the module has work here, up to the ticket.
     void noteWork(edm::ModuleDescription const& module, Ticket ticket);
     void addModulesInFlight(std::set<std::string>& labels);
 
-    void count(Counted what) { counts_[what].fetch_add(1, std::memory_order_relaxed); }
-    std::uint64_t counted(Counted what) const { return counts_[what].load(std::memory_order_relaxed); }
+    void count(Statistic what) { counts_[what].fetch_add(1, std::memory_order_relaxed); }
+    std::uint64_t counted(Statistic what) const { return counts_[what].load(std::memory_order_relaxed); }
 
     int const device;
     unsigned const index;
-    septum::Stream const stream;
+    septum::Stream const handle;
 
   private:
     Ticket* finished_;
@@ -69,7 +69,7 @@ namespace septum::internal::offload {
     /// Keeps marks in the order of their tickets, and the event for one follower at a time.
     std::mutex mutex_;
     std::map<edm::ModuleDescription const*, Ticket> lastWork_;
-    std::atomic<std::uint64_t> counts_[countedKinds] = {};
+    std::atomic<std::uint64_t> counts_[statisticCount] = {};
   };
 
 }  // namespace septum::internal::offload

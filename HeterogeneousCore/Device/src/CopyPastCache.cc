@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/Device/interface/detail/Streaming.h"
+#include "HeterogeneousCore/Device/interface/detail/CopyPastCache.h"
 
 #include <emmintrin.h>
 

@@ -5,7 +5,7 @@
 namespace septum::internal::offload {
 
   /// Where each event's rows begin. Both arrays have `events + 1` entries; null stands for multiples of `stride`.
-  struct Shape {
+  struct RowPartition {
     /// On the device.
     unsigned const* offsets = nullptr;
     /// On the host: the offsets if each event had as many rows as it may have.

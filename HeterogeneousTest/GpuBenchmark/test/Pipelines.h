@@ -8,17 +8,17 @@
 
 namespace septum::gpubench {
 
-  /// Each thread keeps `lanes` pieces of work in flight, of `events` each.
+  /// Each thread keeps `pipelines` pieces of work in flight, of `events` each.
   struct Pattern {
-    unsigned lanes, events;
+    unsigned pipelines, events;
     /// Whether they are gathered with the non-temporal stores that a job uses.
     bool pastCache = false;
   };
 
   /// A stream and its buffers. One thread uses it, for one piece of work at a time.
-  class Lane {
+  class Pipeline {
   public:
-    virtual ~Lane() = default;
+    virtual ~Pipeline() = default;
     /// Queues the work of its number of events, from the sample's event `first` on.
     virtual void submit(std::size_t first) = 0;
     /// Waits for it, and checks each event's result.
@@ -26,13 +26,13 @@ namespace septum::gpubench {
   };
 
   /// With `isMapped` nothing is copied to or from the device: the kernel works on pinned host memory.
-  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, Pattern pattern, bool isMapped);
-  std::unique_ptr<Lane> clusterLane(Sample<pixels::RawHit> const& sample, Pattern pattern);
+  std::unique_ptr<Pipeline> additionPipeline(Sample<Terms> const& sample, Pattern pattern, bool isMapped);
+  std::unique_ptr<Pipeline> clusterPipeline(Sample<pixels::RawHit> const& sample, Pattern pattern);
   /// The plain implementation, with no device.
-  std::unique_ptr<Lane> hostClusterLane(Sample<pixels::RawHit> const& sample);
+  std::unique_ptr<Pipeline> hostClusterPipeline(Sample<pixels::RawHit> const& sample);
   /// Only an event's copies in and out, side by side on two streams. The sample must be pinned.
-  std::unique_ptr<Lane> copyLane(Sample<Terms> const& sample);
+  std::unique_ptr<Pipeline> copyPipeline(Sample<Terms> const& sample);
   /// A kernel that takes so long, and a wait that sleeps.
-  std::unique_ptr<Lane> waitingLane(double seconds);
+  std::unique_ptr<Pipeline> waitingPipeline(double seconds);
 
 }  // namespace septum::gpubench

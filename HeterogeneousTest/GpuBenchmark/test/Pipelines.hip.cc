@@ -1,10 +1,10 @@
-#include "HeterogeneousTest/GpuBenchmark/test/Lanes.h"
+#include "HeterogeneousTest/GpuBenchmark/test/Pipelines.h"
 
 #include <algorithm>
 #include <cstring>
 
 #include "FWCore/Table/interface/detail/TableLayout.h"
-#include "HeterogeneousCore/Device/interface/detail/Streaming.h"
+#include "HeterogeneousCore/Device/interface/detail/CopyPastCache.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
 #include "HeterogeneousTest/Clusters/interface/DeviceChain.h"
 #include "HeterogeneousTest/Clusters/interface/HostChain.h"
@@ -87,9 +87,9 @@ namespace septum::gpubench {
 
     /// Gathers events and their offsets in pinned memory, and sends them in one copy.
     template <class Row>
-    class GatheringLane : public Lane {
+    class GatheringPipeline : public Pipeline {
     protected:
-      GatheringLane(Sample<Row> const& sample, Pattern pattern)
+      GatheringPipeline(Sample<Row> const& sample, Pattern pattern)
           : sample_(sample),
             events_(pattern.events),
             pastCache_(pattern.pastCache),
@@ -131,10 +131,10 @@ namespace septum::gpubench {
       Stream stream_;
     };
 
-    class AdditionLane : public GatheringLane<Terms> {
+    class AdditionPipeline : public GatheringPipeline<Terms> {
     public:
-      AdditionLane(Sample<Terms> const& sample, Pattern pattern, bool isMapped)
-          : GatheringLane(sample, pattern), isMapped_(isMapped) {}
+      AdditionPipeline(Sample<Terms> const& sample, Pattern pattern, bool isMapped)
+          : GatheringPipeline(sample, pattern), isMapped_(isMapped) {}
 
       void submit(std::size_t first) override {
         auto const terms = isMapped_ ? gather(first) : sample_.pinned.size() == 0 ? send(first) : sendInPlace(first);
@@ -166,9 +166,9 @@ namespace septum::gpubench {
       PinnedBuffer<float> onHost_{mostRows_};
     };
 
-    class ClusterLane : public GatheringLane<RawHit> {
+    class ClusterPipeline : public GatheringPipeline<RawHit> {
     public:
-      ClusterLane(Sample<RawHit> const& sample, Pattern pattern) : GatheringLane(sample, pattern) {
+      ClusterPipeline(Sample<RawHit> const& sample, Pattern pattern) : GatheringPipeline(sample, pattern) {
         auto const gains = makeGains();
         std::vector<char> packed(bytesFor<ChipGain>(gains.size()));
         copyRows<ChipGain>(layOut<ChipGain>(packed.data(), gains.size()), gains);
@@ -207,9 +207,9 @@ namespace septum::gpubench {
       TableView<ChipGain const> gains_;
     };
 
-    class HostClusterLane : public Lane {
+    class HostClusterPipeline : public Pipeline {
     public:
-      explicit HostClusterLane(Sample<RawHit> const& sample) : sample_(sample) {}
+      explicit HostClusterPipeline(Sample<RawHit> const& sample) : sample_(sample) {}
       void submit(std::size_t first) override { event_ = first; }
       void finish() override { check(chain_.run(sample_[event_].rows, gains_, cuts), sample_[event_].checksum); }
 
@@ -220,9 +220,9 @@ namespace septum::gpubench {
       HostChain chain_;
     };
 
-    class CopyLane : public Lane {
+    class CopyPipeline : public Pipeline {
     public:
-      explicit CopyLane(Sample<Terms> const& sample) : sample_(sample) {}
+      explicit CopyPipeline(Sample<Terms> const& sample) : sample_(sample) {}
 
       void submit(std::size_t first) override {
         hipCheck(
@@ -243,12 +243,12 @@ namespace septum::gpubench {
       Stream in_, out_;
     };
 
-    class WaitingLane : public Lane {
+    class WaitingPipeline : public Pipeline {
     public:
-      explicit WaitingLane(double seconds) : ticks_(ticksIn(seconds)) {
+      explicit WaitingPipeline(double seconds) : ticks_(ticksIn(seconds)) {
         hipCheck(hipEventCreateWithFlags(&done_, hipEventBlockingSync | hipEventDisableTiming));
       }
-      ~WaitingLane() override { static_cast<void>(hipEventDestroy(done_)); }
+      ~WaitingPipeline() override { static_cast<void>(hipEventDestroy(done_)); }
 
       void submit(std::size_t /*first*/) override {
         spinKernel<<<1, 1, 0, stream_>>>(ticks_);
@@ -263,18 +263,18 @@ namespace septum::gpubench {
     };
   }  // namespace
 
-  std::unique_ptr<Lane> additionLane(Sample<Terms> const& sample, Pattern pattern, bool isMapped) {
-    return std::make_unique<AdditionLane>(sample, pattern, isMapped);
+  std::unique_ptr<Pipeline> additionPipeline(Sample<Terms> const& sample, Pattern pattern, bool isMapped) {
+    return std::make_unique<AdditionPipeline>(sample, pattern, isMapped);
   }
 
-  std::unique_ptr<Lane> clusterLane(Sample<RawHit> const& sample, Pattern pattern) {
-    return std::make_unique<ClusterLane>(sample, pattern);
+  std::unique_ptr<Pipeline> clusterPipeline(Sample<RawHit> const& sample, Pattern pattern) {
+    return std::make_unique<ClusterPipeline>(sample, pattern);
   }
 
-  std::unique_ptr<Lane> hostClusterLane(Sample<RawHit> const& sample) {
-    return std::make_unique<HostClusterLane>(sample);
+  std::unique_ptr<Pipeline> hostClusterPipeline(Sample<RawHit> const& sample) {
+    return std::make_unique<HostClusterPipeline>(sample);
   }
-  std::unique_ptr<Lane> copyLane(Sample<Terms> const& sample) { return std::make_unique<CopyLane>(sample); }
-  std::unique_ptr<Lane> waitingLane(double seconds) { return std::make_unique<WaitingLane>(seconds); }
+  std::unique_ptr<Pipeline> copyPipeline(Sample<Terms> const& sample) { return std::make_unique<CopyPipeline>(sample); }
+  std::unique_ptr<Pipeline> waitingPipeline(double seconds) { return std::make_unique<WaitingPipeline>(seconds); }
 
 }  // namespace septum::gpubench
