@@ -14,7 +14,7 @@ namespace septum::internal::offload {
 
   /// A table's columns on the device.
   struct UntypedView {
-    void* const* columns;
+    void const* const* columns;
     RowPartition partition;
   };
 }  // namespace septum::internal::offload

@@ -6,29 +6,29 @@
 
 namespace septum::internal::offload {
 
-  /// One call of a device module: its inputs, the module's own method, and its downloads.
+  /// One call of a device module, while its thread is in it: the inputs, and the module's own method.
   class Call {
   public:
     Call(DeviceModule const& module, Wiring& wiring, Batch const& batch);
 
-    /// The caller must keep the work until the events have ended, also if `run` throws.
-    std::unique_ptr<QueuedWork> makeWork();
-    /// Keeps the holder only if the host needs the result.
-    void run(edm::WaitingTaskHolder holder);
+    /// The caller must keep the result until the events have ended, also if `run` throws.
+    std::unique_ptr<LaunchedCall> prepare();
+    /// Keeps the holder only if the host needs the result. Returns how much of the device's memory the call needs.
+    std::size_t run(edm::WaitingTaskHolder holder);
 
   private:
     friend class device::Queue;
 
-    DeviceStream& chooseStream() const;
-    bool queueAll();
-    Ticket download(bool const* accepted);
-    std::exception_ptr abandon();
+    QueuedWork& work() const { return launched_->work; }
+    void queueKernels();
 
     DeviceModule const& module_;
     Wiring& wiring_;
+    Transfer& transfer_;
+    bool const waitsAtOnce_;
     Batch const& batch_;
     Inputs inputs_;
-    QueuedWork* work_ = nullptr;
+    LaunchedCall* launched_ = nullptr;
     /// The number of the kernel that is being waited for in the synchronous mode, from 1; otherwise 0.
     unsigned awaitedLaunch_ = 0;
     unsigned launches_ = 0;

@@ -4,6 +4,7 @@
 
 #include "FWCore/ParameterSet/interface/detail/Rule.h"
 #include "HeterogeneousCore/Device/src/Call.h"
+#include "HeterogeneousCore/Device/src/SharedTransfer.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 
 namespace septum::internal::offload {
@@ -11,11 +12,17 @@ namespace septum::internal::offload {
   namespace {
     thread_local edm::ParameterSet const* parametersOfNewModule = nullptr;
 
-    /// The work of an event that is not batched is among its extras, under the module's address.
-    BatchPlace placeOf(edm::Event const& event, Wiring const& wiring) {
-      if (wiring.batches)
-        return wiring.batches->placeInBatch(event);
-      return {const_cast<QueuedWork*>(static_cast<QueuedWork const*>(storeOf(event).findExtra(&wiring))), 0};
+    struct PlaceInCall {
+      LaunchedCall const* call;
+      unsigned position;
+    };
+
+    /// The call of an event that is not batched is among its extras, under the module's address.
+    PlaceInCall placeOf(edm::Event const& event, Wiring const& wiring) {
+      if (!wiring.batches)
+        return {static_cast<LaunchedCall const*>(storeOf(event).findExtra(&wiring)), 0};
+      BatchPlace const place = wiring.batches->placeInBatch(event);
+      return {static_cast<LaunchedCall const*>(place.state), place.position};
     }
 
     void addBatchParameters(edm::ParameterSetDescription const* described) {
@@ -100,17 +107,19 @@ namespace septum::internal::offload {
   void DeviceModule::septumPlanned(edm::EDConsumerBase& module) {
     Wiring& wiring = *static_cast<DeviceModule&>(module).wiring_;
     ModuleState& state = module.septumState();
-    wiring.devices = Devices::share();
+    wiring.transfer = sharedTransfer();
+    wiring.lastTickets = &wiring.transfer->devices.addModule(state.description.moduleLabel());
 
     for (auto& port : wiring.inputs) {
       port.isOnDevice = state.inputs[port.declaration].product != nullptr;
       if (auto const* const product = state.inputs[port.declaration + (port.isOnDevice ? 0 : 1)].product) {
         port.cell = product->septumRecord.cell;
-        port.sharesUpload = !port.isOnDevice && product->septumRecord.fallbackReaders > 1 && !wiring.devices->isHost();
+        port.sharesUpload =
+            !port.isOnDevice && product->septumRecord.fallbackReaders > 1 && wiring.transfer->sharesUploads();
       }
     }
 
-    wiring.leavesWork = wiring.role == Role::Producer && !wiring.devices->waitsAtOnce();
+    wiring.leavesWork = wiring.role == Role::Producer && !wiring.transfer->waitsAtOnce();
     for (auto& port : wiring.outputs) {
       port.isPutOnHost = state.outputs[port.declaration + 1].septumRecord.readers > 0;
       port.isPutOnDevice = state.outputs[port.declaration].septumRecord.readers > 0;
@@ -127,51 +136,42 @@ namespace septum::internal::offload {
     BatchPart const part{1, &store};
     Batch const batch({&part, 1}, self.septumState().ports, setup, nullptr);
     Call call(self, *self.wiring_, batch);
-    store->keepExtra(self.wiring_.get(), call.makeWork());
+    store->keepExtra(self.wiring_.get(), call.prepare());
     call.run(std::move(holder));
   }
 
   void DeviceModule::septumLaunch(Batch& batch, edm::WaitingTaskHolder holder) const {
     Call call(*this, *wiring_, batch);
-    batch.state = call.makeWork();
-    call.run(std::move(holder));
-    batch.bytes = static_cast<QueuedWork const&>(*batch.state).bytesUsed;
+    batch.state = call.prepare();
+    batch.bytes = call.run(std::move(holder));
   }
 
   bool DeviceModule::septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
     Wiring const& wiring = *static_cast<DeviceModule&>(module).wiring_;
-    auto const [state, position] = placeOf(event, wiring);
-    QueuedWork const& work = *static_cast<QueuedWork const*>(state);
+    auto const [call, position] = placeOf(event, wiring);
     ProductStore& store = storeOf(event);
-    for (auto const& [table, place] : work.deviceOutputs)
+    for (auto const& [table, place] : call->deviceOutputs)
       store.cells[place.cell] = new (store.addressOf(place)) EventSlice{table, position};
-    if (work.sharesLate)
-      for (auto const& [table, cell] : work.sharedUploads)
+    if (call->sharesLate)
+      for (auto const& [table, cell] : call->sharedUploads)
         Inputs::share(*table, cell, store, position);
-    for (auto const& output : work.hostOutputs)
+    for (auto const& output : call->hostOutputs)
       store.cells[output.place.cell] =
           output.borrow(output.isInStore ? store.addressOf(output.place) : nullptr, output.columns.data(),
-                        output.partition.limit(position), output.partition.mostRowsOf(position));
+                        output.table->partition.limit(position), output.table->partition.mostRowsOf(position));
     // As a byte, since a kernel may have left it as it was.
-    return !work.accepted || reinterpret_cast<unsigned char const*>(work.accepted)[position] != 0;
+    return call->verdicts.empty() || reinterpret_cast<unsigned char const*>(call->verdicts.data())[position] != 0;
   }
 
   bool DeviceModule::mayLeaveWork() const { return wiring_->leavesWork; }
 
   bool DeviceModule::hasWorkLeft(edm::Event const& event) const {
-    auto const* const work = static_cast<QueuedWork const*>(placeOf(event, *wiring_).state);
-    return work && work->isLeftRunning && !work->hasFinished();
+    LaunchedCall const* const call = placeOf(event, *wiring_).call;
+    return call && call->hasWorkLeft();
   }
 
   void DeviceModule::awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const {
-    QueuedWork const& work = *static_cast<QueuedWork const*>(placeOf(event, *wiring_).state);
-    try {
-      DeviceScope const scope(work.stream.device);
-      work.stream.markUpTo(work.ticket());
-    } catch (...) {
-      return holder.doneWaiting(work.devices.explain(work.stream, std::current_exception()));
-    }
-    work.devices.hold(work.stream, work.ticket(), std::move(holder));
+    placeOf(event, *wiring_).call->awaitWorkLeft(std::move(holder));
   }
 
 }  // namespace septum::internal::offload

@@ -1,7 +1,5 @@
 #include "HeterogeneousCore/Device/src/DeviceStream.h"
 
-#include <algorithm>
-
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
@@ -18,8 +16,8 @@ namespace septum::internal::offload {
   }
 
   DeviceStream::DeviceStream(int deviceIndex, unsigned streamIndex, Ticket* finished)
-      : device(deviceIndex), index(streamIndex), finished_(finished) {
-    *finished_ = 0;
+      : device(deviceIndex), index(streamIndex), progress_{device, handle, finished} {
+    *finished = 0;
     hipCheck(hipEventCreateWithFlags(&event_, hipEventDisableTiming));
   }
 
@@ -29,7 +27,7 @@ namespace septum::internal::offload {
     std::lock_guard const lock(mutex_);
     // Statistic before the launch, so that work which is queued after the launch never gets this ticket.
     Ticket const ticket = ++issued_;
-    copyToHostAndMark(handle, copies, finished_, ticket);
+    copyToHostAndMark(handle, copies, progress_.counter, ticket);
     return ticket;
   }
 
@@ -49,17 +47,9 @@ namespace septum::internal::offload {
     hipCheck(hipStreamWaitEvent(handle, other.event_, 0));
   }
 
-  void DeviceStream::noteWork(edm::ModuleDescription const& module, Ticket ticket) {
-    std::lock_guard const lock(mutex_);
-    Ticket& last = lastWork_[&module];
-    last = std::max(last, ticket);
-  }
-
-  void DeviceStream::addModulesInFlight(std::set<std::string>& labels) {
-    std::lock_guard const lock(mutex_);
-    for (auto const& [module, ticket] : lastWork_)
-      if (!hasFinished(ticket))
-        labels.insert("'" + module->moduleLabel() + "'");
+  void DeviceStream::whenFinished(Ticket ticket, std::function<void(std::exception_ptr)> callback) {
+    count(waits);
+    whenReached(progress_, ticket, std::move(callback));
   }
 
 }  // namespace septum::internal::offload

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <map>
+#include <functional>
 #include <mutex>
-#include <set>
-#include <string>
 
-#include "FWCore/Utilities/interface/ModuleDescription.h"
 #include "HeterogeneousCore/Device/src/Kernels.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 
 namespace septum::internal::offload {
 
@@ -41,19 +39,15 @@ namespace septum::internal::offload {
 
     /// That of the next mark, which will follow whatever the caller has queued.
     Ticket nextTicket() const { return issued_.load() + 1; }
-    bool hasFinished(Ticket ticket) const {
-      return std::atomic_ref(*finished_).load(std::memory_order_acquire) >= ticket;
-    }
+    bool hasFinished(Ticket ticket) const { return progress_.hasReached(ticket); }
+    /// As `whenDone`. A mark with this ticket must have been issued.
+    void whenFinished(Ticket ticket, std::function<void(std::exception_ptr)> callback);
 
     Ticket mark(CopiesToHost const& copies = {});
     void markUpTo(Ticket ticket);
 
     /// Orders what is queued here from now on after what the other has been given, unless its ticket is finished.
     void follow(DeviceStream& other, Ticket ticket);
-
-    /// Remembers for a fault's report that the module has work here, up to the ticket.
-    void noteWork(edm::ModuleDescription const& module, Ticket ticket);
-    void addModulesInFlight(std::set<std::string>& labels);
 
     void count(Statistic what) { counts_[what].fetch_add(1, std::memory_order_relaxed); }
     std::uint64_t counted(Statistic what) const { return counts_[what].load(std::memory_order_relaxed); }
@@ -63,12 +57,11 @@ namespace septum::internal::offload {
     septum::Stream const handle;
 
   private:
-    Ticket* finished_;
+    StreamProgress const progress_;
     hipEvent_t event_ = nullptr;
     alignas(64) std::atomic<Ticket> issued_ = 0;
     /// Keeps marks in the order of their tickets, and the event for one follower at a time.
     std::mutex mutex_;
-    std::map<edm::ModuleDescription const*, Ticket> lastWork_;
     std::atomic<std::uint64_t> counts_[statisticCount] = {};
   };
 

@@ -1,32 +1,18 @@
 #include "HeterogeneousCore/Device/src/Devices.h"
 
+#include <set>
+
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/Exception.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
-#include "HeterogeneousCore/Device/src/ConstantsCache.h"
-#include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
-#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
 
-  std::shared_ptr<Devices> Devices::share() {
-    static std::mutex mutex;
-    static std::weak_ptr<Devices> current;
-    std::lock_guard const lock(mutex);
-    auto devices = current.lock();
-    if (!devices)
-      current = devices = std::make_shared<Devices>();
-    return devices;
-  }
-
-  Devices::Devices()
-      : constants_(std::make_unique<ConstantsCache>()),
-        watcher_([this](DeviceStream& stream, std::exception_ptr error) { return explain(stream, std::move(error)); }) {
+  Devices::Devices() {
     int devices = 0;
     hipCheck(hipGetDeviceCount(&devices));
-    isHost_ = backendName() == "cpu" && devices == 1 && !isChecking();
 
     constexpr std::size_t ticketsInCacheLine = 64 / sizeof(Ticket);
     void* marks = nullptr;
@@ -50,9 +36,9 @@ namespace septum::internal::offload {
       logStatistics();
   }
 
-  void Devices::hold(DeviceStream& stream, Ticket ticket, edm::WaitingTaskHolder holder) {
-    if (!stream.hasFinished(ticket))
-      watcher_.add(stream, ticket, std::move(holder));
+  LastTickets& Devices::addModule(std::string const& label) {
+    std::lock_guard const lock(faultMutex_);
+    return modules_.emplace_back(label, count());
   }
 
   std::exception_ptr Devices::explain(DeviceStream& stream, std::exception_ptr error, std::string const& culprit) {
@@ -73,8 +59,10 @@ namespace septum::internal::offload {
     if (!culprit.empty())
       return text + " in " + culprit + '.';
     std::set<std::string> labels;
-    for (unsigned index = 0; index < streamsOfDevice; ++index)
-      stream(device, index).addModulesInFlight(labels);
+    for (LastTickets const& module : modules_)
+      for (unsigned index = 0; index < streamsOfDevice; ++index)
+        if (module.isInFlight(stream(device, index)))
+          labels.insert("'" + module.label + "'");
     return text + ". Modules with work in flight: " + join({labels.begin(), labels.end()}) +
            ".\nTo learn which it was, run again with\n"
            "process.ROCmService = cms.Service(\"ROCmService\", synchronous=cms.untracked.bool(True))";

@@ -1,26 +1,46 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "HeterogeneousCore/Device/src/Allocator.h"
-#include "HeterogeneousCore/Device/src/Watcher.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceSettings.h"
 
 namespace septum::internal::offload {
 
-  class ConstantsCache;
+  /// How far one module's work reaches on each stream, so that a fault's report can name those in flight.
+  class LastTickets {
+  public:
+    LastTickets(std::string moduleLabel, unsigned devices)
+        : label(std::move(moduleLabel)), slots_(std::size_t{devices} * streamsOfDevice) {}
 
-  /// All that the device modules of a process share. It lives as long as any of them, so it ends before ROCmService
-  /// resets the devices.
+    void note(DeviceStream const& stream, Ticket ticket) {
+      std::atomic<Ticket>& last = slots_[indexOf(stream)].ticket;
+      for (Ticket seen = last.load(std::memory_order_relaxed); seen < ticket;)
+        if (last.compare_exchange_weak(seen, ticket, std::memory_order_relaxed))
+          return;
+    }
+    bool isInFlight(DeviceStream const& stream) const { return !stream.hasFinished(slots_[indexOf(stream)].ticket); }
+
+    std::string const label;
+
+  private:
+    struct alignas(64) Slot {
+      std::atomic<Ticket> ticket = 0;
+    };
+
+    static std::size_t indexOf(DeviceStream const& stream) { return stream.device * streamsOfDevice + stream.index; }
+
+    std::vector<Slot> slots_;
+  };
+
+  /// The streams and the memory of all visible devices, and the report of a fault.
   class Devices {
   public:
-    static std::shared_ptr<Devices> share();
-
     Devices();
     ~Devices();
 
@@ -30,21 +50,14 @@ namespace septum::internal::offload {
     }
     Allocator& memoryOf(int device) { return memories_[device]; }
     Allocator& pinnedMemory() { return *pinned_; }
-    ConstantsCache& constants() { return *constants_; }
 
-    /// Holds back the holder until the stream has finished the ticket.
-    void hold(DeviceStream& stream, Ticket ticket, edm::WaitingTaskHolder holder);
+    LastTickets& addModule(std::string const& label);
 
     /// The report of the fault, if the stream's device has had one; otherwise `error`. In the synchronous mode,
     /// `culprit` says what ran last.
     std::exception_ptr explain(DeviceStream& stream, std::exception_ptr error, std::string const& culprit = {});
 
     DeviceSettings const settings = deviceSettings();
-    /// Whether the device is the CPU, and kernels use the host's tables on the module's own thread. The checking mode
-    /// and several CPU devices are there to test what a GPU needs, so they do without.
-    bool isHost() const { return isHost_; }
-    /// Whether a module's work has ended when its call returns.
-    bool waitsAtOnce() const { return isHost_ || settings.isSynchronous; }
 
     /// Held for each call in the synchronous mode.
     std::mutex oneCallAtATime;
@@ -57,16 +70,14 @@ namespace septum::internal::offload {
     std::string describeFault(int device, hipError_t error, std::string const& culprit);
     void logStatistics();
 
-    bool isHost_ = false;
     std::unique_ptr<Ticket[], FreePinned> marks_;
     std::deque<DeviceStream> streams_;
     std::deque<Allocator> memories_;
     std::optional<Allocator> pinned_;
-    std::unique_ptr<ConstantsCache> constants_;
 
     std::mutex faultMutex_;
     std::string fault_;
-    Watcher watcher_;
+    std::deque<LastTickets> modules_;
   };
 
 }  // namespace septum::internal::offload

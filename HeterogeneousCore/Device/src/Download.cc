@@ -9,20 +9,21 @@ namespace septum::internal::offload {
     constexpr std::size_t littleData = 64 << 10;
   }  // namespace
 
-  std::vector<void*> Download::add(DeviceTable& table) {
+  std::vector<void const*> Download::add(DeviceTable& table) {
     RowPartition& partition = table.partition;
     std::size_t const offsetBytes = partition.isExact ? 0 : (partition.events + 1) * sizeof(unsigned);
     char* const host = allocate(padded(offsetBytes) + table.bytes());
     auto columns = table.columnsAt(host + padded(offsetBytes));
+    auto const target = [&](std::size_t column) { return host + (static_cast<char const*>(columns[column]) - host); };
     // Columns with no padding between them go as one.
     for (std::size_t first = 0, column = 0, bytes = 0; column < columns.size(); ++column) {
       std::size_t const elementSize = table.layout->columns[column].elementSize;
       bytes += elementSize * partition.capacity;
       if (!partition.isExact) {
-        addKernelCopy({columns[column], table.columns[column], elementSize, partition.offsets + partition.events},
+        addKernelCopy({target(column), table.columns[column], elementSize, partition.offsets + partition.events},
                       std::exchange(bytes, 0));
       } else if (bytes != padded(bytes) || column + 1 == columns.size()) {
-        copy(columns[first], table.columns[first], std::exchange(bytes, 0));
+        copy(target(first), table.columns[first], std::exchange(bytes, 0));
         first = column + 1;
       }
     }
@@ -35,8 +36,6 @@ namespace septum::internal::offload {
   }
 
   void const* Download::add(void const* from, std::size_t bytes) {
-    if (work_.devices.isHost())
-      return from;
     char* const host = allocate(bytes);
     copy(host, from, bytes);
     return host;
@@ -66,7 +65,7 @@ namespace septum::internal::offload {
   Ticket Download::finish() {
     if (mostBytes_ > littleData)
       copyToHost(work_.stream.handle, std::exchange(copies_, {}));
-    return work_.devices.isHost() ? 0 : work_.stream.mark(copies_);
+    return work_.stream.mark(copies_);
   }
 
 }  // namespace septum::internal::offload

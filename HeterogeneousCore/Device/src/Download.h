@@ -14,7 +14,7 @@ namespace septum::internal::offload {
 
     /// Returns the table's columns on the host, and makes its partition exact. Neither may be read until the work has
     /// ended.
-    std::vector<void*> add(DeviceTable& table);
+    std::vector<void const*> add(DeviceTable& table);
     void const* add(void const* from, std::size_t bytes);
 
     /// Queues what is left, and a mark, whose ticket it returns.

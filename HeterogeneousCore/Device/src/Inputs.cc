@@ -1,8 +1,7 @@
 #include "HeterogeneousCore/Device/src/Inputs.h"
 
+#include <algorithm>
 #include <numeric>
-
-#include "HeterogeneousCore/Device/src/Regroup.h"
 
 namespace septum::internal::offload {
 
@@ -16,29 +15,17 @@ namespace septum::internal::offload {
     /// null.
     EventSlice sliceInEarlierBatch(Wiring::InputPort const& port, BatchPart const& part) {
       for (BatchPlace const& first : part.earlier) {
-        auto const* const work = dynamic_cast<QueuedWork const*>(first.state);
-        if (!work)
+        auto const* const call = dynamic_cast<LaunchedCall const*>(first.state);
+        if (!call)
           continue;
-        for (auto const& [table, place] : work->deviceOutputs)
+        for (auto const& [table, place] : call->deviceOutputs)
           if (place.cell == port.cell)
             return {table, first.position};
-        for (auto const& [table, cell] : work->sharedUploads)
+        for (auto const& [table, cell] : call->sharedUploads)
           if (cell == port.cell)
             return {table, first.position};
       }
       return {};
-    }
-
-    /// If the device is the host, slices are joined as host tables are.
-    Upload joiningOf(std::vector<EventSlice> const& slices) {
-      Upload upload{slices.front().table->layout, {}, {}};
-      upload.parts.reserve(slices.size());
-      upload.sizes.reserve(slices.size());
-      for (auto const& [table, event] : slices) {
-        upload.sizes.push_back(table->partition.mostRowsOf(event));
-        upload.parts.push_back({table->columns.data(), table->partition.limit(event), upload.sizes.back()});
-      }
-      return upload;
     }
   }  // namespace
 
@@ -46,11 +33,10 @@ namespace septum::internal::offload {
     inputs_.reserve(wiring.inputs.size());
     for (auto const& port : wiring.inputs) {
       Found& found = inputs_.emplace_back(Found{slicesOf(port)});
-      if (!found.slices.empty() && (!wiring.devices->isHost() || isWholeTable(found.slices)))
-        continue;
-      found.upload = uploads_.size();
-      uploads_.push_back(found.slices.empty() ? uploadOf(port) : joiningOf(found.slices));
-      found.slices.clear();
+      if (found.slices.empty()) {
+        found.upload = uploads_.size();
+        uploads_.push_back(hostTablesOf(port));
+      }
     }
   }
 
@@ -106,13 +92,13 @@ namespace septum::internal::offload {
     return slices;
   }
 
-  Upload Inputs::uploadOf(Wiring::InputPort const& port) const {
-    Upload upload{port.layout, {}, {}};
+  HostTables Inputs::hostTablesOf(Wiring::InputPort const& port) const {
+    HostTables upload{port.layout, {}, {}};
     if (std::ranges::all_of(batch_.parts(), [&](BatchPart const& part) {
           return part.block && part.block->findTable(port.cell, part.firstInBlock, part.size, upload.stretches);
         })) {
       for (auto const& [columns, offsets, events] : upload.stretches)
-        upload.parts.push_back({const_cast<void* const*>(columns), offsets[0], offsets[events] - offsets[0]});
+        upload.parts.push_back({columns, offsets[0], offsets[events] - offsets[0]});
       return upload;
     }
 
@@ -142,25 +128,27 @@ namespace septum::internal::offload {
   }
 
   bool Inputs::bring(QueuedWork& work) {
-    upload(work, uploads_);
+    Transfer& transfer = *wiring_.transfer;
+    transfer.upload(work, uploads_);
     for (Found& found : inputs_)
-      found.table = found.slices.empty() ? uploads_[found.upload].table : &gather(work, found.slices);
+      found.table = found.slices.empty() ? uploads_[found.upload].joined : &transfer.gather(work, found.slices);
     return !uploads_.empty();
   }
 
-  void Inputs::shareUploads(QueuedWork& work) {
+  void Inputs::shareUploads(LaunchedCall& call) {
     auto const parts = batch_.parts();
-    work.sharesLate = std::ranges::any_of(parts, [](BatchPart const& part) { return !part.stores; });
+    // Events that have no stores yet cannot be told.
+    call.sharesLate = std::ranges::any_of(parts, [](BatchPart const& part) { return !part.stores; });
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
       auto const& port = wiring_.inputs[index];
       if (!port.sharesUpload || !inputs_[index].slices.empty())
         continue;
-      DeviceTable& table = *uploads_[inputs_[index].upload].table;
+      DeviceTable& table = *uploads_[inputs_[index].upload].joined;
       table.shares.resize(batch_.size());
       for (unsigned event = 0; event < batch_.size(); ++event)
         table.shares[event] = {&table, event};
-      work.sharedUploads.emplace_back(&table, port.cell);
-      for (unsigned event = 0; !work.sharesLate && event < batch_.size(); ++event)
+      call.sharedUploads.emplace_back(&table, port.cell);
+      for (unsigned event = 0; !call.sharesLate && event < batch_.size(); ++event)
         share(table, port.cell, storeOf(batch_.event(event)), event);
     }
   }

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/Upload.h"
-#include "HeterogeneousCore/Device/src/Wiring.h"
+#include "HeterogeneousCore/Device/src/LaunchedCall.h"
 
 namespace septum::internal::offload {
 
@@ -21,7 +20,7 @@ namespace septum::internal::offload {
     DeviceTable const& operator[](unsigned port) const { return *inputs_[port].table; }
 
     /// Lets other modules use what was uploaded. The work must be closed.
-    void shareUploads(QueuedWork& work);
+    void shareUploads(LaunchedCall& call);
     /// Tells one event of such an upload.
     static void share(DeviceTable const& table, unsigned cell, ProductStore& store, unsigned position);
 
@@ -40,12 +39,12 @@ namespace septum::internal::offload {
     std::vector<EventSlice> slicesOf(Wiring::InputPort const& port) const;
     /// `first` is the part's position in the batch.
     ProductStore& storeAt(BatchPart const& part, std::size_t first, unsigned position) const;
-    Upload uploadOf(Wiring::InputPort const& port) const;
+    HostTables hostTablesOf(Wiring::InputPort const& port) const;
 
     Wiring const& wiring_;
     Batch const& batch_;
     std::vector<Found> inputs_;
-    std::vector<Upload> uploads_;
+    std::vector<HostTables> uploads_;
   };
 
 }  // namespace septum::internal::offload

@@ -50,7 +50,7 @@ namespace septum::internal::offload {
 
   /// One event's rows in some table.
   struct Piece {
-    void* const* columns;
+    void const* const* columns;
     /// The event's offset and the next one; null if the two numbers that follow are known.
     unsigned const* offsets;
     unsigned first, count;

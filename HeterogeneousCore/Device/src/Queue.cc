@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "HeterogeneousCore/Device/src/Call.h"
-#include "HeterogeneousCore/Device/src/ConstantsCache.h"
 #include "HeterogeneousCore/Device/src/Regroup.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
@@ -24,13 +23,16 @@ namespace septum::device {
 
     /// Puts the table that `make` returns, given its layout.
     template <class Make>
-    offload::UntypedView putMade(offload::Port port, offload::Wiring const& wiring, QueuedWork& work, Make make) {
+    offload::UntypedView putMade(offload::Port port,
+                                 offload::Wiring const& wiring,
+                                 offload::LaunchedCall& call,
+                                 Make make) {
       unsigned const index = indexOf(port, wiring);
       internal::TableLayout const& layout = *wiring.outputs[index].layout;
-      if (work.outputs[index])
+      if (call.outputs[index])
         throw edm::Exception(edm::errors::InsertFailure) << "An Output<" << layout.name << "> is put twice.";
-      work.outputs[index] = &make(layout);
-      return viewOf(*work.outputs[index]);
+      call.outputs[index] = &make(layout);
+      return viewOf(*call.outputs[index]);
     }
 
     /// Saturates, so that the allocator refuses it.
@@ -71,76 +73,66 @@ namespace septum::device {
                                               void const* table,
                                               internal::TableLayout const& layout) {
     internal::UntypedRows const rows = layout.rows(table);
-    QueuedWork& work = *call_.work_;
-    if (work.devices.isHost())
-      return {rows.columns, QueuedWork::evenPartition(1, rows.size)};
-    auto const upload = [&](QueuedWork& uploader) {
-      offload::Upload source{&layout, {{rows.columns, 0, rows.size}}, {rows.size}};
-      offload::upload(uploader, {&source, 1});
-      return source.table;
-    };
-    return viewOf(*static_cast<DeviceTable const*>(work.devices.constants().read(work, request, upload)));
+    RowPartition const partition = QueuedWork::evenPartition(1, rows.size);
+    return {call_.transfer_.constantColumns(call_.work(), request, layout, rows), partition};
   }
 
   void const* Queue::readConstantBytes(internal::ConditionRequest const& request, void const* data, std::size_t bytes) {
-    QueuedWork& work = *call_.work_;
-    auto const upload = [&](QueuedWork& uploader) {
-      return offload::uploadBytes(uploader, data, bytes, Lifetime::Events);
-    };
-    return work.devices.isHost() ? data : work.devices.constants().read(work, request, upload);
+    return call_.transfer_.constantBytes(call_.work(), request, data, bytes);
   }
 
   Queue::UntypedView Queue::putTable(Port port, RowPartition const& partition) {
-    QueuedWork& work = *call_.work_;
-    return putMade(port, call_.wiring_, work, [&](auto const& layout) -> auto& {
-      return work.allocateTable(layout, partition, Lifetime::Events);
+    return putMade(port, call_.wiring_, *call_.launched_, [&](auto const& layout) -> auto& {
+      return call_.work().allocateTable(layout, partition, Lifetime::Events);
     });
   }
 
   Queue::UntypedView Queue::putSelection(Port port, UntypedView const& from, bool const* keep) {
-    QueuedWork& work = *call_.work_;
-    return putMade(port, call_.wiring_, work,
-                   [&](auto const& layout) -> auto& { return selectRows(work, layout, from, keep); });
+    return putMade(port, call_.wiring_, *call_.launched_, [&](auto const& layout) -> auto& {
+      DeviceTable& table = selectRows(call_.work(), layout, from, keep);
+      call_.transfer_.learnOffsets(call_.work(), table);
+      return table;
+    });
   }
 
   Queue::UntypedView Queue::putFirstRows(Port port, UntypedView const& from, unsigned const* counts) {
-    QueuedWork& work = *call_.work_;
-    return putMade(port, call_.wiring_, work,
-                   [&](auto const& layout) -> auto& { return takeFirstRows(work, layout, from, counts); });
+    return putMade(port, call_.wiring_, *call_.launched_, [&](auto const& layout) -> auto& {
+      DeviceTable& table = takeFirstRows(call_.work(), layout, from, counts);
+      call_.transfer_.learnOffsets(call_.work(), table);
+      return table;
+    });
   }
 
   Rows Queue::rowsPerEvent(std::size_t count) { return Rows(QueuedWork::evenPartition(events(), count)); }
 
   Rows Queue::rowsCounted(std::vector<std::size_t> const& counts) {
-    QueuedWork& work = *call_.work_;
+    QueuedWork& work = call_.work();
     RowPartition partition = work.partitionOf(events(), [&](unsigned event) { return counts[event]; });
     if (partition.limits)
       partition.offsets = static_cast<unsigned const*>(
-          offload::uploadBytes(work, partition.limits, (events() + 1) * sizeof(unsigned), Lifetime::Events));
+          call_.transfer_.uploadBytes(work, partition.limits, (events() + 1) * sizeof(unsigned), Lifetime::Events));
     return Rows(partition);
   }
 
   Queue::UntypedView Queue::scratchTable(internal::TableLayout const& layout, RowPartition const& partition) {
-    return viewOf(call_.work_->allocateTable(layout, partition, Lifetime::Call));
+    return viewOf(call_.work().allocateTable(layout, partition, Lifetime::Call));
   }
 
   void* Queue::allocate(std::size_t count, std::size_t elementSize, bool isZeroed) {
-    QueuedWork& work = *call_.work_;
+    QueuedWork& work = call_.work();
     std::size_t const bytes = bytesOf(count, elementSize);
     void* const data = work.allocate(bytes, Lifetime::Call);
-    if (isZeroed && work.devices.isHost())
-      std::memset(data, 0, bytes);
-    else if (isZeroed && bytes != 0)
-      hipCheck(hipMemsetAsync(data, 0, bytes, work.stream.handle));
+    if (isZeroed && bytes != 0)
+      call_.transfer_.fillWithZeros(work, data, bytes);
     return data;
   }
 
   void const* Queue::uploadBytes(void const* values, std::size_t count, std::size_t elementSize) {
-    return offload::uploadBytes(*call_.work_, values, bytesOf(count, elementSize), Lifetime::Call);
+    return call_.transfer_.uploadBytes(call_.work(), values, bytesOf(count, elementSize), Lifetime::Call);
   }
 
   void Queue::launchUntyped(void const* kernel, Grid const& grid, void** arguments) {
-    QueuedWork& work = *call_.work_;
+    QueuedWork& work = call_.work();
     unsigned const number = ++call_.launches_;
     if (grid.blocks.x == 0 || grid.blocks.y == 0 || grid.blocks.z == 0)
       return;
@@ -151,7 +143,7 @@ namespace septum::device {
           << "Launch " << number << " of this call is refused with " << hipGetErrorName(result) << ". It has "
           << describeDimensions(grid.blocks) << " blocks of " << describeDimensions(grid.threads) << " threads, and "
           << grid.sharedBytes << " bytes of dynamic shared memory.";
-    if (work.devices.waitsAtOnce()) {
+    if (call_.waitsAtOnce_) {
       call_.awaitedLaunch_ = number;
       work.wait();
       call_.awaitedLaunch_ = 0;
@@ -162,7 +154,7 @@ namespace septum::device {
     // What the thread's last error says at the end of the call is then the module's own.
     if (!std::exchange(call_.hasLentStream_, true))
       static_cast<void>(hipGetLastError());
-    return call_.work_->stream.handle;
+    return call_.work().stream.handle;
   }
 
 }  // namespace septum::device

@@ -13,19 +13,31 @@ namespace septum::internal::offload {
     return sum;
   }
 
-  std::vector<void*> DeviceTable::columnsAt(void* start) const {
-    std::vector<void*> places;
+  std::vector<void const*> DeviceTable::columnsAt(void const* start) const {
+    std::vector<void const*> places;
     places.reserve(layout->columnCount);
-    auto* next = static_cast<char*>(start);
+    auto const* next = static_cast<char const*>(start);
     for (ColumnLayout const& column : *layout)
       places.push_back(std::exchange(next, next + padded(column.elementSize * partition.capacity)));
     return places;
+  }
+
+  void DeviceTable::placeAt(void* start) {
+    memory = static_cast<char*>(start);
+    columns = columnsAt(start);
   }
 
   RowPartition DeviceTable::knownPartition() const {
     RowPartition known = partition;
     known.capacity = partition.limit(partition.events);
     return known;
+  }
+
+  bool isWholeTable(std::vector<EventSlice> const& slices) {
+    DeviceTable const* const table = slices.front().table;
+    unsigned next = 0;
+    return table->partition.events == slices.size() &&
+           std::ranges::all_of(slices, [&](EventSlice slice) { return slice.table == table && slice.event == next++; });
   }
 
   QueuedWork::~QueuedWork() {
@@ -53,7 +65,7 @@ namespace septum::internal::offload {
                                          Lifetime lifetime,
                                          Memory where) {
     DeviceTable& table = addTable(layout, partition);
-    table.columns = table.columnsAt(allocate(table.bytes(), lifetime, where));
+    table.placeAt(allocate(table.bytes(), lifetime, where));
     return table;
   }
 
@@ -108,9 +120,9 @@ namespace septum::internal::offload {
   }
 
   void QueuedWork::markAndClose() {
-    if (devices.waitsAtOnce())
+    if (devices.settings.isSynchronous)
       wait();
-    close(devices.waitsAtOnce() ? 0 : stream.mark());
+    close(devices.settings.isSynchronous ? 0 : stream.mark());
   }
 
   void QueuedWork::wait() const { hipCheck(hipStreamSynchronize(stream.handle)); }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "FWCore/Engine/interface/Batch.h"
+#include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 #include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
 #include "HeterogeneousCore/Device/src/Devices.h"
@@ -26,29 +26,38 @@ namespace septum::internal::offload {
     /// The room for its columns.
     std::size_t bytes() const;
     /// The columns, if they lie one after another from here on.
-    std::vector<void*> columnsAt(void* start) const;
+    std::vector<void const*> columnsAt(void const* start) const;
+    /// Has them lie so in memory of the table's own.
+    void placeAt(void* start);
+    /// Only after that.
+    char* writable(std::size_t column) const { return memory + (static_cast<char const*>(columns[column]) - memory); }
     /// For a later call, which may know more of the lengths than the one that made it.
     RowPartition knownPartition() const;
 
     TableLayout const* layout;
     QueuedWork const* work;
     RowPartition partition;
-    std::vector<void*> columns = {};
+    std::vector<void const*> columns = {};
+    /// Null if the columns are those of other tables.
+    char* memory = nullptr;
     /// If it is an upload that other modules use too.
     std::vector<EventSlice> shares = {};
   };
+
+  /// Whether the slices are all of one table, in its order.
+  bool isWholeTable(std::vector<EventSlice> const& slices);
 
   /// For how long memory is needed: by the call's own kernels, or until its events have ended.
   enum class Lifetime { Call, Events };
 
   /// What one call has queued on a stream, and the memory of it. It must live until the work of all who read it has
   /// ended.
-  class QueuedWork final : public BatchState {
+  class QueuedWork {
   public:
     QueuedWork(Devices& allDevices, DeviceStream& ownStream) : devices(allDevices), stream(ownStream) {}
     QueuedWork(QueuedWork const&) = delete;
     QueuedWork& operator=(QueuedWork const&) = delete;
-    ~QueuedWork() override;
+    ~QueuedWork();
 
     void* allocate(std::size_t bytes, Lifetime lifetime, Memory where = Memory::device);
 
@@ -99,29 +108,8 @@ namespace septum::internal::offload {
 
     Devices& devices;
     DeviceStream& stream;
-    /// By port; null for what was not put.
-    std::vector<DeviceTable*> outputs;
-    /// What each event is to get of the outputs that host modules read.
-    struct HostOutput {
-      decltype(TableLayout::borrow) borrow;
-      ProductPlace place;
-      bool isInStore;
-      std::vector<void*> columns;
-      RowPartition partition;
-    };
-    std::vector<HostOutput> hostOutputs;
-    /// Likewise of those that device modules read.
-    std::vector<std::pair<DeviceTable const*, ProductPlace>> deviceOutputs;
-    /// Host tables that other modules want on the device too, with their cells.
-    std::vector<std::pair<DeviceTable const*, unsigned>> sharedUploads;
-    /// Whether the events are told of those only in the event method, since they had no stores at the launch.
-    bool sharesLate = false;
-    /// Whether the call has returned with nobody waiting for its work.
-    bool isLeftRunning = false;
     /// Of the device's memory, with the tables that it uses where they lie.
     std::size_t bytesUsed = 0;
-    /// A filter's verdicts, on the host.
-    bool const* accepted = nullptr;
 
   private:
     struct Owned {

@@ -10,13 +10,13 @@ namespace septum::internal::offload {
   namespace {
     /// Calls `launch` for each list of columns. `from` may be null.
     template <class Launch>
-    void forEachList(DeviceTable const& to, void* const* from, Launch launch) {
+    void forEachList(DeviceTable const& to, void const* const* from, Launch launch) {
       for (unsigned first = 0; first < to.columns.size(); first += listLength) {
         ColumnCopies copies{};
         copies.first = first;
         copies.size = std::min(listLength, static_cast<unsigned>(to.columns.size()) - first);
         for (unsigned index = 0; index < copies.size; ++index) {
-          copies.to[index] = to.columns[first + index];
+          copies.to[index] = to.writable(first + index);
           copies.from[index] = from ? from[first + index] : nullptr;
           ColumnLayout const& column = to.layout->columns[first + index];
           copies.rowSize[index] = {static_cast<unsigned>(column.numbersInRow()),
@@ -35,12 +35,7 @@ namespace septum::internal::offload {
       unsigned* const offsets = work.allocateOffsets(from.partition.events);
       forEachList(table, from.columns, [&](ColumnCopies const& copies) { launch(copies, offsets); });
       table.partition.offsets = offsets;
-      table.partition.isExact = work.devices.isHost();
-      if (work.devices.isHost()) {
-        work.wait();
-        table.partition.limits = offsets;
-        table.partition = table.knownPartition();
-      }
+      table.partition.isExact = false;
       return table;
     }
 
@@ -72,7 +67,7 @@ namespace septum::internal::offload {
           if (beginsTable(index))
             std::memcpy(host + std::exchange(end, end + pointerBytes), table->columns.data(), pointerBytes);
           RowPartition const& partition = table->partition;
-          new (host + index * sizeof(Piece)) Piece{reinterpret_cast<void* const*>(device + end - pointerBytes),
+          new (host + index * sizeof(Piece)) Piece{reinterpret_cast<void const* const*>(device + end - pointerBytes),
                                                    partition.isExact ? nullptr : partition.offsets + event,
                                                    partition.limit(event), partition.mostRowsOf(event)};
         }
@@ -125,30 +120,24 @@ namespace septum::internal::offload {
       DeviceTable& part =
           work.addTable(*whole.layout, QueuedWork::evenPartition(1, whole.partition.mostRowsOf(slice.event)));
       for (std::size_t column = 0; column < whole.columns.size(); ++column)
-        part.columns.push_back(static_cast<char*>(whole.columns[column]) +
+        part.columns.push_back(static_cast<char const*>(whole.columns[column]) +
                                whole.partition.limit(slice.event) * whole.layout->columns[column].elementSize);
       return part;
     }
   }  // namespace
 
-  bool isWholeTable(std::vector<EventSlice> const& slices) {
-    DeviceTable const* const table = slices.front().table;
-    unsigned next = 0;
-    return table->partition.events == slices.size() &&
-           std::ranges::all_of(slices, [&](EventSlice slice) { return slice.table == table && slice.event == next++; });
-  }
-
-  DeviceTable const& gather(QueuedWork& work, std::vector<EventSlice> slices) {
+  DeviceTable const& gatherOnDevice(QueuedWork& work, std::vector<EventSlice> const& slices) {
     EventSlice const first = slices.front();
     bool const isWhole = isWholeTable(slices);
     if (deviceOf(first) == work.stream.device && (isWhole || (slices.size() == 1 && first.table->partition.isExact))) {
       work.stream.follow(first.table->work->stream, first.table->work->ticket());
       return isWhole ? *first.table : pointAt(work, first);
     }
+    std::vector<EventSlice> reachable = slices;
     for (int device = 0; device < static_cast<int>(work.devices.count()); ++device)
       if (device != work.stream.device)
-        fetchFrom(device, work, slices);
-    return join(work, slices, Lifetime::Call, Memory::device);
+        fetchFrom(device, work, reachable);
+    return join(work, reachable, Lifetime::Call, Memory::device);
   }
 
   DeviceTable& selectRows(QueuedWork& work, TableLayout const& layout, UntypedView const& from, bool const* keep) {

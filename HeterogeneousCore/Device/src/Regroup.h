@@ -8,12 +8,10 @@
 // Tables that are made of the rows of others, on the device.
 namespace septum::internal::offload {
 
-  /// Whether the slices are all of one table, in its order.
-  bool isWholeTable(std::vector<EventSlice> const& slices);
-
   /// A table of these events, which may lie in any tables on any devices. The work follows those that made them.
-  DeviceTable const& gather(QueuedWork& work, std::vector<EventSlice> slices);
+  DeviceTable const& gatherOnDevice(QueuedWork& work, std::vector<EventSlice> const& slices);
 
+  // Only the device knows the offsets of these.
   DeviceTable& selectRows(QueuedWork& work, TableLayout const& layout, UntypedView const& from, bool const* keep);
   DeviceTable& takeFirstRows(QueuedWork& work,
                              TableLayout const& layout,

@@ -1,9 +1,9 @@
 #include "HeterogeneousCore/Device/src/Timeline.h"
 
 #include <chrono>
+#include <vector>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {
@@ -25,69 +25,78 @@ namespace septum::internal::offload {
       hipCheck(hipEventRecord(made, stream));
       return event;
     }
-  }  // namespace
 
-  struct Timeline::Stages {
-    struct End {
-      char const* what;
-      /// Null if the time is known.
-      TimedEvent event;
-      double seconds;
+    void emitStage(Timeline::Subject const& subject, Timeline::Stage stage, double begin, double end) {
+      constexpr char const* names[] = {nullptr, "upload", "kernels", "download"};
+      if (char const* const what = names[static_cast<int>(stage)])
+        subject.registry.deviceWorkSignal_.emit(
+            {&subject.module, what, subject.stream.device, subject.stream.index, begin, end, subject.events});
+    }
+
+    class HostClockTimeline final : public Timeline {
+    public:
+      explicit HostClockTimeline(Subject const& subject) : subject_(subject) {}
+
+    private:
+      void endStage(Stage stage) override {
+        if (stage != Stage::Download)
+          (stage == Stage::Kernels ? end_ : begin_) = secondsNow();
+      }
+      void report() override { emitStage(subject_, Stage::Kernels, begin_, end_); }
+
+      Subject subject_;
+      double begin_ = 0, end_ = 0;
     };
 
-    /// An event on an idle stream happens at once, which relates the device's clock to the host's.
-    void readClocks() {
-      septum::Stream const idle;
-      TimedEvent const reference = recordOn(idle);
-      hipCheck(hipEventSynchronize(reference.get()));
-      double const now = secondsNow();
-      for (End& end : ends) {
-        float milliseconds = 0;
-        hipCheck(hipEventElapsedTime(&milliseconds, end.event.get(), reference.get()));
-        end.seconds = now - milliseconds * 1e-3;
+    class DeviceEventTimeline final : public Timeline, public std::enable_shared_from_this<DeviceEventTimeline> {
+    public:
+      explicit DeviceEventTimeline(Subject const& subject) : subject_(subject) { endStage(Stage::Other); }
+
+    private:
+      struct StageEnd {
+        Stage stage;
+        TimedEvent event;
+      };
+
+      void endStage(Stage stage) override { ends_.push_back({stage, recordOn(subject_.stream.handle)}); }
+
+      void report() override {
+        whenDone(subject_.stream.handle, [self = shared_from_this()](std::exception_ptr const& error) {
+          try {
+            if (!error)
+              self->emitAll();
+          } catch (std::exception const& failure) {
+            edm::LogWarning("DeviceTimeline") << "Some device work is missing from the timeline: " << failure.what();
+          }
+        });
       }
-    }
 
-    void emit() const {
-      for (std::size_t stage = 1; stage < ends.size(); ++stage)
-        if (ends[stage].what)
-          module.registry->deviceWorkSignal_.emit({&module.description, ends[stage].what, stream.device, stream.index,
-                                                   ends[stage - 1].seconds, ends[stage].seconds, events});
-    }
-
-    ModuleState const& module;
-    DeviceStream const& stream;
-    unsigned events;
-    bool isHost;
-    std::vector<End> ends = {};
-  };
-
-  Timeline::Timeline(ModuleState const& module, QueuedWork const& work, unsigned events) {
-    if (!module.registry || module.registry->deviceWorkSignal_.empty())
-      return;
-    stages_ = std::make_shared<Stages>(Stages{module, work.stream, events, work.devices.isHost()});
-    stamp(nullptr);
-  }
-
-  void Timeline::stamp(char const* what) {
-    stages_->ends.push_back({what, stages_->isHost ? nullptr : recordOn(stages_->stream.handle), secondsNow()});
-  }
-
-  void Timeline::report() {
-    if (!stages_)
-      return;
-    if (stages_->isHost)
-      return stages_->emit();
-    whenDone(stages_->stream.handle, [stages = stages_](std::exception_ptr const& error) {
-      try {
-        if (!error) {
-          stages->readClocks();
-          stages->emit();
+      void emitAll() const {
+        // An event on an idle stream happens at once, which relates the device's clock to the host's.
+        septum::Stream const idle;
+        TimedEvent const reference = recordOn(idle);
+        hipCheck(hipEventSynchronize(reference.get()));
+        double const now = secondsNow();
+        double begin = 0;
+        for (auto const& [stage, event] : ends_) {
+          float milliseconds = 0;
+          hipCheck(hipEventElapsedTime(&milliseconds, event.get(), reference.get()));
+          double const end = now - milliseconds * 1e-3;
+          emitStage(subject_, stage, std::exchange(begin, end), end);
         }
-      } catch (std::exception const& failure) {
-        edm::LogWarning("DeviceTimeline") << "Some device work is missing from the timeline: " << failure.what();
       }
-    });
+
+      Subject subject_;
+      std::vector<StageEnd> ends_;
+    };
+  }  // namespace
+
+  std::shared_ptr<Timeline> timelineByHostClock(Timeline::Subject const& subject) {
+    return std::make_shared<HostClockTimeline>(subject);
+  }
+
+  std::shared_ptr<Timeline> timelineByDeviceEvents(Timeline::Subject const& subject) {
+    return std::make_shared<DeviceEventTimeline>(subject);
   }
 
 }  // namespace septum::internal::offload

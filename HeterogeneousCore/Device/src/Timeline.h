@@ -1,31 +1,35 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
-#include "FWCore/Framework/interface/detail/ModuleState.h"
-#include "HeterogeneousCore/Device/src/QueuedWork.h"
+#include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
+#include "HeterogeneousCore/Device/src/DeviceStream.h"
 
 namespace septum::internal::offload {
 
-  /// Times the stages of a call on its device, if a service watches `deviceWorkSignal_`.
+  /// Times the stages of one call, for the services that watch `deviceWorkSignal_`.
   class Timeline {
   public:
-    Timeline(ModuleState const& module, QueuedWork const& work, unsigned events);
+    struct Subject {
+      edm::ActivityRegistry& registry;
+      edm::ModuleDescription const& module;
+      DeviceStream const& stream;
+      unsigned events;
+    };
 
-    /// What has been queued since the last stage is called this; null if there is nothing to tell of.
-    void endStage(char const* what) {
-      if (stages_)
-        stamp(what);
-    }
+    /// `Other` is not worth telling of.
+    enum class Stage { Other, Upload, Kernels, Download };
+
+    virtual ~Timeline() = default;
+
+    /// Names what has been queued since the last stage.
+    virtual void endStage(Stage stage) = 0;
     /// Has the signal emitted once the work has ended.
-    void report();
-
-  private:
-    struct Stages;
-    void stamp(char const* what);
-
-    std::shared_ptr<Stages> stages_;
+    virtual void report() = 0;
   };
+
+  /// For work that has ended when its stage does. Only the kernels are told of.
+  std::shared_ptr<Timeline> timelineByHostClock(Timeline::Subject const& subject);
+  std::shared_ptr<Timeline> timelineByDeviceEvents(Timeline::Subject const& subject);
 
 }  // namespace septum::internal::offload

@@ -8,46 +8,6 @@
 namespace septum::internal::offload {
 
   namespace {
-    /// Calls `visit(start, bytes)` for each stretch of a column that is adjacent in memory.
-    template <class Visit>
-    void forEachStretch(Upload const& source, std::size_t column, Visit visit) {
-      std::size_t const elementSize = source.layout->columns[column].elementSize;
-      char const *start = nullptr, *end = nullptr;
-      for (HostRows const& rows : source.parts) {
-        char const* const next = static_cast<char const*>(rows.columns[column]) + rows.first * elementSize;
-        if (next != end && rows.count != 0) {
-          if (start)
-            visit(start, static_cast<std::size_t>(end - start));
-          start = end = next;
-        }
-        end += rows.count * elementSize;
-      }
-      if (start)
-        visit(start, static_cast<std::size_t>(end - start));
-    }
-
-    void joinOnHost(QueuedWork& work, Upload const& source) {
-      DeviceTable& table = *source.table;
-      table.partition.offsets = table.partition.limits;
-      table.columns.resize(source.layout->columnCount);
-      for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        std::size_t const total = source.layout->columns[column].elementSize * table.partition.capacity;
-        char* next = nullptr;
-        forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
-          if (bytes == total) {
-            table.columns[column] = const_cast<char*>(start);
-            work.bytesUsed += bytes;
-            return;
-          }
-          if (!next) {
-            table.columns[column] = next = static_cast<char*>(work.allocate(total, Lifetime::Call));
-            work.stream.count(gathers);
-          }
-          std::memcpy(std::exchange(next, next + bytes), start, bytes);
-        });
-      }
-    }
-
     /// Fills a block of device memory from its start to its end, through pinned memory.
     class StagedUpload {
     public:
@@ -130,6 +90,7 @@ namespace septum::internal::offload {
       // The copy is refused if the stretch goes on into another allocation.
       bool sendIfPinned(char* to, char const* from, std::size_t bytes) {
         void* mapped = nullptr;
+        // HIP declares the pointer writable, and only looks it up.
         if (hipHostGetDevicePointer(&mapped, const_cast<char*>(from), 0) != hipSuccess ||
             copy(to, from, bytes) != hipSuccess) {
           static_cast<void>(hipGetLastError());
@@ -154,34 +115,27 @@ namespace septum::internal::offload {
     }
   }  // namespace
 
-  void upload(QueuedWork& work, std::span<Upload> tables) {
-    std::size_t total = 0;
-    for (Upload& source : tables) {
-      auto const countOf = [&](unsigned event) { return source.sizes[event]; };
-      source.table =
-          &work.addTable(*source.layout, source.stretches.empty()
-                                             ? work.partitionOf(static_cast<unsigned>(source.sizes.size()), countOf)
-                                             : work.partitionOf(source.stretches));
-      if (work.devices.isHost())
-        joinOnHost(work, source);
-      else
-        total += padded(offsetBytes(source.table->partition)) + source.table->bytes();
-    }
-    if (work.devices.isHost() || tables.empty())
+  void uploadTables(QueuedWork& work, std::span<HostTables> inputs) {
+    if (inputs.empty())
       return;
+    std::size_t total = 0;
+    for (HostTables& input : inputs) {
+      DeviceTable const& table = input.addJoinedTo(work);
+      total += padded(offsetBytes(table.partition)) + table.bytes();
+    }
 
     StagedUpload staged(work, total, Lifetime::Events);
     char* next = staged.block;
-    for (Upload const& source : tables) {
-      DeviceTable& table = *source.table;
+    for (HostTables const& input : inputs) {
+      DeviceTable& table = *input.joined;
       if (std::size_t const bytes = offsetBytes(table.partition)) {
         std::memcpy(staged.stage(next, bytes), table.partition.limits, bytes);
         table.partition.offsets = reinterpret_cast<unsigned const*>(std::exchange(next, next + padded(bytes)));
       }
-      table.columns = table.columnsAt(std::exchange(next, next + table.bytes()));
+      table.placeAt(std::exchange(next, next + table.bytes()));
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        auto* to = static_cast<char*>(table.columns[column]);
-        forEachStretch(source, column, [&](char const* start, std::size_t bytes) {
+        char* to = table.writable(column);
+        input.forEachStretch(column, [&](char const* start, std::size_t bytes) {
           staged.send(std::exchange(to, to + bytes), start, bytes);
         });
       }
@@ -194,16 +148,9 @@ namespace septum::internal::offload {
                      Lifetime lifetime,
                      std::function<void(char*, char*)> const& fill) {
     StagedUpload staged(work, bytes, lifetime);
-    fill(work.devices.isHost() ? staged.block : staged.stage(staged.block, bytes), staged.block);
+    fill(staged.stage(staged.block, bytes), staged.block);
     staged.finish();
     return staged.block;
-  }
-
-  void* uploadBytes(QueuedWork& work, void const* data, std::size_t bytes, Lifetime lifetime) {
-    return uploadFilled(work, bytes, lifetime, [&](char* host, char*) {
-      if (bytes != 0)
-        std::memcpy(host, data, bytes);
-    });
   }
 
 }  // namespace septum::internal::offload

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
-#include "HeterogeneousCore/Device/src/Devices.h"
+#include "HeterogeneousCore/Device/src/Transfer.h"
 
 namespace septum::internal::offload {
 
@@ -35,7 +35,8 @@ namespace septum::internal::offload {
     ModuleState const& state;
     std::vector<InputPort> inputs = {};
     std::vector<OutputPort> outputs = {};
-    std::shared_ptr<Devices> devices = {};
+    std::shared_ptr<Transfer> transfer = {};
+    LastTickets* lastTickets = nullptr;
     /// Null if it takes its events one by one.
     BatchedModule const* batches = nullptr;
     /// Whether its work may outlast its event method.

@@ -171,9 +171,9 @@ namespace devtest {
     }
 
     void analyze(edm::StreamID, edm::Event const&, edm::EventSetup const&) const override {
-      auto const devices = septum::internal::offload::Devices::share();
-      probe("device", devices->memoryOf(0), devices->stream(0, 0), devices->stream(0, 1));
-      probe("pinned", devices->pinnedMemory(), devices->stream(0, 0), devices->stream(0, 1));
+      septum::internal::offload::Devices devices;
+      probe("device", devices.memoryOf(0), devices.stream(0, 0), devices.stream(0, 1));
+      probe("pinned", devices.pinnedMemory(), devices.stream(0, 0), devices.stream(0, 1));
     }
   };
 

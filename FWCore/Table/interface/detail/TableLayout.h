@@ -51,11 +51,13 @@ namespace septum::internal {
   };
 
   struct TableAccess {
+    /// Only a caller that owns the columns may write through the result.
     template <class Row>
-    static TableView<Row> view(void* const* columns, std::size_t first, std::size_t size) {
+    static TableView<Row> view(void const* const* columns, std::size_t first, std::size_t size) {
       using Types = ColumnTypesOf<Row>;
+      TableView<Row const> const whole(pointers<Row const>(columns, Types{}, typename Types::Indices{}), first + size);
       TableView<Row> view;
-      view.point(columns, first, Types{}, typename Types::Indices{});
+      view.point(whole.columns_, first, Types{}, typename Types::Indices{});
       view.size_ = size;
       return view;
     }
@@ -80,10 +82,8 @@ namespace septum::internal {
 
     template <class Row>
     static void const* borrow(void* place, void const* const* columns, std::size_t first, std::size_t size) {
-      using Types = ColumnTypesOf<Row>;
-      TableView<Row const> const rows(pointers<Row const>(columns, Types{}, typename Types::Indices{}), first + size);
       auto* const table = place ? new (place) Table<Row> : new Table<Row>;
-      table->rows_ = view<Row>(rows.columns_, first, size);
+      table->rows_ = view<Row>(columns, first, size);
       return table;
     }
 
