@@ -20,7 +20,10 @@ namespace {
     return queued == hipSuccess ? hipStreamSynchronize(stream) : queued;
   }
 
-  char* advance(void const* pointer, size_t bytes) { return static_cast<char*>(const_cast<void*>(pointer)) + bytes; }
+  char* advance(void* pointer, size_t bytes) { return static_cast<char*>(pointer) + bytes; }
+
+  // HIP's functions take a symbol as a pointer to constant, and yet write to it.
+  char* addressIn(Symbol const& symbol, size_t offset) { return advance(const_cast<void*>(symbol.address), offset); }
 
   char* rowOf(hipPitchedPtr const& array, hipPos const& corner, size_t slice) {
     return advance(array.ptr, ((corner.z + slice) * array.ysize + corner.y) * array.pitch + corner.x);
@@ -224,7 +227,7 @@ hipError_t hipMemcpyPeer(void* to, int toDevice, void const* from, int fromDevic
 hipError_t hipGetSymbolAddress(void** pointer, Symbol symbol) {
   SEPTUM_HIP_ARGUMENTS(pointer);
   SEPTUM_HIP_TRY(locate(symbol));
-  *pointer = advance(symbol.address, 0);
+  *pointer = addressIn(symbol, 0);
   return hipSuccess;
 }
 
@@ -240,14 +243,14 @@ hipError_t hipMemcpyToSymbolAsync(
     Symbol symbol, void const* from, size_t size, size_t offset, hipMemcpyKind kind, hipStream_t stream) {
   SEPTUM_HIP_TRY(locate(symbol, offset, size));
   SEPTUM_HIP_REQUIRE(kind != hipMemcpyHostToHost && kind != hipMemcpyDeviceToHost, hipErrorInvalidMemcpyDirection);
-  return hipMemcpyAsync(advance(symbol.address, offset), from, size, kind, stream);
+  return hipMemcpyAsync(addressIn(symbol, offset), from, size, kind, stream);
 }
 
 hipError_t hipMemcpyFromSymbolAsync(
     void* to, Symbol symbol, size_t size, size_t offset, hipMemcpyKind kind, hipStream_t stream) {
   SEPTUM_HIP_TRY(locate(symbol, offset, size));
   SEPTUM_HIP_REQUIRE(kind != hipMemcpyHostToHost && kind != hipMemcpyHostToDevice, hipErrorInvalidMemcpyDirection);
-  return hipMemcpyAsync(to, advance(symbol.address, offset), size, kind, stream);
+  return hipMemcpyAsync(to, addressIn(symbol, offset), size, kind, stream);
 }
 
 hipError_t hipMemcpyToSymbol(Symbol symbol, void const* from, size_t size, size_t offset, hipMemcpyKind kind) {

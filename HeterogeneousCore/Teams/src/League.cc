@@ -124,6 +124,7 @@ namespace septum::internal {
       league.ranksTaken = reinterpret_cast<unsigned long long*>(memory.data() + scratchBytes);
       hipCheck(hipMemsetAsync(league.ranksTaken, 0, sizeof(*league.ranksTaken), policy.stream));
     }
+    // hipLaunchKernel takes writable pointers, and only reads through them.
     void* arguments[] = {&league, const_cast<void*>(body)};
     hipCheck(hipLaunchKernel(kernel, dim3(plan.residentTeams), dim3(plan.teamSize), arguments, plan.level0BytesPerTeam,
                              policy.stream));

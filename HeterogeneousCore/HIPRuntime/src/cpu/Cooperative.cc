@@ -29,7 +29,7 @@ namespace septum::internal {
         return true;
       }
 
-      void run(Grid const& grid) {
+      void run(RunningGrid const& grid) {
         std::lock_guard const turn(oneGrid_);
         std::unique_lock lock(mutex_);
         grid_ = &grid;
@@ -76,7 +76,7 @@ namespace septum::internal {
       std::condition_variable started_;
       std::condition_variable released_;
       std::condition_variable finished_;
-      Grid const* grid_ = nullptr;
+      RunningGrid const* grid_ = nullptr;
       size_t threads_ = 0;
       size_t unstarted_ = 0;
       size_t unfinished_ = 0;
@@ -87,7 +87,7 @@ namespace septum::internal {
 
   bool reserveCooperativeThreads(size_t blocks) { return Crew::instance().reserve(blocks); }
 
-  void runCooperatively(Grid grid) {
+  void runCooperatively(RunningGrid grid) {
     grid.barrier = &Crew::instance();
     Crew::instance().run(grid);
   }

@@ -5,8 +5,8 @@
 #include <chrono>
 
 #include "HeterogeneousCore/HIPRuntime/src/Driver.h"
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Block.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Queue.h"
+#include "HeterogeneousCore/HIPRuntime/src/cpu/RunningGrid.h"
 
 namespace septum::internal {
   class Device;

@@ -45,7 +45,7 @@ namespace septum::internal {
       std::unordered_map<void const*, KernelInfo*> table_;
     };
 
-    size_t chunkOf(Grid const& grid, size_t blocks, size_t threads) {
+    size_t chunkOf(RunningGrid const& grid, size_t blocks, size_t threads) {
       // A sweep is only as fast as its runs of indices are long.
       constexpr size_t longRun = 4096;
       size_t const least =
@@ -57,7 +57,7 @@ namespace septum::internal {
     /// begun, so the grid ends even if no helper ever comes.
     class SharedBlocks {
     public:
-      SharedBlocks(Grid const& grid, size_t first, size_t threads)
+      SharedBlocks(RunningGrid const& grid, size_t first, size_t threads)
           : grid_(grid),
             end_(volume(grid.blocks)),
             chunk_(chunkOf(grid, end_ - first, threads)),
@@ -82,7 +82,7 @@ namespace septum::internal {
       }
 
     private:
-      Grid grid_;
+      RunningGrid grid_;
       size_t end_;
       size_t chunk_;
       std::atomic<size_t> next_;
@@ -105,7 +105,7 @@ namespace septum::internal {
 
       void operator()() const {
 #ifdef __SANITIZE_THREAD__
-        __tsan_acquire(const_cast<Helper*>(this));
+        __tsan_acquire(const_cast<Helper*>(this));  // Its C interface takes a void*.
 #endif
         blocks_->take();
       }
@@ -177,7 +177,7 @@ namespace septum::internal {
       }
 
       std::unique_ptr<KernelCall> call_;
-      Grid grid_;
+      RunningGrid grid_;
       bool cooperative_;
       std::optional<tbb::task_arena> launcherArena_;
     };

@@ -224,6 +224,7 @@ namespace septum::internal::driver {
 
   hipError_t describePointer(void const* pointer, hipPointerAttribute_t& attributes) {
     auto const allocation = Allocations::instance().holding(pointer);
+    // HIP takes a pointer to constant, and gives it back as writable.
     auto* const address = const_cast<void*>(pointer);
     attributes.type = allocation ? allocation->type : hipMemoryTypeUnregistered;
     attributes.device = allocation ? allocation->device : hipInvalidDeviceId;

@@ -38,7 +38,7 @@ template <class... Parameters, class... Arguments>
 hipError_t hipLaunchKernelEx(hipLaunchConfig_t const* config, void (*kernel)(Parameters...), Arguments&&... arguments) {
   static_assert(sizeof...(Parameters) == sizeof...(Arguments), "the kernel takes another number of arguments");
   auto const launch = [&](Parameters... converted) {
-    void* pointers[] = {const_cast<void*>(static_cast<void const*>(&converted))..., nullptr};
+    void* pointers[] = {static_cast<void*>(&converted)..., nullptr};
     return hipLaunchKernelExC(config, reinterpret_cast<void const*>(kernel), pointers);
   };
   return launch(static_cast<Arguments&&>(arguments)...);

@@ -7,6 +7,7 @@
 #include "HeterogeneousCore/HIPRuntime/interface/detail/api/Functions.h"
 
 namespace septum::internal {
+  /// The C functions take a `void**`, whatever qualifiers the caller's pointer has.
   template <class T>
   void** untyped(T** pointer) {
     return static_cast<void**>(const_cast<void*>(static_cast<void const volatile*>(pointer)));
@@ -23,6 +24,7 @@ namespace septum::internal {
     Symbol(T&& variable) {
       // A temporary is no variable: it stays null, and is refused.
       if constexpr (std::is_lvalue_reference_v<T>) {
+        // The C functions know nothing of volatile variables.
         address = const_cast<void const*>(static_cast<void const volatile*>(__builtin_addressof(variable)));
         if constexpr (!std::is_unbounded_array_v<std::remove_reference_t<T>>) {
           size = sizeof(variable);

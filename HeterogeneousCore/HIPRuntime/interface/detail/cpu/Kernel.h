@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/BlockScheduler.h"
 #include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Sweep.h"
 #include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/ThreadState.h"
 
@@ -70,9 +71,6 @@ namespace septum::internal {
     hipStream_t stream_;
     PendingLaunch* outer_;  // an argument of one launch may make another
   };
-
-  /// The memory behind `extern __shared__`. Its address is fixed for each thread of the operating system.
-  void* dynamicSharedMemory();
 
   struct DynamicShared {
     template <class Array>

@@ -18,7 +18,7 @@ namespace septum::internal {
     ~GridBarrier() = default;
   };
 
-  struct Grid {
+  struct RunningGrid {
     KernelCall const* call;
     dim3 blocks;
     dim3 threads;
@@ -27,7 +27,4 @@ namespace septum::internal {
     /// How much dynamic shared memory to poison before each block.
     size_t poisonedSharedBytes = 0;
   };
-
-  /// Runs the blocks numbered from `first` to before `last` on the calling thread.
-  void runBlocks(Grid const& grid, size_t first, size_t last);
 }  // namespace septum::internal

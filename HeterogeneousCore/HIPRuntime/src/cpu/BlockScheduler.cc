@@ -4,7 +4,7 @@
 // turns warp by warp: a warp runs until all its lanes are at a block barrier or have ended, so one round over the warps
 // is one barrier. Lanes that wait for each other (in a shuffle, say) are released before the warp's turn ends.
 
-#include "HeterogeneousCore/HIPRuntime/src/cpu/Block.h"
+#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/BlockScheduler.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -19,7 +19,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "HeterogeneousCore/HIPRuntime/interface/detail/cpu/Synchronization.h"
+#include "HeterogeneousCore/HIPRuntime/src/cpu/RunningGrid.h"
 
 #define SEPTUM_DEFINE_THREAD_LOCAL [[gnu::tls_model("initial-exec")]] constinit thread_local
 
@@ -104,7 +104,7 @@ namespace septum::internal {
 
     class Scheduler;
     SEPTUM_DEFINE_THREAD_LOCAL Scheduler* threadScheduler = nullptr;
-    SEPTUM_DEFINE_THREAD_LOCAL Grid const* currentGrid = nullptr;
+    SEPTUM_DEFINE_THREAD_LOCAL RunningGrid const* currentGrid = nullptr;
 
     class Scheduler {
     public:
@@ -393,7 +393,7 @@ namespace septum::internal {
     };
 
     /// Returns whether the kernel has done these blocks, from the current one on, in one call.
-    bool sweep(Grid const& grid, size_t blocks) {
+    bool sweep(RunningGrid const& grid, size_t blocks) {
       // A lone thread may change the loop's limit, and more dimensions repeat its indices.
       if (!grid.call->info().sweeps || (grid.blocks.x == 1 && grid.threads.x == 1) ||
           grid.blocks.y * grid.blocks.z != 1 || grid.threads.y * grid.threads.z != 1) {
@@ -435,7 +435,7 @@ namespace septum::internal {
     Scheduler::ofThisThread().synchronizeGrid();
   }
 
-  void runBlocks(Grid const& grid, size_t first, size_t last) {
+  void runBlocks(RunningGrid const& grid, size_t first, size_t last) {
     // This thread may be waiting for the grid while it works out the arguments of another launch.
     PendingLaunch* const interrupted = std::exchange(pendingLaunch, nullptr);
     currentGrid = &grid;
