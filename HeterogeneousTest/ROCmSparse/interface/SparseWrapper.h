@@ -60,7 +60,7 @@ namespace septum::sparse::wrapper {
     friend void csrmv<T>(T, Csr<T> const&, T const*, T, T*, Analysis*, hipStream_t);
 
     Csr<T> matrix_;
-    internal::sparse::Tiling<T> tiling_;
+    impl::Tiling<T> tiling_;
   };
 
 }  // namespace septum::sparse::wrapper

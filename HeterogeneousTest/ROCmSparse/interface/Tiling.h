@@ -2,7 +2,7 @@
 
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   // Where a tile begins: at this entry, which is in this row or at its end.
   struct Cut {
@@ -17,4 +17,4 @@ namespace septum::internal::sparse {
     bool splitsRows = false;
   };
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

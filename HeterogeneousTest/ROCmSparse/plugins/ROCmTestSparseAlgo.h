@@ -2,7 +2,7 @@
 
 #include "HeterogeneousTest/ROCmSparse/interface/Matrices.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   // Whose kernels are launched: the plugin's own, which call the library's device functions, or the library's.
   enum class Kernels { own, library };
@@ -16,4 +16,4 @@ namespace septum::internal::sparse {
     static void csrsort(septum::sparse::MutableCsr<T> const& a);
   };
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -4,9 +4,7 @@
 #include "HeterogeneousTest/ROCmSparse/interface/SparseDevice.h"
 #include "HeterogeneousTest/ROCmSparse/interface/SparseKernel.h"
 
-namespace septum::internal::sparse {
-
-  using namespace septum::sparse;
+namespace septum::sparse::impl {
 
   // An uneven grid, since any must do.
   constexpr int blocks = 7, threads = 45;
@@ -75,4 +73,4 @@ namespace septum::internal::sparse {
   template struct Algo<Kernels::library, float>;
   template struct Algo<Kernels::library, double>;
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

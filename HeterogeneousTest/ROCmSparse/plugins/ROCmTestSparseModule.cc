@@ -15,7 +15,8 @@
 #include "HeterogeneousTest/ROCmSparse/plugins/ROCmTestSparseAlgo.h"
 #include "HeterogeneousTest/ROCmSparse/src/Trial.h"
 
-using namespace septum::internal::sparse;
+using namespace septum::sparse;
+using namespace septum::sparse::impl;
 
 // Checks the four functions, in float and double and through all four layers, on a new matrix in every event.
 class ROCmTestSparseModule : public edm::global::EDAnalyzer<> {

@@ -7,9 +7,7 @@
 #include "FWCore/CallLog/interface/CallLog.h"
 #include "HeterogeneousTest/ROCmSparse/interface/Matrices.h"
 
-namespace septum::internal::sparse {
-
-  using namespace septum::sparse;
+namespace septum::sparse::impl {
 
   // Logs a wrapper's or an opaque function's arguments, and refuses bad ones. It reads no array.
   class Call {
@@ -164,4 +162,4 @@ namespace septum::internal::sparse {
     void const* stream_;
   };
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -6,7 +6,7 @@
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 // These are on the default stream, so they wait for its kernels and report their faults.
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   template <class T>
   void copyToDevice(T const* host, DeviceBuffer<T>& device) {
@@ -29,4 +29,4 @@ namespace septum::internal::sparse {
     return device;
   }
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

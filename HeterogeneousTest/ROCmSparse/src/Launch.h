@@ -6,9 +6,7 @@
 #include "HeterogeneousTest/ROCmSparse/interface/Tiling.h"
 
 // The launches behind the wrappers, which have checked the arguments.
-namespace septum::internal::sparse {
-
-  using namespace septum::sparse;
+namespace septum::sparse::impl {
 
   struct RowSurvey {
     int longestRow = 0;
@@ -32,4 +30,4 @@ namespace septum::internal::sparse {
     static void csrsortByBlocks(MutableCsr<T> a, hipStream_t stream);
   };
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   int Pattern::longestRow() const {
     int longest = 0;
@@ -63,4 +63,4 @@ namespace septum::internal::sparse {
     return withRowLengths(lengths, columns, seed);
   }
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

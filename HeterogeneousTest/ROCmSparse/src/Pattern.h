@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   // Where a test matrix has entries, as compressed rows with rising columns. Columns repeat only in a row that is
   // longer than the matrix is wide.
@@ -36,4 +36,4 @@ namespace septum::internal::sparse {
     return value;
   }
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -9,7 +9,7 @@
 #include "HeterogeneousTest/ROCmSparse/src/Launch.h"
 
 // The algorithms that give each row to one thread.
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   // With beta 0, y may hold NaN or nothing at all.
   template <class T>
@@ -104,4 +104,4 @@ namespace septum::internal::sparse {
     }
   }
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

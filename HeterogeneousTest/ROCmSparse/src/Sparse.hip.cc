@@ -10,7 +10,7 @@
 
 namespace septum::sparse::device {
 
-  using namespace internal::sparse;
+  using namespace impl;
 
   __device__ void csrmv(float alpha, Csr<float> a, float const* x, float beta, float* y) {
     multiplyRows(alpha, a, x, beta, y);
@@ -54,7 +54,7 @@ namespace septum::sparse::kernel {
 
 }  // namespace septum::sparse::kernel
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
   namespace {
 
 #ifdef SEPTUM_BACKEND_CPU
@@ -167,4 +167,4 @@ namespace septum::internal::sparse {
   template struct Launch<float>;
   template struct Launch<double>;
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -10,7 +10,7 @@
 namespace septum::sparse::opaque {
   namespace {
 
-    using namespace internal::sparse;
+    using namespace impl;
 
     std::string elementText(char const* name, int const* array, int const* element) {
       return name + ('[' + std::to_string(element - array)) + "] is " + std::to_string(*element);

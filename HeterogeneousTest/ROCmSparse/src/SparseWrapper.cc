@@ -6,8 +6,8 @@
 namespace septum::sparse::wrapper {
   namespace {
 
-    using internal::sparse::Call;
-    using internal::sparse::Launch;
+    using impl::Call;
+    using impl::Launch;
 
 #ifdef SEPTUM_BACKEND_CPU
     constexpr bool hasFastBarriers = false;
@@ -34,7 +34,7 @@ namespace septum::sparse::wrapper {
     if (a.rows == 0) {
       return;
     }
-    auto const survey = internal::sparse::surveyRows(a.rows, a.entries, a.offsets, stream);
+    auto const survey = impl::surveyRows(a.rows, a.entries, a.offsets, stream);
     if (survey.hasBadOffsets) {
       call.refuse("the offsets do not rise from 0 to entries, which is " + std::to_string(a.entries));
     }
@@ -80,7 +80,7 @@ namespace septum::sparse::wrapper {
 
   void coo2csr(int rows, int entries, int const* rowIndices, int* offsets, hipStream_t stream) {
     Call("wrapper", "coo2csr", stream).coo2csr(rows, entries, rowIndices, offsets);
-    internal::sparse::launchCoo2csr(rows, entries, rowIndices, offsets, stream);
+    impl::launchCoo2csr(rows, entries, rowIndices, offsets, stream);
   }
 
   template <Real T>

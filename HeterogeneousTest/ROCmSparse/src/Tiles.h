@@ -5,7 +5,7 @@
 // csrmv with the same work for every block. Count a matrix's entries and row ends in their order, and cut that sequence
 // at even steps: a tile then has a bounded number of both. A block multiplies its tile's entries into shared memory,
 // with coalesced loads, and adds them up by row. Every sum has a fixed order, so results repeat exactly.
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   // The best of 18 choices on an H100. More entries a thread take so many registers that fewer blocks fit.
   inline constexpr int tileThreads = 128;
@@ -138,4 +138,4 @@ namespace septum::internal::sparse {
     }
   }
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

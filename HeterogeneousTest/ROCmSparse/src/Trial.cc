@@ -12,7 +12,7 @@
 #include "HeterogeneousTest/ROCmSparse/interface/SparseOpaque.h"
 #include "HeterogeneousTest/ROCmSparse/src/Copies.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
   namespace {
 
     // An array where a layer wants it. Copies share it.
@@ -243,4 +243,4 @@ namespace septum::internal::sparse {
   template struct Trials<float>;
   template struct Trials<double>;
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -6,9 +6,7 @@
 #include "HeterogeneousTest/ROCmSparse/src/Pattern.h"
 
 // The comparison with the host that the plugin, the tests and the benchmarks share.
-namespace septum::internal::sparse {
-
-  using namespace septum::sparse;
+namespace septum::sparse::impl {
 
   // The four functions of one layer. Those that take device pointers use the default stream.
   template <Real T>
@@ -51,4 +49,4 @@ namespace septum::internal::sparse {
     Trial csrsort() const;
   };
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -9,7 +9,7 @@
 
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
   namespace {
 
     // Values of cuSPARSE's enumerations, so that its header is not needed.
@@ -119,4 +119,4 @@ namespace septum::internal::sparse {
   template class Cusparse::Product<float>;
   template class Cusparse::Product<double>;
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -6,7 +6,7 @@
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 #include "HeterogeneousTest/ROCmSparse/interface/Matrices.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
 
   // NVIDIA's library, for comparison alone. It is loaded at run time, so neither a build nor a bundle needs it.
   class Cusparse {
@@ -61,4 +61,4 @@ namespace septum::internal::sparse {
     Object a_, x_, y_;
   };
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

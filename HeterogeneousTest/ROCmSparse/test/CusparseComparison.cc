@@ -8,7 +8,7 @@
 #include "HeterogeneousTest/ROCmSparse/src/Trial.h"
 #include "HeterogeneousTest/ROCmSparse/test/Cusparse.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
   namespace {
 
     template <Real T>
@@ -130,4 +130,4 @@ namespace septum::internal::sparse {
                    "csrmv against the best of cuSPARSE, on an NVIDIA GPU: --alpha, --beta, --library PATH",
                    compareWithCusparse);
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

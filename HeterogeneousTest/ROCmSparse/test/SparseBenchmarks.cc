@@ -6,7 +6,7 @@
 #include "HeterogeneousCore/ROCmUtilities/interface/Device.h"
 #include "HeterogeneousTest/ROCmSparse/src/Trial.h"
 
-namespace septum::internal::sparse {
+namespace septum::sparse::impl {
   namespace {
 
     using wrapper::Algorithm;
@@ -138,4 +138,4 @@ namespace septum::internal::sparse {
   SEPTUM_BENCHMARK("coo2csr", "turns row indices into offsets: " SEPTUM_MATRIX_OPTIONS, benchCoo2csr);
   SEPTUM_BENCHMARK("csrsort", "sorts each row by column: " SEPTUM_MATRIX_OPTIONS ", --algorithm", benchCsrsort);
 
-}  // namespace septum::internal::sparse
+}  // namespace septum::sparse::impl

@@ -11,7 +11,8 @@
 #include "HeterogeneousTest/ROCmSparse/src/Copies.h"
 #include "HeterogeneousTest/ROCmSparse/src/Trial.h"
 
-using namespace septum::internal::sparse;
+using namespace septum::sparse;
+using namespace septum::sparse::impl;
 using wrapper::Algorithm;
 using Ints = std::vector<int>;
 using Floats = std::vector<float>;
