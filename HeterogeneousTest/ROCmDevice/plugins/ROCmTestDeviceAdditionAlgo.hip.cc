@@ -1,8 +1,8 @@
 #include "HeterogeneousTest/ROCmDevice/plugins/ROCmTestDeviceAdditionAlgo.h"
 
+#include "FWCore/CallLog/interface/CallLog.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 #include "HeterogeneousTest/ROCmDevice/interface/DeviceAddition.h"
-#include "HeterogeneousTest/ROCmDevice/interface/LogAddition.h"
 
 namespace HeterogeneousTestROCmDevicePlugins {
 
@@ -17,8 +17,11 @@ namespace HeterogeneousTestROCmDevicePlugins {
                              float const* __restrict__ in2,
                              float* __restrict__ out,
                              std::size_t size) {
-    septum::internal::logAddition("HeterogeneousTestROCmDevicePlugins::wrapper_add_vectors_f", "wrapper", in1, in2, out,
-                                  size);
+    if (septum::logsCalls()) {
+      septum::logTrace("HeterogeneousTestROCmDevicePlugins::wrapper_add_vectors_f",
+                       {{"in1", in1}, {"in2", in2}, {"out", out}, {"size", size}});
+      septum::logBench("add_vectors", {{"r", "s"}, {"n", size}, {"layer", "wrapper"}});
+    }
     kernel_add_vectors_f<<<32, 32>>>(in1, in2, out, size);
     hipCheck(hipGetLastError());
   }

@@ -1,12 +1,20 @@
 #include "HeterogeneousTest/ROCmOpaque/interface/DeviceAdditionOpaque.h"
 
+#include "FWCore/CallLog/interface/CallLog.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
-#include "HeterogeneousTest/ROCmDevice/interface/LogAddition.h"
 #include "HeterogeneousTest/ROCmWrapper/interface/DeviceAdditionWrapper.h"
 
 namespace cms::rocmtest {
   namespace {
+
+    template <class T>
+    void logCall(char const* function, T const* in1, T const* in2, T* out, std::size_t size) {
+      if (septum::logsCalls()) {
+        septum::logTrace(function, {{"in1", in1}, {"in2", in2}, {"out", out}, {"size", size}});
+        septum::logBench("add_vectors", {{"r", septum::precisionLetter<T>}, {"n", size}, {"layer", "opaque"}});
+      }
+    }
 
     template <class T, class Wrapper>
     void roundTrip(Wrapper wrapper, T const* in1, T const* in2, T* out, std::size_t size) {
@@ -26,12 +34,12 @@ namespace cms::rocmtest {
   }  // namespace
 
   void opaque_add_vectors_f(float const* in1, float const* in2, float* out, std::size_t size) {
-    septum::internal::logAddition(__func__, "opaque", in1, in2, out, size);
+    logCall(__func__, in1, in2, out, size);
     roundTrip(wrapper_add_vectors_f, in1, in2, out, size);
   }
 
   void opaque_add_vectors_d(double const* in1, double const* in2, double* out, std::size_t size) {
-    septum::internal::logAddition(__func__, "opaque", in1, in2, out, size);
+    logCall(__func__, in1, in2, out, size);
     roundTrip(wrapper_add_vectors_d, in1, in2, out, size);
   }
 

@@ -1,7 +1,7 @@
 <iftool name="rocm">
   <bin file="testDeviceAdditionOpaque.cc" name="testRocmOpaqueAddition">
     <use name="catch2"/>
-    <use name="HeterogeneousTest/ROCmAdditionCheck"/>
+    <use name="HeterogeneousCore/ROCmUtilities"/>
     <use name="HeterogeneousTest/ROCmOpaque"/>
   </bin>
   <library file="AdditionBenchmark.cc" name="HeterogeneousTestROCmOpaqueBenchmarks">

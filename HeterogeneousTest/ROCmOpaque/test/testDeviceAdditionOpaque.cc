@@ -1,12 +1,38 @@
 #define CATCH_CONFIG_MAIN
+#include <algorithm>
 #include <catch2/catch_all.hpp>
+#include <vector>
 
-#include "HeterogeneousTest/ROCmAdditionCheck/interface/TestCase.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/requireDevices.h"
 #include "HeterogeneousTest/ROCmOpaque/interface/DeviceAdditionOpaque.h"
 
+namespace {
+
+  template <class T>
+  void checkAddition(void (*add)(T const*, T const*, T*, std::size_t)) {
+    // Either side of a block (32 threads) and of the grid (1024).
+    for (std::size_t const size : {0, 1, 31, 32, 33, 1023, 1024, 1025, 100003, 1048576}) {
+      // The element past the end must be left alone.
+      std::vector<T> in1(size + 1), in2(size + 1), out(size + 1, -1), expected = out;
+      for (std::size_t i = 0; i < size; ++i) {
+        in1[i] = static_cast<T>(i) / 7;
+        in2[i] = static_cast<T>(i % 1021) / 3;
+        expected[i] = in1[i] + in2[i];
+      }
+
+      add(in1.data(), in2.data(), out.data(), size);
+
+      std::size_t const right = std::mismatch(out.begin(), out.end(), expected.begin()).first - out.begin();
+      CHECK(right == size + 1);
+    }
+  }
+
+}  // namespace
+
 TEST_CASE("a library makes the whole round trip to the device", "[rocmTestOpaqueAdditionOpaque]") {
-  septum::internal::testAddition(cms::rocmtest::opaque_add_vectors_f, cms::rocmtest::opaque_add_vectors_d,
-                                 septum::internal::Pointers::host);
+  cms::rocmtest::requireDevices();
+  checkAddition<float>(cms::rocmtest::opaque_add_vectors_f);
+  checkAddition<double>(cms::rocmtest::opaque_add_vectors_d);
 }
 
 TEST_CASE("the older spelling names the same functions", "[rocmTestOpaqueAdditionOpaque]") {

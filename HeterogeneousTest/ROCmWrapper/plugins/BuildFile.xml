@@ -1,5 +1,9 @@
 <iftool name="rocm">
-  <use name="HeterogeneousTest/ROCmAdditionCheck"/>
+  <use name="FWCore/Framework"/>
+  <use name="FWCore/ParameterSet"/>
+  <use name="FWCore/ServiceRegistry"/>
+  <use name="HeterogeneousCore/ROCmServices"/>
+  <use name="HeterogeneousCore/ROCmUtilities"/>
   <use name="HeterogeneousTest/ROCmWrapper"/>
   <library file="*.cc" name="HeterogeneousTestROCmWrapperPlugins">
     <flags EDM_PLUGIN="1"/>
