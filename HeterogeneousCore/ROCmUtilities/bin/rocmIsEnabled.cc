@@ -11,6 +11,7 @@ namespace {
       "  --describe  also lists the devices, or says what is wrong\n";
 }  // namespace
 
+// Not through runTool, whose exit status 1 for a bad option is a PlatformStatus.
 int main(int argc, char** argv) {
   std::string_view const option = argc > 1 ? argv[1] : "";
   bool const describe = option == "--describe";

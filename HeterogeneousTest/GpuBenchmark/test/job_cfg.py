@@ -1,11 +1,23 @@
 """The jobs of `septum bench -f gpu`. Arguments are name=value; `floats=0` asks for the cluster chain."""
 
-import sys
-
 import FWCore.ParameterSet.Config as cms
+from FWCore.ParameterSet.VarParsing import VarParsing
 
-given = {"floats": 1024, "pinned": 0, "delay": 0, "batch": 0, "threads": 1, "streams": 0, "seconds": 1, "maxSize": 12}
-given |= {name: float(value) for name, value in (argument.split("=") for argument in sys.argv[1:])}
+defaults = {
+    "floats": 1024,
+    "pinned": 0,
+    "delay": 0,
+    "batch": 0,
+    "threads": 1,
+    "streams": 0,
+    "seconds": 1,
+    "maxSize": 12,
+}
+options = VarParsing()
+for name, default in defaults.items():
+    options.register(name, float(default), VarParsing.multiplicity.singleton, VarParsing.varType.float, "")
+options.parseArguments()
+given = {name: getattr(options, name) for name in defaults}
 
 process = cms.Process("BENCH")
 process.options.numberOfThreads = int(given["threads"])
