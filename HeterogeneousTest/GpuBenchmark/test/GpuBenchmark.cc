@@ -88,7 +88,7 @@ namespace septum::gpubench {
         double const delay = 2 * trials_.seconds;
         Trials const widest{{std::ranges::max(trials_.threads)}, trials_.seconds}, one{{1}, trials_.seconds};
         Cost const loop = one.loop({{.pipelines = 1, .events = 1}}, [&](Pattern) { return waitingPipeline(delay); });
-        Cost const job = widest.job({"batch=1", "streams=1", "delay=" + std::to_string(delay)});
+        Cost const job = widest.job({"batch=1", "delay=" + std::to_string(delay)}, 0);
         bench_.report({"Waiting: the kernel takes", 1 / job.eventsPerSecond, "s"});
         bench_.report({"Waiting: loop, share of one core", 100 * loop.cores, "%"});
         bench_.report({"Waiting: job, share of one core", 100 * job.cores, "%", onGpu(10)});

@@ -1,5 +1,6 @@
 #include "HeterogeneousTest/GpuBenchmark/test/Trials.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <future>
 #include <span>
@@ -72,7 +73,7 @@ namespace septum::gpubench {
   Cost Trials::job(std::vector<std::string> const& arguments, unsigned streamsPerThread) const {
     Cost best;
     for (unsigned const count : threads) {
-      std::string const streams = to_string(count * streamsPerThread);
+      std::string const streams = to_string(std::max(count * streamsPerThread, 1U));
       internal::Words command = {"cmsRun", edm::FileInPath("HeterogeneousTest/GpuBenchmark/test/job_cfg.py").fullPath(),
                                  "threads=" + to_string(count), "streams=" + streams, "seconds=" + to_string(seconds)};
       command.insert(command.end(), arguments.begin(), arguments.end());

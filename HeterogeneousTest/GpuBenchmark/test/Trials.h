@@ -19,6 +19,7 @@ namespace septum::gpubench {
     Cost loop(std::vector<Pattern> const& patterns,
               std::function<std::unique_ptr<Pipeline>(Pattern)> const& make) const;
     /// Of job_cfg.py with these arguments.
+    /// With no streams per thread, the job has one stream in all.
     Cost job(std::vector<std::string> const& arguments, unsigned streamsPerThread = 1) const;
 
     std::vector<unsigned> threads;
