@@ -1,5 +1,4 @@
 <iftool name="rocm">
-  <use name="FWCore/CallLog"/>
   <use name="rocm"/>
   <export>
     <lib name="1"/>
