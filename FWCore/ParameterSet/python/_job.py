@@ -9,13 +9,12 @@ from ._accelerators import applyAccelerators
 from ._emptymask import refuseEmptyMask
 from ._errors import CONFIGURATION, JobError, didYouMean
 from ._logger import modernLogger
-from ._misspelt import refuseMisspeltLabels
 from ._namespace import MODULE_GROUPS
 from ._process import Process
 from ._run import withProcess
 from ._selection import Selection
 from ._sequences import EndPath, pathEntries
-from ._settings import checkedMaxEvents, checkedOptions, checkedSettings
+from ._settings import checkedMaxEvents, checkedOptions, checkedSettings, refuseMisspeltLabels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
