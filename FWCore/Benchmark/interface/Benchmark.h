@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,6 +60,8 @@ namespace septum {
                                    double units) = 0;
     /// For a figure that is no plain time.
     virtual void report(Figure figure) = 0;
+    /// Runs a Python module that calls `FWCore.Benchmark.script.main`, with these options, and reports its figures.
+    virtual void runPython(std::string const& module, std::map<std::string, std::string> const& options) = 0;
 
   protected:
     ~Benchmark() = default;

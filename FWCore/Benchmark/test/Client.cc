@@ -4,7 +4,9 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <iomanip>
+#include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <stdexcept>
@@ -33,6 +35,10 @@ namespace septum::internal {
       if (!figure.value || (!figure.atMost && !figure.atLeast))
         return std::nullopt;
       return *figure.value <= figure.atMost.value_or(INFINITY) && *figure.value >= figure.atLeast.value_or(-INFINITY);
+    }
+
+    std::string resultOf(Figure const& figure) {
+      return figure.value ? withUnit(*figure.value, figure.unit) : "not measured";
     }
 
     std::string targetOf(Figure const& figure) {
@@ -144,6 +150,26 @@ namespace septum::internal {
     figures_.push_back(std::move(figure));
   }
 
+  void Client::runPython(std::string const& module, std::map<std::string, std::string> const& options) {
+    refuseUnknownOptions();
+    char const* const python = std::getenv("SEPTUM_PYTHON");
+    Words command{python ? python : "python3", "-P", "-m", module};
+    for (auto const& [name, value] : options)
+      command.push_back("--" + name + '=' + value);
+    forEachLineOf(command, [this](std::string const& line) {
+      auto const given = nlohmann::json::parse(line);
+      auto const number = [&](char const* key) {
+        return given.at(key).is_null() ? std::nullopt : std::optional(given.at(key).get<double>());
+      };
+      auto const text = [&](char const* key) { return given.at(key).get<std::string>(); };
+      Figure const figure{text("name"),      number("value"),    text("unit"),
+                          number("at_most"), number("at_least"), text("note")};
+      // These take minutes, so each is shown as it comes.
+      std::cerr << figure.name << ": " << resultOf(figure) << (figure.note.empty() ? "" : "; ") << figure.note << '\n';
+      report(figure);
+    });
+  }
+
   void Client::printTable(std::ostream& out) const {
     for (auto const& [name, value] : descriptions_)
       out << name << ": " << value << '\n';
@@ -162,8 +188,7 @@ namespace septum::internal {
     for (Figure const& figure : figures_) {
       auto const met = meetsTarget(figure);
       std::string const verdict = !met ? "" : *met ? "met     " : "MISSED  ";
-      row(figure.name, figure.value ? withUnit(*figure.value, figure.unit) : "not measured", targetOf(figure),
-          verdict + figure.note);
+      row(figure.name, resultOf(figure), targetOf(figure), verdict + figure.note);
     }
   }
 

@@ -30,6 +30,7 @@ namespace septum::internal {
                    std::function<void()> const& prepare) override;
     void countInstructions(Figure figure, Words const& fewer, Words const& more, double units) override;
     void report(Figure figure) override;
+    void runPython(std::string const& module, std::map<std::string, std::string> const& options) override;
 
     bool hasFigures() const { return !figures_.empty(); }
     void printTable(std::ostream& out) const;

@@ -15,7 +15,8 @@
 namespace septum::internal {
 
   namespace {
-    Finished run(Words command) {
+    /// With `takeLine`, the result has no output.
+    Finished run(Words command, std::function<void(std::string const&)> const& takeLine = {}) {
       std::vector<char*> arguments;
       for (auto& word : command)
         arguments.push_back(word.data());
@@ -26,7 +27,8 @@ namespace septum::internal {
       posix_spawn_file_actions_t actions;
       posix_spawn_file_actions_init(&actions);
       posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-      posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+      if (!takeLine)
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
 
       auto const start = std::chrono::steady_clock::now();
       pid_t child = 0;
@@ -35,8 +37,13 @@ namespace septum::internal {
       close(ends[1]);
       Finished result;
       std::array<char, 4096> buffer{};
-      for (ssize_t size = 0; (size = read(ends[0], buffer.data(), buffer.size())) > 0;)
+      for (ssize_t size = 0; (size = read(ends[0], buffer.data(), buffer.size())) > 0;) {
         result.output.append(buffer.data(), size);
+        for (std::size_t end = 0; takeLine && (end = result.output.find('\n')) != std::string::npos;) {
+          takeLine(result.output.substr(0, end));
+          result.output.erase(0, end + 1);
+        }
+      }
       close(ends[0]);
 
       int status = 0;
@@ -53,6 +60,11 @@ namespace septum::internal {
     if (!result.succeeded)
       throw std::runtime_error("This failed: " + join(command, " ") + '\n' + result.output);
     return result;
+  }
+
+  void forEachLineOf(Words const& command, std::function<void(std::string const&)> const& take) {
+    if (!run(command, take).succeeded)
+      throw std::runtime_error("This failed: " + join(command, " "));
   }
 
   double numberAfter(std::string const& output, std::string const& label) {

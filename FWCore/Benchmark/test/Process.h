@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ namespace septum::internal {
 
   /// Throws if the program fails.
   Finished runProgram(Words const& command);
+  /// Passes on each line of the program's stdout as it is written, and leaves it our stderr. Throws if it fails.
+  void forEachLineOf(Words const& command, std::function<void(std::string const&)> const& take);
   double numberAfter(std::string const& output, std::string const& label);
 
   inline constexpr char const* countingNeeds = "valgrind, and a build without AVX-512";

@@ -24,7 +24,7 @@ class _RowGroup(NamedTuple):
     jets: dict[str, Array]
 
 
-def _rounded(values: Array, bits: int) -> Array:
+def rounded(values: Array, bits: int) -> Array:
     """NanoAOD keeps only so many bits of a mantissa, which decides how well a file compresses."""
     dropped = 23 - bits
     words = values.astype(numpy.float32).view(numpy.uint32)
@@ -37,10 +37,10 @@ def _generate(first: int, events: int) -> _RowGroup:
     count = offsets[-1]
     pt = 15 + random.exponential(35, count)
     jets = {
-        "pt": _rounded(pt, 10),
-        "eta": _rounded(random.normal(0, 1.6, count).clip(-4.7, 4.7), 12),
-        "phi": _rounded(random.uniform(-numpy.pi, numpy.pi, count), 12),
-        "mass": _rounded(pt * random.uniform(0.05, 0.25, count), 10),
+        "pt": rounded(pt, 10),
+        "eta": rounded(random.normal(0, 1.6, count).clip(-4.7, 4.7), 12),
+        "phi": rounded(random.uniform(-numpy.pi, numpy.pi, count), 12),
+        "mass": rounded(pt * random.uniform(0.05, 0.25, count), 10),
     }
     return _RowGroup(first, offsets, jets)
 

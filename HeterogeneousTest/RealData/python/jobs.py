@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import pyarrow.parquet
 
+from FWCore.Benchmark.script import BenchmarkError
 from HeterogeneousTest.RealData import processes
 from HeterogeneousTest.RealData.inputs import ONE_LUMI, Inputs
-from HeterogeneousTest.RealData.processes import BenchmarkError, Run
+from HeterogeneousTest.RealData.processes import Run
 from HeterogeneousTest.RealData.reference import BIN_WIDTH, Reference
 
 PEER = "peer"

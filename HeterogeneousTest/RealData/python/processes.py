@@ -13,11 +13,9 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from FWCore.Benchmark.script import BenchmarkError
+
 _SECONDS_TO_STOP = 30
-
-
-class BenchmarkError(Exception):
-    pass
 
 
 class Run(NamedTuple):

@@ -9,23 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from FWCore.Benchmark.script import Figure
 from HeterogeneousTest.RealData.inputs import INTERLEAVED, LUMIS_OF_1, LUMIS_OF_3, LUMIS_OF_20, ONE_LUMI
 from HeterogeneousTest.RealData.jobs import PEER, Cost, Job, Meter
 
 PRODUCERS = ("device", "global", "stream")
 _SMALL_LUMIS = {LUMIS_OF_20: "lumis of 20", LUMIS_OF_3: "lumis of 3", INTERLEAVED: "four lumis interleaved"}
 _TOO_SHORT = "too few events to time"
-
-
-class Figure(NamedTuple):
-    """As septum::Benchmark::Figure."""
-
-    name: str
-    value: float | None
-    unit: str = ""
-    at_most: float | None = None
-    at_least: float | None = None
-    note: str = ""
 
 
 class Rows:
