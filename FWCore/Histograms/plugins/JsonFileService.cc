@@ -1,5 +1,6 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "FWCore/Histograms/interface/detail/HistogramBook.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
@@ -35,12 +36,13 @@ namespace {
     return rows;
   }
 
-  json describe(StoredHistogram const& histogram) {
+  json describe(StoredHistogram const& histogram, std::string const& job) {
     json described{{"uhi_schema", 1}};
     if (!histogram.about.empty())
       described["metadata"] = json::parse(histogram.about);
     described["metadata"]["title"] = histogram.title;
-    described["writer_info"]["septum"] = {{"entries", histogram.entries}, {"weighted", histogram.isWeighted}};
+    described["writer_info"]["septum"] = {
+        {"entries", histogram.entries}, {"weighted", histogram.isWeighted}, {"job", job}};
     if (septum::internal::wasJobCutShort())
       described["writer_info"]["septum"]["incomplete"] = true;
     for (auto const& axis : histogram.axes)
@@ -81,9 +83,11 @@ private:
   void write() {
     std::ofstream file(staged_.temporaryPath());
     char const* separator = "\n";
+    // By this, `merge` tells a copy of a file from another job's equal result.
+    std::string const job = std::to_string(std::random_device{}()) + '-' + std::to_string(std::random_device{}());
     file << '{';
     book_.write([&](StoredHistogram const& histogram) {
-      file << std::exchange(separator, ",\n") << asText(histogram.path) << ':' << asText(describe(histogram));
+      file << std::exchange(separator, ",\n") << asText(histogram.path) << ':' << asText(describe(histogram, job));
     });
     file << "\n}\n";
     file.close();

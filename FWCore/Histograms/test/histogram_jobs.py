@@ -1,6 +1,9 @@
 """Builds jobs of the test modules, and works out with NumPy what they must fill."""
 
 import numpy as np
+import pytest
+
+from septum.workspace import IS_BUNDLE
 
 FINE, COARSE, UNEVEN = np.linspace(-0.7, 2.3, 31), np.linspace(-0.7, 2.3, 8), np.array([-1, 0.1, 0.3, 2])
 THIRDS, SINGLE = np.linspace(0, 1, 4), np.array([0.0, 1])
@@ -8,6 +11,15 @@ _EDGES = np.concatenate([FINE, COARSE, UNEVEN, THIRDS])
 _UNUSUAL = [np.nan, np.inf, -np.inf, 1e308, -1e308, -0.0, 5e9]
 VALUES = np.concatenate([_EDGES, np.nextafter(_EDGES, 9), np.nextafter(_EDGES, -9), _UNUSUAL])
 EVENTS_IN_RUN = 100
+
+
+def usable(name):
+    """Skips the test if it would need ROOT for a file of this name, and there is none."""
+    if name.endswith(".root"):
+        if IS_BUNDLE:
+            pytest.skip("a bundle has no ROOT")
+        pytest.importorskip("uproot")
+    return name
 
 
 def job(modules, name="out.json", events=400, threads=3, rows=2, extra=""):

@@ -1,6 +1,7 @@
 """Histograms that host modules fill, through real jobs."""
 
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -15,17 +16,9 @@ ALL = range(1, 401)
 SURVIVES = 'process.options.TryToContinue = ["Guilty"]\n'
 
 
-def need_root():
-    if IS_BUNDLE:
-        pytest.skip("a bundle has no ROOT")
-    pytest.importorskip("uproot")
-
-
 @pytest.fixture(params=["out.json", "out.root"])
 def name(request):
-    if request.param.endswith(".root"):
-        need_root()
-    return request.param
+    return jobs.usable(request.param)
 
 
 def declarer(**parameters):
@@ -53,7 +46,7 @@ def test_every_kind_of_module_fills_one_histogram_from_all_threads(cmsrun, tmp_p
 
 
 def test_root_fills_the_same_bins(cmsrun, tmp_path):
-    need_root()
+    jobs.usable("out.root")
     root = pytest.importorskip("ROOT")
     cmsrun(jobs.job({"filler": ("Global", {})}, "out.root"))
     with root.TFile(str(tmp_path / "out.root")) as file:
@@ -81,7 +74,7 @@ def test_the_json_is_uhis(cmsrun, tmp_path):
         "declarer/h": {
             "uhi_schema": 1,
             "metadata": {"title": "x"},
-            "writer_info": {"septum": {"entries": 3, "weighted": True}},
+            "writer_info": {"septum": {"entries": 3, "weighted": True, "job": ANY}},
             "axes": [axis | {"circular": False, "metadata": {"label": "x"}}],
             "storage": {"type": "weighted", "values": [0, 0, 3, 0], "variances": [0, 0, 3, 0]},
         }
@@ -90,7 +83,7 @@ def test_the_json_is_uhis(cmsrun, tmp_path):
 
 def test_a_name_that_ends_in_root_works_with_or_without_root(cmsrun, tmp_path):
     if not IS_BUNDLE:
-        need_root()
+        jobs.usable("out.root")
     result = cmsrun(jobs.job(declarer(names='vstring("/adl/q1")'), "out.root"))
     assert ("will be a JSON file" in result.stderr) == IS_BUNDLE
     assert list(histograms.read(tmp_path / "out.root").histograms) == ["adl/q1"]

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from septum._cluster import json_histograms
 from septum._shards.job import EVENTS, HISTOGRAMS
 from septum.errors import SeptumError, say
 
@@ -50,6 +51,8 @@ def join_all(
                 found = _join(staged, inputs, kind, environment, choices)
             except SeptumError as error:
                 raise SeptumError(f"cannot merge into '{output}': {error}") from None
+            if output.endswith(".json") and not json_histograms.is_json(str(staged)):
+                raise SeptumError(f"cannot merge into '{output}': the inputs are not JSON, and merge does not convert")
             done.append((staged, target, found))
         if choices.words() and all(kind == EVENTS for _, _, kind in done):
             raise SeptumError("--add and --same are for the objects in a file of TFileService, and there is none")
@@ -61,6 +64,11 @@ def _join(
     staged: Path, inputs: Sequence[str], kind: str | None, environment: Mapping[str, str], choices: Choices
 ) -> str:
     """Returns the kind that the inputs have turned out to be."""
+    if as_json := list(filter(json_histograms.is_json, inputs)):
+        if others := [path for path in inputs if path not in as_json]:
+            raise SeptumError(f"'{as_json[0]}' is JSON, and '{others[0]}' is not")
+        json_histograms.add_files(staged, inputs, choices.same)
+        return HISTOGRAMS
     if kind != EVENTS and not all(map(_is_parquet, inputs)) and _merge_objects(staged, inputs, environment, choices):
         return HISTOGRAMS
     staged.unlink(missing_ok=True)

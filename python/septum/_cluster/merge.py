@@ -111,6 +111,6 @@ def _refuse_repeats(inputs: Sequence[str]) -> None:
             if os.path.samefile(other, path):
                 raise SeptumError(f"'{other}' is repeated, as '{path}'")
             # Parquet files without events can be equal by chance, so PoolSource judges those.
-            if start.startswith(b"root") and filecmp.cmp(other, path, shallow=False):
+            if start.startswith((b"root", b'{\n"')) and filecmp.cmp(other, path, shallow=False):
                 raise SeptumError(f"'{path}' is a copy of '{other}', so all that it holds would be counted twice")
         earlier.append(path)

@@ -1,7 +1,8 @@
 """The seal at the end of a shard's output: whose it is, and a checksum of the whole file.
 
 It is JSON, its length, a signature and a CRC-32. ROOT ignores what follows a file's recorded end. Parquet is read from
-the end, so there a copy of the footer follows the seal. Either way the file is only appended to, in one write.
+the end, so there a copy of the footer follows the seal. JSON may end in white space, so there each bit of the seal is a
+space or a tab. In every case the file is only appended to, in one write.
 """
 
 import json
@@ -16,6 +17,7 @@ _SIGNATURE = b"Septum shard 1"
 _NUMBER = struct.Struct("<I")
 _ENDING = struct.Struct(f"<I{len(_SIGNATURE)}sI")
 _PARQUET = b"PAR1"
+_TO_BLANKS, _FROM_BLANKS = bytes.maketrans(b"01", b" \t"), bytes.maketrans(b" \t", b"01")
 
 
 class Seal(NamedTuple):
@@ -33,12 +35,13 @@ class Seal(NamedTuple):
 
 def append(path: str, seal: Seal) -> None:
     with open(path, "r+b") as file:
+        spell = _as_blanks if file.read(1) == b"{" else bytes
         size = file.seek(0, os.SEEK_END)
         file.seek(_footer_start(file, size))
         footer, text = file.read(), json.dumps(seal._asdict()).encode()
-        head = text + _NUMBER.pack(len(text)) + _SIGNATURE
+        head = spell(text + _NUMBER.pack(len(text)) + _SIGNATURE)
         checksum = zlib.crc32(head + footer, _checksum(file, size))
-        file.write(head + _NUMBER.pack(checksum) + footer)
+        file.write(head + spell(_NUMBER.pack(checksum)) + footer)
         file.flush()
         os.fsync(file.fileno())
 
@@ -46,18 +49,28 @@ def append(path: str, seal: Seal) -> None:
 def read(path: str) -> Seal | None:
     """None if the file has no seal. Reads all of it, and raises if it has changed since it was sealed."""
     with open(path, "rb") as file:
+        width, decode = (8, _from_blanks) if file.read(1) == b"{" else (1, bytes)
         end = _footer_start(file, file.seek(0, os.SEEK_END))
-        if end < _ENDING.size:
+        if end < width * _ENDING.size:
             return None
-        file.seek(end - _ENDING.size)
-        length, signature, checksum = _ENDING.unpack(file.read(_ENDING.size))
+        file.seek(end - width * _ENDING.size)
+        length, signature, checksum = _ENDING.unpack(decode(file.read(width * _ENDING.size)))
         if signature != _SIGNATURE:
             return None
         footer = file.read()
-        if zlib.crc32(footer, _checksum(file, end - _NUMBER.size)) != checksum:
+        if zlib.crc32(footer, _checksum(file, end - width * _NUMBER.size)) != checksum:
             raise SeptumError(f"'{path}' is damaged: its checksum is not the one it was written with")
-        file.seek(end - _ENDING.size - length)
-        return Seal(**json.loads(file.read(length)))
+        file.seek(end - width * (_ENDING.size + length))
+        return Seal(**json.loads(decode(file.read(width * length))))
+
+
+def _as_blanks(data: bytes) -> bytes:
+    return "".join(f"{byte:08b}" for byte in data).encode().translate(_TO_BLANKS)
+
+
+def _from_blanks(text: bytes) -> bytes:
+    """Zeros if it is any other text."""
+    return (0 if text.strip(b" \t") else int(text.translate(_FROM_BLANKS), 2)).to_bytes(len(text) // 8)
 
 
 def _footer_start(file: BinaryIO, size: int) -> int:
