@@ -18,6 +18,7 @@ _COMMANDS = {
     "build": "build; --backends, --arch, --cxxflags, --sanitize and --tune are remembered",
     "submit": "run a job as shards, on this machine or a cluster, and merge their outputs",
     "merge": "join the outputs of a job's shards",
+    "plot": "draw the histograms in a job's file",
     "bench": "run a benchmark; `bench -h` lists them",
     "graph": "draw a job's modules, products and paths",
     "exec": "run the command that follows with the built programs on PATH",

@@ -1,0 +1,1 @@
+"""`septum plot`: what a picture shows (`comparison`), how it looks (`drawing`), and its file (`pictures`)."""
