@@ -10,11 +10,16 @@ namespace septum::internal {
 
   namespace {
     BinFinder finderOf(Axis const& axis, std::vector<double>& lowerEdges) {
-      double const low = axis.edges().front(), high = axis.edges().back(), binsPerUnit = axis.bins() / (high - low);
-      // A guess may be off by one bin, and no more.
-      bool const canGuess = axis.isRegular() && std::max(std::abs(low), std::abs(high)) * binsPerUnit < 1e14;
-      BinFinder const finder{lowerEdges.data() + lowerEdges.size(), low, canGuess ? binsPerUnit : 0, axis.bins() + 1.,
-                             axis.bins()};
+      constexpr double inBin = BinFinder::stepsInBin;
+      double const low = axis.edges().front(), high = axis.edges().back(), perUnit = inBin * axis.bins() / (high - low);
+      // Beyond this, rounding could come to a step.
+      bool const canCompute = axis.isRegular() && std::max(std::abs(low), std::abs(high)) * perUnit < 1e14;
+      BinFinder const finder{.lowerEdges = lowerEdges.data() + lowerEdges.size(),
+                             .stepsPerUnit = canCompute ? perUnit : 0,
+                             .stepsAtZero = inBin - low * perUnit,
+                             .fewestSteps = 0.5 * inBin,
+                             .mostSteps = (axis.bins() + 1.5) * inBin,
+                             .bins = axis.bins()};
       lowerEdges.push_back(-std::numeric_limits<double>::infinity());
       lowerEdges.insert(lowerEdges.end(), axis.edges().begin(), axis.edges().end());
       lowerEdges.push_back(std::numeric_limits<double>::quiet_NaN());

@@ -3,3 +3,6 @@
   <flags CXXFLAGS="-O0"/>
   <flags EDM_PLUGIN="1"/>
 </library>
+<bin name="testBinFinder" file="testBinFinder.cc">
+  <use name="catch2"/>
+</bin>

@@ -16,16 +16,22 @@ namespace septum::internal {
   using Coordinate = double;
 
   struct BinFinder {
+    static constexpr unsigned stepsInBin = 1U << 20;
+
     /// 0 is below the range, and `bins + 1` above it.
     SEPTUM_DETAIL_FILLS_ANYWHERE unsigned find(double value) const {
-      if (binsPerUnit == 0)
+      if (stepsPerUnit == 0)
         return search(value);
-      // With no branch, since values fall outside the range at random. NaN fails the first test, and then all others.
-      double guess = (value - low) * binsPerUnit + 1;
-      guess = guess < overflow ? guess : overflow;
-      guess = guess > 0 ? guess : 0;
-      auto const bin = static_cast<unsigned>(static_cast<int>(guess));
-      return bin - (value < lowerEdges[bin]) + (value >= lowerEdges[bin + 1]);
+      // The limits are variables so that these compile to no branch: values fall outside the range at random.
+      double steps = value * stepsPerUnit + stepsAtZero;
+      steps = steps < mostSteps ? steps : mostSteps;
+      steps = steps > fewestSteps ? steps : fewestSteps;
+      auto const step = static_cast<unsigned long long>(static_cast<long long>(steps));
+      auto const bin = static_cast<unsigned>(step / stepsInBin);
+      bool const isAtEdge = (step + 1) % stepsInBin < 2;
+      if (isAtEdge) [[unlikely]]
+        return bin - (value < lowerEdges[bin]) + (value >= lowerEdges[bin + 1]);
+      return bin;
     }
 
     SEPTUM_DETAIL_FILLS_ANYWHERE unsigned search(double value) const {
@@ -37,8 +43,10 @@ namespace septum::internal {
 
     /// Minus infinity, the edges, and NaN.
     double const* lowerEdges = nullptr;
-    /// `binsPerUnit` is 0 if the bin must be searched for. `overflow` is `bins + 1`.
-    double low = 0, binsPerUnit = 0, overflow = 0;
+    /// Positions along equal bins, right to within a step. `stepsPerUnit` is 0 if the bin must be searched for.
+    double stepsPerUnit = 0, stepsAtZero = 0;
+    /// The middles of the bins outside the range. NaN ends up at the second.
+    double fewestSteps = 0, mostSteps = 0;
     unsigned bins = 0;
   };
 
