@@ -11,7 +11,8 @@ from septum.errors import SeptumError, did_you_mean
 
 def is_json(path: str) -> bool:
     with open(path, "rb") as file:
-        return file.read(100).removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{")
+        start = file.read(100)
+    return start.decode(json.detect_encoding(start), "replace").lstrip().startswith("{")
 
 
 def add_files(output: Path, inputs: Sequence[str], constants: Sequence[str]) -> None:
