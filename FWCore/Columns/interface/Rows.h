@@ -32,6 +32,7 @@ namespace septum::internal {
   using Rows = std::vector<Column>;
 
   Rows emptyRows(Leaves const& leaves);
+  std::vector<Column const*> addressesOf(Rows const& rows);
   std::size_t bytesOf(Column const& column);
   std::size_t bytesOf(Rows const& rows);
 

@@ -27,6 +27,14 @@ namespace septum::internal {
     return rows;
   }
 
+  std::vector<Column const*> addressesOf(Rows const& rows) {
+    std::vector<Column const*> addresses;
+    addresses.reserve(rows.size());
+    for (Column const& column : rows)
+      addresses.push_back(&column);
+    return addresses;
+  }
+
   std::size_t bytesOf(Column const& column) {
     unsigned const depth = column.type().depth;
     std::size_t bytes = column.items(depth) * sizeOf(column.type().element);

@@ -21,9 +21,9 @@ namespace septum::internal {
   struct StoredRow {
     static constexpr unsigned absent = ~0U;
 
-    Column const* column(std::size_t leaf) const { return positions[leaf] == absent ? nullptr : all + positions[leaf]; }
+    Column const* column(std::size_t leaf) const { return positions[leaf] == absent ? nullptr : all[positions[leaf]]; }
 
-    Column const* all;
+    Column const* const* all;
     unsigned const* positions;
     std::size_t entry;
   };

@@ -114,7 +114,7 @@ namespace septum::internal {
     }
     Rows const rows = readWhole(*table, stored);
     FileDescription description;
-    codec.read(&description, {rows.data(), positions.data(), 0});
+    codec.read(&description, {addressesOf(rows).data(), positions.data(), 0});
     for (StoredProduct const& product : description.products)
       if (product.leaves.empty() || std::ranges::count(tableNames, product.table) == 0)
         throw openError(file.path(), "its description of " + product.name() + " is damaged");

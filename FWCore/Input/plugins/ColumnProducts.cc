@@ -94,8 +94,6 @@ namespace septum::internal {
     auto const isOptional = [&](Output const& output) {
       return recordOf(output)->readers == recordOf(output)->optionalReaders;
     };
-    // What one module requires is read once, and not again for those that could do without it.
-    std::ranges::stable_sort(outputs_, {}, isOptional);
     for (auto& output : outputs_) {
       output.place = *recordOf(output);
       try {
@@ -123,7 +121,7 @@ namespace septum::internal {
     for (auto const& output : outputs_) {
       columns.clear();
       for (auto const position : output.positions)
-        columns.push_back(&chunk.columns[position]);
+        columns.push_back(chunk.columns[position]);
       (output.isLate ? late : early)
           .push_back({{output.product, columns, chunk}, output.place, output.place.type->inlineSize != 0});
     }

@@ -54,8 +54,9 @@ namespace septum::internal {
     /// If the file's visit wants them. They count selected events from the chunk's start.
     std::vector<FileVisit::Mark> marks;
 
-    /// In the order of the requests.
-    std::vector<Column> columns;
+    /// In the order of the requests. Those that mean the same in this file share one of `decoded`.
+    std::vector<Column const*> columns;
+    std::vector<Column> decoded;
     /// Those that legacy modules have asked for since. Whoever adds them supplies the lock.
     mutable std::map<ColumnRequest, Column> columnsOnDemand;
     /// What the source has made of those, for as long as products may point into it. Under the same lock.

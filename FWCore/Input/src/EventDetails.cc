@@ -14,7 +14,7 @@ namespace septum::internal {
         continue;
       isAnyStored_ = true;
       if (auto const position = positions[detail]) {
-        columns_[detail] = &chunk.columns[*position];
+        columns_[detail] = chunk.columns[*position];
         continue;
       }
       Leaf const leaf = eventDetailLeaves()[detail];

@@ -34,22 +34,10 @@ namespace septum::internal {
   }
 
   std::size_t EventReader::request(ColumnRequest const& request) {
-    if (auto const known = positions_.find(request); known != positions_.end())
-      return known->second;
-    // A table's column and the same one by itself, as when a skim keeps it, are decoded once.
-    auto const serves = [&](ColumnRequest const& known) {
-      return (!known.isOptional || request.isOptional) && known.takesListsOfOne == request.takesListsOfOne &&
-             (known.otherName == request.otherName || (known.otherName.empty() && !known.isOptional) ||
-              (request.otherName.empty() && file() && file()->nameOf(known) == request.name));
-    };
-    for (auto known = positions_.lower_bound({request.name, request.type});
-         known != positions_.end() && known->first.name == request.name && known->first.type == request.type; ++known)
-      if (serves(requests_[known->second]))
-        return positions_[request] = known->second;
     if (scan_)
       scan_->request(request);
     requests_.push_back(request);
-    return positions_[request] = requests_.size() - 1;
+    return requests_.size() - 1;
   }
 
   bool EventReader::findSelected() {

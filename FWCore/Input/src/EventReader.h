@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <list>
-#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -102,7 +101,6 @@ namespace septum::internal {
     std::vector<std::string> paths_;
     std::list<FileClaim> claims_;
     std::vector<ColumnRequest> requests_;
-    std::map<ColumnRequest, std::size_t> positions_;
     EventNumbering::Columns idColumns_{}, firstIdColumns_{};
     /// After a seek, the entries and the selected events of each file.
     std::vector<std::uint64_t> notes_;

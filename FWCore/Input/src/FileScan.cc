@@ -22,7 +22,12 @@ namespace septum::internal {
 
   void FileScan::request(ColumnRequest const& request) {
     auto cursor = file_->open(request);
+    auto const [source, isNew] = sourceOfColumn_.try_emplace({file_->nameOf(request), request.type}, requests_.size());
     requests_.push_back(request);
+    sources_.push_back(source->second);
+    if (!isNew)
+      return;
+    decoded_.push_back(source->second);
     columnBytes_.push_back(cursor.bytes());
     cursors_.front().columns.emplace_back(std::move(cursor));
   }
@@ -78,7 +83,7 @@ namespace septum::internal {
   void FileScan::start(ReadingPace& pace) {
     pace.beginFile(file_->entries(), columnBytes_);
     stripeEnd_ = nextEntry_;
-    ahead_.emplace(ReadAhead::Options{.parts = FirstColumn + requests_.size(), .firstPartLeads = !selectsAll_});
+    ahead_.emplace(ReadAhead::Options{.parts = FirstColumn + decoded_.size(), .firstPartLeads = !selectsAll_});
   }
 
   void FileScan::plan(ReadingPace& pace, std::uint64_t wanted) {
@@ -102,7 +107,7 @@ namespace septum::internal {
     longestStripe_ = std::max(longestStripe_, stripeEnd_ - nextEntry_);
     if (freeCursors_.empty()) {
       stripeCursors_ = &cursors_.emplace_back();
-      stripeCursors_->columns.resize(requests_.size());
+      stripeCursors_->columns.resize(decoded_.size());
     } else {
       stripeCursors_ = freeCursors_.back();
       freeCursors_.pop_back();
@@ -116,8 +121,11 @@ namespace septum::internal {
     chunk->firstEntry = nextEntry_;
     chunk->size = chunk->selectedCount = size;
     chunk->selectsAll = true;
-    while (chunk->columns.size() < requests_.size())
-      chunk->columns.emplace_back(requests_[chunk->columns.size()].type);
+    while (chunk->decoded.size() < requests_.size())
+      chunk->decoded.emplace_back(requests_[chunk->decoded.size()].type);
+    chunk->columns.clear();
+    for (auto const source : sources_)
+      chunk->columns.push_back(&chunk->decoded[source]);
     nextEntry_ += size;
     return chunk;
   }
@@ -139,11 +147,11 @@ namespace septum::internal {
         numbering_->readEventsAhead(chunk, cursors.ids);
       return;
     }
-    auto const position = part - FirstColumn;
-    auto& cursor = cursors.columns[position];
+    auto const position = decoded_[part - FirstColumn];
+    auto& cursor = cursors.columns[part - FirstColumn];
     if (!cursor)
       cursor = file_->open(requests_[position]);
-    cursor->read(chunk.firstEntry, chunk.size, chunk.columns[position]);
+    cursor->read(chunk.firstEntry, chunk.size, chunk.decoded[position]);
   }
 
   void FileScan::pass(Chunk const& chunk, std::size_t rows, std::size_t selected) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -30,7 +31,7 @@ namespace septum::internal {
     /// At the end: whether the selection has accepted none of the file's events.
     bool hasSelectedNothing() const { return !selectsAll_ && selectedSoFar_ == visit_->selectedBefore; }
 
-    /// Before the first chunk.
+    /// Before the first chunk. A column is decoded once, under however many names it is asked for.
     void request(ColumnRequest const& request);
 
     /// Before the first chunk, passes over selected events without reading their columns. Returns how many, which is
@@ -46,7 +47,7 @@ namespace septum::internal {
   private:
     struct Cursors {
       EventNumbering::Cursors ids;
-      /// Each is opened by the task that first needs it.
+      /// As in `decoded_`. Each is opened by the task that first needs it.
       std::vector<std::optional<ColumnCursor>> columns;
     };
 
@@ -75,6 +76,11 @@ namespace septum::internal {
     bool selectsAll_;
     ChunkPool& pool_;
     std::vector<ColumnRequest> requests_;
+    /// For each request, the position of the first that means the same in this file.
+    std::vector<std::size_t> sources_;
+    std::map<std::pair<std::string, ColumnType>, std::size_t> sourceOfColumn_;
+    /// The positions of those first ones, and the sizes of their columns.
+    std::vector<std::size_t> decoded_;
     std::vector<std::uint64_t> columnBytes_;
 
     std::deque<Cursors> cursors_{1};

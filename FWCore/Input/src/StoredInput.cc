@@ -294,7 +294,7 @@ namespace septum::internal {
           fileDetails_.isStored[EventDetails::Time] ? detailPositions_[EventDetails::Time] : std::nullopt;
       identity = edm::EventAuxiliary(
           {reader.run(), reader.lumi(), 0},
-          times ? edm::Timestamp(reader.chunk()->columns[*times].value<std::uint64_t>(reader.position()))
+          times ? edm::Timestamp(reader.chunk()->columns[*times]->value<std::uint64_t>(reader.position()))
                 : edm::Timestamp());
     }
     return isAhead_ || !isAtEnd_;

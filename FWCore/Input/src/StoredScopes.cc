@@ -25,7 +25,7 @@ namespace septum::internal {
                                                                      edm::BranchType branch) const {
     auto const side = openSideTable(file, tableNames[branch]);
     auto table = std::make_shared<Table>(
-        Table{file.path(), readWhole(*side, identityLeaves(branch)), readFlags(*side, fromJobField), {}});
+        Table{file.path(), readWhole(*side, identityLeaves(branch)), readFlags(*side, fromJobField)});
     auto const read = [&](ColumnRequest const& request) {
       table->rows.push_back(std::move(readWhole(*side, {{request.name, request.type}}).front()));
       return table->rows.size() - 1;
@@ -41,6 +41,7 @@ namespace septum::internal {
         columns.error = std::current_exception();
       }
     }
+    table->addresses = addressesOf(table->rows);
     return table;
   }
 
@@ -148,7 +149,7 @@ namespace septum::internal {
     auto const& columns = piece.table->products[product];
     if (columns.error)
       std::rethrow_exception(columns.error);
-    StoredRow const row{piece.table->rows.data(), columns.positions.data(), piece.entry};
+    StoredRow const row{piece.table->addresses.data(), columns.positions.data(), piece.entry};
     return !columns.positions.empty() && ProductReader::isIn(row) ? std::optional(row) : std::nullopt;
   }
 

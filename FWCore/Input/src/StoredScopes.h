@@ -65,7 +65,9 @@ namespace septum::internal {
       /// False for an entry that only carries one of an input's table.
       std::vector<bool> isFromJob;
       /// For each of `products_`.
-      std::vector<Columns> products;
+      std::vector<Columns> products = {};
+      /// Those of `rows`.
+      std::vector<Column const*> addresses = {};
     };
 
     struct Piece {

@@ -59,7 +59,9 @@ namespace {
 
     std::uint64_t entries() const override { return fileEntries; }
     std::vector<std::string> columnNames() const override { return {"run", "luminosityBlock", "event", "x"}; }
-    std::optional<ColumnDescription> describe(std::string const&) const override {
+    std::optional<ColumnDescription> describe(std::string const& name) const override {
+      if (name == "absent")
+        return std::nullopt;
       return ColumnDescription{"uint32", ColumnType{Number::UInt32}};
     }
     std::uint64_t groupBoundary(std::uint64_t entry) const override {
@@ -103,7 +105,7 @@ namespace {
     std::uint64_t entry() const { return reader->chunk()->firstEntry + reader->position(); }
     bool isAt(std::uint64_t wanted) const {
       return entry() == wanted && reader->run() == runOf(wanted) && reader->lumi() == lumiOf(wanted) &&
-             reader->chunk()->columns[0].value<std::uint32_t>(reader->position()) == eventOf(wanted);
+             reader->chunk()->columns[0]->value<std::uint32_t>(reader->position()) == eventOf(wanted);
     }
 
     /// Moves to the first event of the next chunk.
@@ -132,6 +134,19 @@ TEST_CASE_METHOD(Job, "every entry comes once and in order, and no event number 
   CHECK(jumpsIntoGroups == 0);
   if (threads == 1)
     CHECK(valueCursors == 2);
+}
+
+TEST_CASE_METHOD(Job, "a column is decoded once, under whichever names and in whichever order it is asked for") {
+  ColumnType const type{Number::UInt32};
+  std::array<ColumnRequest, 3> const requests{{{"x", type}, {"absent", type, "x"}, {"x", type, "absent", true}}};
+  auto const first = GENERATE(0U, 1U, 2U);
+  reader.emplace(EventReader::Options{.fileNames = {path}, .treeName = "", .selection = {}});
+  for (std::size_t index = 0; index != requests.size(); ++index)
+    reader->request(requests[(first + index) % requests.size()]);
+  while (nextChunk())
+    for (std::size_t position = 0; position != requests.size(); ++position)
+      CHECK(reader->chunk()->columns.at(position)->value<std::uint32_t>(0) == eventOf(entry()));
+  CHECK(valuesRead == fileEntries);
 }
 
 TEST_CASE_METHOD(Job, "a chunk tells whether its run and its lumi change") {
