@@ -6,7 +6,7 @@
 #include <set>
 
 #include "FWCore/EventFormat/bin/Listing.h"
-#include "FWCore/EventFormat/interface/FileTable.h"
+#include "FWCore/EventFormat/interface/ScopeTableReader.h"
 #include "FWCore/Framework/interface/detail/FriendlyName.h"
 
 using namespace septum::internal;
@@ -58,7 +58,7 @@ Lists the products in a file, and the columns that it has from a flat file.
         if (!owned.contains(name))
           lines.push_back(lineOf(file, name));
     } else {
-      FileTable const carried(file, description, branch);
+      ScopeTableReader const carried(file, description, branch);
       for (std::string const& name : carried.columns)
         lines.push_back(lineOf(*carried.table, name));
     }

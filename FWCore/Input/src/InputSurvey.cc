@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "FWCore/Columns/interface/FileNames.h"
-#include "FWCore/Input/src/Damage.h"
+#include "FWCore/EventFormat/interface/EventFile.h"
 
 namespace septum::internal {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "FWCore/Columns/interface/FileNames.h"
-#include "FWCore/Input/src/Damage.h"
+#include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 

@@ -46,7 +46,7 @@ namespace septum::internal {
     for (auto const branch : scopeBranches)
       for (auto const& [visit, description] : earlyFiles_) {
         auto const file = open(*visit);
-        FileTable const here(*file, description, branch);
+        ScopeTableReader const here(*file, description, branch);
         if (!here.table)
           continue;
         for (std::string const& name : here.columns)
@@ -70,7 +70,7 @@ namespace septum::internal {
     Listing listing{std::move(visit)};
     for (auto const branch : scopeBranches)
       try {
-        FileTable const here(file, description, branch);
+        ScopeTableReader const here(file, description, branch);
         if (here.entries() > 0)
           listing.parts[branch] = read(branch, here);
         listing.visit->wantsMarks |= !listing.parts[branch].ids.empty();
@@ -107,7 +107,7 @@ namespace septum::internal {
     known->type = *common;
   }
 
-  TableCollector::Listing::Part TableCollector::read(edm::BranchType branch, FileTable const& here) {
+  TableCollector::Listing::Part TableCollector::read(edm::BranchType branch, ScopeTableReader const& here) {
     Listing::Part part;
     for (std::string const& name : here.columns) {
       if (!isWanted(name))

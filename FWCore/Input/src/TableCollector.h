@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
-#include "FWCore/EventFormat/interface/FileTable.h"
 #include "FWCore/EventFormat/interface/InputTables.h"
+#include "FWCore/EventFormat/interface/ScopeTableReader.h"
 #include "FWCore/Framework/interface/detail/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
 
@@ -59,7 +59,7 @@ namespace septum::internal {
     bool isWanted(std::string const& column) const;
     /// Throws if a wanted column has a type that does not go with that in earlier files.
     void addColumn(edm::BranchType branch, std::string const& name, ColumnType type, std::string const& path);
-    Listing::Part read(edm::BranchType branch, FileTable const& here);
+    Listing::Part read(edm::BranchType branch, ScopeTableReader const& here);
     void chooseEntries(Listing const& listing);
 
     EventReader::Options const options_;

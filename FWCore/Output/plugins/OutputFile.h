@@ -6,9 +6,9 @@
 #include <set>
 #include <string>
 
-#include "FWCore/Output/plugins/CarriedTable.h"
 #include "FWCore/Output/plugins/ClusterQueue.h"
 #include "FWCore/Output/plugins/EventSorter.h"
+#include "FWCore/Output/plugins/ScopeTableWriter.h"
 #include "FWCore/Output/plugins/TableContent.h"
 #include "FWCore/Utilities/interface/detail/StagedFile.h"
 
@@ -23,7 +23,7 @@ namespace septum::internal {
       bool hasEventDetails, mayHaveRealData;
       std::set<std::string> sometimesAbsent;
       std::size_t streams;
-      CarriedTable carriedLumis, carriedRuns;
+      ScopeTableWriter carriedLumis, carriedRuns;
     };
 
     /// The format is Parquet if the name ends so. Throws FileOpenError.

@@ -1,11 +1,13 @@
-#include "FWCore/EventFormat/interface/FileTable.h"
+#include "FWCore/EventFormat/interface/ScopeTableReader.h"
 
 #include <algorithm>
 #include <set>
 
 namespace septum::internal {
 
-  FileTable::FileTable(InputFile const& file, std::optional<FileDescription> const& description, edm::BranchType branch)
+  ScopeTableReader::ScopeTableReader(InputFile const& file,
+                                     std::optional<FileDescription> const& description,
+                                     edm::BranchType branch)
       : table(file.sibling(tableNames[branch])),
         isFlat_(!description),
         marksPartial_(description && description->formatVersion > 1) {
@@ -34,15 +36,15 @@ namespace septum::internal {
     }
   }
 
-  std::vector<bool> FileTable::areFromInput() const {
+  std::vector<bool> ScopeTableReader::areFromInput() const {
     return isFlat_ ? std::vector(entries(), true) : readFlags(*table, fromInputField);
   }
 
-  std::vector<bool> FileTable::arePartial() const {
+  std::vector<bool> ScopeTableReader::arePartial() const {
     return marksPartial_ ? readFlags(*table, partialField) : std::vector(entries(), false);
   }
 
-  Column FileTable::read(std::string const& column, ColumnType type) const {
+  Column ScopeTableReader::read(std::string const& column, ColumnType type) const {
     auto const whole = wholeInputFields_.find(column);
     Column values{type};
     table->open({whole == wholeInputFields_.end() ? column : whole->second, type}).read(0, entries(), values);

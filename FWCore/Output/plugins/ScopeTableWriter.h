@@ -10,10 +10,10 @@
 namespace septum::internal {
 
   /// The columns that one output file takes from its input's `Runs` or `LuminosityBlocks`.
-  class CarriedTable {
+  class ScopeTableWriter {
   public:
     /// While the job is planned. `tables` is null if the source reads no files.
-    CarriedTable(edm::BranchType branch, InputTables* tables, KeepRules outputCommands, std::string fileName);
+    ScopeTableWriter(edm::BranchType branch, InputTables* tables, KeepRules outputCommands, std::string fileName);
 
     /// Those that products must not take.
     std::set<std::string> const& fields() const { return fields_; }

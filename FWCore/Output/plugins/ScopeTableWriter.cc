@@ -1,4 +1,4 @@
-#include "FWCore/Output/plugins/CarriedTable.h"
+#include "FWCore/Output/plugins/ScopeTableWriter.h"
 
 #include <algorithm>
 #include <limits>
@@ -89,10 +89,10 @@ namespace septum::internal {
     }
   }  // namespace
 
-  CarriedTable::CarriedTable(edm::BranchType branch,
-                             InputTables* tables,
-                             KeepRules outputCommands,
-                             std::string fileName)
+  ScopeTableWriter::ScopeTableWriter(edm::BranchType branch,
+                                     InputTables* tables,
+                                     KeepRules outputCommands,
+                                     std::string fileName)
       : branch_(branch), tables_(tables), outputCommands_(std::move(outputCommands)), fileName_(std::move(fileName)) {
     if (!tables)
       return;
@@ -107,16 +107,17 @@ namespace septum::internal {
       fields_.insert(leafAt(pathOfColumn(column.name, names, fields_), column.type).field());
   }
 
-  std::vector<InputTables::TableColumn> CarriedTable::keptAmong(std::vector<InputTables::TableColumn> columns) const {
+  std::vector<InputTables::TableColumn> ScopeTableWriter::keptAmong(
+      std::vector<InputTables::TableColumn> columns) const {
     std::erase_if(columns,
                   [this](auto const& column) { return !column.isCarried || outputCommands_.dropsByName(column.name); });
     return columns;
   }
 
-  SideTable CarriedTable::joinedWith(Leaves leaves,
-                                     Rows own,
-                                     bool lacksEvents,
-                                     std::vector<StoredColumn>& described) const {
+  SideTable ScopeTableWriter::joinedWith(Leaves leaves,
+                                         Rows own,
+                                         bool lacksEvents,
+                                         std::vector<StoredColumn>& described) const {
     auto const* const input = tables_ ? &tables_->finished(branch_) : nullptr;
     if (input)
       warn(*input);
@@ -155,10 +156,10 @@ namespace septum::internal {
     return table;
   }
 
-  void CarriedTable::addColumns(InputTables::Table const& input,
-                                Entries const& entries,
-                                SideTable& table,
-                                std::vector<StoredColumn>& described) const {
+  void ScopeTableWriter::addColumns(InputTables::Table const& input,
+                                    Entries const& entries,
+                                    SideTable& table,
+                                    std::vector<StoredColumn>& described) const {
     auto const columns = keptAmong(input.columns);
     std::set<std::string> taken;
     for (Leaf const& leaf : table.leaves)
@@ -204,7 +205,7 @@ namespace septum::internal {
     }
   }
 
-  void CarriedTable::warn(InputTables::Table const& input) const {
+  void ScopeTableWriter::warn(InputTables::Table const& input) const {
     constexpr std::size_t mostListed = 20;
     std::string const table = std::string("the table '") + tableNames[branch_] + "' of '" + fileName_ + "'";
     std::vector<std::string> leftOut;

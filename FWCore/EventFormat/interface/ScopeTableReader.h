@@ -12,10 +12,10 @@ namespace septum::internal {
 
   /// A flat file's `Runs` or `LuminosityBlocks`, or what one of Septum's files carries of such tables. It must not
   /// outlive the file.
-  class FileTable {
+  class ScopeTableReader {
   public:
     /// A flat file has no description.
-    FileTable(InputFile const& file, std::optional<FileDescription> const& description, edm::BranchType branch);
+    ScopeTableReader(InputFile const& file, std::optional<FileDescription> const& description, edm::BranchType branch);
 
     std::uint64_t entries() const { return table ? table->entries() : 0; }
     ColumnDescription describe(std::string const& column) const {

@@ -1,4 +1,4 @@
-#include "FWCore/Input/src/Damage.h"
+#include "FWCore/EventFormat/interface/EventFile.h"
 
 #include <algorithm>
 
