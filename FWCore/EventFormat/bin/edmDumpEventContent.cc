@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <iostream>
-#include <set>
 
 #include "FWCore/EventFormat/bin/Listing.h"
-#include "FWCore/EventFormat/interface/ScopeTableReader.h"
+#include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/Framework/interface/detail/FriendlyName.h"
 
 using namespace septum::internal;
@@ -41,27 +40,21 @@ Lists the products in a file, and the columns that it has from a flat file.
     return line;
   }
 
-  std::vector<Line> linesOf(InputFile const& file, edm::BranchType branch) {
+  std::vector<Line> linesOf(InputFile const& events, edm::BranchType branch) {
+    EventFile const file(events, readDescription(events));
     std::vector<Line> lines;
-    auto const description = readDescription(file);
-    std::set<std::string> owned;
-    if (description) {
-      owned = description->ownColumns(branch);
-      for (Leaf const& leaf : identityLeaves(edm::InEvent, true))
-        owned.insert(leaf.path);
-      for (StoredProduct const& product : description->products)
+    if (file.description)
+      for (StoredProduct const& product : file.description->products)
         if (product.table == tableNames[branch])
           lines.push_back(lineOf(product));
+    if (branch != edm::InEvent) {
+      for (std::string const& name : file.scopes(branch).inputColumns)
+        lines.push_back(lineOf(*file.scopes(branch).table, name));
+      return lines;
     }
-    if (branch == edm::InEvent) {
-      for (std::string const& name : file.columnNames())
-        if (!owned.contains(name))
-          lines.push_back(lineOf(file, name));
-    } else {
-      ScopeTableReader const carried(file, description, branch);
-      for (std::string const& name : carried.columns)
-        lines.push_back(lineOf(*carried.table, name));
-    }
+    for (std::string const& name : file.inputColumns())
+      if (!file.description || std::ranges::count(idColumnNames, name) == 0)
+        lines.push_back(lineOf(events, name));
     return lines;
   }
 

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "FWCore/EventFormat/bin/Listing.h"
+#include "FWCore/EventFormat/interface/ScopeTableReader.h"
 
 using namespace septum::internal;
 
@@ -22,8 +23,8 @@ Shows a file's format version, and for each process that made it, its products a
                      std::to_string(description->compressionLevel) + '\n';
     std::cout << "Events: " + std::to_string(file->entries()) + '\n';
     for (auto const branch : {edm::InLumi, edm::InRun})
-      std::cout << tableNames[branch] + (": " + std::to_string(openSideTable(*file, tableNames[branch])->entries())) +
-                       '\n';
+      std::cout << tableNames[branch] +
+                       (": " + std::to_string(ScopeTableReader(*file, description, branch).entries())) + '\n';
     std::cout << "Processing History:\n";
     for (StoredProcess const& process : description->processes)
       std::cout << "  " + process.name + " (" + process.id + ")\n";

@@ -1,15 +1,38 @@
 #pragma once
 
-#include "FWCore/EventFormat/interface/Format.h"
+#include <optional>
+#include <string>
+#include <vector>
 
-// The names of an event file's tables and fields may have no checksum. With a wrong one, the file would still read,
-// as a flat file or with made-up ids.
+#include "FWCore/EventFormat/interface/ScopeTableReader.h"
+
 namespace septum::internal {
 
-  /// For a file without a description: whether its runs or lumis show that it once had one.
-  bool hasLostDescription(InputFile const& file);
+  /// An open file of events, flat or Septum's, with its other tables. For one thread. While it lives, the file's
+  /// descriptor stays open.
+  class EventFile {
+  public:
+    /// Throws FileOpenError if the description is lost, or if the events lack their ids or what it lists: the names of
+    /// tables and fields may have no checksum, and with a wrong one the file would read as flat, or with made-up ids.
+    explicit EventFile(InputFile const& file);
+    /// Checks nothing.
+    EventFile(InputFile const& file, std::optional<FileDescription> known)
+        : events(file), description(std::move(known)) {}
 
-  /// As `readDescription`. Throws FileOpenError if that is lost, or if the events lack their ids or what it lists.
-  std::optional<FileDescription> readIntactDescription(InputFile const& file);
+    /// Its runs or lumis, which are opened when they are first asked for.
+    ScopeTableReader const& scopes(edm::BranchType branch) const;
+    /// The columns of its events, without those that hold products or tell of events or of other columns.
+    std::vector<std::string> inputColumns() const;
+
+    InputFile const& events;
+    /// None for a flat file.
+    std::optional<FileDescription> const description;
+
+  private:
+    mutable std::optional<ScopeTableReader> scopes_[edm::NumBranchTypes];
+  };
+
+  /// Whether it has a description, or its runs or lumis show that it once had one.
+  bool seemsWrittenBySeptum(InputFile const& file);
 
 }  // namespace septum::internal

@@ -113,10 +113,6 @@ namespace septum::internal {
   /// Those that its description names, without reading the rest of that.
   IdParts storedMadeUpIds(InputFile const& file);
 
-  /// Throws FileOpenError if the file lacks it.
-  std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name);
   Rows readWhole(InputFile& table, Leaves const& leaves);
-  /// For each entry, the `bool` field's value; true if the table has no such field.
-  std::vector<bool> readFlags(InputFile& table, char const* field);
 
 }  // namespace septum::internal

@@ -10,30 +10,38 @@
 
 namespace septum::internal {
 
-  /// A flat file's `Runs` or `LuminosityBlocks`, or what one of Septum's files carries of such tables. It must not
-  /// outlive the file.
+  /// The `Runs` or `LuminosityBlocks` of any file. An entry is one that the writing job went through, with its
+  /// products; or one that a flat file had, with its columns; or both. It must not outlive the file.
   class ScopeTableReader {
   public:
-    /// A flat file has no description.
+    /// A flat file has no description. Throws FileOpenError if another file lacks the table.
     ScopeTableReader(InputFile const& file, std::optional<FileDescription> const& description, edm::BranchType branch);
 
     std::uint64_t entries() const { return table ? table->entries() : 0; }
     ColumnDescription describe(std::string const& column) const {
       return table->find(column).value_or(ColumnDescription{});
     }
-    /// For each entry, whether it holds one of a flat file.
-    std::vector<bool> areFromInput() const;
-    /// For each entry, whether an earlier job has marked it as partial.
-    std::vector<bool> arePartial() const;
-    /// All entries of a column, as the flat file had them.
+    /// Whether it is a flat file's table, or has been made from such.
+    bool isFromInput() const { return table && (isFlat_ || table->find(fromInputField)); }
+
+    // A flag for each entry.
+    std::vector<bool> areFromJob() const { return flags(fromJobField, !isFlat_); }
+    std::vector<bool> areFromInput() const { return flags(fromInputField, isFlat_); }
+    std::vector<bool> arePartial() const {
+      return marksPartial_ ? flags(partialField, false) : std::vector(entries(), false);
+    }
+
+    /// All entries of one of the `inputColumns`, as the flat file had them.
     Column read(std::string const& column, ColumnType type) const;
 
     /// Null if the file has none.
-    std::shared_ptr<InputFile> table;
+    std::shared_ptr<InputFile> const table;
     /// Without the ids, and without Septum's own.
-    std::vector<std::string> columns;
+    std::vector<std::string> inputColumns;
 
   private:
+    std::vector<bool> flags(char const* field, bool otherwise) const;
+
     bool isFlat_, marksPartial_;
     std::map<std::string, std::string> wholeInputFields_;
   };

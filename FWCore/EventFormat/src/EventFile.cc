@@ -11,25 +11,29 @@ namespace septum::internal {
       auto const found = table.find(leaf.path);
       return found && found->type == leaf.type;
     }
+
+    bool hasLostDescription(InputFile const& file) {
+      for (auto const branch : {edm::InRun, edm::InLumi})
+        try {
+          if (auto const table = file.sibling(tableNames[branch]))
+            return std::ranges::all_of(identityLeaves(branch),
+                                       [&](Leaf const& leaf) { return hasField(*table, leaf); });
+        } catch (edm::Exception const&) {
+          continue;  // A flat file's damaged table matters only to a job that copies it.
+        }
+      return false;
+    }
   }  // namespace
 
-  bool hasLostDescription(InputFile const& file) {
-    for (auto const branch : {edm::InRun, edm::InLumi})
-      try {
-        if (auto const table = file.sibling(tableNames[branch]))
-          return std::ranges::all_of(identityLeaves(branch), [&](Leaf const& leaf) { return hasField(*table, leaf); });
-      } catch (edm::Exception const&) {
-        continue;  // A flat file's damaged table matters only to a job that copies it.
-      }
-    return false;
+  bool seemsWrittenBySeptum(InputFile const& file) {
+    return file.sibling(descriptionTable) || hasLostDescription(file);
   }
 
-  std::optional<FileDescription> readIntactDescription(InputFile const& file) {
-    auto description = readDescription(file);
+  EventFile::EventFile(InputFile const& file) : EventFile(file, readDescription(file)) {
     if (!description && hasLostDescription(file))
       throw openError(file.path(), "it is damaged: Septum wrote it, but its description is gone");
     if (!description)
-      return description;
+      return;
     auto const refuse = [&](std::string const& field) {
       throw openError(file.path(),
                       "it is damaged: its events lack the field '" + field + "', or have it in another type");
@@ -40,7 +44,22 @@ namespace septum::internal {
     for (auto const& column : description->ownColumns(edm::InEvent))
       if (!file.find(column))
         refuse(column);
-    return description;
+  }
+
+  ScopeTableReader const& EventFile::scopes(edm::BranchType branch) const {
+    auto& known = scopes_[branch];
+    return known ? *known : known.emplace(events, description, branch);
+  }
+
+  std::vector<std::string> EventFile::inputColumns() const {
+    auto names = events.columnNames();
+    if (!description)
+      return names;
+    auto own = description->ownColumns(edm::InEvent);
+    for (Leaf const& leaf : eventDetailLeaves())
+      own.insert(leaf.path);
+    std::erase_if(names, [&](std::string const& name) { return own.contains(name); });
+    return names;
   }
 
 }  // namespace septum::internal

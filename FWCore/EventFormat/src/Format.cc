@@ -67,25 +67,11 @@ namespace septum::internal {
     return fields;
   }
 
-  std::unique_ptr<InputFile> openSideTable(InputFile const& file, char const* name) {
-    auto table = file.sibling(name);
-    if (!table)
-      throw openError(file.path(), std::string("it is damaged: its table '") + name + "' is missing");
-    return table;
-  }
-
   Rows readWhole(InputFile& table, Leaves const& leaves) {
     Rows rows = emptyRows(leaves);
     for (std::size_t leaf = 0; leaf != leaves.size() && table.entries() != 0; ++leaf)
       table.open({columnNameOf(leaves[leaf].path), leaves[leaf].type}).read(0, table.entries(), rows[leaf]);
     return rows;
-  }
-
-  std::vector<bool> readFlags(InputFile& table, char const* field) {
-    std::vector<bool> flags(table.entries(), true);
-    if (table.find(field))
-      std::copy_n(readWhole(table, {{field, {Number::Bool}}}).front().numbers<bool>(), flags.size(), flags.begin());
-    return flags;
   }
 
   std::optional<FileDescription> readDescription(InputFile const& file) {

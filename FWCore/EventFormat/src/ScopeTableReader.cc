@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "FWCore/Columns/interface/FileNames.h"
+
 namespace septum::internal {
 
   ScopeTableReader::ScopeTableReader(InputFile const& file,
@@ -11,9 +13,9 @@ namespace septum::internal {
       : table(file.sibling(tableNames[branch])),
         isFlat_(!description),
         marksPartial_(description && description->formatVersion > 1) {
-    if (table && description && !table->find(fromInputField))
-      table.reset();
-    if (!table)
+    if (description && !table)
+      throw openError(file.path(), std::string("it is damaged: its table '") + tableNames[branch] + "' is missing");
+    if (!isFromInput())
       return;
     std::set<std::string> own;
     if (description) {
@@ -32,16 +34,15 @@ namespace septum::internal {
       auto const type = describe(name).type;
       bool const hasNameOfId = name == "run" || (branch == edm::InLumi && name == "luminosityBlock");
       if (!own.contains(name) && !(hasNameOfId && type && type->depth == 0 && isInteger(type->element)))
-        columns.push_back(name);
+        inputColumns.push_back(name);
     }
   }
 
-  std::vector<bool> ScopeTableReader::areFromInput() const {
-    return isFlat_ ? std::vector(entries(), true) : readFlags(*table, fromInputField);
-  }
-
-  std::vector<bool> ScopeTableReader::arePartial() const {
-    return marksPartial_ ? readFlags(*table, partialField) : std::vector(entries(), false);
+  std::vector<bool> ScopeTableReader::flags(char const* field, bool otherwise) const {
+    std::vector<bool> values(entries(), otherwise);
+    if (!isFlat_ && table->find(field))
+      std::copy_n(readWhole(*table, {{field, {Number::Bool}}}).front().numbers<bool>(), values.size(), values.begin());
+    return values;
   }
 
   Column ScopeTableReader::read(std::string const& column, ColumnType type) const {

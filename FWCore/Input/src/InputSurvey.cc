@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "FWCore/Columns/interface/FileNames.h"
-#include "FWCore/EventFormat/interface/EventFile.h"
 
 namespace septum::internal {
 
@@ -36,8 +35,7 @@ namespace septum::internal {
     };
 
     std::unique_ptr<InputFile> ownFile;
-    InputFile* file = nullptr;
-    std::optional<FileDescription> description;
+    std::unique_ptr<EventFile> file;
     std::vector<Item> columns;
     std::exception_ptr error;
   };
@@ -63,10 +61,10 @@ namespace septum::internal {
         try {
           if (content->error)
             std::rethrow_exception(content->error);
-          if (content->description)
-            visitor(*content->file, *content->description);
+          if (auto const& description = content->file->description)
+            visitor(*content->file, *description);
           add(*content);
-          entries += content->file->entries();
+          entries += content->file->events.entries();
         } catch (NewerFormatError const&) {
           throw;
         } catch (edm::Exception const& error) {
@@ -85,18 +83,11 @@ namespace septum::internal {
     try {
       if (!openFile || openFile->path() != path)
         content.ownFile = std::make_unique<InputFile>(path, treeName_);
-      InputFile const& file = *(content.file = content.ownFile ? content.ownFile.get() : openFile);
-      content.description = readIntactDescription(file);
-      std::set<std::string> own;
-      if (content.description) {
-        own = content.description->ownColumns(edm::InEvent);
-        for (Leaf const& leaf : eventDetailLeaves())
-          own.insert(leaf.path);
-      }
-      for (std::string const& name : file.columnNames())
-        if (!own.contains(name))
-          content.columns.push_back({name, file.find(name).value_or(ColumnDescription{}),
-                                     !content.description && file.entries() > 0 && file.mayHoldNulls(name)});
+      InputFile const& file = content.ownFile ? *content.ownFile : *openFile;
+      content.file = std::make_unique<EventFile>(file);
+      for (std::string const& name : content.file->inputColumns())
+        content.columns.push_back({name, file.find(name).value_or(ColumnDescription{}),
+                                   !content.file->description && file.entries() > 0 && file.mayHoldNulls(name)});
     } catch (...) {
       content.error = std::current_exception();
     }
@@ -104,14 +95,14 @@ namespace septum::internal {
   }
 
   void InputSurvey::add(FileContent const& content) {
-    InputFile const& file = *content.file;
+    InputFile const& file = content.file->events;
     for (auto const& [name, stored, mayHoldNulls] : content.columns) {
       unite(name, stored, file);
       if (mayHoldNulls)
         suspects_[file.path()].push_back(findings_.at(name).position);
     }
     filesWithEvents_ += file.entries() > 0;
-    auto const& description = content.description;
+    auto const& description = content.file->description;
     bool const tellsKind = description && description->formatVersion > 1;
     auto const telling = file.find(tellsKind ? realDataPath : "run").value_or(ColumnDescription{}).type;
     mayHaveRealData_ |= telling && telling->depth == 0;

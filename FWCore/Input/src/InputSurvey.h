@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/EventFormat/interface/InputHistory.h"
 #include "FWCore/Input/src/EventReader.h"
 
@@ -18,7 +19,7 @@ namespace septum::internal {
   class InputSurvey final : public InputColumns {
   public:
     /// Is shown each of Septum's files, in order.
-    using Visitor = std::function<void(InputFile const&, FileDescription const&)>;
+    using Visitor = std::function<void(EventFile const&, FileDescription const&)>;
 
     InputSurvey(EventReader const& reader,
                 EventReader::Options const& options,

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "FWCore/Columns/interface/FileNames.h"
-#include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 
@@ -19,8 +18,8 @@ namespace septum::internal {
       return static_cast<unsigned>(history.end() - std::ranges::find(history, process, &StoredProcess::name)) + 1;
     }
 
-    std::ptrdiff_t branchOf(StoredProduct const& product) {
-      return std::ranges::find(tableNames, product.table) - std::begin(tableNames);
+    edm::BranchType branchOf(StoredProduct const& product) {
+      return static_cast<edm::BranchType>(std::ranges::find(tableNames, product.table) - std::begin(tableNames));
     }
 
     ProductRecord recordOf(ProductReader const& reader, FileDescription const& description) {
@@ -52,10 +51,8 @@ namespace septum::internal {
 
   EventReader::Options StoredInput::watching(EventReader::Options options) {
     options.inspect = [this](InputFile& file) { inspect(file); };
-    options.mayFailInspection = [](InputFile const& file) {
-      return file.sibling(descriptionTable) || hasLostDescription(file);
-    };
-    options.onNewFile = [this](InputFile& file, auto const& visit) { fileOpened(file, visit); };
+    options.mayFailInspection = seemsWrittenBySeptum;
+    options.onNewFile = [this](InputFile&, auto const& visit) { fileOpened(visit); };
     options.storedMadeUpIds = storedMadeUpIds;
     options.onMadeUpIds = [this](IdParts const& parts) { history_->addMadeUpIds(parts); };
     return options;
@@ -64,35 +61,35 @@ namespace septum::internal {
   void StoredInput::inspect(InputFile& file) try {
     if (survey_)
       survey_->requireSurveyed(file.path());
-    auto description = readIntactDescription(file);
+    auto opened = std::make_unique<EventFile>(file);
+    auto const& description = opened->description;
     bool const decides = description && !isPlanned_;
     if (decides)
-      makeReaders(file, *description, products_);
+      makeReaders(*opened, *description, products_);
     if (decides || isUsed_)
-      scopes_.fileOpened(file, description ? &*description : nullptr);
+      scopes_.fileOpened(*opened);
     if (description)
       file.setPresenceFields(description->presenceFields(edm::InEvent));
     fileDetails_ = {file, description.has_value()};
-    description_ = std::move(description);
+    description_ = description;
+    inspected_ = std::move(opened);
   } catch (...) {
     while (products_.size() > productsDeclared_)
       products_.pop_back();
     throw;
   }
 
-  void StoredInput::makeReaders(InputFile const& file,
+  void StoredInput::makeReaders(EventFile const& file,
                                 FileDescription const& description,
                                 std::deque<EarlierProduct>& readers) {
-    std::unique_ptr<InputFile> sideTables[edm::NumBranchTypes];
     std::size_t const before = readers.size();
     try {
       for (StoredProduct const& stored : description.products) {
         if (knownIds_.contains(stored.id))
           continue;
         auto const branch = branchOf(stored);
-        if (branch != edm::InEvent && !sideTables[branch])
-          sideTables[branch] = openSideTable(file, tableNames[branch]);
-        EarlierProduct& product = readers.emplace_back(stored, branch == edm::InEvent ? file : *sideTables[branch]);
+        EarlierProduct& product =
+            readers.emplace_back(stored, branch == edm::InEvent ? file.events : *file.scopes(branch).table);
         if (!inputCommands_.keeps(edm::ProductDescription(recordOf(product.reader, description))))
           readers.pop_back();
       }
@@ -103,9 +100,10 @@ namespace septum::internal {
     }
   }
 
-  void StoredInput::fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit) {
-    FileDescription const* const description = description_ ? &*description_ : nullptr;
-    if (description) {
+  void StoredInput::fileOpened(std::shared_ptr<FileVisit> const& visit) {
+    auto const opened = std::move(inspected_);
+    InputFile const& file = opened->events;
+    if (auto const& description = opened->description) {
       if (description->isIncomplete)
         edm::LogWarning("PoolSource") << "The file '" << file.path() << "' is incomplete: a signal cut its job short.";
       history_->add(description->processes);
@@ -115,8 +113,8 @@ namespace septum::internal {
     }
     if (!isPlanned_)
       return inputTables().openedEarly(visit, description_);
-    compare(file, description);
-    inputTables().opened(file, visit, description_);
+    compare(*opened);
+    inputTables().opened(*opened, visit);
   }
 
   void StoredInput::declare(InputFile const& file, FileDescription const& description) {
@@ -183,8 +181,9 @@ namespace septum::internal {
     ModuleState& state = source_.state();
     if (mayStoreColumns || (isUsed_ && mayWantFurtherProducts())) {
       auto const limit = state.jobConfiguration->getParameterSet("maxEvents").getUntrackedParameter<int>("input", -1);
-      auto const takeProducts = [this](InputFile const& file, FileDescription const& description) {
-        makeReaders(file, description, products_);
+      auto const takeProducts = [this](EventFile const& opened, FileDescription const& description) {
+        InputFile const& file = opened.events;
+        makeReaders(opened, description, products_);
         history_->add(description.processes);
         declare(file, description);
         if (!history_->unfitForJoining)
@@ -202,7 +201,9 @@ namespace septum::internal {
     }
   }
 
-  void StoredInput::compare(InputFile const& file, FileDescription const* description) {
+  void StoredInput::compare(EventFile const& opened) {
+    InputFile const& file = opened.events;
+    auto const& description = opened.description;
     for (Needed const& needed : needed_) {
       StoredProduct const& first = needed.product->reader.stored();
       StoredProduct const* const here = description ? needed.product->reader.findIn(*description) : nullptr;
@@ -230,12 +231,13 @@ namespace septum::internal {
       if (product.isNeeded && !product.reader.codec() && product.reader.stored().table != tableNames[edm::InEvent])
         if (StoredProduct const* const here = product.reader.findIn(*description))
           product.reader.requireSameMembers(*here, file.path());
-    checkFurtherProducts(file, *description);
+    checkFurtherProducts(opened, *description);
   }
 
-  void StoredInput::checkFurtherProducts(InputFile const& file, FileDescription const& description) {
+  void StoredInput::checkFurtherProducts(EventFile const& opened, FileDescription const& description) {
+    InputFile const& file = opened.events;
     std::deque<EarlierProduct> further;
-    makeReaders(file, description, further);
+    makeReaders(opened, description, further);
     for (EarlierProduct const& product : further)
       if (auto const record = recordOf(product.reader, description); isKeptByOutput(record) || isAskedFor(record))
         throw edm::Exception(edm::errors::ProductNotFound)
@@ -267,7 +269,7 @@ namespace septum::internal {
       state.interests |= globalLumis | (hasEventReferences() ? 0U : lumisApartFromEvents);
     }
     if (reader.file())
-      compare(*reader.file(), description_ ? &*description_ : nullptr);
+      compare({*reader.file(), description_});
 
     for (Needed& needed : needed_)
       needed.positions = needed.product->reader.request(needed.product->reader.stored(), [&](ColumnRequest request) {

@@ -73,11 +73,11 @@ namespace septum::internal {
     /// Does all the reading, so that a damaged file can be skipped before the job has learnt anything from it.
     void inspect(InputFile& file);
     /// Adds one for each product that the job has not met and `inputCommands` keeps; or, if it throws, none.
-    void makeReaders(InputFile const& file, FileDescription const& description, std::deque<EarlierProduct>& readers);
-    void fileOpened(InputFile& file, std::shared_ptr<FileVisit> const& visit);
+    void makeReaders(EventFile const& file, FileDescription const& description, std::deque<EarlierProduct>& readers);
+    void fileOpened(std::shared_ptr<FileVisit> const& visit);
     void declare(InputFile const& file, FileDescription const& description);
-    void compare(InputFile const& file, FileDescription const* description);
-    void checkFurtherProducts(InputFile const& file, FileDescription const& description);
+    void compare(EventFile const& opened);
+    void checkFurtherProducts(EventFile const& file, FileDescription const& description);
     bool isKeptByOutput(ProductRecord const& record) const;
     bool isAskedFor(ProductRecord const& record) const;
     bool mayWantFurtherProducts() const;
@@ -93,6 +93,8 @@ namespace septum::internal {
     bool isUsed_ = false, isPlanned_ = false, hasWarned_ = false;
     std::set<std::string> ownedColumns_;
     std::set<std::uint64_t> knownIds_;
+    /// From `inspect` until `fileOpened`.
+    std::unique_ptr<EventFile> inspected_;
     /// Those of the latest file that was not bad.
     std::optional<FileDescription> description_;
     EventDetails::OfFile fileDetails_;

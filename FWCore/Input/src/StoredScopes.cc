@@ -20,14 +20,14 @@ namespace septum::internal {
     return {run.value<std::uint32_t>(ScopeLeaf::run), lumi.table ? lumi.value<std::uint32_t>(ScopeLeaf::lumi) : 0, 0};
   }
 
-  std::shared_ptr<StoredScopes::Table const> StoredScopes::readTable(InputFile const& file,
+  std::shared_ptr<StoredScopes::Table const> StoredScopes::readTable(EventFile const& file,
                                                                      FileDescription const& description,
                                                                      edm::BranchType branch) const {
-    auto const side = openSideTable(file, tableNames[branch]);
+    ScopeTableReader const& side = file.scopes(branch);
     auto table = std::make_shared<Table>(
-        Table{file.path(), readWhole(*side, identityLeaves(branch)), readFlags(*side, fromJobField)});
+        Table{file.events.path(), readWhole(*side.table, identityLeaves(branch)), side.areFromJob()});
     auto const read = [&](ColumnRequest const& request) {
-      table->rows.push_back(std::move(readWhole(*side, {{request.name, request.type}}).front()));
+      table->rows.push_back(std::move(readWhole(*side.table, {{request.name, request.type}}).front()));
       return table->rows.size() - 1;
     };
     for (EarlierProduct const& product : products_) {
@@ -45,7 +45,7 @@ namespace septum::internal {
     return table;
   }
 
-  std::vector<StoredScopes::Item> StoredScopes::readItems(InputFile const& file,
+  std::vector<StoredScopes::Item> StoredScopes::readItems(EventFile const& file,
                                                           FileDescription const& description) const {
     auto const piecesOf = [&](edm::BranchType branch) {
       std::vector<Piece> pieces;
@@ -68,13 +68,13 @@ namespace septum::internal {
         entry = items.back().end;
       }
     }
-    if (entry != file.entries() || lumi != lumis.end())
-      throw openError(file.path(), "it is damaged: its runs, lumis and events do not add up");
+    if (entry != file.events.entries() || lumi != lumis.end())
+      throw openError(file.events.path(), "it is damaged: its runs, lumis and events do not add up");
     return items;
   }
 
-  void StoredScopes::fileOpened(InputFile const& file, FileDescription const* description) {
-    auto const added = description ? readItems(file, *description) : std::vector<Item>();
+  void StoredScopes::fileOpened(EventFile const& file) {
+    auto const added = file.description ? readItems(file, *file.description) : std::vector<Item>();
     for (auto item = items_.rbegin(); item != items_.rend() && item->run.table == items_.back().run.table; ++item)
       item->first = item->end = 0;
     items_.insert(items_.end(), added.begin(), added.end());

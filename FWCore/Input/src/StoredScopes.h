@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/EventFormat/interface/ProductReader.h"
 #include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Input/src/EventSelection.h"
@@ -23,9 +24,8 @@ namespace septum::internal {
     StoredScopes(std::deque<EarlierProduct> const& products, EventSelection selection)
         : products_(products), selection_(std::move(selection)) {}
 
-    /// For each file in turn. Entries then count from its start. `description` is null for a flat file. If it
-    /// throws, nothing has changed.
-    void fileOpened(InputFile const& file, FileDescription const* description);
+    /// For each file in turn. Entries then count from its start. If it throws, nothing has changed.
+    void fileOpened(EventFile const& file);
 
     /// Says that `begin` and `end` will be called for lumis, as they always are for runs.
     void followLumis() { followsLumis_ = true; }
@@ -103,8 +103,10 @@ namespace septum::internal {
       std::vector<std::pair<void*, std::size_t>> made = {};
     };
 
-    std::shared_ptr<Table const> readTable(InputFile const& file, FileDescription const&, edm::BranchType) const;
-    std::vector<Item> readItems(InputFile const& file, FileDescription const& description) const;
+    std::shared_ptr<Table const> readTable(EventFile const& file,
+                                           FileDescription const& description,
+                                           edm::BranchType branch) const;
+    std::vector<Item> readItems(EventFile const& file, FileDescription const& description) const;
     bool accepts(Item const& item) const;
     void addPiece(edm::BranchType branch, edm::EventID const& id, Piece const& piece);
     void popItem();

@@ -47,9 +47,9 @@ namespace septum::internal {
       for (auto const& [visit, description] : earlyFiles_) {
         auto const file = open(*visit);
         ScopeTableReader const here(*file, description, branch);
-        if (!here.table)
+        if (!here.isFromInput())
           continue;
-        for (std::string const& name : here.columns)
+        for (std::string const& name : here.inputColumns)
           if (auto const type = here.describe(name).type; type && !inputCommands_.dropsByName(name))
             tables_[branch].columns.push_back({name, *type, true});
         break;
@@ -59,19 +59,16 @@ namespace septum::internal {
   void TableCollector::start() {
     isStarted_ = true;
     for (auto const& [visit, description] : std::exchange(earlyFiles_, {}))
-      opened(*open(*visit), visit, description);
+      opened({*open(*visit), description}, visit);
   }
 
-  void TableCollector::opened(InputFile const& file,
-                              std::shared_ptr<FileVisit> visit,
-                              std::optional<FileDescription> const& description) {
+  void TableCollector::opened(EventFile const& file, std::shared_ptr<FileVisit> visit) {
     if (!isStarted_)
       return;
     Listing listing{std::move(visit)};
     for (auto const branch : scopeBranches)
       try {
-        ScopeTableReader const here(file, description, branch);
-        if (here.entries() > 0)
+        if (auto const& here = file.scopes(branch); here.isFromInput() && here.entries() > 0)
           listing.parts[branch] = read(branch, here);
         listing.visit->wantsMarks |= !listing.parts[branch].ids.empty();
       } catch (cms::Exception& error) {
@@ -81,7 +78,7 @@ namespace septum::internal {
     if (!listing.visit->wantsMarks)
       return;
     listing.lumis =
-        description ? idsIn(openSideTable(file, tableNames[edm::InLumi]), edm::InLumi) : listing.parts[edm::InLumi].ids;
+        file.description ? idsIn(file.scopes(edm::InLumi).table, edm::InLumi) : listing.parts[edm::InLumi].ids;
     listings_.push_back(std::move(listing));
   }
 
@@ -109,7 +106,7 @@ namespace septum::internal {
 
   TableCollector::Listing::Part TableCollector::read(edm::BranchType branch, ScopeTableReader const& here) {
     Listing::Part part;
-    for (std::string const& name : here.columns) {
+    for (std::string const& name : here.inputColumns) {
       if (!isWanted(name))
         continue;
       if (auto const column = here.describe(name); column.type) {

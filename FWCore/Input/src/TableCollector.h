@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/EventFormat/interface/InputTables.h"
-#include "FWCore/EventFormat/interface/ScopeTableReader.h"
 #include "FWCore/Framework/interface/detail/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
 
@@ -22,11 +22,9 @@ namespace septum::internal {
     TableCollector(EventReader::Options options, KeepRules inputCommands)
         : options_(std::move(options)), inputCommands_(std::move(inputCommands)) {}
 
-    // A flat file has no description.
-
     /// Before the job is planned.
     void openedEarly(std::shared_ptr<FileVisit> visit, std::optional<FileDescription> const& description);
-    void opened(InputFile const& file, std::shared_ptr<FileVisit> visit, std::optional<FileDescription> const&);
+    void opened(EventFile const& file, std::shared_ptr<FileVisit> visit);
     /// Before a seek.
     void forgetFiles() { listings_.clear(); }
     void noteProcessed(ProcessedEvents const& events) { processed_ = events; }

@@ -31,8 +31,8 @@ namespace septum::internal {
         options_(options),
         events_(edm::InEvent, eventIdentity(options), kept, {}, options.sometimesAbsent),
         sorter_(events_.leaves(), options.streams, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
-        lumis_{{edm::InLumi, identityLeaves(edm::InLumi), kept, options.carriedLumis.fields()}},
-        runs_{{edm::InRun, identityLeaves(edm::InRun), kept, options.carriedRuns.fields()}} {
+        lumis_(edm::InLumi, kept, options.scopes),
+        runs_(edm::InRun, kept, options.scopes) {
     try {
       writer_ =
           formatFor(name).create(staged.directory(), staged.temporaryName(), events_.leaves(), options.compression);
@@ -91,18 +91,10 @@ namespace septum::internal {
 
   void OutputFile::end(ProductAccess const& scope) {
     guarded([&] {
-      ProductStore const& store = scope.septumStore();
-      bool const isRun = store.branch == edm::InRun;
-      ScopeTable& table = tableOf(store);
-      Rows& row = table.rows;
-      lumisInRun_ += isRun ? 0 : 1;
-      appendNumber<std::uint32_t>(row[ScopeLeaf::run], store.identity.run());
-      appendNumber<std::uint64_t>(row[ScopeLeaf::beginTime], store.identity.time().value());
-      appendNumber<std::uint64_t>(row[ScopeLeaf::endTime], store.endTime.value());
-      appendNumber<std::uint64_t>(row[ScopeLeaf::size], isRun ? std::exchange(lumisInRun_, 0) : sorter_.takeRowCount());
-      if (!isRun)
-        appendNumber<std::uint32_t>(row[ScopeLeaf::lumi], store.identity.luminosityBlock());
-      table.content.write(scope, row.data());
+      if (scope.septumStore().branch == edm::InRun)
+        return runs_.add(scope, std::exchange(lumisInRun_, 0));
+      ++lumisInRun_;
+      lumis_.add(scope, sorter_.takeRowCount());
     });
   }
 
@@ -119,13 +111,10 @@ namespace septum::internal {
       description.menus = allMenus();
       description.columns = events_.describedColumns();
       description.isIncomplete = wasJobCutShort();
-      for (TableContent const* content : {&events_, &std::as_const(lumis_).content, &std::as_const(runs_).content})
-        description.products.insert(description.products.end(), content->products().begin(), content->products().end());
+      description.products = events_.products();
       std::vector<SideTable> tables;
-      tables.push_back(options_.carriedLumis.joinedWith(lumis_.content.leaves(), std::move(lumis_.rows), lacksEvents,
-                                                        description.columns));
-      tables.push_back(options_.carriedRuns.joinedWith(runs_.content.leaves(), std::move(runs_.rows), lacksEvents,
-                                                       description.columns));
+      tables.push_back(lumis_.finish(lacksEvents, description));
+      tables.push_back(runs_.finish(lacksEvents, description));
       tables.push_back(description.toTable());
       writer_->close(tables);
     });

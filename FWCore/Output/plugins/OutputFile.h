@@ -23,7 +23,7 @@ namespace septum::internal {
       bool hasEventDetails, mayHaveRealData;
       std::set<std::string> sometimesAbsent;
       std::size_t streams;
-      ScopeTableWriter carriedLumis, carriedRuns;
+      ScopeTableWriter::Options scopes;
     };
 
     /// The format is Parquet if the name ends so. Throws FileOpenError.
@@ -43,15 +43,9 @@ namespace septum::internal {
     bool close(std::vector<StoredProcess> processes, std::vector<std::string> madeUpIds, bool lacksEvents);
 
   private:
-    struct ScopeTable {
-      TableContent content;
-      Rows rows = emptyRows(content.leaves());
-    };
-
     /// Any failure spoils the file, even one that the job's options pass over.
     template <class Action>
     void guarded(Action&& action);
-    ScopeTable& tableOf(ProductStore const& scope) { return scope.branch == edm::InRun ? runs_ : lumis_; }
 
     StagedFile const& staged_;
     Options const options_;
@@ -61,7 +55,7 @@ namespace septum::internal {
     EventSorter sorter_;
     std::atomic<bool> hasFailed_ = false;
 
-    ScopeTable lumis_, runs_;
+    ScopeTableWriter lumis_, runs_;
     std::uint64_t lumisInRun_ = 0;
   };
 

@@ -141,8 +141,7 @@ namespace septum::internal {
               !history_ || history_->mayHaveRealData,
               history_ && history_->columns ? sometimesAbsent(*history_->columns) : std::set<std::string>(),
               state.streamCaches.size(),
-              {edm::InLumi, tables, rules_, fileName_},
-              {edm::InRun, tables, rules_, fileName_}});
+              {tables, rules_, fileName_}});
       // The module is gone by then. If anything in the job fails, the file never gets its name.
       state.registry->watchJobSuccess([staged = staged_, isWhole = isWhole_] {
         if (!*isWhole)

@@ -6,7 +6,6 @@
 #include <regex>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/Output/plugins/TableContent.h"
 #include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace septum::internal {
@@ -89,36 +88,51 @@ namespace septum::internal {
     }
   }  // namespace
 
-  ScopeTableWriter::ScopeTableWriter(edm::BranchType branch,
-                                     InputTables* tables,
-                                     KeepRules outputCommands,
-                                     std::string fileName)
-      : branch_(branch), tables_(tables), outputCommands_(std::move(outputCommands)), fileName_(std::move(fileName)) {
-    if (!tables)
-      return;
-    for (Leaf const& leaf : identityLeaves(branch))
-      fields_.insert(leaf.path);
-    tables->want(outputCommands_);
-    auto const columns = keptAmong(tables->firstColumns(branch));
-    std::set<std::string> names = fields_;
+  ScopeTableWriter::ScopeTableWriter(edm::BranchType branch, KeptProducts const& kept, Options options)
+      : branch_(branch),
+        options_(std::move(options)),
+        content_(branch, identityLeaves(branch), kept, reserveInputColumns()) {}
+
+  std::set<std::string> ScopeTableWriter::reserveInputColumns() const {
+    std::set<std::string> fields{fromJobField, fromInputField, partialField};
+    if (!options_.inputTables)
+      return fields;
+    for (Leaf const& leaf : identityLeaves(branch_))
+      fields.insert(leaf.path);
+    options_.inputTables->want(options_.outputCommands);
+    auto const columns = keptAmong(options_.inputTables->firstColumns(branch_));
+    std::set<std::string> names = fields;
     for (auto const& column : columns)
       names.insert(column.name);
     for (auto const& column : columns)
-      fields_.insert(leafAt(pathOfColumn(column.name, names, fields_), column.type).field());
+      fields.insert(leafAt(pathOfColumn(column.name, names, fields), column.type).field());
+    return fields;
+  }
+
+  void ScopeTableWriter::add(ProductAccess const& scope, std::uint64_t size) {
+    ProductStore const& store = scope.septumStore();
+    appendNumber<std::uint32_t>(rows_[ScopeLeaf::run], store.identity.run());
+    appendNumber<std::uint64_t>(rows_[ScopeLeaf::beginTime], store.identity.time().value());
+    appendNumber<std::uint64_t>(rows_[ScopeLeaf::endTime], store.endTime.value());
+    appendNumber<std::uint64_t>(rows_[ScopeLeaf::size], size);
+    if (branch_ == edm::InLumi)
+      appendNumber<std::uint32_t>(rows_[ScopeLeaf::lumi], store.identity.luminosityBlock());
+    content_.write(scope, rows_.data());
   }
 
   std::vector<InputTables::TableColumn> ScopeTableWriter::keptAmong(
       std::vector<InputTables::TableColumn> columns) const {
-    std::erase_if(columns,
-                  [this](auto const& column) { return !column.isCarried || outputCommands_.dropsByName(column.name); });
+    std::erase_if(columns, [this](auto const& column) {
+      return !column.isCarried || options_.outputCommands.dropsByName(column.name);
+    });
     return columns;
   }
 
-  SideTable ScopeTableWriter::joinedWith(Leaves leaves,
-                                         Rows own,
-                                         bool lacksEvents,
-                                         std::vector<StoredColumn>& described) const {
-    auto const* const input = tables_ ? &tables_->finished(branch_) : nullptr;
+  SideTable ScopeTableWriter::finish(bool lacksEvents, FileDescription& description) {
+    std::ranges::copy(content_.products(), std::back_inserter(description.products));
+    Leaves leaves = content_.leaves();
+    Rows own = std::move(rows_);
+    auto const* const input = options_.inputTables ? &options_.inputTables->finished(branch_) : nullptr;
     if (input)
       warn(*input);
     if (!input || (keptAmong(input->columns).empty() && input->entries.empty()))
@@ -152,7 +166,7 @@ namespace septum::internal {
                               : std::nullopt);
     }
     SideTable table{tableNames[branch_], std::move(leaves), std::move(rows)};
-    addColumns(*input, entries, table, described);
+    addColumns(*input, entries, table, description.columns);
     return table;
   }
 
@@ -207,10 +221,10 @@ namespace septum::internal {
 
   void ScopeTableWriter::warn(InputTables::Table const& input) const {
     constexpr std::size_t mostListed = 20;
-    std::string const table = std::string("the table '") + tableNames[branch_] + "' of '" + fileName_ + "'";
+    std::string const table = std::string("the table '") + tableNames[branch_] + "' of '" + options_.fileName + "'";
     std::vector<std::string> leftOut;
     for (auto const& [name, reason] : input.leftOut)
-      if (!outputCommands_.dropsByName(name))
+      if (!options_.outputCommands.dropsByName(name))
         leftOut.push_back("'" + name + "': " + reason + '.');
     if (!leftOut.empty())
       edm::LogWarning("PoolOutputModule")

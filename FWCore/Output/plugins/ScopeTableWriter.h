@@ -5,27 +5,38 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/EventFormat/interface/InputHistory.h"
+#include "FWCore/EventFormat/interface/InputTables.h"
+#include "FWCore/Output/plugins/TableContent.h"
 
 namespace septum::internal {
 
-  /// The columns that one output file takes from its input's `Runs` or `LuminosityBlocks`.
+  /// The `Runs` or `LuminosityBlocks` of an output file: those that the job goes through, with their products, and the
+  /// entries of its input's table.
   class ScopeTableWriter {
   public:
-    /// While the job is planned. `tables` is null if the source reads no files.
-    ScopeTableWriter(edm::BranchType branch, InputTables* tables, KeepRules outputCommands, std::string fileName);
+    struct Options {
+      /// Null if the source reads no files.
+      InputTables* inputTables;
+      KeepRules outputCommands;
+      std::string fileName;
+    };
 
-    /// Those that products must not take.
-    std::set<std::string> const& fields() const { return fields_; }
+    /// While the job is planned.
+    ScopeTableWriter(edm::BranchType branch, KeptProducts const& kept, Options options);
 
-    /// Makes the file's table from the job's own lumis or runs and the input's, and warns of what it lacks. Adds
-    /// the columns that have further fields to `described`. With `lacksEvents`, every entry is partial.
-    SideTable joinedWith(Leaves leaves, Rows own, bool lacksEvents, std::vector<StoredColumn>& described) const;
+    /// At the end of each in turn. `size` is as in ScopeLeaf.
+    void add(ProductAccess const& scope, std::uint64_t size);
+
+    /// Adds its products and columns to the description, and warns of what it lacks. With `lacksEvents`, every entry
+    /// of the input is partial.
+    SideTable finish(bool lacksEvents, FileDescription& description);
 
   private:
     /// One for each entry of the file's table, and none where that holds no entry of the input's.
     using Entries = std::vector<std::optional<InputTables::Entry>>;
 
+    /// Asks for the input's columns, and returns the fields that products must leave to them.
+    std::set<std::string> reserveInputColumns() const;
     void addColumns(InputTables::Table const& input,
                     Entries const& entries,
                     SideTable& table,
@@ -33,11 +44,10 @@ namespace septum::internal {
     void warn(InputTables::Table const& input) const;
     std::vector<InputTables::TableColumn> keptAmong(std::vector<InputTables::TableColumn> columns) const;
 
-    edm::BranchType branch_;
-    InputTables* tables_;
-    KeepRules outputCommands_;
-    std::string fileName_;
-    std::set<std::string> fields_{fromJobField, fromInputField, partialField};
+    edm::BranchType const branch_;
+    Options const options_;
+    TableContent const content_;
+    Rows rows_ = emptyRows(content_.leaves());
   };
 
 }  // namespace septum::internal
