@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "FWCore/ArrowIO/plugins/ArrowColumn.h"
+#include "FWCore/ArrowIO/plugins/Interpreter.h"
 #include "FWCore/ArrowIO/plugins/ParquetRows.h"
-#include "FWCore/ArrowIO/plugins/PythonCalls.h"
 #include "FWCore/Columns/interface/FileReader.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
@@ -13,20 +13,13 @@
 namespace septum::internal {
 
   namespace {
-    PyObject* item(Object const& sequence, Py_ssize_t index) { return checked(PyTuple_GetItem(sequence.get(), index)); }
-
-    template <class T>
-    T const& inCapsule(PyObject* capsule, char const* name) {
-      return *static_cast<T const*>(checked(PyCapsule_GetPointer(capsule, name)));
-    }
-
     /// The first entry of each row group, and then the end of the last.
     using GroupBounds = std::vector<std::uint64_t>;
 
     /// pyarrow lets go of the interpreter's lock while it decodes, so several of these work in parallel.
     class BatchReader final : public ColumnReader {
     public:
-      BatchReader(PyObject* file, GroupBounds const& groups, std::string column)
+      BatchReader(py::handle file, GroupBounds const& groups, std::string column)
           : file_(file), groups_(groups), column_(std::move(column)) {}
 
       void read(std::uint64_t first, std::size_t count, Column& target) override {
@@ -45,19 +38,12 @@ namespace septum::internal {
     private:
       /// `wanted` is how many entries are read at a time.
       void fetchBatchWith(std::uint64_t entry, std::size_t wanted) try {
-        PythonLock const lock;
-        if (entry < batchStart_ || entry >= groupEnd_)
-          enterGroupWith(entry, wanted);
-        while (entry >= batchEnd_) {
-          batch_.reset(PyIter_Next(batches_.get()));
-          if (!batch_ && !PyErr_Occurred())
-            throw std::runtime_error("the column ends early");
-          checked(batch_.get());
-          schema_ = &inCapsule<arrow::Schema>(item(batch_, 0), "arrow_schema");
-          array_ = &inCapsule<arrow::Array>(item(batch_, 1), "arrow_array");
-          batchStart_ = batchEnd_;
-          batchEnd_ = std::min(batchEnd_ + array_->length, groupEnd_);
-        }
+        inPython([&] {
+          if (entry < batchStart_ || entry >= groupEnd_)
+            enterGroupWith(entry, wanted);
+          while (entry >= batchEnd_)
+            takeNextBatch();
+        });
       } catch (...) {
         leaveGroup();
         throw;
@@ -67,48 +53,51 @@ namespace septum::internal {
         auto const later = std::ranges::upper_bound(groups_, entry);
         if (later == groups_.end())
           throw std::runtime_error("the column ends early");
-        batches_ = call(file_, "batches", "snn", column_.c_str(), static_cast<Py_ssize_t>(later - groups_.begin() - 1),
-                        static_cast<Py_ssize_t>(wanted));
+        batches_ = keep(file_.attr("batches")(column_, later - groups_.begin() - 1, wanted));
         batchStart_ = batchEnd_ = later[-1];
         groupEnd_ = *later;
       }
 
+      void takeNextBatch() {
+        batch_ = keep(batches_->attr("__next__")());
+        if (batch_->is_none())
+          throw std::runtime_error("the column ends early");
+        auto const [schema, array] = batch_->cast<std::pair<py::capsule, py::capsule>>();
+        schema_ = schema.get_pointer<arrow::Schema>();
+        array_ = array.get_pointer<arrow::Array>();
+        batchStart_ = batchEnd_;
+        batchEnd_ = std::min(batchEnd_ + array_->length, groupEnd_);
+      }
+
       void leaveGroup() {
-        PythonLock const lock;
+        py::gil_scoped_acquire const lock;
         batch_.reset();
         batches_.reset();
         batchStart_ = batchEnd_ = groupEnd_ = 0;
       }
 
-      PyObject* file_;
+      py::handle file_;
       GroupBounds const& groups_;
       std::string column_;
-      Object batches_, batch_;
+      KeptObject batches_, batch_;
       arrow::Schema const* schema_ = nullptr;
       arrow::Array const* array_ = nullptr;
       std::uint64_t batchStart_ = 0, batchEnd_ = 0, groupEnd_ = 0;
     };
 
-    Object openWithPyarrow(std::string const& path) {
-      ensurePython();
-      PythonLock const lock;
-      Object const module{checked(PyImport_ImportModule("FWCore.ArrowIO._parquet"))};
-      return call(module.get(), "File", "y", path.c_str());
-    }
-
     class ParquetReader final : public FileReader {
     public:
-      explicit ParquetReader(Object file) : file_(std::move(file)) {
-        PythonLock const lock;
-        auto const sizes = call(file_.get(), "group_sizes");
-        for (Py_ssize_t i = 0; i != PyTuple_Size(sizes.get()); ++i)
-          groups_.push_back(groups_.back() + PyLong_AsUnsignedLongLong(item(sizes, i)));
+      /// With the interpreter's lock.
+      explicit ParquetReader(py::object file) : file_(keep(std::move(file))) {
+        for (auto const size : ask<std::vector<std::uint64_t>>("group_sizes"))
+          groups_.push_back(groups_.back() + size);
       }
 
       std::unique_ptr<FileReader> openSibling(std::string const& name) override {
-        PythonLock const lock;
-        auto file = call(file_.get(), "sibling", "s", name.c_str());
-        return file.get() == Py_None ? nullptr : std::make_unique<ParquetReader>(std::move(file));
+        return inPython([&] {
+          py::object file = file_->attr("sibling")(name);
+          return file.is_none() ? nullptr : std::make_unique<ParquetReader>(std::move(file));
+        });
       }
 
       std::uint64_t entries() const override { return groups_.back(); }
@@ -116,49 +105,42 @@ namespace septum::internal {
         return *std::ranges::lower_bound(groups_, entry);
       }
 
-      std::vector<std::string> columnNames() const override {
-        PythonLock const lock;
-        auto const names = call(file_.get(), "names");
-        std::vector<std::string> result;
-        for (Py_ssize_t i = 0; i != PyTuple_Size(names.get()); ++i) {
-          result.emplace_back(checked(PyUnicode_AsUTF8(item(names, i))));
-        }
-        return result;
-      }
+      std::vector<std::string> columnNames() const override { return ask<std::vector<std::string>>("names"); }
 
       std::optional<ColumnDescription> describe(std::string const& column) const override {
-        PythonLock const lock;
-        auto const type = call(file_.get(), "describe", "s", column.c_str());
-        if (type.get() == Py_None) {
+        auto const leaf = ask<std::optional<std::tuple<std::string, int, int, bool>>>("describe", column);
+        if (!leaf)
           return std::nullopt;
-        }
-        ColumnDescription description{checked(PyUnicode_AsUTF8(item(type, 0)))};
-        if (auto const number = PyLong_AsLong(item(type, 1)); number >= 0)
-          description.type = {Number(number), unsigned(PyLong_AsLong(item(type, 2))), item(type, 3) == Py_True};
+        auto const& [storedType, number, depth, isText] = *leaf;
+        ColumnDescription description{storedType};
+        if (number >= 0)
+          description.type = {Number(number), unsigned(depth), isText};
         return description;
       }
 
-      bool mayHoldNulls(std::string const& column) const override {
-        PythonLock const lock;
-        return call(file_.get(), "may_hold_nulls", "s", column.c_str()).get() == Py_True;
-      }
-
-      std::uint64_t bytesOf(std::string const& column) const override {
-        PythonLock const lock;
-        return PyLong_AsUnsignedLongLong(call(file_.get(), "size", "s", column.c_str()).get());
-      }
+      bool mayHoldNulls(std::string const& column) const override { return ask<bool>("may_hold_nulls", column); }
+      std::uint64_t bytesOf(std::string const& column) const override { return ask<std::int64_t>("size", column); }
 
       std::unique_ptr<ColumnReader> openColumn(std::string const& column) override {
-        return std::make_unique<BatchReader>(file_.get(), groups_, column);
+        return std::make_unique<BatchReader>(*file_, groups_, column);
       }
 
     private:
-      Object file_;
+      template <class Result, class... Arguments>
+      Result ask(char const* method, Arguments const&... arguments) const {
+        return inPython([&] { return py::cast<Result>(file_->attr(method)(arguments...)); });
+      }
+
+      KeptObject file_;
       GroupBounds groups_{0};
     };
 
     std::unique_ptr<FileReader> openParquetFile(std::string const& path, std::string const& treeName) {
-      auto file = std::make_unique<ParquetReader>(openWithPyarrow(path));
+      ensurePython();
+      auto file = inPython([&] {
+        return std::make_unique<ParquetReader>(
+            py::module_::import("FWCore.ArrowIO._parquet").attr("File")(py::bytes(path)));
+      });
       // Any other name is meant for the ROOT files of the list.
       if (auto table = file->openSibling(treeName))
         return table;

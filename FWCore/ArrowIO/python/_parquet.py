@@ -155,8 +155,9 @@ class File:
     def names(self) -> tuple[str, ...]:
         return tuple(self._leaves)
 
-    def describe(self, name: str) -> _Leaf | None:
-        return self._leaves.get(name)
+    def describe(self, name: str) -> tuple[str, int, int, bool] | None:
+        leaf = self._leaves.get(name)
+        return None if leaf is None else leaf[:4]
 
     def may_hold_nulls(self, name: str) -> bool:
         """Statistics count an empty list as a null too."""
@@ -177,8 +178,8 @@ class File:
             self._sizes[name] = values + 4 * leaf.depth * self._rows
         return self._sizes[name]
 
-    def batches(self, name: str, group: int, wanted: int) -> Iterator[tuple[object, object]]:
-        """The Arrow C schema and array of each batch of a row group, for reads of `wanted` rows at a time."""
+    def batches(self, name: str, group: int, wanted: int) -> Iterator[tuple[object, object] | None]:
+        """The Arrow C schema and array of each batch of a row group, for reads of `wanted` rows; then None."""
         leaf = self._leaves[name]
         fitting = min(_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES * self._rows // (self.size(name) + 1))
         size = min(_LARGE_BATCH_ENTRIES, 1 << (max(fitting, wanted, 1) - 1).bit_length())
@@ -192,3 +193,4 @@ class File:
         for batch in batches:
             array = batch.column(0)
             yield (array.cast(_plain(array.type)) if leaf.needs_cast else array).__arrow_c_array__()
+        yield None
