@@ -1,5 +1,6 @@
 <iftool name="root">
   <use name="root"/>
+  <use name="FWCore/Columns"/>
   <use name="FWCore/Framework"/>
   <use name="FWCore/ParameterSet"/>
   <use name="FWCore/ServiceRegistry"/>

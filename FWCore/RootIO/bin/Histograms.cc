@@ -191,7 +191,7 @@ namespace septum::internal::merging {
 
     void refill(TH1& histogram, TH1 const& values) {
       TList list;
-      list.Add(const_cast<TH1*>(&values));
+      list.Add(const_cast<TH1*>(&values));  // a TList holds no const objects
       if (histogram.Merge(&list) < 0)
         throw Refusal("it was booked without a range, and those that the parts have chosen do not fit together");
     }

@@ -4,13 +4,9 @@
 #include <TKey.h>
 
 #include <cstdint>
-#include <memory>
 #include <string>
-#include <vector>
 
-namespace ROOT::Internal {
-  class RPageSource;
-}
+#include "FWCore/RootIO/src/NTupleInternals.h"
 
 namespace septum::internal::merging {
 
@@ -22,8 +18,7 @@ namespace septum::internal::merging {
     void check(TKey& written) const;
 
   private:
-    /// Each keeps its file open, since ROOT's merger takes all at once.
-    std::vector<std::shared_ptr<ROOT::Internal::RPageSource>> parts_;
+    ntuple::Merger merger_;
     std::uint64_t entries_ = 0;
   };
 

@@ -1,5 +1,4 @@
 <iftool name="root">
-  <use name="FWCore/Columns"/>
   <use name="FWCore/RootIO"/>
   <library file="RootFile.cc Decompress.cc TreeReader.cc LeafReaders.cc Basket.cc NTupleReader.cc NTuplePages.cc
                  EntryCounts.cc ListWithText.cc TreeRecord.cc TreeStorage.cc"

@@ -6,6 +6,7 @@
 #include <lzma.h>
 #endif
 #ifdef SEPTUM_HAS_ZLIB
+#define ZLIB_CONST
 #include <zlib.h>
 #endif
 
@@ -43,6 +44,7 @@ namespace septum::internal {
     }
     RootMessages const messages;
     while (!target.empty()) {
+      // ROOT's functions only read it, but do not say so.
       auto* const from = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(stored.data()));
       int fromSize = 0, toSize = 0;
       if (stored.size() <= blockHeaderSize || R__unzip_header(&fromSize, from, &toSize) != 0 || toSize <= 0 ||
@@ -60,7 +62,7 @@ namespace septum::internal {
       return false;
     [[maybe_unused]] std::string_view const algorithm{reinterpret_cast<char const*>(stored.data()), 2};
     [[maybe_unused]] auto const fill = [&](auto& stream, auto step, auto end) {
-      stream.next_in = reinterpret_cast<unsigned char*>(const_cast<std::byte*>(&stored[blockHeaderSize]));
+      stream.next_in = reinterpret_cast<unsigned char const*>(&stored[blockHeaderSize]);
       stream.avail_in = stored.size() - blockHeaderSize;
       stream.next_out = reinterpret_cast<unsigned char*>(target.data());
       stream.avail_out = target.size();

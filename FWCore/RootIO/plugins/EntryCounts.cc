@@ -5,11 +5,11 @@
 #include <TKey.h>
 
 #include <ROOT/RNTuple.hxx>
-#include <ROOT/RNTupleSerialize.hxx>
 #include <algorithm>
 #include <vector>
 
 #include "FWCore/RootIO/plugins/StreamedBytes.h"
+#include "FWCore/RootIO/src/NTupleInternals.h"
 
 namespace septum::internal {
 
@@ -44,7 +44,6 @@ namespace septum::internal {
   }
 
   std::optional<std::uint64_t> countNTuple(RootFile& file, TKey& key) {
-    using Format = ROOT::Internal::RNTupleSerializer;
     std::unique_ptr<ROOT::RNTuple> const anchor{key.ReadObject<ROOT::RNTuple>()};
     // A footer that is larger than a key can hold lies in pieces.
     if (!anchor || anchor->GetVersionEpoch() != 1 ||
@@ -52,27 +51,7 @@ namespace septum::internal {
       return std::nullopt;
     std::vector<std::byte> footer(anchor->GetLenFooter());
     decompress(file.read(anchor->GetSeekFooter(), anchor->GetNBytesFooter()), footer);
-
-    std::size_t position = 0;
-    auto const rest = [&] { return &footer.at(position); };
-    auto const size = [&] { return footer.size() - position; };
-    std::vector<std::uint64_t> features;
-    std::uint64_t frame = 0, entries = 0;
-    std::uint32_t groups = 0;
-    position += Format::DeserializeEnvelope(rest(), size(), Format::kEnvelopeTypeFooter).Unwrap();
-    position += Format::DeserializeFeatureFlags(rest(), size(), features).Unwrap();
-    if (features != std::vector<std::uint64_t>{0})
-      return std::nullopt;
-    position += sizeof(std::uint64_t);  // the header's checksum
-    Format::DeserializeFrameHeader(rest(), size(), frame).Unwrap();
-    position += frame;  // the fields that were added late
-    position += Format::DeserializeFrameHeader(rest(), size(), frame, groups).Unwrap();
-    while (groups-- != 0) {
-      Format::RClusterGroup group;
-      position += Format::DeserializeClusterGroup(rest(), size(), group).Unwrap();
-      entries += group.fEntrySpan;
-    }
-    return entries;
+    return ntuple::entriesInFooter(footer);
   }
 
 }  // namespace septum::internal

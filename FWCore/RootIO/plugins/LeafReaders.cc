@@ -118,6 +118,7 @@ namespace septum::internal {
         auto* const numbers = block.addNumbers(count);
         if (layout_.packedSize == 0 || count == 0)
           return copySwapped(stored.data(), storedSize(block), count, numbers);
+        // One constructor serves for reading and for writing, so it takes no const bytes.
         TBufferFile packed(TBuffer::kRead, Int_t(stored.size()), const_cast<std::byte*>(stored.data()), false);
         if (block.type().element == Number::Float)
           packed.ReadFastArrayFloat16(reinterpret_cast<float*>(numbers), Int_t(count), layout_.packing);

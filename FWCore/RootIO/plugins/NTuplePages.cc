@@ -1,12 +1,12 @@
 #include "FWCore/RootIO/plugins/NTuplePages.h"
 
-#include <ROOT/RColumnElementBase.hxx>
-#include <ROOT/RPageStorage.hxx>
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
+
+#include "FWCore/RootIO/src/NTupleInternals.h"
 
 // The encodings are those of RNTuple's binary format, version 1. The common ones are undone here, straight into the
 // chunk and with vector instructions; ROOT unpacks the others.
@@ -90,9 +90,7 @@ namespace septum::internal {
     auto const storedSize = locator.GetNBytesOnStorage();
     auto const stored = storage_.file.read(locator.GetPosition<std::uint64_t>(),
                                            storedSize + (page_->HasChecksum() ? sizeof(std::uint64_t) : 0));
-    if (!ROOT::Internal::RPageStorage::RSealedPage(stored.data(), stored.size(), page_->GetNElements(),
-                                                   page_->HasChecksum())
-             .VerifyChecksumIfEnabled())
+    if (page_->HasChecksum() && !ntuple::hasRightChecksum(stored))
       throw std::runtime_error("a page is damaged: its checksum is wrong");
     decompress(stored.first(storedSize), {target.renew(size), size});
   }
@@ -130,15 +128,8 @@ namespace septum::internal {
     encoding_ = Encoding::Plain;
     if (sizeOf(wanted) == 1 && bits == 8 && wanted != Number::Bool)
       return load(bytes_);
-    auto const codec =
-        visit(wanted, [&]<class T>(T) { return ROOT::Internal::RColumnElementBase::Generate<T>(stored); });
-    codec->SetBitsOnStorage(bits);
-    if (auto const limits = column_->GetValueRange())
-      codec->SetValueRange(limits->fMin, limits->fMax);
-    if (codec->IsMappable())
-      return load(bytes_);
     load(packed_);
-    codec->Unpack(bytes_.renew((end_ - begin_) * sizeOf(wanted)), packed_.data(), end_ - begin_);
+    ntuple::unpackPage(*column_, end_ - begin_, packed_, wanted, bytes_);
   }
 
   ElementRange BoundPages::append(ROOT::RClusterDescriptor const& cluster,

@@ -1,7 +1,7 @@
 #include <TFile.h>
 
 #include <ROOT/RNTuple.hxx>
-#include <ROOT/RPageStorageFile.hxx>
+#include <ROOT/RNTupleReader.hxx>
 #include <algorithm>
 #include <stdexcept>
 #include <unordered_map>
@@ -11,12 +11,6 @@
 namespace septum::internal {
 
   namespace {
-    /// ROOT adds a long list of its own functions to the cause.
-    std::runtime_error withoutTrace(ROOT::RException const& error) {
-      std::string const report = error.what();
-      return std::runtime_error(report.substr(0, report.find("\nAt:")));
-    }
-
     /// The way from an entry down to the numbers of one column.
     struct FieldPath {
       struct Level {
@@ -58,7 +52,7 @@ namespace septum::internal {
           first = start + range.end;
         }
       } catch (ROOT::RException const& error) {
-        throw withoutTrace(error);
+        throw std::runtime_error(causeOf(error));
       }
 
     private:
@@ -97,8 +91,8 @@ namespace septum::internal {
       NTupleReader(std::shared_ptr<RootFile> file, std::string const& name)
           : file_(std::move(file)),
             name_(name),
-            source_(attach(*file_, name)),
-            storage_{*file_, source_->GetSharedDescriptorGuard().GetRef()} {
+            reader_(openReader(*file_, name)),
+            storage_{*file_, reader_->GetDescriptor()} {
         for (auto const& cluster : descriptor().GetClusterIterable())
           if (cluster.GetNEntries() != 0)
             clusters_.push_back(&cluster);
@@ -147,17 +141,14 @@ namespace septum::internal {
     private:
       ROOT::RNTupleDescriptor const& descriptor() const { return storage_.descriptor; }
 
-      /// An RNTupleReader would copy the descriptor, which doubles the time to open a file of many columns.
-      static std::unique_ptr<ROOT::Internal::RPageSource> attach(RootFile& file, std::string const& name) {
+      static std::unique_ptr<ROOT::RNTupleReader> openReader(RootFile& file, std::string const& name) {
         RootMessages const messages;
         std::unique_ptr<ROOT::RNTuple> const anchor{file.get().Get<ROOT::RNTuple>(name.c_str())};
         if (!anchor)
           throw std::runtime_error(messages.explain("its RNTuple '" + name + "' is missing or damaged"));
         ROOT::RNTupleReadOptions options;
         options.SetClusterCache(ROOT::RNTupleReadOptions::EClusterCache::kOff);
-        auto source = ROOT::Internal::RPageSourceFile::CreateFromAnchor(*anchor, options);
-        source->Attach();
-        return source;
+        return ROOT::RNTupleReader::Open(*anchor, options);
       }
 
       void addField(ROOT::RFieldDescriptor const& field, std::string const& name, FieldPath path, unsigned nesting) {
@@ -200,7 +191,8 @@ namespace septum::internal {
 
       std::shared_ptr<RootFile> file_;
       std::string name_;
-      std::unique_ptr<ROOT::Internal::RPageSource> source_;
+      /// Only for its descriptor.
+      std::unique_ptr<ROOT::RNTupleReader> reader_;
       mutable NTupleStorage storage_;
       Clusters clusters_;
       std::vector<std::string> names_;
@@ -211,7 +203,7 @@ namespace septum::internal {
   std::unique_ptr<FileReader> readNTuple(std::shared_ptr<RootFile> file, std::string const& name) try {
     return std::make_unique<NTupleReader>(std::move(file), name);
   } catch (ROOT::RException const& error) {
-    throw withoutTrace(error);
+    throw std::runtime_error(causeOf(error));
   }
 
 }  // namespace septum::internal

@@ -1,23 +1,19 @@
 #include <TFile.h>
 
-#include <ROOT/RColumn.hxx>
 #include <ROOT/RField.hxx>
 #include <ROOT/RNTupleModel.hxx>
-#include <ROOT/RPageStorageFile.hxx>
+#include <ROOT/RNTupleWriteOptions.hxx>
 #include <algorithm>
 #include <map>
 
 #include "FWCore/Columns/interface/FileWriter.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
+#include "FWCore/RootIO/src/NTupleInternals.h"
 #include "FWCore/RootIO/src/RootSession.h"
 
-// This hands ROOT's page sink whole pages, as ROOT's own merger does. RNTupleWriter would take the columns entry by
-// entry, and compress on threads of its own.
 namespace septum::internal {
 
   namespace {
-    using ROOT::Internal::RPageSink;
-
     constexpr std::size_t pageBytes = 1 << 20;
 
     /// The type's C++ name; empty if it holds a record, which has none.
@@ -51,44 +47,33 @@ namespace septum::internal {
       ROOT::DescriptorId_t id;
       std::size_t leaf;
       unsigned level;
-      std::unique_ptr<ROOT::Internal::RColumnElementBase> element;
     };
+
+    std::unique_ptr<ROOT::RNTupleModel> makeModel(Leaves const& leaves) {
+      auto model = ROOT::RNTupleModel::CreateBare();
+      for (Field const top = fieldsOf(leaves); Field const& field : top.children)
+        model->AddField(makeField(field, leaves));
+      return model;
+    }
 
     class Table {
     public:
       Table(TFile& file, std::string const& name, Leaves const& leaves, ROOT::RNTupleWriteOptions const& options)
-          : sink(name, file, options), model_(ROOT::RNTupleModel::CreateBare()) {
-        Field const top = fieldsOf(leaves);
-        for (Field const& field : top.children)
-          model_->AddField(makeField(field, leaves));
-        model_->Freeze();
-        sink.Init(*model_);
-        addColumns(top, sink.GetDescriptor().GetFieldZero(), leaves);
+          : writer(file, name, makeModel(leaves), options) {
+        addColumns(fieldsOf(leaves), writer.descriptor().GetFieldZero());
         std::ranges::sort(columns, {}, &DiskColumn::id);
       }
 
-      void close() {
-        if (sink.GetNEntries() > 0)
-          sink.CommitClusterGroup();
-        sink.CommitDataset();
-      }
-
-      ROOT::Internal::RPageSinkFile sink;
+      ntuple::PageWriter writer;
       std::vector<DiskColumn> columns;
 
     private:
-      void addColumns(Field const& field, ROOT::RFieldDescriptor const& described, Leaves const& leaves) {
-        using Element = ROOT::Internal::RColumnElementBase;
-        auto const& descriptor = sink.GetDescriptor();
-        for (unsigned level = field.level; auto const id : described.GetLogicalColumnIds()) {
-          auto const type = descriptor.GetColumnDescriptor(id).GetType();
-          columns.push_back({id, field.leaf, level++, Element::Generate<void>(type)});
-        }
+      void addColumns(Field const& field, ROOT::RFieldDescriptor const& described) {
+        for (unsigned level = field.level; auto const id : described.GetLogicalColumnIds())
+          columns.push_back({id, field.leaf, level++});
         for (std::size_t child = 0; child != field.children.size(); ++child)
-          addColumns(field.children[child], descriptor.GetFieldDescriptor(described.GetLinkIds().at(child)), leaves);
+          addColumns(field.children[child], writer.descriptor().GetFieldDescriptor(described.GetLinkIds().at(child)));
       }
-
-      std::unique_ptr<ROOT::RNTupleModel> model_;
     };
 
     /// Gives a failure the cause that ROOT has printed, or else its own without ROOT's list of functions.
@@ -99,8 +84,7 @@ namespace septum::internal {
       try {
         action();
       } catch (ROOT::RException const& error) {
-        failure = error.what();
-        failure = failure.substr(0, failure.find("\nAt:"));
+        failure = causeOf(error);
       }
       if (messages.hasError() || (file && file->TestBit(TFile::kWriteError)))
         throw std::runtime_error(messages.explain("a write failed; the disk may be full"));
@@ -120,22 +104,22 @@ namespace septum::internal {
             continue;
           }
           std::size_t const firstPage = pages_.size(), count = rows_[column.leaf].items(column.level);
-          std::size_t const perPage = pageBytes / column.element->GetSize();
+          std::size_t const perPage = pageBytes / table.writer.elementSize(column.id);
           for (std::size_t first = 0; first < count; first += perPage)
             pages_.push_back({&column, first, static_cast<std::uint32_t>(std::min(perPage, count - first))});
           pagesOfColumn_.emplace_back(firstPage, pages_.size());
           if (holdsOffsets(column))
             std::tie(lastOffsets, lastOffsetPages) = std::pair(&column, pagesOfColumn_.back());
         }
-        sealed_.resize(pages_.size());
+        compressed_.resize(pages_.size());
       }
 
       std::size_t parts() const override { return pages_.size(); }
 
       void compress(std::size_t part) override {
-        Page& page = pages_[part];
+        Page const& page = pages_[part];
         DiskColumn const& column = *page.column;
-        auto const size = static_cast<std::uint32_t>(column.element->GetSize());
+        auto const size = table_.writer.elementSize(column.id);
         void const* values = rows_[column.leaf].numbers<char>() + (holdsOffsets(column) ? 0 : page.first * size);
         std::vector<std::uint64_t> ends;
         if (holdsOffsets(column)) {
@@ -143,25 +127,15 @@ namespace septum::internal {
           ends.assign(offsets.begin(), offsets.end());
           values = ends.data();
         }
-        ROOT::Internal::RPage unsealed(const_cast<void*>(values), nullptr, size, page.count);
-        unsealed.GrowUnchecked(page.count);
-        page.bytes = std::make_unique_for_overwrite<char[]>(unsealed.GetNBytes() + RPageSink::kNBytesPageChecksum);
-        RPageSink::RSealPageConfig config;
-        config.fPage = &unsealed;
-        config.fElement = column.element.get();
-        config.fCompressionSettings = table_.sink.GetWriteOptions().GetCompression();
-        config.fBuffer = page.bytes.get();
-        explained(nullptr, [&] { sealed_[part] = RPageSink::SealPage(config); });
+        explained(nullptr, [&] { compressed_[part] = table_.writer.compress(column.id, values, page.count); });
       }
 
       void write() override {
-        std::vector<RPageSink::RSealedPageGroup> groups;
-        for (std::size_t column = 0; auto const& [first, end] : pagesOfColumn_)
-          groups.emplace_back(table_.columns[column++].id, sealed_.begin() + first, sealed_.begin() + end);
-        explained(&file_, [&] {
-          table_.sink.CommitSealedPageV(groups);
-          table_.sink.CommitCluster(rows_.front().entries());
-        });
+        std::vector<std::span<ntuple::PageWriter::Page const>> columns;
+        columns.reserve(pagesOfColumn_.size());
+        for (auto const& [first, end] : pagesOfColumn_)
+          columns.emplace_back(compressed_.begin() + first, compressed_.begin() + end);
+        explained(&file_, [&] { table_.writer.writeCluster(columns, rows_.front().entries()); });
       }
 
     private:
@@ -169,7 +143,6 @@ namespace septum::internal {
         DiskColumn const* column;
         std::size_t first;
         std::uint32_t count;
-        std::unique_ptr<char[]> bytes = {};
       };
       using Pages = std::pair<std::ptrdiff_t, std::ptrdiff_t>;
 
@@ -183,7 +156,7 @@ namespace septum::internal {
       Table& table_;
       Rows const& rows_;
       std::vector<Page> pages_;
-      RPageSink::SealedPageSequence_t sealed_;
+      std::vector<ntuple::PageWriter::Page> compressed_;
       std::vector<Pages> pagesOfColumn_;
     };
 
@@ -226,7 +199,7 @@ namespace septum::internal {
 
       void close(std::vector<SideTable> const& tables) override {
         explained(file_.get(), [&] {
-          events_->close();
+          events_->writer.close();
           for (SideTable const& side : tables)
             write(side);
           file_->Close();
@@ -242,7 +215,7 @@ namespace septum::internal {
             cluster.compress(part);
           cluster.write();
         }
-        table.close();
+        table.writer.close();
       }
 
       LiteralPath directory_;

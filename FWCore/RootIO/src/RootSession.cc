@@ -47,6 +47,11 @@ namespace septum::internal {
     }
   }
 
+  std::string causeOf(std::exception const& error) {
+    std::string const report = error.what();
+    return report.substr(0, report.find("\nAt:"));
+  }
+
   LiteralPath::LiteralPath(std::string const& path) : name_(std::filesystem::absolute(path)) {
     if (name_.find_first_of("$~?#:") == std::string::npos && !name_.ends_with(' ')) {
       return;

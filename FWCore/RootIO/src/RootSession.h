@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string>
 
 namespace septum::internal {
@@ -28,6 +29,9 @@ namespace septum::internal {
     RootMessages* outer_;
     std::string firstError_;
   };
+
+  /// Its message, without the long list of functions that a ROOT::RException adds.
+  std::string causeOf(std::exception const& error);
 
   /// A name for an existing file or directory that ROOT takes literally. ROOT would otherwise expand `$` and `~`, and
   /// read `?`, `#` and `:` as parts of a URL.
