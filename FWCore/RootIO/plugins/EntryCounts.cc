@@ -1,5 +1,6 @@
-// The number of entries, from the few bytes that hold it. Building a tree of a thousand branches takes 50 times as
-// long.
+// The number of entries, from the few bytes that hold it, for planning shards. ROOT would first build all columns.
+// In processor time for 10,000 files, that is 136 s against 0.7 s for NanoAOD, and 17 s against 0.4 s for RNTuples of
+// a thousand columns.
 
 #include <TFile.h>
 #include <TKey.h>
