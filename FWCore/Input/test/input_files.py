@@ -17,6 +17,8 @@ quiet_awkward = pytest.mark.filterwarnings("ignore::DeprecationWarning:awkward")
 each_format = pytest.mark.parametrize("form", ["ttree", "rntuple", "parquet"])
 
 PRODUCT_NOT_FOUND, CONFIGURATION, FILE_OPEN_ERROR, FILE_READ_ERROR = 70, 73, 84, 85
+SKIP_BAD = "skipBadFiles=cms.untracked.bool(True)"
+REPEATS = "duplicateCheckMode=cms.untracked.string('noDuplicateCheck')"
 NUMBERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"]
 
 
