@@ -11,6 +11,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "FWCore/CommandLine/interface/Tool.h"
 #include "FWCore/RootIO/bin/DirectoryMerge.h"
 #include "FWCore/RootIO/bin/EventInputs.h"
 #include "FWCore/RootIO/src/RescaledHistograms.h"
@@ -21,7 +22,11 @@ namespace septum::internal::merging {
 
   namespace {
     /// python/septum/_cluster/joining.py knows these.
-    enum Status { merged = 0, refused = 1, misused = 2, holdsEvents = 3 };
+    enum Status { merged = 0, refused = 1, holdsEvents = 3 };
+
+    constexpr char const* usage = R"(usage: septumMergeRoot OUTPUT LIST [--add NAME | --same NAME]...
+LIST holds the inputs' paths, each ended by a NUL byte. Use it through `septum merge`.
+)";
 
     class OpenedFile {
     public:
@@ -132,16 +137,9 @@ namespace septum::internal::merging {
     }
 
     /// Notes go to the standard output, and refusals to the standard error: one a line.
-    Status run(std::vector<std::string> const& words) {
-      MergeState state;
-      std::size_t next = 2;
-      for (; next + 1 < words.size() && (words[next] == "--add" || words[next] == "--same"); next += 2)
-        state.choices.add(words[next] == "--add" ? Choice::Add : Choice::Same, words[next + 1]);
-      if (next != words.size()) {
-        std::cerr << "usage: septumMergeRoot OUTPUT LIST [--add NAME | --same NAME]...\n"
-                     "LIST holds the inputs' paths, each ended by a NUL byte. Use it through `septum merge`.\n";
-        return misused;
-      }
+    Status run(std::vector<std::string> const& words, MergeState& state) {
+      if (words.size() != 2)
+        throw UsageError{"name the output and one list"};
       allowManyOpenFiles();
       initializeRoot();
       gROOT->SetBatch();
@@ -162,4 +160,21 @@ namespace septum::internal::merging {
 
 }  // namespace septum::internal::merging
 
-int main(int argc, char** argv) { return septum::internal::merging::run({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  using namespace septum::internal;
+  using namespace merging;
+  std::vector<std::string> added, same;
+  po::options_description options;
+  options.add_options()("add", po::value(&added), "objects that are sums")("same", po::value(&same),
+                                                                           "objects that are equal in all inputs");
+  Status status = merged;
+  int const failure = runTool(argc, argv, usage, options, [&](auto const& words) {
+    MergeState state;
+    for (auto const& name : added)
+      state.choices.add(Choice::Add, name);
+    for (auto const& name : same)
+      state.choices.add(Choice::Same, name);
+    status = run(words, state);
+  });
+  return failure != 0 ? failure : status;
+}

@@ -115,7 +115,7 @@ def _failure(result: subprocess.CompletedProcess[str]) -> SeptumError:
 def _merge_objects(staged: Path, inputs: Sequence[str], environment: Mapping[str, str], choices: Choices) -> bool:
     """False if they are to be joined as events, and would lose nothing by that."""
     with _listed(inputs) as names:
-        result = _run("septumMergeRoot", [str(staged), names, *choices.words()], environment)
+        result = _run("septumMergeRoot", [*choices.words(), "--", str(staged), names], environment)
     if result.returncode not in (0, _HOLDS_EVENTS):
         raise _failure(result)
     for note in result.stdout.splitlines():
