@@ -48,7 +48,7 @@ namespace septum {
   /// A histogram with one to three axes, usually a member of a module:
   ///
   ///     septum::Histogram<1> pt_{"pt", {100, 0, 200, "pT (GeV)"}};
-  template <std::size_t axes, class = std::make_index_sequence<axes>>
+  template <std::size_t axes, class = typename internal::AxisIndices<axes>::type>
   class Histogram;
 
   template <std::size_t axes, std::size_t... axis>

@@ -37,7 +37,7 @@ namespace septum::internal {
 namespace septum::device {
 
   /// How a kernel fills a histogram. Kernels take it by value. It is for the kernels of one call of a module.
-  template <std::size_t axes, class = std::make_index_sequence<axes>>
+  template <std::size_t axes, class = typename internal::AxisIndices<axes>::type>
   class HistogramView;
 
   template <std::size_t axes, std::size_t... axis>

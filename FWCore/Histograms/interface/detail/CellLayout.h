@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 // Spelt so that no GPU header is needed.
 #if defined(__CUDACC__) || defined(__HIP__)
@@ -14,6 +15,12 @@ namespace septum::internal {
 
   template <std::size_t>
   using Coordinate = double;
+
+  /// A class, since clang 15 cannot deduce a template's arguments past a default of `make_index_sequence`.
+  template <std::size_t axes>
+  struct AxisIndices {
+    using type = std::make_index_sequence<axes>;
+  };
 
   struct BinFinder {
     static constexpr unsigned stepsInBin = 1U << 20;
