@@ -173,3 +173,15 @@ def test_an_interrupted_job_says_so_in_its_file(cmsrun, tmp_path, name):
     result = cmsrun(jobs.job(modules, name, events=10**9, threads=1), expect=None)
     assert result.returncode > 0 and not (tmp_path / name).exists()
     assert histograms.read(tmp_path / f"{name}.incomplete").is_incomplete
+
+
+def test_they_share_the_file_with_roots_own_objects(cmsrun, tmp_path):
+    name = jobs.usable("out.root")
+    booker = 'process.booker = cms.EDAnalyzer("TestBooker", fault=cms.string("close"))\n'
+    booker += "process.bookerPath = cms.Path(process.booker)\n"
+    cmsrun(jobs.job(declarer(names='vstring("/booker/ours")'), name, extra=booker))
+    found = histograms.read(tmp_path / name).histograms
+    assert found.pop("booker/ours").entries == 400 and found
+
+    result = cmsrun(jobs.job(declarer(names=f'vstring("/{min(found)}")'), name, extra=booker), expect=None)
+    assert result.returncode > 0 and "clashes with an object" in result.stderr and "Beginning the job" in result.stderr

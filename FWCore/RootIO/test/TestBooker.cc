@@ -19,7 +19,11 @@ public:
     events_ = files_->make<TH1F>("events", "", 10, 0., 10.);
   }
 
-  ~TestBooker() override { std::cout << "entries at destruction: " << events_->GetEntries() << '\n'; }
+  ~TestBooker() override {
+    if (fault_ != "close") {
+      std::cout << "entries at destruction: " << events_->GetEntries() << '\n';
+    }
+  }
 
   void beginJob() override {
     tree_ = files_->make<TTree>();
@@ -68,6 +72,10 @@ public:
       files_->getObject<TTree>("events");
     }
     std::cout << files_->mkdir("a").fullPath() << " in " << files_->file().GetName() << '\n';
+    if (fault_ == "close") {
+      files_->file().Write();
+      files_->file().Close();
+    }
   }
 
 private:
