@@ -5,6 +5,7 @@
 <iftool name="rocm">
   <library file="DimuonProducer.hip.cc" name="HeterogeneousTestDimuonPlugins">
     <use name="FWCore/MessageLogger"/>
+    <use name="HeterogeneousCore/Analysis"/>
     <use name="HeterogeneousCore/Device"/>
     <use name="HeterogeneousCore/ROCmUtilities"/>
     <flags EDM_PLUGIN="1"/>

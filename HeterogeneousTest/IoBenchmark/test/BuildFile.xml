@@ -1,5 +1,6 @@
 <iftool name="root">
   <bin name="septumIoPeer" file="septumIoPeer.cc MuonFiles.cc">
+    <use name="HeterogeneousCore/Analysis"/>
     <use name="root"/>
     <flags NO_TESTRUN="1"/>
     <flags SEPTUM_UNITY="1"/>

@@ -5,12 +5,12 @@
 #include <TROOT.h>
 
 #include <ROOT/RDataFrame.hxx>
-#include <cmath>
 #include <cstdio>
 #include <exception>
 #include <string>
 #include <vector>
 
+#include "HeterogeneousCore/Analysis/interface/FourVector.h"
 #include "HeterogeneousTest/IoBenchmark/test/MuonFiles.h"
 
 namespace {
@@ -18,11 +18,10 @@ namespace {
 
   /// The arithmetic of HeterogeneousTest/Dimuon, in double precision as there.
   double massOfPair(RVecF const& pt, RVecF const& eta, RVecF const& phi, RVecF const& mass) {
-    double const apt = pt[0], bpt = pt[1], am = mass[0], bm = mass[1];
-    double const az = apt * std::sinh(double{eta[0]}), bz = bpt * std::sinh(double{eta[1]});
-    double const energies = std::sqrt((apt * apt + az * az + am * am) * (bpt * bpt + bz * bz + bm * bm));
-    double const momenta = apt * bpt * std::cos(double{phi[0]} - phi[1]) + az * bz;
-    return std::sqrt(std::fmax(0., am * am + bm * bm + 2 * (energies - momenta)));
+    auto const muon = [&](int i) {
+      return septum::analysis::FourVector::fromPtEtaPhiMass<double, double>(pt[i], eta[i], phi[i], mass[i]);
+    };
+    return (muon(0) + muon(1)).mass();
   }
 
   void dimuon(std::string const& input, std::string const& output) {
