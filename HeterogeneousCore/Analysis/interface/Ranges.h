@@ -2,8 +2,6 @@
 
 #include <cstddef>
 
-#include "HeterogeneousCore/Analysis/interface/Combinations.h"
-#include "HeterogeneousCore/Analysis/interface/FourVector.h"
 #include "HeterogeneousCore/Analysis/interface/detail/CallsUsers.h"
 #include "HeterogeneousCore/Analysis/interface/detail/CursorIterator.h"
 
@@ -69,45 +67,6 @@ namespace septum::analysis {
     requires std::is_same_v<internal::ItemOf<First>, internal::ItemOf<Second>>
   SEPTUM_HOST_DEVICE Joined<First, Second> joined(First&& first, Second&& second) {
     return {static_cast<First&&>(first), static_cast<Second&&>(second)};
-  }
-
-  /// A kernel cannot allocate. So it keeps the vectors of the first rows, and works out the others whenever it is
-  /// asked.
-  template <class Rows, unsigned kept>
-  class FourVectors {
-  public:
-    SEPTUM_HOST_DEVICE explicit FourVectors(Rows&& rows) : rows_(static_cast<Rows&&>(rows)) {
-      for (std::size_t row = 0; row < size() && row < kept; ++row)
-        vectors_[row] = fourVector(rows_[row]);
-    }
-
-    SEPTUM_HOST_DEVICE std::size_t size() const { return rows_.size(); }
-    SEPTUM_HOST_DEVICE FourVector operator[](std::size_t row) const {
-      return row < kept ? vectors_[row] : workOut(row);
-    }
-
-    SEPTUM_HOST_DEVICE FourVector sum(IndexPair rows) const { return (*this)[rows.first] + (*this)[rows.second]; }
-    SEPTUM_HOST_DEVICE FourVector sum(IndexTriple rows) const {
-      return sum(IndexPair{rows.first, rows.second}) + (*this)[rows.third];
-    }
-
-    SEPTUM_HOST_DEVICE internal::CursorIterator<internal::IndexCursor<FourVectors>, FourVector> begin() const {
-      return {{this}};
-    }
-    SEPTUM_HOST_DEVICE std::default_sentinel_t end() const { return {}; }
-
-  private:
-    // Out of line, so that a loop over combinations stays small.
-    [[gnu::cold]] SEPTUM_HOST_DEVICE FourVector workOut(std::size_t row) const { return fourVector(rows_[row]); }
-
-    Rows rows_;
-    FourVector vectors_[kept];
-  };
-
-  /// The four-vector of each row, worked out once for the first `kept` rows. Further rows are only slower.
-  template <unsigned kept = 48, class Rows>
-  SEPTUM_HOST_DEVICE FourVectors<Rows, kept> fourVectors(Rows&& rows) {
-    return FourVectors<Rows, kept>(static_cast<Rows&&>(rows));
   }
 
 }  // namespace septum::analysis

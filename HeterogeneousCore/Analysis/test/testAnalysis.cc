@@ -98,6 +98,18 @@ TEST_CASE("the four-vectors of a table have no limit on their number") {
   CHECK(vectors.sum({1, 47, 99}).mass() == invariantMass(particles[1], particles[47], particles[99]));
 }
 
+TEST_CASE("the combination nearest in mass is the one that minBy finds") {
+  auto particles = randomParticles(GENERATE(2, 3, 9, 52));
+  particles[1].eta = notANumber;
+  particles.push_back(particles[particles.size() - 1]);  // so that some tie
+  double const mass = GENERATE(0, 20, 172.5, 1e4);
+  auto const vectors = fourVectors(particles);
+  auto const found = vectors.nearestInMass(triples(particles), mass);
+  auto const expected =
+      minBy(triples(particles), [&](auto three) { return std::abs(vectors.sum(three).mass() - mass); });
+  CHECK((found.isFound == expected.isFound && found.key == expected.key && found->third == expected->third));
+}
+
 TEST_CASE("the best is the first of equals, is never NaN, and is a copy") {
   septum::Table<Particle> particles;
   CHECK(!maxBy(particles, ptOf));

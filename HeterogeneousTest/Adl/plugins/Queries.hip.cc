@@ -96,7 +96,7 @@ namespace adl {
       if (jets.size() < 3)
         continue;
       auto const vectors = fourVectors(jets);
-      if (auto const top = minBy(triples(jets), [&](auto three) { return fabs(vectors.sum(three).mass() - 172.5); })) {
+      if (auto const top = vectors.nearestInMass(triples(jets), 172.5)) {
         pt.fill(vectors.sum(*top).pt());
         btag.fill(fmaxf(jets[top->first].btag, fmaxf(jets[top->second].btag, jets[top->third].btag)));
       }
@@ -148,9 +148,7 @@ namespace adl {
         auto const [a, b] = pair;
         return leptons.isInFirst(a) == leptons.isInFirst(b) && leptons[a].charge != leptons[b].charge;
       };
-      auto const vectors = fourVectors(leptons);
-      auto const z =
-          minBy(where(pairs(leptons), mayBeZ), [&](auto two) { return fabs(vectors.sum(two).mass() - 91.2); });
+      auto const z = fourVectors(leptons).nearestInMass(where(pairs(leptons), mayBeZ), 91.2);
       auto const others = where(indices(leptons), [&](auto i) { return z && !z->has(i); });
       if (auto const hardest = maxBy(others, [&](auto i) { return leptons[i].pt; }))
         histogram.fill(transverseMass(met[e], leptons[*hardest]));

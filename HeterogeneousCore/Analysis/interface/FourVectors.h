@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+#include "HeterogeneousCore/Analysis/interface/Algorithms.h"
+#include "HeterogeneousCore/Analysis/interface/Combinations.h"
+#include "HeterogeneousCore/Analysis/interface/FourVector.h"
+
+namespace septum::analysis {
+
+  /// A kernel cannot allocate. So it keeps the vectors of the first rows, and works out the others whenever it is
+  /// asked.
+  template <class Rows, unsigned kept>
+  class FourVectors {
+  public:
+    SEPTUM_HOST_DEVICE explicit FourVectors(Rows&& rows) : rows_(static_cast<Rows&&>(rows)) {
+      for (std::size_t row = 0; row < size() && row < kept; ++row)
+        vectors_[row] = fourVector(rows_[row]);
+    }
+
+    SEPTUM_HOST_DEVICE std::size_t size() const { return rows_.size(); }
+    SEPTUM_HOST_DEVICE FourVector operator[](std::size_t row) const {
+      return row < kept ? vectors_[row] : workOut(row);
+    }
+
+    SEPTUM_HOST_DEVICE FourVector sum(IndexPair rows) const { return (*this)[rows.first] + (*this)[rows.second]; }
+    SEPTUM_HOST_DEVICE FourVector sum(IndexTriple rows) const {
+      return sum(IndexPair{rows.first, rows.second}) + (*this)[rows.third];
+    }
+
+    /// As `minBy` with the distance of a combination's mass from `mass`, but it takes a root only for a better one.
+    template <class Combinations>
+    SEPTUM_HOST_DEVICE Best<internal::ItemOf<Combinations>, double> nearestInMass(Combinations const& combinations,
+                                                                                  double mass) const {
+      Best<internal::ItemOf<Combinations>, double> best;
+      double middle = 0, reach = INFINITY;  // where the squares of the nearer masses lie
+      for (auto const rows : combinations) {
+        FourVector const total = sum(rows);
+        if (!(std::fabs(total.massSquared() - middle) <= reach))
+          continue;
+        if (double const distance = std::fabs(total.mass() - mass); !best || distance < best.key) {
+          best = {true, rows, distance};
+          middle = distance < mass ? mass * mass + distance * distance : 0;
+          reach = distance < mass ? 2 * mass * distance : (mass + distance) * (mass + distance);
+        }
+      }
+      return best;
+    }
+
+    SEPTUM_HOST_DEVICE internal::CursorIterator<internal::IndexCursor<FourVectors>, FourVector> begin() const {
+      return {{this}};
+    }
+    SEPTUM_HOST_DEVICE std::default_sentinel_t end() const { return {}; }
+
+  private:
+    // Out of line, so that a loop over combinations stays small.
+    [[gnu::cold]] SEPTUM_HOST_DEVICE FourVector workOut(std::size_t row) const { return fourVector(rows_[row]); }
+
+    Rows rows_;
+    FourVector vectors_[kept];
+  };
+
+  /// The four-vector of each row, worked out once for the first `kept` rows. Further rows are only slower. The result
+  /// refers to a variable that it is given, and takes over a temporary.
+  template <unsigned kept = 48, class Rows>
+  SEPTUM_HOST_DEVICE FourVectors<Rows, kept> fourVectors(Rows&& rows) {
+    return FourVectors<Rows, kept>(static_cast<Rows&&>(rows));
+  }
+
+}  // namespace septum::analysis
