@@ -165,10 +165,11 @@ namespace septum::internal {
     }
     // Plain numbers, such as MET_pt and MET_phi, are a table of one row.
     std::optional<bool> isOneRow;
-    for (auto const& request : product.requests_)
-      if (file && !isOneRow)
-        if (auto const stored = file->find(file->nameOf(request)).value_or(ColumnDescription{}).type)
-          isOneRow = stored->depth <= request.type.depth;
+    for (unsigned const depth : {0, 1})  // arrays last, since a list of numbers may be a mistake for a list of them
+      for (auto const& request : product.requests_)
+        if (file && !isOneRow && request.type.depth == depth)
+          if (auto const stored = file->find(file->nameOf(request)).value_or(ColumnDescription{}).type)
+            isOneRow = stored->depth <= depth;
     for (auto& request : product.requests_) {
       request.type.depth += !isOneRow.value_or(false);
       request.takesListsOfOne = !isOneRow.has_value();

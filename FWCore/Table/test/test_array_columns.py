@@ -5,12 +5,13 @@ import json
 import pytest
 
 from septum.build import tools
+from septum.testing.fixtures import run_checked
 from septum.workspace import IS_BUNDLE
 
 pa = pytest.importorskip("pyarrow")
 pq = pytest.importorskip("pyarrow.parquet")
 
-FILE_READ_ERROR = 85
+PRODUCT_NOT_FOUND, FILE_READ_ERROR = 70, 85
 DEFAULT_FLAGS = [True, False]
 # For each event and vertex: position, tracks, flags.
 EVENTS = [[[[event, row, 0.5], event + row, [row == 1, True]] for row in range(event % 4)] for event in range(9)]
@@ -80,6 +81,20 @@ def test_plain_arrays_of_a_root_file_are_a_table_of_one_row(copy, tmp_path, form
     assert copy(["flat.root"]) == [[[[0, 1, 2], 7, DEFAULT_FLAGS]], [[[3, 4, 5], 8, DEFAULT_FLAGS]]]
 
 
+def test_a_tree_may_have_an_array_for_each_of_a_counted_number_of_rows(copy, tmp_path):
+    needs_root()
+    macro = """
+        TFile file("flat.root", "RECREATE"); auto& tree = *new TTree("Events", "");
+        int n, tracks[2] = {7, 8};
+        float position[2][3] = {{0, 1, 2}, {3, 4, 5}}; tree.Branch("nV", &n);
+        tree.Branch("V_position", position, "V_position[nV][3]/F"); tree.Branch("V_tracks", tracks, "V_tracks[nV]/I");
+        for (int rows : {2, 0, 1}) { n = rows; tree.Fill(); } tree.Write(); file.Close();
+    """
+    run_checked(["root", "-l", "-b", "-q", "-e", " ".join(macro.split())], tmp_path, None, 0)
+    first, second = [[0, 1, 2], 7, DEFAULT_FLAGS], [[3, 4, 5], 8, DEFAULT_FLAGS]
+    assert copy(["flat.root"]) == [[first, second], [], [first]]
+
+
 def test_a_null_or_missing_array_has_its_default(copy, tmp_path):
     table = pq.read_table(write_parquet(tmp_path / "flat.parquet")).drop_columns("V_flags")
     pq.write_table(table, tmp_path / "missing.parquet")
@@ -95,3 +110,13 @@ def test_a_list_of_another_length_is_refused(copy, tmp_path):
     error = " ".join(copy([write_parquet(tmp_path / "flat.parquet", events, -1)], expect=FILE_READ_ERROR).split())
     assert "'V_position'" in error
     assert "a list of 2 values at entry 6, where the table declares an array of 3" in error
+
+
+def test_numbers_in_place_of_arrays_are_refused(copy, tmp_path):
+    pq.write_table(
+        pa.table({"V_position": [[1.0, 2, 3]], "V_tracks": pa.array([[7, 8, 9]], pa.list_(pa.int32()))}),
+        tmp_path / "flat.parquet",
+    )
+    error = " ".join(copy(["flat.parquet"], expect=PRODUCT_NOT_FOUND).split())
+    assert "'V_position'" in error
+    assert "it holds std::vector<double>" in error
