@@ -29,7 +29,7 @@ namespace analysistest {
     int const before = sums[particles.size() / 2];
     inclusiveScan(particles, number, sums);
     return {
-        {heaviest.key, closest.key, static_cast<double>(before), static_cast<double>(sums[particles.size() / 3]),
+        {heaviest.key, closest.key, static_cast<double>(before), static_cast<double>(sums[1]),
          static_cast<double>(countIf(crossPairs(particles, particles), [&](IndexPair p) { return distance(p) < 1; })),
          static_cast<double>(anyOf(twice, [](Particle particle) { return particle.pt > 38; })), sumOf(twice, pt),
          transverseMass(particles[*maxBy(others, [&](unsigned row) { return particles[row].mass; })], total),
