@@ -16,6 +16,9 @@ namespace septum {
   class BatchState {
   public:
     virtual ~BatchState() = default;
+
+    /// Adds to `Batch::bytes` what the module has taken between the end of its launch and that of its holder.
+    std::size_t laterBytes = 0;
   };
 
   namespace internal {

@@ -22,6 +22,8 @@ namespace septum::internal {
     /// Null if nothing is held back from this total yet.
     void* find(void const* total) const;
 
+    /// For a launch that will not throw any more, and has more to add after it has returned. The caller must settle.
+    std::function<void(bool counts)> handOver();
     /// Settles the latest first.
     void end(bool isRepeated, std::string const& moduleLabel);
     /// The labels of the modules that have had a launch repeated since the last call.

@@ -27,13 +27,19 @@ namespace septum::internal {
     return nullptr;
   }
 
+  std::function<void(bool)> BatchAttempt::handOver() {
+    return [additions = std::exchange(additions_, {})](bool counts) {
+      for (auto addition = additions.rbegin(); addition != additions.rend(); ++addition)
+        addition->settle(counts);
+    };
+  }
+
   void BatchAttempt::end(bool isRepeated, std::string const& moduleLabel) {
     if (isRepeated) {
       std::scoped_lock const lock(repeatedModulesMutex);
       repeatedModules.insert(moduleLabel);
     }
-    for (; !additions_.empty(); additions_.pop_back())
-      additions_.back().settle(!isRepeated);
+    handOver()(!isRepeated);
   }
 
   std::set<std::string> BatchAttempt::takeRepeatedModules() {

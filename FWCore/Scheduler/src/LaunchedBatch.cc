@@ -147,6 +147,8 @@ namespace septum::internal {
 
   void LaunchedBatch::finish() {
     usage.seconds = secondsSince(launched_);
+    if (result_->state)
+      usage.bytes += result_->state->laterBytes;
     for (auto& loans : loans_) {
       std::erase(loans, nullptr);
       for (InFlightEvent* event : loans)

@@ -6,31 +6,16 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/EventSetup.h"
+#include "HeterogeneousCore/Device/interface/Grid.h"
 #include "HeterogeneousCore/Device/interface/Ports.h"
 #include "HeterogeneousCore/Device/interface/View.h"
+#include "HeterogeneousCore/Device/interface/detail/Untyped.h"
 
 namespace septum::internal::offload {
   class Call;
-
-  /// A table's columns on the device.
-  struct UntypedView {
-    void const* const* columns;
-    RowPartition partition;
-  };
 }  // namespace septum::internal::offload
 
 namespace septum::device {
-
-  /// The threads of a launch. With no blocks, nothing is launched.
-  struct Grid {
-    dim3 blocks = 1;
-    dim3 threads = 1;
-    std::size_t sharedBytes = 0;
-
-    /// What suits the back end for a kernel that loops over `septum::elements(count)`. It may have fewer threads.
-    static Grid over(std::size_t count);
-    static Grid over(Rows const& rows) { return over(rows.capacity()); }
-  };
 
   /// One call of a device module, for one event or a batch. What it queues runs in order, after whatever made its
   /// inputs; none of its methods waits. Views and pointers are the device's, for the kernels of this call only.
@@ -78,6 +63,22 @@ namespace septum::device {
     template <TableRow Row>
     View<Row> putFirst(Output<Row> const& output, std::type_identity_t<View<Row const>> table, unsigned const* counts) {
       return typed<Row>(putFirstRows(output.septumPort, untyped(table), counts));
+    }
+
+    /// Puts `counts[event]` rows for each event, and has `fill(rows, arguments...)` write them. `counts` is on the
+    /// device. The kernel runs after all else that this call queues, once the host has read the counts and made room.
+    template <TableRow Row, class... Parameters>
+    void putCounted(Output<Row> const& output,
+                    unsigned const* counts,
+                    void (*fill)(View<Row>, Parameters...),
+                    Grid const& grid,
+                    std::type_identity_t<Parameters>... arguments) {
+      putWhenCounted(output.septumPort, counts, reinterpret_cast<void const*>(fill), grid,
+                     [=](UntypedView const& table, std::function<void(void**)> const& launch) mutable {
+                       View<Row> rows = typed<Row>(table);
+                       void* addresses[] = {static_cast<void*>(&rows), static_cast<void*>(&arguments)...};
+                       launch(addresses);
+                     });
     }
 
     /// The same number of rows for each event.
@@ -160,6 +161,11 @@ namespace septum::device {
     UntypedView putTable(Port port, RowPartition const& partition);
     UntypedView putSelection(Port port, UntypedView const& from, bool const* keep);
     UntypedView putFirstRows(Port port, UntypedView const& from, unsigned const* counts);
+    void putWhenCounted(Port port,
+                        unsigned const* counts,
+                        void const* fill,
+                        Grid const& grid,
+                        internal::offload::FillArguments arguments);
     Rows rowsCounted(std::vector<std::size_t> const& counts);
     UntypedView scratchTable(internal::TableLayout const& layout, RowPartition const& partition);
     void* allocate(std::size_t count, std::size_t elementSize, bool isZeroed);

@@ -17,12 +17,7 @@ namespace septum::internal::offload {
   }  // namespace
 
   Call::Call(DeviceModule const& module, Wiring& wiring, Batch const& batch)
-      : module_(module),
-        wiring_(wiring),
-        transfer_(*wiring.transfer),
-        waitsAtOnce_(transfer_.waitsAtOnce()),
-        batch_(batch),
-        inputs_(wiring, batch) {}
+      : module_(module), wiring_(wiring), transfer_(*wiring.transfer), batch_(batch), inputs_(wiring, batch) {}
 
   std::unique_ptr<LaunchedCall> Call::prepare() {
     ProductStore const* const single = wiring_.batches ? nullptr : batch_.parts().front().stores[0];
@@ -36,15 +31,15 @@ namespace septum::internal::offload {
     std::unique_lock lock(transfer_.devices.oneCallAtATime, std::defer_lock);
     if (transfer_.devices.settings.isSynchronous)
       lock.lock();
-    OwnThreadScope const ownThread(waitsAtOnce_);
+    OwnThreadScope const ownThread(transfer_.waitsAtOnce());
     try {
       DeviceScope const scope(work().stream.device);
       launched_->begin();
       launched_->endStage(inputs_.bring(work()) ? Timeline::Stage::Upload : Timeline::Stage::Other);
       queueKernels();
-      launched_->conclude();
+      launched_->endKernels();
     } catch (...) {
-      std::rethrow_exception(launched_->abandon(awaitedLaunch_));
+      std::rethrow_exception(launched_->abandon());
     }
     inputs_.shareUploads(*launched_);
     std::size_t const bytes = work().bytesUsed;
@@ -62,9 +57,6 @@ namespace septum::internal::offload {
     module_.septumRun(queue, accepted);
     if (hasLentStream_)
       hipCheck(hipGetLastError(), "the module has launched something with <<<>>>");
-    if (waitsAtOnce_)
-      work().wait();
-    launched_->endStage(Timeline::Stage::Kernels);
   }
 
 }  // namespace septum::internal::offload

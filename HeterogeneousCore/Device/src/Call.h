@@ -25,12 +25,9 @@ namespace septum::internal::offload {
     DeviceModule const& module_;
     Wiring& wiring_;
     Transfer& transfer_;
-    bool const waitsAtOnce_;
     Batch const& batch_;
     Inputs inputs_;
     LaunchedCall* launched_ = nullptr;
-    /// The number of the kernel that is being waited for in the synchronous mode, from 1; otherwise 0.
-    unsigned awaitedLaunch_ = 0;
     unsigned launches_ = 0;
     bool hasLentStream_ = false;
   };

@@ -68,6 +68,15 @@ namespace septum::internal::offload {
       // It would take a wait. The host learns them only with a download.
       void learnOffsets(QueuedWork&, DeviceTable&) override {}
 
+      // Not by a mark, which needs them aligned to 16 bytes, and may be queued only after they have changed.
+      unsigned const* downloadCounts(QueuedWork& work, unsigned const* counts, unsigned events) override {
+        std::size_t const bytes = events * sizeof(unsigned);
+        void* const host = work.allocate(bytes, Lifetime::Call, Memory::pinnedHost);
+        hipCheck(hipMemcpyAsync(host, counts, bytes, hipMemcpyDeviceToHost, work.stream.handle));
+        work.stream.count(downloads);
+        return static_cast<unsigned const*>(host);
+      }
+
       Ticket download(QueuedWork& work, std::span<HostOutput> outputs, std::span<bool const>& verdicts) override {
         Download download(work);
         for (HostOutput& output : outputs)

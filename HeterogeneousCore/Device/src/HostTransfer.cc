@@ -65,6 +65,11 @@ namespace septum::internal::offload {
         table.partition = table.knownPartition();
       }
 
+      unsigned const* downloadCounts(QueuedWork& work, unsigned const* counts, unsigned events) override {
+        work.wait();
+        return static_cast<unsigned const*>(uploadBytes(work, counts, events * sizeof(unsigned), Lifetime::Call));
+      }
+
       Ticket download(QueuedWork&, std::span<HostOutput> outputs, std::span<bool const>&) override {
         for (HostOutput& output : outputs)
           output.columns = output.table->columns;

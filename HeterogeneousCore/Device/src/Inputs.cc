@@ -137,8 +137,9 @@ namespace septum::internal::offload {
 
   void Inputs::shareUploads(LaunchedCall& call) {
     auto const parts = batch_.parts();
-    // Events that have no stores yet cannot be told.
-    call.sharesLate = std::ranges::any_of(parts, [](BatchPart const& part) { return !part.stores; });
+    // Events that have no stores yet cannot be told, and other modules cannot follow work that has no ticket yet.
+    call.sharesLate =
+        call.awaitsCounts() || std::ranges::any_of(parts, [](BatchPart const& part) { return !part.stores; });
     for (std::size_t index = 0; index < inputs_.size(); ++index) {
       auto const& port = wiring_.inputs[index];
       if (!port.sharesUpload || !inputs_[index].slices.empty())

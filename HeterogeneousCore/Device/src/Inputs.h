@@ -19,7 +19,7 @@ namespace septum::internal::offload {
     bool bring(QueuedWork& work);
     DeviceTable const& operator[](unsigned port) const { return *inputs_[port].table; }
 
-    /// Lets other modules use what was uploaded. The work must be closed.
+    /// Lets other modules use what was uploaded. All kernels must have been queued.
     void shareUploads(LaunchedCall& call);
     /// Tells one event of such an upload.
     static void share(DeviceTable const& table, unsigned cell, ProductStore& store, unsigned position);

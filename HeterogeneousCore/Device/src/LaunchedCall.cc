@@ -1,9 +1,24 @@
 #include "HeterogeneousCore/Device/src/LaunchedCall.h"
 
+#include <algorithm>
+
+#include "FWCore/Engine/interface/BatchAttempt.h"
+#include "FWCore/Utilities/interface/detail/CallContext.h"
+
 namespace septum::internal::offload {
 
+  namespace {
+    std::string describeDimensions(dim3 size) {
+      return std::to_string(size.x) + " x " + std::to_string(size.y) + " x " + std::to_string(size.z);
+    }
+  }  // namespace
+
   LaunchedCall::LaunchedCall(Wiring const& wiring, DeviceStream& stream, unsigned events)
-      : work(wiring.transfer->devices, stream), outputs(wiring.outputs.size()), wiring_(wiring), events_(events) {}
+      : work(wiring.transfer->devices, stream),
+        outputs(wiring.outputs.size()),
+        wiring_(wiring),
+        events_(events),
+        waitsAtOnce_(wiring.transfer->waitsAtOnce()) {}
 
   void LaunchedCall::begin() {
     work.stream.count(calls);
@@ -11,6 +26,74 @@ namespace septum::internal::offload {
     wiring_.lastTickets->note(work.stream, work.stream.nextTicket());
     if (auto* const registry = wiring_.state.registry; registry && !registry->deviceWorkSignal_.empty())
       timeline_ = wiring_.transfer->startTimeline({*registry, wiring_.state.description, work.stream, events_});
+  }
+
+  void LaunchedCall::launch(KernelLaunch const& launch, void** arguments) {
+    auto const& [blocks, threads, sharedBytes] = launch.grid;
+    if (blocks.x == 0 || blocks.y == 0 || blocks.z == 0)
+      return;
+    hipError_t const result =
+        hipLaunchKernel(launch.kernel, blocks, threads, arguments, sharedBytes, work.stream.handle);
+    if (result != hipSuccess)
+      throw cms::Exception("LaunchFailure")
+          << "Launch " << launch.number << " of this call is refused with " << hipGetErrorName(result) << ". It has "
+          << describeDimensions(blocks) << " blocks of " << describeDimensions(threads) << " threads, and "
+          << sharedBytes << " bytes of dynamic shared memory.";
+    if (waitsAtOnce_) {
+      awaitedLaunch_ = launch.number;
+      work.wait();
+      awaitedLaunch_ = 0;
+    }
+  }
+
+  void LaunchedCall::refuseSecondPut(unsigned port) const {
+    if (outputs[port] || std::ranges::count(countedOutputs, port, &CountedOutput::port) > 0)
+      throw edm::Exception(edm::errors::InsertFailure)
+          << "An Output<" << wiring_.outputs[port].layout->name << "> is put twice.";
+  }
+
+  void LaunchedCall::endKernels() {
+    if (waitsAtOnce_) {
+      work.wait();
+      fillCounted();
+    }
+    endStage(Timeline::Stage::Kernels);
+    if (waitsAtOnce_ || countedOutputs.empty())
+      return conclude();
+    countsTicket_ = work.stream.mark();
+    wiring_.lastTickets->note(work.stream, countsTicket_);
+  }
+
+  void LaunchedCall::fillCounted() {
+    for (CountedOutput const& output : countedOutputs) {
+      DeviceTable& table =
+          work.allocateTable(*wiring_.outputs[output.port].layout, partitionBy(output.counts), Lifetime::Events);
+      outputs[output.port] = &table;
+      output.arguments(table.view(), [&](void** arguments) { launch(output.fill, arguments); });
+    }
+  }
+
+  void LaunchedCall::resumeWithCounts(std::exception_ptr const& error) {
+    try {
+      if (error)
+        std::rethrow_exception(error);
+      // For the messages that name the module.
+      PhaseContext const phase{Phase::Event};
+      CallScope const call(&wiring_.state.description, phase);
+      DeviceScope const device(work.stream.device);
+      std::size_t const bytesBefore = work.bytesUsed;
+      wiring_.lastTickets->note(work.stream, work.stream.nextTicket());
+      endStage(Timeline::Stage::Other);
+      fillCounted();
+      endStage(Timeline::Stage::Kernels);
+      if (settleTotals_)
+        std::exchange(settleTotals_, nullptr)(true);
+      conclude();
+      laterBytes = work.bytesUsed - bytesBefore;
+    } catch (...) {
+      return fail();
+    }
+    awaitConclusion();
   }
 
   void LaunchedCall::conclude() {
@@ -42,32 +125,56 @@ namespace septum::internal::offload {
   }
 
   void LaunchedCall::holdEvents(edm::WaitingTaskHolder holder) {
+    holder_ = std::move(holder);
+    if (!awaitsCounts())
+      return awaitConclusion();
+    try {
+      // The filling kernels may add to those totals too.
+      if (currentBatchAttempt)
+        settleTotals_ = currentBatchAttempt->handOver();
+      work.stream.whenFinished(countsTicket_, [this](std::exception_ptr const& error) { resumeWithCounts(error); });
+    } catch (...) {
+      fail();
+    }
+  }
+
+  void LaunchedCall::awaitConclusion() {
     isLeftRunning_ = wiring_.leavesWork;
     if (isLeftRunning_ || work.hasFinished())
-      return;
-    holder_ = std::move(holder);
+      return release(nullptr);
     try {
       work.stream.whenFinished(work.ticket(), [this](std::exception_ptr const& error) { release(error); });
     } catch (...) {
-      release(abandon(0));
+      fail();
+    }
+  }
+
+  void LaunchedCall::fail() {
+    std::exception_ptr const error = abandon();
+    edm::WaitingTaskHolder holder = std::move(holder_);
+    holder.presetTaskAsFailed(error);
+    try {
+      if (settleTotals_)
+        settleTotals_(false);
+    } catch (...) {
+      holder.presetTaskAsFailed(std::current_exception());
     }
   }
 
   void LaunchedCall::release(std::exception_ptr const& error) {
-    // Moved out first: once it is done, another thread may destroy this object.
     edm::WaitingTaskHolder holder = std::move(holder_);
     holder.doneWaiting(error ? work.devices.explain(work.stream, error) : nullptr);
   }
 
   // What has been queued may use the events' products, so it must end before they do. Failures are rare enough to
   // block.
-  std::exception_ptr LaunchedCall::abandon(unsigned launch) {
+  std::exception_ptr LaunchedCall::abandon() {
     static_cast<void>(hipStreamSynchronize(work.stream.handle));
     work.close(0);
     deviceOutputs.clear();
     std::string culprit;
-    if (wiring_.transfer->waitsAtOnce()) {
-      culprit = (launch != 0 ? "launch " + std::to_string(launch) + " of " : "") + "module '" +
+    if (waitsAtOnce_) {
+      culprit = (awaitedLaunch_ != 0 ? "launch " + std::to_string(awaitedLaunch_) + " of " : "") + "module '" +
                 wiring_.state.description.moduleLabel() + "'";
       // On the host, other modules' kernels may have been running too.
       if (!work.devices.settings.isSynchronous)

@@ -5,30 +5,59 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/Batch.h"
+#include "HeterogeneousCore/Device/interface/Grid.h"
 #include "HeterogeneousCore/Device/src/Wiring.h"
 
 namespace septum::internal::offload {
+
+  struct KernelLaunch {
+    void const* kernel;
+    device::Grid grid;
+    /// Among the call's launches, from 1.
+    unsigned number;
+  };
+
+  /// An output that can be allocated and filled only once the host has its counts.
+  struct CountedOutput {
+    unsigned port;
+    /// On the host.
+    unsigned const* counts;
+    KernelLaunch fill;
+    FillArguments arguments;
+  };
 
   /// What stays of a call until its events have ended: its work, and the products that each event is to get.
   class LaunchedCall final : public BatchState {
   public:
     LaunchedCall(Wiring const& wiring, DeviceStream& stream, unsigned events);
 
-    // The steps of a call, in order. The stream's device must be current for the first three.
+    // The steps of a call, in order. The stream's device must be current until `endKernels` has returned.
 
     void begin();
     void endStage(Timeline::Stage stage) {
       if (timeline_)
         timeline_->endStage(stage);
     }
-    /// Queues what follows the module's kernels, and closes the work.
-    void conclude();
-    /// Keeps the holder for as long as the host needs to wait.
+    void launch(KernelLaunch const& launch, void** arguments);
+    /// Concludes the call, unless that needs counts which are still on their way.
+    void endKernels();
+    bool awaitsCounts() const { return countsTicket_ != 0; }
+    /// Keeps the holder for as long as the host needs to wait. The caller must not touch this object afterwards.
     void holdEvents(edm::WaitingTaskHolder holder);
 
-    /// In a handler, in place of the remaining steps. Returns the error to report. `launch` is the number of the
-    /// kernel that was being waited for, from 1, or else 0.
-    std::exception_ptr abandon(unsigned launch);
+    /// In a handler, in place of the remaining steps. Returns the error to report.
+    std::exception_ptr abandon();
+
+    void refuseSecondPut(unsigned port) const;
+    /// An exact partition with `counts[event]` rows for each event.
+    template <class Count>
+    RowPartition partitionBy(Count const* counts) {
+      RowPartition partition = work.partitionOf(events_, [=](unsigned event) -> std::size_t { return counts[event]; });
+      if (partition.limits)
+        partition.offsets = static_cast<unsigned const*>(
+            wiring_.transfer->uploadBytes(work, partition.limits, (events_ + 1) * sizeof(unsigned), Lifetime::Events));
+      return partition;
+    }
 
     /// Whether the events went on with no wait, and the work has not ended.
     bool hasWorkLeft() const { return isLeftRunning_ && !work.hasFinished(); }
@@ -37,6 +66,7 @@ namespace septum::internal::offload {
     QueuedWork work;
     /// By port; null for what was not put.
     std::vector<DeviceTable*> outputs;
+    std::vector<CountedOutput> countedOutputs;
     std::vector<HostOutput> hostOutputs;
     std::vector<std::pair<DeviceTable const*, ProductPlace>> deviceOutputs;
     /// Host tables that other modules want on the device too, with their cells.
@@ -47,7 +77,15 @@ namespace septum::internal::offload {
     std::span<bool const> verdicts;
 
   private:
+    void fillCounted();
+    /// On a thread of the completion service.
+    void resumeWithCounts(std::exception_ptr const& error);
+    /// Queues what follows the kernels, and closes the work.
+    void conclude();
     void listOutputs();
+    /// These give up the holder, sooner or later. Another thread may then destroy this object.
+    void awaitConclusion();
+    void fail();
     void release(std::exception_ptr const& error);
 
     Wiring const& wiring_;
@@ -56,7 +94,14 @@ namespace septum::internal::offload {
     std::shared_ptr<Timeline> timeline_;
     /// Here and not in the callback, which would then need an allocation.
     edm::WaitingTaskHolder holder_;
+    bool const waitsAtOnce_;
     bool isLeftRunning_ = false;
+    /// The number of the launch that is being waited for; otherwise 0.
+    unsigned awaitedLaunch_ = 0;
+    /// That of the mark behind the counts, while they are on their way; otherwise 0.
+    Ticket countsTicket_ = 0;
+    /// What the call has held back from running totals, if it has outlasted its batch's attempt.
+    std::function<void(bool counts)> settleTotals_;
   };
 
 }  // namespace septum::internal::offload

@@ -1,6 +1,5 @@
 #include "HeterogeneousCore/Device/interface/Queue.h"
 
-#include <algorithm>
 #include <limits>
 
 #include "HeterogeneousCore/Device/src/Call.h"
@@ -13,8 +12,6 @@ namespace septum::device {
   using offload::DeviceTable, offload::Lifetime, offload::QueuedWork;
 
   namespace {
-    offload::UntypedView viewOf(DeviceTable const& table) { return {table.columns.data(), table.knownPartition()}; }
-
     unsigned indexOf(offload::Port port, offload::Wiring const& wiring) {
       if (port.module != &wiring)
         throw cms::Exception("BadToken") << "The Input or Output belongs to another module.";
@@ -28,11 +25,9 @@ namespace septum::device {
                                  offload::LaunchedCall& call,
                                  Make make) {
       unsigned const index = indexOf(port, wiring);
-      internal::TableLayout const& layout = *wiring.outputs[index].layout;
-      if (call.outputs[index])
-        throw edm::Exception(edm::errors::InsertFailure) << "An Output<" << layout.name << "> is put twice.";
-      call.outputs[index] = &make(layout);
-      return viewOf(*call.outputs[index]);
+      call.refuseSecondPut(index);
+      call.outputs[index] = &make(*wiring.outputs[index].layout);
+      return call.outputs[index]->view();
     }
 
     /// Saturates, so that the allocator refuses it.
@@ -40,24 +35,7 @@ namespace septum::device {
       std::size_t bytes = 0;
       return __builtin_mul_overflow(count, elementSize, &bytes) ? std::numeric_limits<std::size_t>::max() : bytes;
     }
-
-    std::string describeDimensions(dim3 size) {
-      return std::to_string(size.x) + " x " + std::to_string(size.y) + " x " + std::to_string(size.z);
-    }
   }  // namespace
-
-  Grid Grid::over(std::size_t count) {
-#ifdef SEPTUM_BACKEND_CPU
-    // A thread with many elements is a plain loop, which the compiler can vectorize.
-    constexpr std::size_t threads = 1, elementsInBlock = 4096;
-#else
-    constexpr std::size_t threads = 256, elementsInBlock = threads;
-#endif
-    constexpr std::size_t mostBlocks = 4096;
-    // Never none: what a kernel does for an empty event must not depend on whether others in its batch have rows.
-    std::size_t const blocks = count == 0 ? 1 : std::min((count - 1) / elementsInBlock + 1, mostBlocks);
-    return {.blocks = static_cast<unsigned>(blocks), .threads = threads};
-  }
 
   unsigned Queue::events() const { return static_cast<unsigned>(call_.batch_.size()); }
 
@@ -67,7 +45,7 @@ namespace septum::device {
 
   edm::EventSetup const& Queue::setup() const { return call_.batch_.setup(); }
 
-  Queue::UntypedView Queue::readTable(Port port) { return viewOf(call_.inputs_[indexOf(port, call_.wiring_)]); }
+  Queue::UntypedView Queue::readTable(Port port) { return call_.inputs_[indexOf(port, call_.wiring_)].view(); }
 
   Queue::UntypedView Queue::readConstantTable(internal::ConditionRequest const& request,
                                               void const* table,
@@ -103,19 +81,23 @@ namespace septum::device {
     });
   }
 
+  void Queue::putWhenCounted(
+      Port port, unsigned const* counts, void const* fill, Grid const& grid, offload::FillArguments arguments) {
+    unsigned const index = indexOf(port, call_.wiring_);
+    call_.launched_->refuseSecondPut(index);
+    // Now, since later kernels may write other things there.
+    unsigned const* const onHost = call_.transfer_.downloadCounts(call_.work(), counts, events());
+    call_.launched_->countedOutputs.push_back({index, onHost, {fill, grid, ++call_.launches_}, std::move(arguments)});
+  }
+
   Rows Queue::rowsPerEvent(std::size_t count) { return Rows(QueuedWork::evenPartition(events(), count)); }
 
   Rows Queue::rowsCounted(std::vector<std::size_t> const& counts) {
-    QueuedWork& work = call_.work();
-    RowPartition partition = work.partitionOf(events(), [&](unsigned event) { return counts[event]; });
-    if (partition.limits)
-      partition.offsets = static_cast<unsigned const*>(
-          call_.transfer_.uploadBytes(work, partition.limits, (events() + 1) * sizeof(unsigned), Lifetime::Events));
-    return Rows(partition);
+    return Rows(call_.launched_->partitionBy(counts.data()));
   }
 
   Queue::UntypedView Queue::scratchTable(internal::TableLayout const& layout, RowPartition const& partition) {
-    return viewOf(call_.work().allocateTable(layout, partition, Lifetime::Call));
+    return call_.work().allocateTable(layout, partition, Lifetime::Call).view();
   }
 
   void* Queue::allocate(std::size_t count, std::size_t elementSize, bool isZeroed) {
@@ -132,22 +114,7 @@ namespace septum::device {
   }
 
   void Queue::launchUntyped(void const* kernel, Grid const& grid, void** arguments) {
-    QueuedWork& work = call_.work();
-    unsigned const number = ++call_.launches_;
-    if (grid.blocks.x == 0 || grid.blocks.y == 0 || grid.blocks.z == 0)
-      return;
-    hipError_t const result =
-        hipLaunchKernel(kernel, grid.blocks, grid.threads, arguments, grid.sharedBytes, work.stream.handle);
-    if (result != hipSuccess)
-      throw cms::Exception("LaunchFailure")
-          << "Launch " << number << " of this call is refused with " << hipGetErrorName(result) << ". It has "
-          << describeDimensions(grid.blocks) << " blocks of " << describeDimensions(grid.threads) << " threads, and "
-          << grid.sharedBytes << " bytes of dynamic shared memory.";
-    if (call_.waitsAtOnce_) {
-      call_.awaitedLaunch_ = number;
-      work.wait();
-      call_.awaitedLaunch_ = 0;
-    }
+    call_.launched_->launch({kernel, grid, ++call_.launches_}, arguments);
   }
 
   Queue::operator hipStream_t() {

@@ -8,6 +8,7 @@
 #include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 #include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
+#include "HeterogeneousCore/Device/interface/detail/Untyped.h"
 #include "HeterogeneousCore/Device/src/Devices.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 
@@ -33,6 +34,7 @@ namespace septum::internal::offload {
     char* writable(std::size_t column) const { return memory + (static_cast<char const*>(columns[column]) - memory); }
     /// For a later call, which may know more of the lengths than the one that made it.
     RowPartition knownPartition() const;
+    UntypedView view() const { return {columns.data(), knownPartition()}; }
 
     TableLayout const* layout;
     QueuedWork const* work;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "HeterogeneousCore/Device/interface/Queue.h"
+#include "HeterogeneousCore/Device/interface/detail/Untyped.h"
 #include "HeterogeneousCore/Device/src/QueuedWork.h"
 
 // Tables that are made of the rows of others, on the device.

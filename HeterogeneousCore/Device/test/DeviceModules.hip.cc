@@ -35,6 +35,30 @@ namespace devtest {
         out.event(event)[row] = itemOf(hashOf(first.event(event)) * 7 + hashOf(second.event(event)) + row);
   }
 
+  /// The pairs of an event's first few items.
+  __device__ unsigned pairedItems(In in, unsigned event) { return in.size(event) < 6 ? in.size(event) : 6; }
+
+  __global__ void countPairs(In in, unsigned* counts) {
+    for (auto event : elements(in.events()))
+      counts[event] = pairedItems(in, event) * (pairedItems(in, event) - 1) / 2;
+  }
+
+  __global__ void fillPairs(Out pairs, In in, Value const* numbers) {
+    for (auto event : elements(in.events())) {
+      auto const items = in.event(event);
+      for (unsigned second = 0, next = 0; second < pairedItems(in, event); ++second)
+        for (unsigned first = 0; first < second; ++first)
+          pairs.event(event)[next++] = itemOf(items[first].value * 5 + items[second].value + numbers[event]);
+    }
+  }
+
+  __global__ void setCounts(unsigned* counts, unsigned events, unsigned value) {
+    for (auto event : elements(events))
+      counts[event] = value;
+  }
+
+  __global__ void fillNothing(Out) {}
+
   __global__ void calibrate(In in, septum::TableView<Gain const> gains, Pedestal const* pedestal, Out out) {
     for (auto row : elements(in.size()))
       out[row] = itemOf(in[row].value % 1000 * gains[in[row].value % gains.size()].factor + pedestal->value);
@@ -116,6 +140,10 @@ namespace devtest {
       } else if (action_ == "merge") {
         auto const rows = queue.rowsPerEvent([](edm::Event const& event) { return event.id().event() % 5; });
         queue.launch(mergeItems, Grid::over(in), in, queue.read(*second_), queue.put(out_, rows));
+      } else if (action_ == "pairs") {
+        putPairs(queue, in);
+      } else if (action_.starts_with("counted")) {
+        miscount(queue);
       } else if (action_ == "audit") {
         auditLate(queue, in);
       } else if (action_ == "count") {
@@ -123,6 +151,26 @@ namespace devtest {
       } else {
         misbehave(queue, in);
       }
+    }
+
+    void putPairs(Queue& queue, In const& in) const {
+      // Off the alignment of a block, and spoilt as soon as they have been used.
+      auto* const counts = queue.scratch<unsigned>(queue.events() + 1) + 1;
+      auto const* const numbers = queue.perEvent([](edm::Event const& event) -> Value { return event.id().event(); });
+      Grid const grid = Grid::over(queue.events());
+      queue.launch(countPairs, grid, in, counts);
+      queue.putCounted(out_, counts, fillPairs, grid, in, numbers);
+      queue.launch(setCounts, grid, counts, queue.events(), 77);
+    }
+
+    void miscount(Queue& queue) const {
+      auto* const counts = queue.scratch<unsigned>(queue.events());
+      queue.launch(setCounts, {}, counts, queue.events(), bytes_.empty() ? 1 : static_cast<unsigned>(bytes_[0]));
+      if (action_ == "countedAfterFault")
+        queue.launch(fault, {}, nullptr);
+      queue.putCounted(out_, counts, fillNothing, {.threads = action_ == "countedHugeBlock" ? 5000U : 1U});
+      if (action_ == "countedTwice")
+        queue.put(out_, queue.rowsPerEvent(1));
     }
 
     void auditLate(Queue& queue, In const& in) const {

@@ -27,6 +27,9 @@ ACTIONS = {
     "select": lambda number, a, b: [value for value in a if value % 3],
     "heads": lambda number, a, b: a[: digest(a) % (len(a) + 3)],
     "merge": lambda number, a, b: [digest(a) * 7 + digest(b) + row for row in range(number % 5)],
+    "pairs": lambda number, a, b: [
+        (a[first] * 5 + a[second] + number) & MASK for second in range(min(len(a), 6)) for first in range(second)
+    ],
     "calibrate": lambda number, a, b: calibrated(a, number),
     "reverse": lambda number, a, b: a[::-1],
 }
