@@ -1,1 +1,2 @@
 <!-- Headers only. -->
+<use name="FWCore/Utilities"/>

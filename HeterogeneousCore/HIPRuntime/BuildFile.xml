@@ -1,4 +1,4 @@
-<use name="FWCore/Utilities" source_only="true"/>
+<use name="FWCore/Utilities"/>
 <use name="tbb"/>
 <use name="boost_context"/>
 <flags SEPTUM_UNITY="1"/>

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "FWCore/Table/interface/HostDevice.h"
+#include "FWCore/Table/interface/detail/RowCheck.h"
 #include "FWCore/Table/interface/detail/RowIterator.h"
 #include "FWCore/Table/interface/detail/RowReference.h"
 #include "FWCore/Table/interface/detail/Schema.h"
@@ -85,12 +86,17 @@ namespace septum {
 
     /// `view[i].pt` is one value, and touches no other column. The whole converts to a `Row`, and can be assigned one.
     SEPTUM_HOST_DEVICE internal::RowReference<Row> const operator[](std::size_t row) const {
+      if (internal::checksRows())
+        internal::requireIndex(row < size_, "Row", row, internal::SchemaOf<Row>::name, size_);
       return internal::RowReference<Row>(references(row, Types{}, Indices{}));
     }
 
     SEPTUM_HOST_DEVICE Columns columns() const { return pointers(Types{}, Indices{}); }
 
     SEPTUM_HOST_DEVICE TableView slice(std::size_t first, std::size_t count) const {
+      if (internal::checksRows())
+        internal::requireIndex(first <= size_ && count <= size_ - first, "Row",
+                               first > size_ ? first : first + (count - 1), internal::SchemaOf<Row>::name, size_);
       TableView part;
       part.point(columns_, first, Types{}, Indices{});
       part.size_ = count;
@@ -200,9 +206,8 @@ namespace septum {
 
     void resize(std::size_t newSize) {
       reserve(newSize);
-      for (std::size_t row = size(); row < newSize; ++row)
+      for (std::size_t row = std::exchange(rows_.size_, newSize); row < newSize; ++row)
         rows_[row] = Row{};
-      rows_.size_ = newSize;
     }
 
     void push_back(Row const& row) {

@@ -23,22 +23,35 @@ namespace septum::device {
     __host__ __device__ unsigned capacity() const { return septumPartition.capacity; }
 
     /// The rows of all events.
-    __device__ unsigned size() const { return septumPartition.isExact ? capacity() : offset(events()); }
-    __device__ unsigned size(unsigned event) const { return offset(event + 1) - offset(event); }
+    __device__ unsigned size() const { return septumPartition.isExact ? capacity() : uncheckedOffset(events()); }
+    __device__ unsigned size(unsigned event) const {
+      if (internal::checksRows())
+        internal::requireIndex(event < events(), "Event", event, nullptr, events());
+      return uncheckedOffset(event + 1) - uncheckedOffset(event);
+    }
 
     /// The first row of an event. `offset(events())` is `size()`.
     __device__ unsigned offset(unsigned event) const {
-      return septumPartition.offsets ? septumPartition.offsets[event] : event * septumPartition.stride;
+      if (internal::checksRows())
+        internal::requireIndex(event <= events(), "Event", event, nullptr, events());
+      return uncheckedOffset(event);
     }
 
     /// The event that a row belongs to.
     __device__ unsigned eventOf(unsigned row) const {
+      if (internal::checksRows())
+        internal::requireIndex(row < size(), "Row", row, nullptr, size());
       if (!septumPartition.offsets)
         return row / septumPartition.stride;
       return internal::offload::countBelow(septumPartition.offsets + 1, events(), row + 1);
     }
 
     internal::offload::RowPartition septumPartition;
+
+  protected:
+    __device__ unsigned uncheckedOffset(unsigned event) const {
+      return septumPartition.offsets ? septumPartition.offsets[event] : event * septumPartition.stride;
+    }
   };
 
   /// A table on the device, for all events of a call. Kernels take it by value. `View<Row const>` cannot write.
@@ -51,12 +64,19 @@ namespace septum::device {
       requires std::is_same_v<Mutable const, Row>
     __host__ __device__ View(View<Mutable> const& other) : Rows(other), table_(other.table_) {}
 
-    __device__ decltype(auto) operator[](std::size_t row) const { return table_[row]; }
+    __device__ decltype(auto) operator[](std::size_t row) const {
+      if (internal::checksRows())
+        internal::requireIndex(row < size(), "Row", row, internal::SchemaOf<Row>::name, size());
+      return table_[row];
+    }
     /// A device pointer for each column, under its name.
     __host__ __device__ auto columns() const { return table_.columns(); }
 
     /// The rows of one event, as host modules see them.
-    __device__ TableView<Row> event(unsigned index) const { return table_.slice(offset(index), size(index)); }
+    __device__ TableView<Row> event(unsigned index) const {
+      unsigned const rows = size(index);
+      return table_.slice(uncheckedOffset(index), rows);
+    }
     __device__ TableView<Row> all() const { return table_.slice(0, size()); }
 
     // For kernels only. They are marked for the host too, or nvcc would not let std::ranges even look at them.

@@ -59,6 +59,27 @@ namespace devtest {
 
   __global__ void fillNothing(Out) {}
 
+  __global__ void fillOneMore(Out out) { out.event(0)[out.size(0)] = itemOf(0); }
+
+  enum class Overstep { event, table, events, rows, slice, end };
+
+  __global__ void overstep(In in, Overstep how, Value* found) {
+    // So that the mistake is made on a fiber.
+    __syncthreads();
+    if (how == Overstep::event)
+      *found = in.event(0)[in.size(0)].value;
+    else if (how == Overstep::table)
+      *found = in[in.size()].value;
+    else if (how == Overstep::events)
+      *found = in.event(in.events()).size();
+    else if (how == Overstep::rows)
+      *found = in.eventOf(in.size());
+    else if (how == Overstep::slice)
+      *found = in.event(0).slice(1, in.size(0)).size();
+    else
+      *found = in.event(0).end()->value;
+  }
+
   __global__ void calibrate(In in, septum::TableView<Gain const> gains, Pedestal const* pedestal, Out out) {
     for (auto row : elements(in.size()))
       out[row] = itemOf(in[row].value % 1000 * gains[in[row].value % gains.size()].factor + pedestal->value);
@@ -168,7 +189,8 @@ namespace devtest {
       queue.launch(setCounts, {}, counts, queue.events(), bytes_.empty() ? 1 : static_cast<unsigned>(bytes_[0]));
       if (action_ == "countedAfterFault")
         queue.launch(fault, {}, nullptr);
-      queue.putCounted(out_, counts, fillNothing, {.threads = action_ == "countedHugeBlock" ? 5000U : 1U});
+      queue.putCounted(out_, counts, action_ == "countedTooFew" ? fillOneMore : fillNothing,
+                       {.threads = action_ == "countedHugeBlock" ? 5000U : 1U});
       if (action_ == "countedTwice")
         queue.put(out_, queue.rowsPerEvent(1));
     }
@@ -190,6 +212,8 @@ namespace devtest {
         queue.launch(fault, {}, nullptr);
       else if (action_ == "throw" && number % 2 == 0)
         throw cms::Exception("Deliberate");
+      else if (action_ == "overstep")
+        queue.launch(overstep, {.threads = 2}, in, static_cast<Overstep>(bytes_[0]), queue.scratch<Value>(1));
       else if (action_ == "putTwice")
         queue.put(out_, in);
       else if (action_ == "hugeBlock")

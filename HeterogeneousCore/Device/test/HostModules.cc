@@ -92,6 +92,20 @@ namespace devtest {
     edm::EDPutTokenT<Items> out_ = produces();
   };
 
+  class ReadRow : public edm::global::EDAnalyzer<> {
+  public:
+    explicit ReadRow(edm::ParameterSet const& parameters)
+        : in_(consumes(parameters.getParameter<edm::InputTag>("src"))), row_(parameters.getParameter<int>("row")) {}
+
+  private:
+    void analyze(edm::StreamID, edm::Event const& event, edm::EventSetup const&) const override {
+      std::printf("%llu\n", static_cast<unsigned long long>(event.get(in_)[row_].value));
+    }
+
+    edm::EDGetTokenT<Items> in_;
+    int row_;
+  };
+
   class Print : public edm::global::EDAnalyzer<> {
   public:
     explicit Print(edm::ParameterSet const& parameters)
@@ -182,6 +196,7 @@ namespace devtest {
 DEFINE_FWK_MODULE(devtest::Make);
 DEFINE_FWK_MODULE(devtest::Borrow);
 DEFINE_FWK_MODULE(devtest::Reverse);
+DEFINE_FWK_MODULE(devtest::ReadRow);
 DEFINE_FWK_MODULE(devtest::Print);
 DEFINE_FWK_MODULE(devtest::ProbeAllocator);
 DEFINE_FWK_EVENTSETUP_MODULE(devtest::Gains);

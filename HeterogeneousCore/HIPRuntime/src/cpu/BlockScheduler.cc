@@ -19,6 +19,7 @@
 #include <cstring>
 #include <tuple>
 
+#include "FWCore/Utilities/interface/detail/IndexCheck.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/RunningGrid.h"
 
 #define SEPTUM_DEFINE_THREAD_LOCAL [[gnu::tls_model("initial-exec")]] constinit thread_local
@@ -440,6 +441,9 @@ namespace septum::internal {
     PendingLaunch* const interrupted = std::exchange(pendingLaunch, nullptr);
     currentGrid = &grid;
     runsKernel = true;
+    if (grid.owner != nullptr) {
+      currentKernelOwner = grid.owner;
+    }
     gridDim = grid.blocks;
     blockDim = grid.threads;
     blockIdx = {static_cast<unsigned>(first % gridDim.x), static_cast<unsigned>(first / gridDim.x % gridDim.y),
@@ -462,6 +466,9 @@ namespace septum::internal {
     }
     currentGrid = nullptr;
     runsKernel = false;
+    if (grid.owner != nullptr) {
+      currentKernelOwner = nullptr;
+    }
     pendingLaunch = interrupted;
   }
 }  // namespace septum::internal

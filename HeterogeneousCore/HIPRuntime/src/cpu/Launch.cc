@@ -8,8 +8,10 @@
 #include <cstdio>
 #include <optional>
 #include <shared_mutex>
+#include <string>
 #include <unordered_map>
 
+#include "FWCore/Utilities/interface/detail/CallContext.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Cooperative.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Device.h"
 
@@ -123,6 +125,11 @@ namespace septum::internal {
                   .threads = shape.block,
                   .poisonedSharedBytes = isChecking() ? shape.sharedBytes : 0},
             cooperative_(cooperative) {
+        if (isChecking()) {
+          bool const isModule = currentCall != nullptr && currentCall->module != nullptr;
+          owner_ = isModule ? "module '" + currentCall->module->moduleLabel() + "'" : "this program";
+          grid_.owner = owner_.c_str();
+        }
         if (!cooperative && volume(shape.grid) > 1) {
           launcherArena_.emplace(tbb::task_arena::attach{});
         }
@@ -179,6 +186,7 @@ namespace septum::internal {
       std::unique_ptr<KernelCall> call_;
       RunningGrid grid_;
       bool cooperative_;
+      std::string owner_;
       std::optional<tbb::task_arena> launcherArena_;
     };
 

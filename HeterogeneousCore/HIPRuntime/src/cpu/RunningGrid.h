@@ -26,5 +26,7 @@ namespace septum::internal {
     GridBarrier* barrier = nullptr;
     /// How much dynamic shared memory to poison before each block.
     size_t poisonedSharedBytes = 0;
+    /// Who has launched it; only in the checking mode.
+    char const* owner = nullptr;
   };
 }  // namespace septum::internal
