@@ -56,10 +56,29 @@ namespace histtest {
     Histograms all_;
   };
 
+  __global__ void fillWhenCounted(View<Sample>, View<Sample const> samples, HistogramView<1> histogram) {
+    for (auto const row : septum::elements(samples.size()))
+      histogram.fill(samples[row].x);
+  }
+
+  /// On a GPU its kernel is launched only after the call has returned.
+  class CountedFiller : public septum::device::BatchedProducer {
+    void produce(Queue& queue) const override {
+      auto const samples = queue.read(samples_);
+      queue.putCounted(none_, queue.zeros<unsigned>(queue.events()), fillWhenCounted, Grid::over(samples), samples,
+                       {queue, histogram_});
+    }
+
+    Input<Sample> samples_{this, edm::InputTag("samples")};
+    Output<Sample> none_{this};
+    septum::Histogram<1> histogram_{"late", {4, 0, 4}};
+  };
+
 }  // namespace histtest
 
 using HistTestKernel = histtest::KernelFiller<septum::device::Analyzer>;
 using HistTestBatchedKernel = histtest::KernelFiller<septum::device::BatchedAnalyzer>;
 
+DEFINE_FWK_MODULE(histtest::CountedFiller);
 DEFINE_FWK_MODULE(HistTestKernel);
 DEFINE_FWK_MODULE(HistTestBatchedKernel);

@@ -46,6 +46,15 @@ def test_a_batch_that_is_launched_again_counts_once(run):
         jobs.check(contents, label, ALL, rows=200)
 
 
+def test_the_filling_kernel_of_a_counted_output_counts_in_a_job_that_may_repeat_batches(run):
+    extra = """
+process.options.IgnoreCompletely = ["Guilty"]
+process.counted = cms.EDProducer("histtest::CountedFiller")
+process.path = cms.Path(process.samples + process.counted)
+"""
+    assert run({}, extra=extra).histograms["counted/late"].entries == jobs.expected(ALL)["plain"][0].sum()
+
+
 def test_each_data_set_has_its_own(run):
     contents = run(FILLERS, events=300, extra=jobs.data_sets(["data", "signal"]))
     for label in FILLERS:
