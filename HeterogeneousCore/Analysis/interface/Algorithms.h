@@ -93,17 +93,17 @@ namespace septum::internal {
   template <class Range, class Function>
   using BestOf = analysis::Best<ItemOf<Range>, ResultOf<Range, Function>>;
 
-  enum class Order : bool { Ascending, Descending };
+  enum class KeyOrder : bool { Ascending, Descending };
 
   /// NaN comes last in either order.
-  template <Order order, class Key>
+  template <KeyOrder order, class Key>
   SEPTUM_HOST_DEVICE bool precedes(Key const& key, Key const& other) {
     // NOLINTNEXTLINE(misc-redundant-expression): false only for NaN
-    return !(order == Order::Ascending ? key >= other : key <= other) && key == key;
+    return !(order == KeyOrder::Ascending ? key >= other : key <= other) && key == key;
   }
 
   SEPTUM_DETAIL_CALLS_USERS
-  template <Order order, class Range, class Function>
+  template <KeyOrder order, class Range, class Function>
   SEPTUM_HOST_DEVICE BestOf<Range, Function> firstIn(Range const& range, Function keyOf) {
     BestOf<Range, Function> best;
     for (auto&& item : range) {
@@ -121,13 +121,13 @@ namespace septum::analysis {
   /// The first of the items with the lowest `keyOf(item)`. An item whose key is NaN is never chosen.
   template <class Range, class Function>
   SEPTUM_HOST_DEVICE internal::BestOf<Range, Function> minBy(Range const& range, Function keyOf) {
-    return internal::firstIn<internal::Order::Ascending>(range, keyOf);
+    return internal::firstIn<internal::KeyOrder::Ascending>(range, keyOf);
   }
 
   /// Likewise, with the highest.
   template <class Range, class Function>
   SEPTUM_HOST_DEVICE internal::BestOf<Range, Function> maxBy(Range const& range, Function keyOf) {
-    return internal::firstIn<internal::Order::Descending>(range, keyOf);
+    return internal::firstIn<internal::KeyOrder::Descending>(range, keyOf);
   }
 
 }  // namespace septum::analysis

@@ -5,7 +5,7 @@
 namespace septum::internal {
 
   /// A stable merge sort with neither a buffer nor recursion, which a kernel cannot afford. It takes n log² n steps.
-  template <Order order, class Rows, class Function>
+  template <KeyOrder order, class Rows, class Function>
   struct InPlaceSort {
     /// Two sorted runs, one after the other.
     struct Runs {
@@ -86,13 +86,13 @@ namespace septum::analysis {
   /// Sorts a table, or a view that can write, by rising `keyOf(row)`. Equal rows keep their order; NaN comes last.
   template <class Rows, class Function>
   SEPTUM_HOST_DEVICE void sortAscending(Rows&& rows, Function keyOf) {
-    internal::InPlaceSort<internal::Order::Ascending, Rows, Function>{rows, keyOf}.run();
+    internal::InPlaceSort<internal::KeyOrder::Ascending, Rows, Function>{rows, keyOf}.run();
   }
 
   /// Likewise, by falling keys.
   template <class Rows, class Function>
   SEPTUM_HOST_DEVICE void sortDescending(Rows&& rows, Function keyOf) {
-    internal::InPlaceSort<internal::Order::Descending, Rows, Function>{rows, keyOf}.run();
+    internal::InPlaceSort<internal::KeyOrder::Descending, Rows, Function>{rows, keyOf}.run();
   }
 
 }  // namespace septum::analysis
