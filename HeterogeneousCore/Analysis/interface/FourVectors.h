@@ -19,6 +19,13 @@ namespace septum::analysis {
         vectors_[row] = fourVector(rows_[row]);
     }
 
+    // Were it trivial, nvcc would return the whole array through a second one on the stack.
+    SEPTUM_HOST_DEVICE FourVectors(FourVectors const& other) : rows_(other.rows_) {
+      for (std::size_t row = 0; row < size() && row < kept; ++row)
+        vectors_[row] = other.vectors_[row];
+    }
+    FourVectors& operator=(FourVectors const&) = delete;
+
     SEPTUM_HOST_DEVICE std::size_t size() const { return rows_.size(); }
     SEPTUM_HOST_DEVICE FourVector operator[](std::size_t row) const {
       return row < kept ? vectors_[row] : workOut(row);

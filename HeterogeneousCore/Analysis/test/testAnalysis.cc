@@ -95,6 +95,8 @@ TEST_CASE("the four-vectors of a table have no limit on their number") {
           double const exact = exactMass(particles[pair.first], particles[pair.second]);
           return std::abs(vectors.sum(pair).mass() / exact - 1) < 1e-5;
         }) == 4950);
+  auto const isHeavy = [](FourVector vector) { return vector.mass() > 4; };
+  CHECK(std::ranges::distance(where(fourVectors(particles), isHeavy)) == std::ranges::count_if(vectors, isHeavy));
   CHECK(vectors.sum({1, 47, 99}).mass() == invariantMass(particles[1], particles[47], particles[99]));
 }
 
