@@ -1,2 +1,3 @@
+<use name="FWCore/Files"/>
 <use name="FWCore/Scheduler"/>
 <use name="FWCore/Sharding"/>

@@ -1,3 +1,4 @@
+<use name="FWCore/Files"/>
 <use name="FWCore/PluginManager"/>
 <use name="FWCore/Utilities"/>
 <flags SEPTUM_UNITY="1"/>

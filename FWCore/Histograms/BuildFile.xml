@@ -1,6 +1,7 @@
 <use name="boost"/>
 <use name="json"/>
 <use name="FWCore/Engine"/>
+<use name="FWCore/Files"/>
 <use name="FWCore/ServiceRegistry"/>
 <flags SEPTUM_UNITY="1"/>
 <export>

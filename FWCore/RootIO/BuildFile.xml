@@ -1,6 +1,7 @@
 <iftool name="root">
   <use name="root"/>
   <use name="FWCore/Columns"/>
+  <use name="FWCore/Files"/>
   <use name="FWCore/Framework"/>
   <use name="FWCore/ParameterSet"/>
   <use name="FWCore/ServiceRegistry"/>

@@ -1,3 +1,4 @@
+<use name="FWCore/Files"/>
 <use name="FWCore/Planner"/>
 <use name="FWCore/PythonParameterSet"/>
 <use name="FWCore/Scheduler"/>

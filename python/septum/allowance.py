@@ -1,6 +1,6 @@
 """The cores and memory that this process may use: the machine's, or less in a container or a batch job.
 
-FWCore/Utilities/interface/detail/Allowance.h finds the same for jobs. This is needed before that is built.
+FWCore/Utilities/interface/Allowance.h finds the same for jobs. This is needed before that is built.
 """
 
 import os

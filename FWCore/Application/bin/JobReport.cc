@@ -4,11 +4,11 @@
 
 #include <ctime>
 
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/Planner/interface/Schedule.h"
 #include "FWCore/Planner/interface/TriggerResultInserter.h"
 #include "FWCore/Scheduler/interface/Tally.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

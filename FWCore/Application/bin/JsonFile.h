@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "FWCore/Utilities/interface/detail/StagedFile.h"
+#include "FWCore/Files/interface/StagedFile.h"
 
 namespace septum::internal {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "FWCore/Files/interface/FilePattern.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
-#include "FWCore/Utilities/interface/detail/FilePattern.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 namespace septum::internal {
 

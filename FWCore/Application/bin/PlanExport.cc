@@ -3,7 +3,7 @@
 #include "FWCore/Application/bin/JsonFile.h"
 #include "FWCore/Planner/interface/Schedule.h"
 #include "FWCore/Scheduler/interface/Job.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -11,11 +11,11 @@
 #include <iostream>
 #include <utility>
 
-#include "FWCore/MessageLogger/interface/detail/Logging.h"
+#include "FWCore/Files/interface/JobFiles.h"
+#include "FWCore/MessageLogger/interface/Logging.h"
 #include "FWCore/Planner/interface/Options.h"
 #include "FWCore/Scheduler/interface/LoopView.h"
 #include "FWCore/Scheduler/interface/ProgressLog.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

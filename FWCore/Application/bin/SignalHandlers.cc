@@ -8,9 +8,9 @@
 #include <csignal>
 #include <string_view>
 
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/Scheduler/interface/SignalStack.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 // Signal handlers may not allocate or lock, so all text goes straight to the descriptor.
 namespace septum::internal {

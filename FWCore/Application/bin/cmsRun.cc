@@ -12,12 +12,12 @@
 #include "FWCore/Application/bin/SignalHandlers.h"
 #include "FWCore/Application/bin/Timeline.h"
 #include "FWCore/Application/bin/Watchdog.h"
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 #include "FWCore/Scheduler/interface/Job.h"
 #include "FWCore/Sharding/interface/Shard.h"
 #include "FWCore/Utilities/interface/UnixSignalHandlers.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace {
 

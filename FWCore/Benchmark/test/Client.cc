@@ -12,8 +12,8 @@
 #include <stdexcept>
 
 #include "FWCore/CallLog/interface/detail/Layers.h"
-#include "FWCore/Utilities/interface/detail/Allowance.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Allowance.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

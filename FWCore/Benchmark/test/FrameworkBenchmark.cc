@@ -5,8 +5,8 @@
 #include "FWCore/Benchmark/interface/Benchmark.h"
 #include "FWCore/Benchmark/test/MeasuredJob.h"
 #include "FWCore/Benchmark/test/Process.h"
-#include "FWCore/Utilities/interface/detail/Allowance.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Allowance.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace {
 

@@ -10,7 +10,7 @@
 #include <chrono>
 #include <stdexcept>
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -7,7 +7,7 @@
 #include "FWCore/Benchmark/test/Client.h"
 #include "FWCore/CallLog/interface/detail/Layers.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include <cerrno>
 #include <system_error>
 
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
-#include "FWCore/Utilities/interface/detail/FilePattern.h"
+#include "FWCore/Files/interface/FilePattern.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 namespace septum::internal {
 

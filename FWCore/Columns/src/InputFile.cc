@@ -9,10 +9,10 @@
 
 #include "FWCore/Columns/interface/FileNames.h"
 #include "FWCore/Columns/src/ColumnAdapters.h"
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

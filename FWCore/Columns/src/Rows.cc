@@ -4,7 +4,7 @@
 #include <cstring>
 #include <limits>
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "FWCore/ParameterSet/interface/detail/Rule.h"
+#include "FWCore/ParameterSet/interface/Rule.h"
 
 namespace septum {
 

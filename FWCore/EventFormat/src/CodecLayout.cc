@@ -6,7 +6,7 @@
 #include "FWCore/EventFormat/interface/Types.h"
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

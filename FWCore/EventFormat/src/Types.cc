@@ -10,7 +10,7 @@
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Framework/interface/detail/Dictionary.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

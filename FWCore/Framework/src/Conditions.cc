@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "FWCore/Utilities/interface/detail/CallContext.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/CallContext.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

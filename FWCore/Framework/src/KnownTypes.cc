@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "FWCore/Framework/interface/detail/ProductType.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -4,11 +4,11 @@
 
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Framework/interface/detail/KeepRuleCheck.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -1,6 +1,6 @@
 #include "FWCore/Framework/interface/detail/ProductAccess.h"
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "FWCore/Framework/interface/detail/FriendlyName.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace edm {
 

@@ -2,11 +2,11 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "FWCore/Files/interface/JobFiles.h"
+#include "FWCore/Files/interface/StagedFile.h"
 #include "FWCore/Histograms/interface/detail/HistogramBook.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
-#include "FWCore/Utilities/interface/detail/StagedFile.h"
 
 namespace {
   using nlohmann::json;

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <span>
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -7,7 +7,7 @@
 #include "FWCore/Input/plugins/ChunkBlock.h"
 #include "FWCore/Input/plugins/InputCommandCheck.h"
 #include "FWCore/Input/src/StoredInput.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

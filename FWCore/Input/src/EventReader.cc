@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "FWCore/Columns/interface/FileNames.h"
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/Input/src/DuplicateFiles.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

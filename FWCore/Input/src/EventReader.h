@@ -11,7 +11,7 @@
 
 #include "FWCore/Engine/interface/SeekableSource.h"
 #include "FWCore/Input/src/FileScan.h"
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 namespace septum::internal {
 

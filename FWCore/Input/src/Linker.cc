@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

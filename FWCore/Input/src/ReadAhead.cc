@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "FWCore/Utilities/interface/detail/SanitizerHints.h"
+#include "FWCore/Utilities/interface/SanitizerHints.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/MessageLogger/interface/detail/Logging.h"
+#include "FWCore/MessageLogger/interface/Logging.h"
 
 #include <algorithm>
 #include <array>
@@ -18,8 +18,8 @@
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/MessageLogger/src/Destination.h"
 #include "FWCore/MessageLogger/src/Settings.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/CallContext.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 namespace septum::internal {
   namespace {

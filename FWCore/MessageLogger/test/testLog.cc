@@ -6,8 +6,8 @@
 #include <sstream>
 #include <thread>
 
+#include "FWCore/MessageLogger/interface/Logging.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/MessageLogger/interface/detail/Logging.h"
 #include "FWCore/MessageLogger/src/Settings.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 

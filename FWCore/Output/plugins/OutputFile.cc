@@ -1,7 +1,7 @@
 #include "FWCore/Output/plugins/OutputFile.h"
 
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

@@ -6,11 +6,11 @@
 #include <set>
 #include <string>
 
+#include "FWCore/Files/interface/StagedFile.h"
 #include "FWCore/Output/plugins/ClusterQueue.h"
 #include "FWCore/Output/plugins/EventSorter.h"
 #include "FWCore/Output/plugins/ScopeTableWriter.h"
 #include "FWCore/Output/plugins/TableContent.h"
-#include "FWCore/Utilities/interface/detail/StagedFile.h"
 
 namespace septum::internal {
 

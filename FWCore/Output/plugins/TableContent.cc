@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "FWCore/EventFormat/interface/ProductReader.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

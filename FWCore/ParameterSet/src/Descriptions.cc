@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
-#include "FWCore/ParameterSet/interface/detail/Rule.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
+#include "FWCore/ParameterSet/interface/Rule.h"
 
 using namespace septum::internal;
 

@@ -1,4 +1,4 @@
-#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
+#include "FWCore/ParameterSet/interface/MissedParameters.h"
 
 #include <algorithm>
 #include <cctype>

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ostream>
 
-#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
-#include "FWCore/ParameterSet/interface/detail/Validation.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/ParameterSet/interface/MissedParameters.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
+#include "FWCore/ParameterSet/interface/Validation.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 using septum::internal::Parameter;
 using septum::internal::ParameterAccess;

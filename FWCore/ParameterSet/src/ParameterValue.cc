@@ -7,7 +7,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
 
 namespace septum::internal {
   namespace {

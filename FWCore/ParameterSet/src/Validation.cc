@@ -1,11 +1,11 @@
-#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/ParameterSet/interface/Validation.h"
 
 #include <algorithm>
 #include <set>
 
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
-#include "FWCore/ParameterSet/interface/detail/Rule.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
+#include "FWCore/ParameterSet/interface/Rule.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
   namespace {

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/ParameterSet/interface/Validation.h"
 #include "FWCore/ParameterSet/test/Refusal.h"
 
 namespace {

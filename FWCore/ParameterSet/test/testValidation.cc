@@ -1,9 +1,9 @@
 #include <catch2/catch_all.hpp>
 
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
-#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/ParameterSet/interface/Validation.h"
 #include "FWCore/ParameterSet/test/Refusal.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace {
   using Description = edm::ParameterSetDescription;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/Utilities/interface/CallContext.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
 
 namespace septum::internal {
 

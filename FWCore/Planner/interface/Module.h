@@ -12,7 +12,7 @@
 #include "FWCore/Engine/interface/OrderedOutput.h"
 #include "FWCore/Framework/interface/detail/ModuleMaker.h"
 #include "FWCore/Planner/interface/Options.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 namespace edm {
   class ActivityRegistry;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 namespace septum::internal {
 

@@ -6,13 +6,13 @@
 
 #include "FWCore/Framework/interface/EventSetup.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
-#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/ParameterSet/interface/MissedParameters.h"
+#include "FWCore/ParameterSet/interface/Validation.h"
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

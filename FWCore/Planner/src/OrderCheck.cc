@@ -6,7 +6,7 @@
 #include <set>
 
 #include "FWCore/Planner/interface/Program.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "FWCore/PluginManager/interface/detail/Inventory.h"
+#include "FWCore/PluginManager/interface/Inventory.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
   namespace {

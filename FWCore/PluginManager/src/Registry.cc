@@ -12,10 +12,10 @@
 #include <optional>
 #include <utility>
 
-#include "FWCore/PluginManager/interface/detail/Inventory.h"
+#include "FWCore/PluginManager/interface/Inventory.h"
 #include "FWCore/PluginManager/src/TableClash.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
   namespace {

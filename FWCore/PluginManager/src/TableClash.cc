@@ -5,7 +5,7 @@
 
 #include "FWCore/Table/interface/detail/TableDeclaration.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

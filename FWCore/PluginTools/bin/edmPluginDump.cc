@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "FWCore/CommandLine/interface/Tool.h"
-#include "FWCore/PluginManager/interface/detail/Inventory.h"
+#include "FWCore/PluginManager/interface/Inventory.h"
 #include "FWCore/Utilities/interface/Exception.h"
 
 using namespace septum::internal;

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "FWCore/CommandLine/interface/Tool.h"
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
-#include "FWCore/ParameterSet/interface/detail/Rule.h"
-#include "FWCore/PluginManager/interface/detail/Inventory.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
+#include "FWCore/ParameterSet/interface/Rule.h"
+#include "FWCore/PluginManager/interface/Inventory.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 using namespace septum::internal;
 

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
 
 namespace py = pybind11;
 

@@ -7,9 +7,9 @@
 #include "FWCore/Random/interface/RandomNumberGenerator.h"
 #include "FWCore/Random/plugins/ModuleSeeds.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 #include "FWCore/Utilities/interface/InputTag.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 #ifdef SEPTUM_HAS_CLHEP
 #include "FWCore/Random/plugins/ClhepEngine.h"

@@ -1,7 +1,7 @@
 #include "FWCore/RootIO/bin/Choices.h"
 
 #include "FWCore/RootIO/bin/Refusal.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal::merging {
 

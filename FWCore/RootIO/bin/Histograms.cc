@@ -14,7 +14,7 @@
 
 #include "FWCore/RootIO/bin/JoinedAxis.h"
 #include "FWCore/RootIO/bin/Refusal.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal::merging {
 

@@ -16,7 +16,7 @@
 #include "FWCore/RootIO/bin/EventInputs.h"
 #include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal::merging {
 

@@ -8,7 +8,7 @@
 #include "FWCore/Histograms/interface/detail/HistogramBook.h"
 #include "FWCore/RootIO/interface/TFileService.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace {
   using septum::internal::StoredHistogram;

@@ -16,7 +16,7 @@
 #include "FWCore/RootIO/plugins/LeafReaders.h"
 #include "FWCore/RootIO/plugins/ListWithText.h"
 #include "FWCore/RootIO/plugins/TreeRecord.h"
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 namespace septum::internal {
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "FWCore/Columns/interface/FileNames.h"
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 namespace septum::internal {
 

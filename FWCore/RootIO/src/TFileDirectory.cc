@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace {
   // Stream and global modules book from several threads at once, and cannot declare the shared resource.

@@ -3,14 +3,14 @@
 #include <map>
 #include <mutex>
 
+#include "FWCore/Files/interface/JobFiles.h"
+#include "FWCore/Files/interface/StagedFile.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
-#include "FWCore/Utilities/interface/detail/StagedFile.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 using septum::internal::RootMessages;
 

@@ -5,13 +5,13 @@
 #include <optional>
 
 #include "FWCore/Framework/interface/TriggerNamesService.h"
+#include "FWCore/MessageLogger/interface/Logging.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
-#include "FWCore/MessageLogger/interface/detail/Logging.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/Scheduler/src/EventLoop.h"
-#include "FWCore/ServiceRegistry/interface/detail/ServiceSet.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/ServiceRegistry/interface/ServiceSet.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <ctime>
 
-#include "FWCore/MessageLogger/interface/detail/Logging.h"
+#include "FWCore/MessageLogger/interface/Logging.h"
 
 namespace septum::internal {
 

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "FWCore/Scheduler/interface/SignalStack.h"
-#include "FWCore/Utilities/interface/detail/Allowance.h"
-#include "FWCore/Utilities/interface/detail/SanitizerHints.h"
+#include "FWCore/Utilities/interface/Allowance.h"
+#include "FWCore/Utilities/interface/SanitizerHints.h"
 
 namespace septum::internal {
 

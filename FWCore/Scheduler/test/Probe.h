@@ -7,7 +7,7 @@
 #include "FWCore/Framework/interface/LegacyModules.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/OutputModule.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 namespace septum::test {
 

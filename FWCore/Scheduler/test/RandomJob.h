@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 // A job as plain data, and how a seed makes one.
 namespace septum::test {

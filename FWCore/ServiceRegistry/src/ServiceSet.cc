@@ -1,4 +1,4 @@
-#include "FWCore/ServiceRegistry/interface/detail/ServiceSet.h"
+#include "FWCore/ServiceRegistry/interface/ServiceSet.h"
 
 #include <algorithm>
 #include <atomic>
@@ -10,15 +10,15 @@
 #include <utility>
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/ParameterSet/interface/MissedParameters.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
-#include "FWCore/ParameterSet/interface/detail/MissedParameters.h"
-#include "FWCore/ParameterSet/interface/detail/Validation.h"
+#include "FWCore/ParameterSet/interface/Validation.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/ServiceRegistry/interface/detail/ServiceFactory.h"
 #include "FWCore/ServiceRegistry/interface/detail/ServiceLookup.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
   namespace {

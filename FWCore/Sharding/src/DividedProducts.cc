@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/JoinableOutput.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
 

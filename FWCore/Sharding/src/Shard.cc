@@ -2,10 +2,10 @@
 
 #include <fstream>
 
+#include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 #include "FWCore/Sharding/src/DividedProducts.h"
 #include "FWCore/Sharding/src/ShardSource.h"
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
 
 namespace septum::internal {
 

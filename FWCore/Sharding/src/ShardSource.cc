@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Files/interface/JobFiles.h"
 
 namespace septum::internal {
 

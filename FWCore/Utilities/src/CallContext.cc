@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 namespace septum::internal {
 

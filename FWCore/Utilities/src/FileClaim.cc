@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
 
 #include <sys/stat.h>
 

@@ -6,8 +6,8 @@
 #include <ostream>
 
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/FileClaim.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/FileClaim.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 namespace edm {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 #include <cxxabi.h>
 #include <fnmatch.h>

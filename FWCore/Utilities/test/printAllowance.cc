@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "FWCore/Utilities/interface/detail/Allowance.h"
+#include "FWCore/Utilities/interface/Allowance.h"
 
 /// Takes a folder that stands for /proc/self.
 int main(int argc, char** argv) {

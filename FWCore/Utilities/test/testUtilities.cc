@@ -12,8 +12,8 @@
 #include "FWCore/Utilities/interface/Helpers.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/InputTag.h"
+#include "FWCore/Utilities/interface/Names.h"
 #include "FWCore/Utilities/interface/UnixSignalHandlers.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
 
 namespace {
   template <class T>

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "FWCore/Utilities/interface/CallContext.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
 #include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 

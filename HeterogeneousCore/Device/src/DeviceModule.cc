@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "FWCore/ParameterSet/interface/detail/Rule.h"
+#include "FWCore/ParameterSet/interface/Rule.h"
 #include "HeterogeneousCore/Device/src/Call.h"
 #include "HeterogeneousCore/Device/src/SharedTransfer.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"

@@ -4,7 +4,7 @@
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/Exception.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Device.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"

@@ -2,7 +2,7 @@
 #include <stdexcept>
 
 #include "FWCore/Benchmark/interface/Benchmark.h"
-#include "FWCore/Utilities/interface/detail/Names.h"
+#include "FWCore/Utilities/interface/Names.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Device.h"
 #include "HeterogeneousTest/GpuBenchmark/test/Trials.h"

@@ -10,7 +10,7 @@
 #include "FWCore/Histograms/interface/Axis.h"
 #include "FWCore/Histograms/interface/detail/CellLayout.h"
 #include "FWCore/Histograms/interface/detail/ThreadCopies.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 namespace septum::internal {
 

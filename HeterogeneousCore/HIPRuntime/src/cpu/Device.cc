@@ -13,7 +13,7 @@
 #include <optional>
 #include <string_view>
 
-#include "FWCore/Utilities/interface/detail/Allowance.h"
+#include "FWCore/Utilities/interface/Allowance.h"
 
 namespace septum::internal {
   namespace {

@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/interface/detail/StagedFile.h"
+#include "FWCore/Files/interface/StagedFile.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,7 +11,7 @@
 #include <random>
 #include <system_error>
 
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Files/interface/JobFiles.h"
 
 namespace septum::internal {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "FWCore/ParameterSet/interface/detail/Parameter.h"
+#include "FWCore/ParameterSet/interface/Parameter.h"
 
 namespace septum::internal {
 

@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/interface/detail/FilePattern.h"
+#include "FWCore/Files/interface/FilePattern.h"
 
 #include <glob.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "FWCore/Utilities/interface/detail/JobFiles.h"
+#include "FWCore/Files/interface/JobFiles.h"
 
 #include <atomic>
 #include <mutex>
