@@ -1,4 +1,5 @@
 <use name="FWCore/Columns"/>
+<use name="FWCore/Engine"/>
 <use name="FWCore/Framework"/>
 <use name="FWCore/Table"/>
 <flags SEPTUM_UNITY="1"/>

@@ -1,4 +1,5 @@
 <use name="FWCore/Framework"/>
+<use name="FWCore/Planner"/>
 <use name="FWCore/PythonParameterSet"/>
 <use name="FWCore/Scheduler"/>
 <export>

@@ -87,13 +87,13 @@ namespace septum::internal {
     }
     std::scoped_lock const lock(mutex_);
     for (auto const& module : schedule.modules) {
-      if (module->state.isSource || module->isDropped() || isTriggerResultInserter(*module))
+      if (module->isSource() || module->isDropped() || isTriggerResultInserter(*module))
         continue;
       Json& entry = addMember(content_["modules"], module->label(), tally.modules[module->id()]);
-      entry["type"] = module->state.description.moduleName();
+      entry["type"] = module->description().moduleName();
       entry["seconds"] = tally.secondsOf(module->id());
-      entry["on_device"] = module->state.isOnDevice;
-      if (module->state.isOnDevice && timesDevices_)
+      entry["on_device"] = module->type.isOnDevice;
+      if (module->type.isOnDevice && timesDevices_)
         entry["device_seconds"] = deviceUse_[module->id()].seconds;
       if (module->batched)
         entry["batches"] = deviceUse_[module->id()].batches;

@@ -8,26 +8,26 @@
 namespace septum::internal {
 
   namespace {
-    Json outputsOf(ModuleState const& state) {
+    Json outputsOf(Module const& module) {
       Json outputs = Json::array();
-      for (auto const& product : state.outputs) {
-        ProductRecord const& record = product.septumRecord;
+      for (auto const& product : module.declared.outputs()) {
+        ProductRecord const& record = product.record();
         outputs.push_back({{"cell", record.cell},
                            {"type", product.className()},
                            {"label", record.label},
                            {"instance", record.instance},
                            {"transition", nameOf(record.transition)},
-                           {"on_device", state.isOnDevice && record.type->isTransient},
+                           {"on_device", module.type.isOnDevice && record.type->isTransient},
                            {"transient", record.type->isTransient}});
       }
       return outputs;
     }
 
     /// Not what a legacy module may read undeclared. The cell is 0 if nothing matches.
-    Json inputsOf(ModuleState const& state) {
+    Json inputsOf(Module const& module) {
       Json inputs = Json::array();
-      for (Input const& input : std::span(state.inputs).first(state.ports.inputCount))
-        inputs.push_back({{"cell", input.product ? input.product->septumRecord.cell : 0},
+      for (Input const& input : module.declared.inputs().first(module.ports().inputCount))
+        inputs.push_back({{"cell", input.product ? input.product->record().cell : 0},
                           {"type", typeName(*input.type.info)},
                           {"tag", input.tag.encode()},
                           {"fallback", input.isFallback}});
@@ -37,15 +37,15 @@ namespace septum::internal {
     Json toJson(Module const& module, Paths const& paths) {
       return {{"id", module.id()},
               {"label", module.label()},
-              {"type", module.state.description.moduleName()},
-              {"is_source", module.state.isSource},
+              {"type", module.description().moduleName()},
+              {"is_source", module.isSource()},
               {"is_filter", module.is("EDFilter")},
-              {"on_device", module.state.isOnDevice},
+              {"on_device", module.type.isOnDevice},
               {"is_batched", module.batched != nullptr},
               {"batch_size", module.batched ? module.batched->batchSettings.size : 0},
               {"selects", module.is("OutputModule") ? Selection(module, paths).paths() : std::vector<unsigned>()},
-              {"inputs", inputsOf(module.state)},
-              {"outputs", outputsOf(module.state)}};
+              {"inputs", inputsOf(module)},
+              {"outputs", outputsOf(module)}};
     }
 
     Json toJson(Path const& path) {

@@ -22,6 +22,20 @@ namespace septum {
   };
 
   namespace internal {
+    /// Where an event is in a batch.
+    struct BatchPlace {
+      BatchState* state = nullptr;
+      unsigned position = 0;
+    };
+
+    /// The store of every event that the scheduler runs.
+    struct BatchableStore : ProductStore {
+      using ProductStore::ProductStore;
+
+      /// For each of the job's batched modules.
+      std::vector<BatchPlace> batchPlaces;
+    };
+
     /// Some of a batch's events: either each with its store, or a range of the source that nobody has looked at yet.
     struct BatchPart {
       unsigned size = 0;

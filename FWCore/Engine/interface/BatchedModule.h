@@ -2,6 +2,7 @@
 
 #include "FWCore/Engine/interface/Batch.h"
 #include "FWCore/Framework/interface/WaitingTaskHolder.h"
+#include "FWCore/Framework/interface/detail/ModuleClass.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
 
@@ -22,7 +23,7 @@ namespace septum {
 
   /// A second base class for a `global` module that works on many events at once. Once the holder of a launch is done,
   /// the module's event method is called for each of its events. A failure of the launch is that of every event.
-  class BatchedModule {
+  class BatchedModule : public internal::PublicInterface {
   public:
     /// Reads `batchSize` and `batchDeadlineMs`.
     explicit BatchedModule(edm::ParameterSet const& parameters);
@@ -34,7 +35,7 @@ namespace septum {
 
     /// For the event method.
     internal::BatchPlace placeInBatch(edm::Event const& event) const {
-      return event.septumStore().batchPlaces[batchSettings.index];
+      return static_cast<internal::BatchableStore const&>(storeOf(event)).batchPlaces[batchSettings.index];
     }
 
     // The planner asks these once, of a job whose inputs are resolved.

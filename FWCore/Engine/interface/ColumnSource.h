@@ -24,7 +24,7 @@ namespace septum::internal {
   };
 
   /// Consecutive events, as the source holds them. They stay as they are for as long as it lives.
-  class EventBlock : public EventOrigin {
+  class EventBlock : public EventNumbers {
   public:
     virtual unsigned size() const = 0;
     virtual void identify(EventIdentity& identity, unsigned position) const = 0;
@@ -34,6 +34,9 @@ namespace septum::internal {
     virtual void bindLateProducts(ProductStore& event) const = 0;
     /// Destroys what those two have put, also if they have thrown.
     virtual void unbind(ProductStore& event, bool hasLateProducts) const = 0;
+
+    /// Answers a legacy module's undeclared request, if a column does.
+    virtual void fetchColumn(Input& request, ProductStore& event) const = 0;
 
     /// Adds where some events' rows of a table lie. False if one of them lacks it.
     virtual bool findTable(unsigned cell, unsigned first, unsigned count, std::vector<TableStretch>& found) const = 0;
@@ -79,6 +82,8 @@ namespace septum::internal {
     std::vector<Input> earlierInputs;
     /// Whether a module other than an output takes products that it has not named.
     bool takesUnnamed = false;
+    /// Negative for no limit.
+    long long maxEvents = -1;
   };
 
   /// Such a source that could make far more products than a job wants: the columns of a file.

@@ -25,6 +25,9 @@ namespace septum::internal {
     /// may change to false only within `eventsEnded`.
     virtual bool isFull() const = 0;
 
+    /// Says that events are kept from it: by its limit in `maxEvents.output`, or by a stop that has taken too long.
+    virtual void eventsTurnedAway() {}
+
   protected:
     ~OrderedOutput() = default;
   };

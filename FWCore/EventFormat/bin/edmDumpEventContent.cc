@@ -6,7 +6,7 @@
 
 #include "FWCore/EventFormat/bin/Listing.h"
 #include "FWCore/EventFormat/interface/EventFile.h"
-#include "FWCore/Framework/interface/detail/FriendlyName.h"
+#include "FWCore/Utilities/interface/Names.h"
 
 using namespace septum::internal;
 

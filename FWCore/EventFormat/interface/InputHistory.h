@@ -63,4 +63,13 @@ namespace septum::internal {
     IdParts madeUpIds_{};
   };
 
+  /// A second base class for a source that reads files, by which outputs learn of them.
+  class SourceWithHistory {
+  public:
+    virtual std::shared_ptr<InputHistory const> inputHistory() const = 0;
+
+  protected:
+    ~SourceWithHistory() = default;
+  };
+
 }  // namespace septum::internal

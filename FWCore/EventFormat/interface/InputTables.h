@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "FWCore/Columns/interface/Column.h"
-#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Engine/interface/KeepRules.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/Transition.h"
 

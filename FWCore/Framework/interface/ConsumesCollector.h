@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "FWCore/Framework/interface/detail/Declarer.h"
+#include "FWCore/Framework/interface/detail/Declarations.h"
 
 namespace edm {
 
@@ -24,7 +24,7 @@ namespace edm {
   /// Declares what a module reads. Modules have these calls themselves, and hand a collector to their helpers.
   class ConsumesCollector {
   public:
-    explicit ConsumesCollector(septum::internal::Declarer& declarer) : declarer_(&declarer) {}
+    explicit ConsumesCollector(septum::internal::Declarations& declarations) : declarations_(&declarations) {}
 
     template <class T, BranchType branch = InEvent>
     EDGetTokenT<T> consumes(InputTag const& tag) const {
@@ -32,16 +32,17 @@ namespace edm {
     }
     template <BranchType branch = InEvent>
     [[nodiscard]] septum::internal::PendingInput consumes(InputTag const& tag) const {
-      return {*declarer_, tag, branch};
+      return {*declarations_, tag, branch};
     }
     template <BranchType branch = InEvent>
     EDGetToken consumes(TypeToGet const& type, InputTag const& tag) const {
-      return EDGetToken(declarer_->input({&type.type().typeInfo()}, tag, branch));
+      return EDGetToken(declarations_->input({&type.type().typeInfo()}, tag, branch));
     }
     /// As `consumes`, but an input file may lack it. The handle is then invalid.
     template <class T, BranchType branch = InEvent>
     EDGetTokenT<T> mayConsume(InputTag const& tag) const {
-      return EDGetTokenT<T>(declarer_->optional(declarer_->input(septum::internal::wantedType<T>, tag, branch)));
+      return EDGetTokenT<T>(
+          declarations_->optional(declarations_->input(septum::internal::wantedType<T>, tag, branch)));
     }
     template <class T, BranchType branch = InEvent>
     void consumesMany() const {
@@ -54,17 +55,21 @@ namespace edm {
     }
     template <Transition transition = Transition::Event>
     [[nodiscard]] septum::internal::PendingCondition esConsumes(ESInputTag const& tag = {}) const {
-      return {*declarer_, tag, transition};
+      return {*declarations_, tag, transition};
     }
 
   private:
-    septum::internal::Declarer* declarer_;
+    friend septum::internal::Declarations& declarationsOf(ConsumesCollector const& module) {
+      return *module.declarations_;
+    }
+
+    septum::internal::Declarations* declarations_;
   };
 
   /// Declares what a module puts.
   class ProducesCollector {
   public:
-    explicit ProducesCollector(septum::internal::Declarer& declarer) : declarer_(&declarer) {}
+    explicit ProducesCollector(septum::internal::Declarations& declarations) : declarations_(&declarations) {}
 
     template <class T, Transition transition = Transition::Event>
     septum::internal::DeclaredOutput<T> produces(std::string const& instance = {}) const {
@@ -78,11 +83,11 @@ namespace edm {
     }
     template <Transition transition = Transition::Event>
     [[nodiscard]] septum::internal::PendingOutput produces(std::string const& instance = {}) const {
-      return {*declarer_, instance, transition};
+      return {*declarations_, instance, transition};
     }
 
   private:
-    septum::internal::Declarer* declarer_;
+    septum::internal::Declarations* declarations_;
   };
 
 }  // namespace edm

@@ -5,57 +5,60 @@
 #include <utility>
 
 #include "FWCore/Framework/interface/ConsumesCollector.h"
-#include "FWCore/Framework/interface/detail/Hook.h"
+#include "FWCore/Framework/interface/Event.h"
+#include "FWCore/Framework/interface/detail/ModuleCaches.h"
+
+namespace septum::internal {
+
+  /// While it lasts, the next module that this thread constructs gets these declarations and caches.
+  struct Construction {
+    Construction(edm::ParameterSet const& given, Declarations& declared, ModuleCaches& shared, bool isFirst);
+    Construction(Construction const&) = delete;
+    Construction& operator=(Construction const&) = delete;
+    ~Construction();
+
+    edm::ParameterSet const& parameters;
+    Declarations& declarations;
+    ModuleCaches& caches;
+    bool isFirstCopy;
+  };
+
+}  // namespace septum::internal
 
 namespace edm {
 
-  /// The base of every module. Members whose names start with `septum` are the framework's own.
+  /// The base of every module.
   class EDConsumerBase : public ConsumesCollector {
   public:
-    EDConsumerBase() : ConsumesCollector(septumDeclarer) {}
+    EDConsumerBase();
     /// Some modules declare their destructors like this, which only a base that does so too allows.
     virtual ~EDConsumerBase() noexcept(false);
 
     ConsumesCollector consumesCollector() { return *this; }
-    ModuleDescription const& moduleDescription() const { return septumState().description; }
+    ModuleDescription const& moduleDescription() const { return declarationsOf(*this).description(); }
 
     using Labels = ProductLabels;
-    void labelsForToken(EDGetToken token, Labels& labels) const {
-      labels = septumState().inputs.at(token.index()).labels();
-    }
+    void labelsForToken(EDGetToken token, Labels& labels) const;
 
     /// Calls `watcher` with each product of the job, before the first event. It may call `consumes`.
     void callWhenNewProductsRegistered(std::function<void(ProductDescription const&)> watcher) {
-      septumDeclarer.watchProducts(std::move(watcher));
+      declarationsOf(*this).watchProducts(std::move(watcher));
     }
 
-    static constexpr unsigned septumInterests = 0;
-    /// Those that follow from which optional methods `T` overrides.
-    template <class T>
-    static constexpr unsigned septumInterestsFromMethods() {
-      return 0;
-    }
-    static constexpr bool septumPerStream = false;
-    template <class T>
-    static std::unique_ptr<EDConsumerBase> septumMake(ParameterSet const& parameters, septum::internal::ModuleState&) {
-      return std::make_unique<T>(parameters);
-    }
-    template <class T>
-    static void septumHook(T&, septum::internal::HookCall const&) {}
+  private:
+    friend septum::internal::ModuleCaches& cachesOf(EDConsumerBase const& module) { return *module.moduleCaches_; }
 
-    septum::internal::ModuleState& septumState() const { return septumDeclarer.state(); }
-    template <class Scope>
-    septum::internal::ScopeCaches& septumCaches(unsigned index) const {
-      return septumState().scopeCaches[septum::internal::branchOfScope<Scope>].at(index);
-    }
+    explicit EDConsumerBase(std::unique_ptr<septum::internal::Declarations> own);
 
-    septum::internal::Declarer septumDeclarer;
+    septum::internal::ModuleCaches* moduleCaches_;
+    /// Only for a module that is made by hand.
+    std::unique_ptr<septum::internal::Declarations> ownDeclarations_;
   };
 
   /// The base of every module that can put products.
   class ProducerBase : public EDConsumerBase, public ProducesCollector {
   public:
-    ProducerBase() : ProducesCollector(septumDeclarer) {}
+    ProducerBase() : ProducesCollector(declarationsOf(*this)) {}
 
     ProducesCollector producesCollector() { return *this; }
   };

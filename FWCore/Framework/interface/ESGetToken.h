@@ -23,16 +23,19 @@ namespace edm {
     using value_type = T;
 
     constexpr ESGetToken() = default;
-    constexpr explicit ESGetToken(septum::internal::ConditionRequest const& request) : septumRequest(&request) {}
+    constexpr explicit ESGetToken(septum::internal::ConditionRequest const& request) : request_(&request) {}
     /// From `esConsumes()`.
     template <class Declaration>
       requires requires(Declaration declaration) { declaration.template esConsumes<T, Record>(); }
     ESGetToken(Declaration&& declaration) : ESGetToken(declaration.template esConsumes<T, Record>()) {}
 
-    constexpr bool isInitialized() const { return septumRequest != nullptr; }
-    constexpr bool hasValidIndex() const { return septumRequest && septumRequest->datum; }
+    constexpr bool isInitialized() const { return request_ != nullptr; }
+    constexpr bool hasValidIndex() const { return request_ && request_->datum; }
 
-    septum::internal::ConditionRequest const* septumRequest = nullptr;
+  private:
+    friend septum::internal::ConditionRequest const* requestOf(ESGetToken token) { return token.request_; }
+
+    septum::internal::ConditionRequest const* request_ = nullptr;
   };
 
 }  // namespace edm

@@ -67,8 +67,6 @@ namespace edm {
     ESProducer& operator=(ESProducer const&) = delete;
     virtual ~ESProducer() = default;
 
-    std::vector<std::unique_ptr<septum::internal::Provision>> septumProvisions;
-
   protected:
     template <class T>
     auto setWhatProduced(T* self, es::Label const& label = {}) {
@@ -89,20 +87,14 @@ namespace edm {
     template <class Function>
       requires std::is_class_v<Function>
     auto setWhatProduced(Function function, es::Label const& label = {}) {
-      return septumProvide(std::function(std::move(function)), label);
+      return septum::internal::provide<ESConsumesCollectorT>(provisions_, std::function(std::move(function)),
+                                                             label.text);
     }
 
   private:
-    template <class Result, class Record>
-    ESConsumesCollectorT<Record> septumProvide(std::function<Result(Record const&)> produce, es::Label const& label) {
-      auto make = [produce](EventSetup const& setup) {
-        return septum::internal::toShared(produce(setup.get<Record>()));
-      };
-      using Data = typename std::invoke_result_t<decltype(make), EventSetup>::element_type;
-      septumProvisions.emplace_back(
-          new septum::internal::Provision{&Record::septumType(), &typeid(Data), label.text, std::move(make)});
-      return ESConsumesCollectorT<Record>(*septumProvisions.back());
-    }
+    friend septum::internal::Provisions& provisionsOf(ESProducer& producer) { return producer.provisions_; }
+
+    septum::internal::Provisions provisions_;
   };
 
   /// Says over which intervals records hold.

@@ -9,12 +9,37 @@
 #include "FWCore/Utilities/interface/Exception.h"
 
 namespace septum::internal {
-  class Conditions;
-  struct RecordState;
+
+  /// The current interval of a record.
+  struct RecordValidity {
+    std::string name;
+    edm::ValidityInterval interval;
+    unsigned long long cacheIdentifier = 0;
+  };
+
+  /// What stands behind an EventSetup. Any thread may ask.
+  class ConditionLookup {
+  public:
+    /// If the record does not hold now, throws or returns null.
+    virtual RecordValidity const* findValid(RecordType const& type, bool required) const = 0;
+    /// Null if nothing provides the data, or its producer returns nothing.
+    virtual void const* fetch(ConditionRequest const& request) = 0;
+    /// For old code, which declares nothing.
+    virtual ConditionRequest const& undeclaredRequest(ConditionRequest request) = 0;
+
+  protected:
+    ~ConditionLookup() = default;
+  };
+
   [[noreturn]] void throwNoData(ConditionRequest const* request);
+
 }  // namespace septum::internal
 
 namespace edm {
+
+  namespace eventsetup {
+    class EventSetupRecord;
+  }
 
   /// The answer to a request for EventSetup data. An empty one throws when it is dereferenced.
   template <class T>
@@ -48,12 +73,12 @@ namespace edm {
   class EventSetup {
   public:
     EventSetup() = default;
-    EventSetup(septum::internal::Conditions& conditions, Transition transition)
+    EventSetup(septum::internal::ConditionLookup& conditions, Transition transition)
         : conditions_(&conditions), transition_(transition) {}
 
     template <class T, class Record>
     ESHandle<T> getHandle(ESGetToken<T, Record> const& token) const {
-      return {static_cast<T const*>(fetch(token.septumRequest)), token.septumRequest};
+      return {static_cast<T const*>(fetch(requestOf(token))), requestOf(token)};
     }
     template <class T, class Record>
     ESHandle<T> getTransientHandle(ESGetToken<T, Record> const& token) const {
@@ -74,24 +99,22 @@ namespace edm {
     template <class Record>
     Record get() const {
       Record record;
-      record.septumBind(*this, *findRecord(Record::septumType(), true));
+      bindRecord(record, *conditions_->findValid(septum::internal::recordTypeOf<Record>(), true));
       return record;
     }
     template <class Record>
     std::optional<Record> tryToGet() const {
-      return findRecord(Record::septumType(), false) ? std::optional(get<Record>()) : std::nullopt;
+      return conditions_->findValid(septum::internal::recordTypeOf<Record>(), false) ? std::optional(get<Record>())
+                                                                                     : std::nullopt;
     }
 
-    /// For old code, which declares nothing.
-    septum::internal::ConditionRequest const& septumRequest(std::type_info const& type,
-                                                            septum::internal::RecordType const& record,
-                                                            ESInputTag const& tag) const;
-
   private:
-    void const* fetch(septum::internal::ConditionRequest const* request) const;
-    septum::internal::RecordState const* findRecord(septum::internal::RecordType const& type, bool required) const;
+    friend class eventsetup::EventSetupRecord;
 
-    septum::internal::Conditions* conditions_ = nullptr;
+    void const* fetch(septum::internal::ConditionRequest const* request) const;
+    void bindRecord(eventsetup::EventSetupRecord& record, septum::internal::RecordValidity const& validity) const;
+
+    septum::internal::ConditionLookup* conditions_ = nullptr;
     Transition transition_ = Transition::Event;
   };
 

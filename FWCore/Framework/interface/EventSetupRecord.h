@@ -49,20 +49,23 @@ namespace edm::eventsetup {
     }
 
     /// Changes with each new interval; never 0.
-    unsigned long long cacheIdentifier() const;
-    ValidityInterval const& validityInterval() const;
-    EventSetupRecordKey key() const;
-
-    void septumBind(EventSetup const& setup, septum::internal::RecordState const& state) {
-      setup_ = setup;
-      state_ = &state;
-    }
+    unsigned long long cacheIdentifier() const { return validity_->cacheIdentifier; }
+    ValidityInterval const& validityInterval() const { return validity_->interval; }
+    EventSetupRecordKey key() const { return EventSetupRecordKey(validity_->name); }
 
   protected:
+    template <class T, class Record>
+    ESGetToken<T, Record> undeclaredToken(ESInputTag const& tag) const {
+      return ESGetToken<T, Record>(setup_.conditions_->undeclaredRequest(
+          {&typeid(T), &septum::internal::recordTypeOf<Record>(), tag, setup_.transition_}));
+    }
+
     EventSetup setup_;
 
   private:
-    septum::internal::RecordState const* state_ = nullptr;
+    friend class edm::EventSetup;
+
+    septum::internal::RecordValidity const* validity_ = nullptr;
   };
 
   template <class Record, class Dependencies>
@@ -76,7 +79,7 @@ namespace edm::eventsetup {
 
     template <class T>
     bool get(ESInputTag const& tag, ESHandle<T>& handle) const {
-      handle = getHandle(ESGetToken<T, Record>(setup_.septumRequest(typeid(T), septumType(), tag)));
+      handle = getHandle(undeclaredToken<T, Record>(tag));
       return handle.isValid();
     }
     template <class T>
@@ -97,8 +100,10 @@ namespace edm::eventsetup {
       return setup_.template tryToGet<Dependency>();
     }
 
-    static septum::internal::RecordType const& septumType() {
-      static septum::internal::RecordType const type{&typeid(Record), {&Dependencies::septumType()...}};
+  private:
+    friend septum::internal::RecordType const& describeRecord(DependentRecordImplementation const*) {
+      static septum::internal::RecordType const type{&typeid(Record),
+                                                     {&septum::internal::recordTypeOf<Dependencies>()...}};
       return type;
     }
   };

@@ -43,7 +43,7 @@ namespace edm {
       if (product.branchType() != branch_ || product.unwrappedTypeID() != TypeID(typeid(T)) || !matches_(product))
         return;
       InputTag const tag(product.moduleLabel(), product.productInstanceName(), product.processName());
-      tokens_->emplace_back(module_->septumDeclarer.input(septum::internal::wantedType<T>, tag, branch_));
+      tokens_->emplace_back(declarationsOf(*module_).input(septum::internal::wantedType<T>, tag, branch_));
     }
 
     /// Gives the handles of those that are there, in an event, a lumi or a run.

@@ -38,21 +38,20 @@ namespace edm {
     /// its own; otherwise it reads and discards them.
     virtual bool canSkipReading() const { return false; }
 
-    static constexpr char const* septumKind = "Source";
-    static constexpr unsigned septumInterests = septum::internal::globalRuns;
     template <class T>
-    static constexpr unsigned septumInterestsFromMethods() {
+    static constexpr void describeModuleClass(septum::internal::ModuleClassOf<T>& type) {
       using namespace septum::internal;
-      return requires { inheritedFrom<InputSource, void(LuminosityBlock&)>(&T::beginLuminosityBlock); } ? 0U
-                                                                                                        : globalLumis;
+      type.kind = "Source";
+      type.makeWith([](Construction const& given) -> std::unique_ptr<EDConsumerBase> {
+        return std::make_unique<T>(given.parameters, InputSourceDescription{given.declarations.description()});
+      });
+      type.on(Phase::BeginJob, [](InputSource& self, PhaseCall const&) { self.beginJob(); });
+      type.on(Phase::EndJob, [](InputSource& self, PhaseCall const&) { self.endJob(); });
+      type.on(Phase::GlobalBeginRun, [](InputSource& self, PhaseCall const& call) { self.beginRun(*call.run); });
+      if constexpr (!requires { inheritedFrom<InputSource, void(LuminosityBlock&)>(&T::beginLuminosityBlock); })
+        type.on(Phase::GlobalBeginLumi,
+                [](InputSource& self, PhaseCall const& call) { self.beginLuminosityBlock(*call.lumi); });
     }
-    static constexpr auto septumProcess = nullptr;
-    template <class T>
-    static std::unique_ptr<EDConsumerBase> septumMake(ParameterSet const& parameters,
-                                                      septum::internal::ModuleState& state) {
-      return std::make_unique<T>(parameters, InputSourceDescription{state.description});
-    }
-    static void septumHook(InputSource& source, septum::internal::HookCall const& call);
 
   protected:
     virtual void beginJob() {}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "FWCore/Framework/interface/detail/ModuleMaker.h"
+#include "FWCore/Framework/interface/detail/ModuleClass.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 
 /// Makes a module's class a plugin, under the name by which it is written here.

@@ -31,13 +31,11 @@ namespace edm::global {
   using EDAnalyzerBase = septum::internal::SharedAnalyzerRole;
 
   template <class... Abilities>
-  class EDProducer : public septum::internal::ModuleBase<septum::internal::GlobalFamily, EDProducerBase, Abilities...> {
-  };
+  class EDProducer : public septum::internal::GlobalBase<EDProducerBase, Abilities...> {};
   template <class... Abilities>
-  class EDFilter : public septum::internal::ModuleBase<septum::internal::GlobalFamily, EDFilterBase, Abilities...> {};
+  class EDFilter : public septum::internal::GlobalBase<EDFilterBase, Abilities...> {};
   template <class... Abilities>
-  class EDAnalyzer : public septum::internal::ModuleBase<septum::internal::GlobalFamily, EDAnalyzerBase, Abilities...> {
-  };
+  class EDAnalyzer : public septum::internal::GlobalBase<EDAnalyzerBase, Abilities...> {};
 }  // namespace edm::global
 
 /// One object for each stream.
@@ -47,13 +45,11 @@ namespace edm::stream {
   using EDAnalyzerBase = septum::internal::ExclusiveAnalyzerRole;
 
   template <class... Abilities>
-  class EDProducer : public septum::internal::ModuleBase<septum::internal::StreamFamily, EDProducerBase, Abilities...> {
-  };
+  class EDProducer : public septum::internal::StreamBase<EDProducerBase, Abilities...> {};
   template <class... Abilities>
-  class EDFilter : public septum::internal::ModuleBase<septum::internal::StreamFamily, EDFilterBase, Abilities...> {};
+  class EDFilter : public septum::internal::StreamBase<EDFilterBase, Abilities...> {};
   template <class... Abilities>
-  class EDAnalyzer : public septum::internal::ModuleBase<septum::internal::StreamFamily, EDAnalyzerBase, Abilities...> {
-  };
+  class EDAnalyzer : public septum::internal::StreamBase<EDAnalyzerBase, Abilities...> {};
 }  // namespace edm::stream
 
 /// One object for the job, with one call at a time.
@@ -61,11 +57,11 @@ namespace edm::one {
   using stream::EDAnalyzerBase, stream::EDFilterBase, stream::EDProducerBase;
 
   template <class... Abilities>
-  class EDProducer : public septum::internal::ModuleBase<septum::internal::OneFamily, EDProducerBase, Abilities...> {};
+  class EDProducer : public septum::internal::OneBase<EDProducerBase, Abilities...> {};
   template <class... Abilities>
-  class EDFilter : public septum::internal::ModuleBase<septum::internal::OneFamily, EDFilterBase, Abilities...> {};
+  class EDFilter : public septum::internal::OneBase<EDFilterBase, Abilities...> {};
   template <class... Abilities>
-  class EDAnalyzer : public septum::internal::ModuleBase<septum::internal::OneFamily, EDAnalyzerBase, Abilities...> {};
+  class EDAnalyzer : public septum::internal::OneBase<EDAnalyzerBase, Abilities...> {};
 }  // namespace edm::one
 
 /// Global modules with at most `concurrencyLimit` calls at a time.

@@ -14,12 +14,9 @@ namespace edm {
     /// Sees the events that pass `SelectEvents`, one at a time, once the kept products are made.
     template <class... Abilities>
     class OutputModule : public virtual OutputModuleBase,
-                         public septum::internal::
-                             ModuleBase<septum::internal::OutputFamily, septum::internal::OutputRole, Abilities...> {
+                         public septum::internal::OneBase<septum::internal::OutputRole, Abilities...> {
     public:
-      explicit OutputModule(ParameterSet const& parameters) : OutputModuleBase(parameters) {
-        this->septumSelectProducts(parameters);
-      }
+      explicit OutputModule(ParameterSet const& parameters) : OutputModuleBase(parameters) {}
     };
   }  // namespace one
 

@@ -26,16 +26,16 @@ namespace edm {
   /// Says what a product is, and which module makes it.
   class ProductDescription {
   public:
-    explicit ProductDescription(septum::internal::ProductRecord record) : septumRecord(std::move(record)) {}
+    explicit ProductDescription(septum::internal::ProductRecord record) : record_(std::move(record)) {}
 
-    std::string const& moduleLabel() const { return septumRecord.label; }
-    std::string const& productInstanceName() const { return septumRecord.instance; }
-    std::string const& processName() const { return septumRecord.process; }
+    std::string const& moduleLabel() const { return record_.label; }
+    std::string const& productInstanceName() const { return record_.instance; }
+    std::string const& processName() const { return record_.process; }
     /// The plugin's name.
-    std::string const& moduleName() const { return septumRecord.moduleType; }
-    BranchType branchType() const { return septum::internal::branchOf(septumRecord.transition); }
-    ProductID productID() const { return septumRecord.id; }
-    TypeID unwrappedTypeID() const { return TypeID(*septumRecord.type->info); }
+    std::string const& moduleName() const { return record_.moduleType; }
+    BranchType branchType() const { return septum::internal::branchOf(record_.transition); }
+    ProductID productID() const { return record_.id; }
+    TypeID unwrappedTypeID() const { return TypeID(*record_.type->info); }
     std::string className() const { return unwrappedTypeID().className(); }
     std::string fullClassName() const { return className(); }
     std::string friendlyClassName() const { return unwrappedTypeID().friendlyClassName(); }
@@ -45,7 +45,12 @@ namespace edm {
     ProductDescription const& productDescription() const { return *this; }
     ProductDescription const& branchDescription() const { return *this; }
 
-    septum::internal::ProductRecord septumRecord;
+    /// All that the framework keeps about it.
+    septum::internal::ProductRecord const& record() const { return record_; }
+    septum::internal::ProductRecord& record() { return record_; }
+
+  private:
+    septum::internal::ProductRecord record_;
   };
 
   using BranchDescription = ProductDescription;

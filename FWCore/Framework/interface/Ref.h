@@ -42,15 +42,6 @@ namespace edm {
     bool operator==(RefProd const& other) const { return id_ == other.id_; }
 
   private:
-    friend struct septum::internal::StructureAccess;
-    using SeptumStoredAs = RefProd;
-    using SeptumTarget = Collection;
-    static constexpr bool septumIsWhole = true;
-    septum::internal::StoredReference septumLoad() const { return {id_, isNull() ? -1 : 0}; }
-    void septumPoint(septum::internal::StoredReference to, void const* const* cell, void const*) {
-      *this = to.key < 0 ? RefProd() : RefProd(to.id, *cell);
-    }
-
     ProductID id_;
     Collection const* product_ = nullptr;
     void const* const* cell_ = nullptr;
@@ -74,14 +65,6 @@ namespace edm {
     bool isAvailable() const { return product_.isAvailable(); }
 
   private:
-    friend struct septum::internal::StructureAccess;
-    using SeptumStoredAs = Ref;
-    using SeptumTarget = Collection;
-    static constexpr bool septumIsWhole = true;
-    void septumPoint(septum::internal::StoredReference to, void const* const* cell, void const*) {
-      *this = to.key < 0 ? Ref() : Ref(RefProd<Collection>(to.id, *cell), static_cast<std::size_t>(to.key));
-    }
-
     RefProd<Collection> product_;
   };
 
@@ -115,14 +98,6 @@ namespace edm {
     bool isAvailable() const { return element_ != nullptr; }
 
   private:
-    friend struct septum::internal::StructureAccess;
-    using SeptumStoredAs = Ptr;
-    using SeptumTarget = T;
-    static constexpr bool septumIsWhole = false;
-    void septumPoint(septum::internal::StoredReference to, void const* const*, void const* element) {
-      *this = to.key < 0 ? Ptr() : Ptr(to.id, static_cast<T const*>(element), static_cast<std::size_t>(to.key));
-    }
-
     template <class Other>
     static T const* elementOf(Other const& other) {
       // A Ref to a product that is still to be put must not turn into a Ptr that never leads anywhere.
@@ -172,10 +147,6 @@ namespace edm {
                     "castTo is not supported for a Ref: cast to a Ptr.");
       return Target(*this);
     }
-
-  private:
-    friend struct septum::internal::StructureAccess;
-    using SeptumStoredAs = RefToBase;
   };
 
   template <class T>
@@ -184,14 +155,12 @@ namespace edm {
     using septum::internal::ReferenceVector<Ptr<T>>::ReferenceVector;
 
   private:
-    friend struct septum::internal::StructureAccess;
-    PtrVector* septumSelf() { return this; }
+    SEPTUM_DETAIL_MEMBERS("product, ", this->id_, this->references_);
   };
 
   template <class T>
   class RefToBaseVector : public septum::internal::ReferenceVector<RefToBase<T>> {
-    friend struct septum::internal::StructureAccess;
-    RefToBaseVector* septumSelf() { return this; }
+    SEPTUM_DETAIL_MEMBERS("product, ", this->id_, this->references_);
   };
 
   template <class Collection, class T = typename Collection::value_type>
@@ -200,8 +169,7 @@ namespace edm {
     using septum::internal::ReferenceVector<Ref<Collection, T>>::ReferenceVector;
 
   private:
-    friend struct septum::internal::StructureAccess;
-    RefVector* septumSelf() { return this; }
+    SEPTUM_DETAIL_MEMBERS("product, ", this->id_, this->references_);
   };
 
   template <class Collection, class T>
@@ -210,3 +178,39 @@ namespace edm {
   }
 
 }  // namespace edm
+
+namespace septum::internal {
+
+  template <class Collection>
+  struct StoredAsReference<edm::RefProd<Collection>> {
+    using Target = Collection;
+    static constexpr bool isWhole = true;
+    static StoredReference load(edm::RefProd<Collection> const& ref) { return {ref.id(), ref.isNull() ? -1 : 0}; }
+    static edm::RefProd<Collection> point(StoredReference to, void const* const* cell, void const*) {
+      return {to.id, *cell};
+    }
+  };
+
+  template <class Collection, class T>
+  struct StoredAsReference<edm::Ref<Collection, T>> : StoredAsElement {
+    using Target = Collection;
+    static constexpr bool isWhole = true;
+    static edm::Ref<Collection, T> point(StoredReference to, void const* const* cell, void const*) {
+      return {edm::RefProd<Collection>(to.id, *cell), static_cast<std::size_t>(to.key)};
+    }
+  };
+
+  template <class T, class Pointer>
+  struct StoredAsPointer : StoredAsElement {
+    using Target = T;
+    static constexpr bool isWhole = false;
+    static Pointer point(StoredReference to, void const* const*, void const* element) {
+      return {to.id, static_cast<T const*>(element), static_cast<std::size_t>(to.key)};
+    }
+  };
+  template <class T>
+  struct StoredAsReference<edm::Ptr<T>> : StoredAsPointer<T, edm::Ptr<T>> {};
+  template <class T>
+  struct StoredAsReference<edm::RefToBase<T>> : StoredAsPointer<T, edm::RefToBase<T>> {};
+
+}  // namespace septum::internal

@@ -25,7 +25,6 @@ namespace edm {
     using Elements = std::vector<T>;
 
   public:
-    using SeptumHolds = T;
     using value_type = T;
     using key_compare = Order;
     using key_type = typename Order::key_type;
@@ -86,3 +85,8 @@ namespace edm {
   };
 
 }  // namespace edm
+
+namespace septum::internal {
+  template <class T, class Order>
+  inline constexpr bool holdsSelfDescribing<edm::SortedCollection<T, Order>> = isSelfDescribing<T>();
+}

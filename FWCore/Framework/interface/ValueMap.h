@@ -18,7 +18,6 @@ namespace edm {
     };
 
   public:
-    using SeptumHolds = T;
     using value_type = T;
     using reference_type = typename std::vector<T>::reference;
     using const_reference_type = typename std::vector<T>::const_reference;
@@ -96,3 +95,8 @@ namespace edm {
   };
 
 }  // namespace edm
+
+namespace septum::internal {
+  template <class T>
+  inline constexpr bool holdsSelfDescribing<edm::ValueMap<T>> = isSelfDescribing<T>();
+}

@@ -1,6 +1,6 @@
 #include "FWCore/Framework/interface/EventSetup.h"
 
-#include "FWCore/Framework/interface/detail/Conditions.h"
+#include "FWCore/Framework/interface/EventSetupRecord.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -65,22 +65,9 @@ namespace edm {
     return conditions_->fetch(*request);
   }
 
-  RecordState const* EventSetup::findRecord(RecordType const& type, bool required) const {
-    return conditions_->findValid(type, required);
+  void EventSetup::bindRecord(eventsetup::EventSetupRecord& record, RecordValidity const& validity) const {
+    record.setup_ = *this;
+    record.validity_ = &validity;
   }
-
-  ConditionRequest const& EventSetup::septumRequest(std::type_info const& type,
-                                                    RecordType const& record,
-                                                    ESInputTag const& tag) const {
-    return conditions_->undeclaredRequest({&type, &record, tag, transition_});
-  }
-
-  namespace eventsetup {
-    unsigned long long EventSetupRecord::cacheIdentifier() const { return state_->cacheIdentifier; }
-
-    ValidityInterval const& EventSetupRecord::validityInterval() const { return state_->interval; }
-
-    EventSetupRecordKey EventSetupRecord::key() const { return EventSetupRecordKey(state_->name); }
-  }  // namespace eventsetup
 
 }  // namespace edm

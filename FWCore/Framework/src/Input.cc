@@ -18,6 +18,8 @@ namespace septum::internal {
     void describeAlternatives(Input const& input, cms::Exception& error) {
       std::vector<std::string> ofType, underLabel, all;
       for (auto const* product : *input.catalog) {
+        if (product->record().producer == input.consumer)
+          continue;
         std::string const place = product->branchType() == input.branch
                                       ? std::string()
                                       : std::string(" in the ") + nameOf(product->branchType());
@@ -25,10 +27,10 @@ namespace septum::internal {
         all.push_back(description);
         if (product->moduleLabel() == input.tag.label())
           underLabel.push_back(description);
-        if (product->septumRecord.stored && product->moduleLabel() == input.tag.label() &&
-            product->className() == typeName(*input.type.info) && !input.type.accepts(*product->septumRecord.type))
+        if (product->record().stored && product->moduleLabel() == input.tag.label() &&
+            product->className() == typeName(*input.type.info) && !input.type.accepts(*product->record().type))
           error << "\nThe input has one, but this job has no dictionary to read it with.";
-        if (place.empty() && input.type.accepts(*product->septumRecord.type))
+        if (place.empty() && input.type.accepts(*product->record().type))
           ofType.push_back(tagOf(*product));
       }
       constexpr std::size_t listed = 20;
@@ -41,11 +43,12 @@ namespace septum::internal {
       if (!underLabel.empty())
         error << "\nProducts with that label: " << join(underLabel, ", ", listed) << '.';
       if (ofType.empty() && underLabel.empty())
-        error << "\nThe job has " << (all.empty() ? "no products" : join(all, ", ", listed)) << '.';
+        error << "\nThe job has " << (all.empty() ? "no products from other modules" : join(all, ", ", listed)) << '.';
     }
   }  // namespace
 
   bool convertPointer(std::type_info const& from, std::type_info const& to, void const*& pointer) {
+    // The runtime's function takes no constant, though it only adds an offset.
     void* address = const_cast<void*>(pointer);
     bool const converts = to.__do_catch(&from, &address, 1);
     pointer = address;
@@ -65,11 +68,11 @@ namespace septum::internal {
     return candidate.branchType() == branch && candidate.productInstanceName() == tag.instance() &&
            candidate.moduleLabel() == tag.label() &&
            (tag.process().empty() || tag.process() == relative || tag.process() == candidate.processName()) &&
-           type.accepts(*candidate.septumRecord.type);
+           type.accepts(*candidate.record().type);
   }
 
   std::vector<Element> Input::elementsOf(void const* collection) const {
-    ProductType const& stored = *product->septumRecord.type;
+    ProductType const& stored = *product->record().type;
     std::vector<Element> elements;
     stored.listElements(collection, product->productID(), elements);
     if (*stored.elementInfo != *type.viewOf)
@@ -86,7 +89,7 @@ namespace septum::internal {
            << nameOf(input->branch) << '.';
     if (!input->whyMissing.empty())
       *error << '\n' << input->whyMissing;
-    else if (input->product && input->product->septumRecord.isColumn)
+    else if (input->product && input->product->record().isColumn)
       *error
           << "\nThe input file lacks that column, or holds a null there. Use getHandle, and test whether it is valid.";
     else if (input->product)

@@ -6,19 +6,6 @@
 
 namespace edm {
 
-  using septum::internal::Hook;
-
-  void InputSource::septumHook(InputSource& source, septum::internal::HookCall const& call) {
-    if (call.hook == Hook::BeginJob)
-      source.beginJob();
-    else if (call.at<Run>(Hook::BeginProduce))
-      source.beginRun(*call.run);
-    else if (call.at<LuminosityBlock>(Hook::BeginProduce))
-      source.beginLuminosityBlock(*call.lumi);
-    else if (call.hook == Hook::EndJob)
-      source.endJob();
-  }
-
   namespace {
     constexpr unsigned long long defaultTimeStep = 5'000'000;
 

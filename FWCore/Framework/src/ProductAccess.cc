@@ -22,25 +22,16 @@ namespace septum::internal {
 
   Input const& ProductAccess::inputOf(WantedType type, edm::InputTag const& tag) const {
     for (unsigned i = 0; i < ports_->inputCount; ++i) {
-      Input const& input = ports_->module->inputs[i];
+      Input const& input = ports_->module->inputs()[i];
       if (input.branch == store_->branch && *input.type.info == *type.info && input.tag == tag)
         return input;
     }
-    if (!ports_->module->isLegacy)
-      throw cms::Exception("GetByLabelWithoutRegistration")
-          << "getByLabel asks for " << typeName(*type.info) << " '" << tag.encode()
-          << "', which the module did not declare. Call consumes<" << typeName(*type.info)
-          << ">(tag) in its constructor.";
-    auto const request = std::make_shared<Input>(Input{type, tag, store_->branch, nullptr, ports_->module->catalog});
-    for (Input const& visible : ports_->module->inputs)
-      if (visible.product && request->matches(*visible.product, ports_->module->description.processName()) &&
-          (!productOf(*request) ||
-           (productOf(visible) && visible.product->septumRecord.age < request->product->septumRecord.age)))
-        request->product = visible.product;
-    if (!request->product && store_->origin)
-      store_->origin->fetchColumn(*request, *store_);
-    store_->keepExtra(nullptr, request);
-    return *request;
+    if (auto const* const undeclared = ports_->module->undeclaredInputs())
+      return undeclared->find(type, tag, *store_);
+    throw cms::Exception("GetByLabelWithoutRegistration")
+        << "getByLabel asks for " << typeName(*type.info) << " '" << tag.encode()
+        << "', which the module did not declare. Call consumes<" << typeName(*type.info)
+        << ">(tag) in its constructor.";
   }
 
   void ProductAccess::refuseInput(Token token) const {
@@ -49,21 +40,21 @@ namespace septum::internal {
     if (token.index() >= ports_->inputCount)
       throw cms::Exception("BadToken") << "The token belongs to another module.";
     constexpr char const* branches[] = {"InEvent", "InLumi", "InRun"};
-    Input const& input = ports_->module->inputs[token.index()];
+    Input const& input = ports_->module->inputs()[token.index()];
     throw cms::Exception("BranchTypeMismatch")
         << "The token for '" << input.tag.encode() << "' was declared edm::" << branches[input.branch]
         << ", but is used as edm::" << branches[store_->branch] << '.';
   }
 
   unsigned ProductAccess::outputNamed(std::type_info const& type, std::string const& instance) const {
-    auto const& outputs = ports_->module->outputs;
+    auto const outputs = ports_->module->outputs();
     for (unsigned i = 0; i < outputs.size(); ++i)
-      if (*outputs[i].septumRecord.type->info == type && outputs[i].productInstanceName() == instance &&
+      if (*outputs[i].record().type->info == type && outputs[i].productInstanceName() == instance &&
           outputs[i].branchType() == store_->branch)
         return i;
     std::vector<std::string> declared;
     for (auto const& output : outputs)
-      declared.push_back(describe(output.septumRecord) + " at " + nameOf(output.septumRecord.transition));
+      declared.push_back(describe(output.record()) + " at " + nameOf(output.record().transition));
     throw edm::Exception(edm::errors::InsertFailure)
         << "The module puts " << describe(type, instance) << " at " << nameOf(transition_)
         << " without having declared it with produces(). It declared "
@@ -73,7 +64,7 @@ namespace septum::internal {
   unsigned ProductAccess::outputOf(Token token, std::type_info const& type) const {
     if (token.index() >= ports_->outputCount)
       refuseOutput(token.index());
-    ProductRecord const& output = ports_->module->outputs[token.index()].septumRecord;
+    ProductRecord const& output = ports_->module->outputs()[token.index()].record();
     if (*output.type->info != type)
       throw edm::Exception(edm::errors::InsertFailure)
           << "A token that was declared for " << describe(output) << " is used to put " << typeName(type) << '.';
@@ -84,7 +75,7 @@ namespace septum::internal {
     edm::Exception error(edm::errors::InsertFailure);
     if (index >= ports_->outputCount)
       throw error << "The token is not one of this module's: give it the result of produces().";
-    ProductRecord const& output = ports_->module->outputs[index].septumRecord;
+    ProductRecord const& output = ports_->module->outputs()[index].record();
     if (output.transition != transition_)
       throw error << describe(output) << " was declared for edm::Transition::" << nameOf(output.transition)
                   << ", but is put at " << nameOf(transition_) << '.';
@@ -92,7 +83,7 @@ namespace septum::internal {
   }
 
   void ProductAccess::refuseNull(ProductPlace const& place) const {
-    ProductRecord const& output = ports_->module->outputs[&place - ports_->outputs].septumRecord;
+    ProductRecord const& output = ports_->module->outputs()[&place - ports_->outputs].record();
     throw edm::Exception(edm::errors::NullPointerError) << "A null pointer is put for " << describe(output) << '.';
   }
 

@@ -138,6 +138,8 @@ namespace fwtest {
         produces<int>("a_b");
       if (blunder_ == "declareTwice")
         produces<int>();
+      if (blunder_ == "absent")
+        consumes<int>(edm::InputTag("n"));
     }
 
   private:
@@ -145,6 +147,8 @@ namespace fwtest {
       edm::Handle<int> handle;
       if (blunder_ == "undeclared")
         event.put(std::make_unique<std::vector<std::string>>());
+      if (blunder_ == "absent" && !event.getByLabel("n", handle))
+        handle.product();
       if (blunder_ == "null")
         event.put(std::unique_ptr<int>());
       if (blunder_ == "twice")

@@ -34,6 +34,15 @@ def test_a_missing_product_suggests_what_exists(job):
     assert "[2] Calling method for module fwtest::Getter/'get'" in error
 
 
+def test_a_missing_product_does_not_suggest_the_readers_own(job):
+    config = """
+    process.m = cms.EDProducer("fwtest::Blunderer", blunder=cms.string("absent"))
+    process.p = cms.Path(process.m)
+    """
+    error = job(config, expect=8006).stderr
+    assert "No int with the tag 'n' is in this event.\nThe job has edm::TriggerResults 'TriggerResults'.\n" in error
+
+
 @pytest.mark.parametrize(
     ("blunder", "code", "message"),
     [

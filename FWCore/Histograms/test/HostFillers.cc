@@ -129,9 +129,9 @@ namespace histtest {
   };
 
   /// Declares and fills what its parameters say, good or bad.
-  class Declarer : public edm::global::EDAnalyzer<> {
+  class Declarations : public edm::global::EDAnalyzer<> {
   public:
-    explicit Declarer(edm::ParameterSet const& parameters)
+    explicit Declarations(edm::ParameterSet const& parameters)
         : weights_(parameters.getUntrackedParameter<std::vector<double>>("weights", {1})),
           when_(parameters.getUntrackedParameter<std::string>("when", "event")) {
       auto const edges = parameters.getUntrackedParameter<std::vector<double>>("edges", {0, 1});
@@ -218,7 +218,7 @@ using HistTestOne = histtest::SerialFiller<edm::one::EDAnalyzer<>>;
 using HistTestLegacy = histtest::SerialFiller<edm::EDAnalyzer>;
 using HistTestBatched = histtest::BatchedFiller;
 using HistTestArrays = histtest::ArrayFiller;
-using HistTestDeclarer = histtest::Declarer;
+using HistTestDeclarer = histtest::Declarations;
 
 DEFINE_FWK_MODULE(HistTestSamples);
 DEFINE_FWK_MODULE(HistTestGlobal);

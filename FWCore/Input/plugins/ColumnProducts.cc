@@ -7,7 +7,7 @@
 namespace septum::internal {
 
   ProductRecord ColumnProducts::recordOf(ProductType const& type, std::string const& name) const {
-    auto const& source = declarer_.state().description;
+    auto const& source = declarer_.description();
     ProductRecord record{{&type}, source.id(), source.moduleLabel(), name, source.processName(), source.moduleName()};
     record.isColumn = true;
     return record;
@@ -81,15 +81,13 @@ namespace septum::internal {
       return;
     }
     declarer_.output(product->type(), name, edm::Transition::Event);
-    auto& declared = declarer_.state().outputs;
-    declared.back().septumRecord.isColumn = true;
+    auto const declared = declarer_.outputs();
+    declared.back().record().isColumn = true;
     outputs_.push_back({std::move(*product), declared.size() - 1, &consumer});
   }
 
   void ColumnProducts::requestColumns() {
-    auto const recordOf = [this](Output const& output) {
-      return &declarer_.state().outputs[output.index].septumRecord;
-    };
+    auto const recordOf = [this](Output const& output) { return &declarer_.outputs()[output.index].record(); };
     std::erase_if(outputs_, [&](Output const& output) { return recordOf(output)->readers == 0; });
     auto const isOptional = [&](Output const& output) {
       return recordOf(output)->readers == recordOf(output)->optionalReaders;
@@ -142,7 +140,7 @@ namespace septum::internal {
   }
 
   void ColumnProducts::fetchColumn(Input& request, Chunk const& chunk, std::size_t row, ProductStore& event) {
-    auto const& source = declarer_.state().description;
+    auto const& source = declarer_.description();
     if (request.tag.label() != source.moduleLabel())
       return;
     std::scoped_lock const lock{undeclaredMutex_};

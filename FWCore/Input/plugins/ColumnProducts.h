@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
-#include "FWCore/Framework/interface/detail/Declarer.h"
-#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Engine/interface/KeepRules.h"
+#include "FWCore/Framework/interface/detail/Declarations.h"
 #include "FWCore/Input/plugins/ColumnProduct.h"
 #include "FWCore/Input/src/EventReader.h"
 #include "FWCore/Input/src/StoredInput.h"
@@ -20,7 +20,7 @@ namespace septum::internal {
   /// The part of PoolSource that turns columns into products.
   class ColumnProducts : public ColumnSource {
   public:
-    ColumnProducts(Declarer& declarer, EventReader& reader, StoredInput& stored, KeepRules const& inputCommands)
+    ColumnProducts(Declarations& declarer, EventReader& reader, StoredInput& stored, KeepRules const& inputCommands)
         : declarer_(declarer), reader_(reader), stored_(stored), inputCommands_(inputCommands) {}
 
     void prepareFor(InputDemand demand) override;
@@ -65,7 +65,7 @@ namespace septum::internal {
     std::string whyDropped(ColumnProduct const& product, InputFile const* file) const;
     Undeclared& undeclared(Input const& request, InputFile const& file);
 
-    Declarer& declarer_;
+    Declarations& declarer_;
     EventReader& reader_;
     StoredInput& stored_;
     KeepRules const& inputCommands_;

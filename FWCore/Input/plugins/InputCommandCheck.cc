@@ -1,7 +1,7 @@
 #include "FWCore/Input/plugins/InputCommandCheck.h"
 
+#include "FWCore/Engine/interface/KeepRuleCheck.h"
 #include "FWCore/EventFormat/interface/Format.h"
-#include "FWCore/Framework/interface/detail/KeepRuleCheck.h"
 
 namespace septum::internal {
 

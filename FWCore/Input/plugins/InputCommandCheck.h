@@ -1,7 +1,7 @@
 #pragma once
 
 #include "FWCore/Columns/interface/InputFile.h"
-#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Engine/interface/KeepRules.h"
 
 namespace septum::internal {
 

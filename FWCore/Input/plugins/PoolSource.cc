@@ -3,6 +3,7 @@
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/InputSource.h"
 
+#include "FWCore/Engine/interface/PlanReader.h"
 #include "FWCore/Engine/interface/SeekableSource.h"
 #include "FWCore/Input/plugins/ChunkBlock.h"
 #include "FWCore/Input/plugins/InputCommandCheck.h"
@@ -56,7 +57,7 @@ namespace septum::internal {
 
   /// A base class, so that it exists before the bases that refer to it.
   struct OpenInput {
-    OpenInput(edm::ParameterSet const& parameters, Declarer& declarer, EventReader::Options options)
+    OpenInput(edm::ParameterSet const& parameters, Declarations& declarer, EventReader::Options options)
         : inputCommands(parameters.getUntrackedParameter<Strings>("inputCommands"), "inputCommands"),
           stored(declarer, inputCommands, options),
           reader(stored.watching(std::move(options))) {}
@@ -67,12 +68,17 @@ namespace septum::internal {
   };
 
   /// Reads events from files of any format, and offers their columns as products.
-  class PoolSource : public edm::InputSource, private OpenInput, public ColumnProducts, public SeekableSource {
+  class PoolSource : public edm::InputSource,
+                     private OpenInput,
+                     public ColumnProducts,
+                     public SeekableSource,
+                     public PlanReader,
+                     public SourceWithHistory {
   public:
     PoolSource(edm::ParameterSet const& parameters, edm::InputSourceDescription const& description)
         : InputSource(parameters, description),
-          OpenInput(parameters, septumDeclarer, readerOptions(parameters)),
-          ColumnProducts(septumDeclarer, reader, stored, inputCommands) {}
+          OpenInput(parameters, declarationsOf(*this), readerOptions(parameters)),
+          ColumnProducts(declarationsOf(*this), reader, stored, inputCommands) {}
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
       edm::ParameterSetDescription description;
@@ -95,20 +101,29 @@ namespace septum::internal {
       descriptions.addDefault(description);
     }
 
-    static void septumPlanned(edm::EDConsumerBase& module) {
-      auto& source = static_cast<PoolSource&>(module);
-      if (auto const* const file = source.reader.file())
-        reportUnmatchedCommands(source.inputCommands, *file);
-      source.requestColumns();
-      source.stored.requestColumns(source.reader);
-      auto const& limits = source.septumState().jobConfiguration->getParameterSet("maxEvents");
-      if (auto const events = limits.getUntrackedParameter<int>("input", -1); events >= 0)
-        source.reader.expectAtMost(events);
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      InputSource::describeModuleClass(type);
+      for (Phase const phase :
+           {Phase::GlobalBeginRun, Phase::GlobalBeginLumi, Phase::GlobalEndLumi, Phase::GlobalEndRun})
+        type.on(phase, [](PoolSource& self, PhaseCall const& call) { self.stored.transit(call); });
+      // It takes part in lumis only if the plan needs their products.
+      type.interests = globalRuns;
     }
 
-    static void septumHook(PoolSource& source, HookCall const& call) { source.stored.transit(call); }
-
   private:
+    void jobPlanned(PlannedJob const& job, unsigned& interests) override {
+      if (auto const* const file = reader.file())
+        reportUnmatchedCommands(inputCommands, *file);
+      requestColumns();
+      stored.requestColumns(reader, interests);
+      auto const& limits = job.configuration.getParameterSet("maxEvents");
+      if (auto const events = limits.getUntrackedParameter<int>("input", -1); events >= 0)
+        reader.expectAtMost(events);
+    }
+
+    std::shared_ptr<InputHistory const> inputHistory() const override { return stored.history(); }
+
     bool nextEvent(edm::EventAuxiliary& next) override {
       if (stored.isUsed())
         return stored.next(reader, next);

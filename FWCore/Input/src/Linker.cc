@@ -16,7 +16,7 @@ namespace septum::internal {
     }
   }  // namespace
 
-  Linker::Linker(std::deque<EarlierProduct>& products, ModuleState const& source) {
+  Linker::Linker(std::deque<EarlierProduct>& products, Declarations const& source) {
     std::vector<EarlierProduct*> toVisit;
     for (EarlierProduct& product : products)
       if (product.isNeeded)
@@ -27,16 +27,16 @@ namespace septum::internal {
       Codec const* const codec = holder.reader.codec();
       if (!codec || codec->references().empty())
         continue;
-      auto const& description = source.outputs[holder.output];
-      holders_[description.branchType()].push_back({codec, description.septumRecord.cell});
+      auto const& description = source.outputs()[holder.output];
+      holders_[description.branchType()].push_back({codec, description.record().cell});
       for (TypeStructure const* reference : codec->references()) {
         auto const [targets, isNew] = targets_.try_emplace(reference);
         if (!isNew)
           continue;
         // The source's other outputs are the file's columns, which a reference may lead into if they are read.
-        for (auto const& output : source.outputs)
-          if (mayLeadTo(*reference, *output.septumRecord.type))
-            targets->second.emplace(output.productID(), &output.septumRecord);
+        for (auto const& output : source.outputs())
+          if (mayLeadTo(*reference, *output.record().type))
+            targets->second.emplace(output.productID(), &output.record());
         for (EarlierProduct& product : products)
           if (mayLeadTo(*reference, product.reader.type()) && !std::exchange(product.isNeeded, true))
             toVisit.push_back(&product);

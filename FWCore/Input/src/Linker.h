@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "FWCore/EventFormat/interface/ProductReader.h"
-#include "FWCore/Framework/interface/detail/ModuleState.h"
+#include "FWCore/Framework/interface/detail/Declarations.h"
 #include "FWCore/Framework/interface/detail/ProductStore.h"
 
 namespace septum::internal {
@@ -14,7 +14,7 @@ namespace septum::internal {
   class Linker {
   public:
     /// Also marks the products as needed that those which are needed could refer to.
-    Linker(std::deque<EarlierProduct>& products, ModuleState const& source);
+    Linker(std::deque<EarlierProduct>& products, Declarations const& source);
 
     bool hasReferences(edm::BranchType branch) const { return !holders_[branch].empty(); }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "FWCore/Columns/interface/FileNames.h"
+#include "FWCore/Engine/interface/UntypedAccess.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Utilities/interface/Names.h"
 
@@ -39,14 +40,13 @@ namespace septum::internal {
     std::uint64_t entryOf(EventReader const& reader) { return reader.chunk()->firstEntry + reader.position(); }
   }  // namespace
 
-  StoredInput::StoredInput(Declarer& source, KeepRules const& inputCommands, EventReader::Options const& options)
+  StoredInput::StoredInput(Declarations& source, KeepRules const& inputCommands, EventReader::Options const& options)
       : source_(source),
         inputCommands_(inputCommands),
         options_(options),
         tables_(std::make_shared<TableCollector>(options, inputCommands)),
         scopes_(products_, options.selection) {
     history_->tables = tables_;
-    source.state().inputHistory = history_;
   }
 
   EventReader::Options StoredInput::watching(EventReader::Options options) {
@@ -130,7 +130,7 @@ namespace septum::internal {
     for (; productsDeclared_ != products_.size(); ++productsDeclared_) {
       EarlierProduct& product = products_[productsDeclared_];
       StoredProduct const& stored = product.reader.stored();
-      if (stored.process == source_.state().description.processName())
+      if (stored.process == source_.description().processName())
         throw edm::Exception(edm::errors::Configuration)
             << "The process name '" << stored.process << "' has been used already, for the products in '" << file.path()
             << "'. Give this process another name.";
@@ -145,20 +145,18 @@ namespace septum::internal {
 
   bool StoredInput::isAskedFor(ProductRecord const& record) const {
     return std::ranges::any_of(demand_.earlierInputs, [&](Input const& input) {
-      return input.matches(edm::ProductDescription(record), source_.state().description.processName());
+      return input.matches(edm::ProductDescription(record), source_.description().processName());
     });
   }
 
   bool StoredInput::mayWantFurtherProducts() const {
-    auto const& declared = source_.state().outputs;
+    auto const declared = source_.outputs();
     auto const isAnswered = [&](Input const& input) {
-      return std::ranges::any_of(declared, [&](auto const& product) {
-        return input.matches(product, source_.state().description.processName());
-      });
+      return std::ranges::any_of(
+          declared, [&](auto const& product) { return input.matches(product, source_.description().processName()); });
     };
     return demand_.takesUnnamed || !std::ranges::all_of(demand_.earlierInputs, isAnswered) ||
-           std::ranges::any_of(declared,
-                               [this](auto const& product) { return isKeptByOutput(product.septumRecord); }) ||
+           std::ranges::any_of(declared, [this](auto const& product) { return isKeptByOutput(product.record()); }) ||
            std::ranges::any_of(demand_.outputCommands,
                                [this](KeepRules const* rules) { return rules->mayKeepOtherLabels(demand_.ownLabels); });
   }
@@ -178,9 +176,8 @@ namespace septum::internal {
 
   void StoredInput::prepareFor(InputDemand demand, bool mayStoreColumns, EventReader const& reader) {
     demand_ = std::move(demand);
-    ModuleState& state = source_.state();
     if (mayStoreColumns || (isUsed_ && mayWantFurtherProducts())) {
-      auto const limit = state.jobConfiguration->getParameterSet("maxEvents").getUntrackedParameter<int>("input", -1);
+      auto const limit = demand_.maxEvents;
       auto const takeProducts = [this](EventFile const& opened, FileDescription const& description) {
         InputFile const& file = opened.events;
         makeReaders(opened, description, products_);
@@ -196,7 +193,7 @@ namespace septum::internal {
     // The files may have different histories.
     auto const processes = history_->processes();
     for (EarlierProduct const& product : products_) {
-      ProductRecord& record = state.outputs[product.output].septumRecord;
+      ProductRecord& record = source_.outputs()[product.output].record();
       record.age = ageOf(record.process, processes);
     }
   }
@@ -250,15 +247,14 @@ namespace septum::internal {
       knownIds_.insert(stored.id);
   }
 
-  void StoredInput::requestColumns(EventReader& reader) {
+  void StoredInput::requestColumns(EventReader& reader, unsigned& interests) {
     isPlanned_ = true;
-    ModuleState& state = source_.state();
     for (EarlierProduct& product : products_)
-      product.isNeeded = state.outputs[product.output].septumRecord.readers > 0;
-    linker_.emplace(products_, state);
+      product.isNeeded = source_.outputs()[product.output].record().readers > 0;
+    linker_.emplace(products_, source_);
     for (EarlierProduct const& product : products_)
       if (product.isNeeded && product.reader.stored().table == tableNames[edm::InEvent]) {
-        ProductRecord const& record = state.outputs[product.output].septumRecord;
+        ProductRecord const& record = source_.outputs()[product.output].record();
         needed_.push_back({&product, record.readers == record.optionalReaders});
       }
     if (std::ranges::any_of(products_, [](auto const& product) {
@@ -266,7 +262,7 @@ namespace septum::internal {
         })) {
       scopes_.followLumis();
       // An event's reference may lead into a product of its lumi.
-      state.interests |= globalLumis | (hasEventReferences() ? 0U : lumisApartFromEvents);
+      interests |= globalLumis | (hasEventReferences() ? 0U : lumisApartFromEvents);
     }
     if (reader.file())
       compare({*reader.file(), description_});
@@ -316,13 +312,13 @@ namespace septum::internal {
   }
 
   void StoredInput::putProducts(Chunk const& chunk, std::size_t entry, ProductStore& store) const {
-    edm::Event event(store, source_.state().ports);
+    UntypedAccess event(edm::Event(store, source_.ports()));
     for (Needed const& needed : needed_) {
       StoredRow const row{chunk.columns.data(), needed.positions.data(), entry};
       ProductReader const& product = needed.product->reader;
       try {
         if (ProductReader::isIn(row))
-          event.septumPut(needed.product->output, [&](void* place) { return product.make(place, &row); });
+          event.put(needed.product->output, [&](void* place) { return product.make(place, &row); });
       } catch (...) {
         rethrowReading(product.stored(), chunk.file->path(), chunk.firstEntry + entry);
       }
@@ -333,23 +329,23 @@ namespace septum::internal {
 
   void StoredInput::eraseProducts(ProductStore& event) const {
     for (Needed const& needed : needed_)
-      event.erase(source_.state().ports.outputs[needed.product->output]);
+      event.erase(source_.ports().outputs[needed.product->output]);
   }
 
-  void StoredInput::transit(HookCall const& call) {
-    if (!isUsed_ || (call.hook != Hook::BeginProduce && call.hook != Hook::EndProduce))
+  void StoredInput::transit(PhaseCall const& call) {
+    if (!isUsed_)
       return;
     ProductAccess& scope = call.run ? static_cast<ProductAccess&>(*call.run) : *call.lumi;
-    if (call.hook == Hook::BeginProduce) {
+    if (isBegin(call.phase)) {
       scopes_.begin(scope);
     } else {
       // A product that the first piece lacks is put only now, though it is declared for the beginning.
-      auto& store = const_cast<ProductStore&>(scope.septumStore());
-      ProductAccess asAtBeginning(store, source_.state().ports, transitions[store.branch]);
+      auto& store = storeOf(scope);
+      ProductAccess asAtBeginning(store, source_.ports(), transitions[store.branch]);
       scopes_.end(asAtBeginning);
     }
     if (linker_)
-      linker_->link(scope.septumStore());
+      linker_->link(storeOf(scope));
   }
 
 }  // namespace septum::internal

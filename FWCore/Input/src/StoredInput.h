@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
-#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Engine/interface/KeepRules.h"
+#include "FWCore/Framework/interface/detail/ModuleClass.h"
 #include "FWCore/Input/src/EventDetails.h"
 #include "FWCore/Input/src/EventReader.h"
 #include "FWCore/Input/src/InputSurvey.h"
@@ -24,7 +25,7 @@ namespace septum::internal {
   public:
     using ItemType = edm::InputSource::ItemType;
 
-    StoredInput(Declarer& source, KeepRules const& inputCommands, EventReader::Options const& options);
+    StoredInput(Declarations& source, KeepRules const& inputCommands, EventReader::Options const& options);
 
     /// The options of a reader that shows it each file.
     EventReader::Options watching(EventReader::Options options);
@@ -32,6 +33,7 @@ namespace septum::internal {
     bool owns(std::string const& column) const { return ownedColumns_.contains(column); }
     /// Whether the first file, or a surveyed one, is Septum's. If not, `next` and `putProducts` are not needed.
     bool isUsed() const { return isUsed_; }
+    std::shared_ptr<InputHistory const> history() const { return history_; }
     TableCollector& inputTables() const { return *tables_; }
 
     /// While the job is planned. If it stores columns, or may want products that the first file lacks, this looks at
@@ -41,7 +43,7 @@ namespace septum::internal {
     InputSurvey const* survey() const { return survey_.get(); }
 
     /// Once the job is planned, asks for the columns of the products that are needed.
-    void requestColumns(EventReader& reader);
+    void requestColumns(EventReader& reader, unsigned& interests);
 
     /// As those of InputSource. Lumis and runs come before their events, and also without any. Events have no numbers
     /// here.
@@ -60,7 +62,7 @@ namespace septum::internal {
     bool hasEventReferences() const { return linker_ && linker_->hasReferences(edm::InEvent); }
 
     /// Puts the products of a lumi or run at its beginning, and merges later pieces into them at its end.
-    void transit(HookCall const& call);
+    void transit(PhaseCall const& call);
 
   private:
     struct Needed {
@@ -83,7 +85,7 @@ namespace septum::internal {
     bool mayWantFurtherProducts() const;
     std::exception_ptr whyUnfitForJoining(InputFile const& file, FileDescription const& description) const;
 
-    Declarer& source_;
+    Declarations& source_;
     KeepRules const& inputCommands_;
     EventReader::Options const options_;
     InputDemand demand_;

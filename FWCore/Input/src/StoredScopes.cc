@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "FWCore/Columns/interface/FileNames.h"
+#include "FWCore/Engine/interface/UntypedAccess.h"
 
 namespace septum::internal {
 
@@ -154,7 +155,7 @@ namespace septum::internal {
   }
 
   void StoredScopes::begin(ProductAccess& scope) {
-    ProductStore const& store = scope.septumStore();
+    ProductStore const& store = storeOf(scope);
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
     auto const found = std::ranges::find_if(
@@ -169,7 +170,7 @@ namespace septum::internal {
   }
 
   void StoredScopes::end(ProductAccess& scope) {
-    auto& store = const_cast<ProductStore&>(scope.septumStore());
+    auto& store = storeOf(scope);
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
     auto const found = std::ranges::find(scopes, &store, &Scope::store);
@@ -201,7 +202,7 @@ namespace septum::internal {
     try {
       if (isFirst) {
         origin = scope.used;
-        made = access.septumPut(products_[product].output, [&](void* place) {
+        made = UntypedAccess(access).put(products_[product].output, [&](void* place) {
           return reader.make(place, piece.counts || !merge ? &*row : nullptr);
         });
       } else if (merge) {

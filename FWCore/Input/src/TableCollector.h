@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
+#include "FWCore/Engine/interface/KeepRules.h"
 #include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/EventFormat/interface/InputTables.h"
-#include "FWCore/Framework/interface/detail/KeepRules.h"
 #include "FWCore/Input/src/EventReader.h"
 
 namespace septum::internal {

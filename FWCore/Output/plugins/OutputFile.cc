@@ -62,7 +62,7 @@ namespace septum::internal {
   void OutputFile::write(edm::Event const& event) {
     guarded([&] {
       edm::EventAuxiliary const& identity = event.eventAuxiliary();
-      sorter_.add(event.septumStore(), [&](Column* columns) {
+      sorter_.add(storeOf(event), [&](Column* columns) {
         appendNumber<std::uint32_t>(columns[0], identity.run());
         appendNumber<std::uint32_t>(columns[1], identity.luminosityBlock());
         appendNumber<std::uint64_t>(columns[2], identity.event());
@@ -91,7 +91,7 @@ namespace septum::internal {
 
   void OutputFile::end(ProductAccess const& scope) {
     guarded([&] {
-      if (scope.septumStore().branch == edm::InRun)
+      if (storeOf(scope).branch == edm::InRun)
         return runs_.add(scope, std::exchange(lumisInRun_, 0));
       ++lumisInRun_;
       lumis_.add(scope, sorter_.takeRowCount());

@@ -2,9 +2,11 @@
 #include <set>
 
 #include "FWCore/Engine/interface/JoinableOutput.h"
+#include "FWCore/Engine/interface/KeepRules.h"
+#include "FWCore/Engine/interface/PlanReader.h"
+#include "FWCore/Engine/interface/SelectiveOutput.h"
 #include "FWCore/EventFormat/interface/InputHistory.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
-#include "FWCore/Framework/interface/detail/KeepRules.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Output/plugins/OutputFile.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
@@ -38,7 +40,11 @@ namespace septum::internal {
 
   /// Writes events, lumis and runs to a file that PoolSource, ROOT, uproot and pyarrow can read. Many threads call it
   /// at once.
-  class PoolOutputModule : public GlobalFamily<OutputRole>, public OrderedOutput, public JoinableOutput {
+  class PoolOutputModule : public GlobalFamily<OutputRole>,
+                           public OrderedOutput,
+                           public JoinableOutput,
+                           public SelectiveOutput,
+                           public PlanReader {
   public:
     explicit PoolOutputModule(edm::ParameterSet const& parameters)
         : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
@@ -48,7 +54,6 @@ namespace septum::internal {
           staged_(std::make_shared<StagedFile>(fileName_)) {
       if (parameters.exists("maxSize"))
         edm::LogWarning("PoolOutputModule") << "maxSize is not supported: all events go to '" << fileName_ << "'.";
-      septumSelectProducts(parameters);
     }
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
@@ -69,13 +74,10 @@ namespace septum::internal {
       descriptions.addDefault(description);
     }
 
-    static constexpr unsigned septumInterests = globalRuns | globalLumis | lumisApartFromEvents;
-
-    static void septumPlanned(edm::EDConsumerBase& module) { self(module).plan(); }
-
-    static void septumHook(PoolOutputModule& module, HookCall const& call) {
-      GlobalFamily::septumHook(module, call);
-      module.septumWriteScope(call);
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      GlobalFamily::describeModuleClass(type);
+      type.interests |= lumisApartFromEvents;
     }
 
     void lumiAnnounced(std::uint64_t firstEvent) override { file_->lumiAnnounced(firstEvent); }
@@ -83,20 +85,19 @@ namespace septum::internal {
       file_->eventsEnded(stream, events);
     }
     bool isFull() const override { return file_->isFull(); }
+    void eventsTurnedAway() override { hasTurnedEventsAway_ = true; }
     bool canMerge(edm::ProductDescription const& product) const override { return isMergeable(product); }
 
   private:
-    static PoolOutputModule& self(edm::EDConsumerBase& module) { return static_cast<PoolOutputModule&>(module); }
-
-    bool septumTakes(edm::ProductDescription const& product, bool isKeptByName) override {
+    bool takes(edm::ProductDescription const& product, bool isKeptByName) override {
       if (isIdColumn(product))
         return false;
-      if (product.septumRecord.isColumn)
+      if (product.record().isColumn)
         columns_.insert(product.productInstanceName());
       std::string const reason = whyUnstorable(product);
       if (reason.empty())
         return true;
-      if (product.septumRecord.isColumn) {
+      if (product.record().isColumn) {
         unreadableColumns_.emplace_back(product.productInstanceName(), isKeptByName);
         return false;
       }
@@ -119,15 +120,15 @@ namespace septum::internal {
       return input.sometimesAbsent(columns_);
     }
 
-    void plan() {
+    void jobPlanned(PlannedJob const& job, unsigned& /*interests*/) override {
       if (!dropped_.empty())
         edm::LogWarning("UnstorableProduct") << "These cannot be stored, and are left out of '" << fileName_ << "':\n  "
                                              << join(dropped_, "\n  ") << remedy;
-      ModuleState& state = septumState();
-      history_ = state.source->inputHistory;
+      if (auto const* const source = dynamic_cast<SourceWithHistory const*>(&job.source))
+        history_ = source->inputHistory();
       reportUnreadableColumns();
       if (!isJoining_)
-        process_ = describeProcess(*state.jobConfiguration);
+        process_ = describeProcess(job.configuration);
       else if (history_ && history_->compression)
         compression_ = *history_->compression;
       if (isJoining_ && history_ && history_->unfitForJoining)
@@ -140,10 +141,10 @@ namespace septum::internal {
               !history_ || history_->hasEventDetails,
               !history_ || history_->mayHaveRealData,
               history_ && history_->columns ? sometimesAbsent(*history_->columns) : std::set<std::string>(),
-              state.streamCaches.size(),
+              job.streams,
               {tables, rules_, fileName_}});
       // The module is gone by then. If anything in the job fails, the file never gets its name.
-      state.registry->watchJobSuccess([staged = staged_, isWhole = isWhole_] {
+      job.registry.watchJobSuccess([staged = staged_, isWhole = isWhole_] {
         if (!*isWhole)
           throw staged->error(edm::errors::FileWriteError,
                               "it is incomplete, after a failure that the job passed over");
@@ -170,11 +171,11 @@ namespace septum::internal {
 
     void nameColumnsThatAreNoProducts() {
       for (Leaf const& leaf : identityLeaves(edm::InEvent))
-        septumKnowsColumn(leaf.path);
+        commandCheck->seeColumn(leaf.path);
       if (history_)
         for (auto const branch : {edm::InLumi, edm::InRun})
           for (auto const& column : history_->tables->firstColumns(branch))
-            septumKnowsColumn(column.name);
+            commandCheck->seeColumn(column.name);
     }
 
     void beginJob() override {
@@ -192,7 +193,7 @@ namespace septum::internal {
       if (process_)
         processes.push_back(*process_);
       *isWhole_ = file_->close(std::move(processes), history_ ? history_->madeUpIds() : std::vector<std::string>(),
-                               septumState().hasTurnedEventsAway);
+                               hasTurnedEventsAway_);
     }
 
     static constexpr char const* remedy =
@@ -202,6 +203,7 @@ namespace septum::internal {
     std::string fileName_;
     Compression compression_;
     bool isJoining_;
+    bool hasTurnedEventsAway_ = false;
     KeepRules rules_;
     std::shared_ptr<StagedFile> staged_;
     std::shared_ptr<bool> isWhole_ = std::make_shared<bool>();

@@ -110,7 +110,7 @@ namespace septum::internal {
   }
 
   void ScopeTableWriter::add(ProductAccess const& scope, std::uint64_t size) {
-    ProductStore const& store = scope.septumStore();
+    ProductStore const& store = storeOf(scope);
     appendNumber<std::uint32_t>(rows_[ScopeLeaf::run], store.identity.run());
     appendNumber<std::uint64_t>(rows_[ScopeLeaf::beginTime], store.identity.time().value());
     appendNumber<std::uint64_t>(rows_[ScopeLeaf::endTime], store.endTime.value());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "FWCore/Engine/interface/UntypedAccess.h"
 #include "FWCore/EventFormat/interface/ProductReader.h"
 #include "FWCore/Utilities/interface/Names.h"
 
@@ -10,11 +11,11 @@ namespace septum::internal {
 
   namespace {
     Codec codecFor(edm::ProductDescription const& product, std::string const& field) {
-      TypeStructure const* const structure = findStructure(*product.septumRecord.type);
+      TypeStructure const* const structure = findStructure(*product.record().type);
       if (!structure)
-        throw Unstorable(product.septumRecord.isColumn ? "PoolSource cannot read a column of its type"
-                                                       : "its type has neither SEPTUM_MEMBERS nor a dictionary");
-      return {*structure, field, product.septumRecord.isColumn ? Codec::Use::WriteOnly : Codec::Use::Both};
+        throw Unstorable(product.record().isColumn ? "PoolSource cannot read a column of its type"
+                                                   : "its type has neither SEPTUM_MEMBERS nor a dictionary");
+      return {*structure, field, product.record().isColumn ? Codec::Use::WriteOnly : Codec::Use::Both};
     }
 
     [[noreturn]] void refuseNull(edm::ProductDescription const& column) {
@@ -25,8 +26,8 @@ namespace septum::internal {
 
     /// The plain name first, and then what tells it from its namesakes.
     std::string fieldNameOf(edm::ProductDescription const& product, unsigned attempt) {
-      if (product.septumRecord.stored && attempt == 0)
-        return product.septumRecord.stored->field;
+      if (product.record().stored && attempt == 0)
+        return product.record().stored->field;
       std::string name = product.moduleLabel();
       if (!product.productInstanceName().empty())
         name += '_' + product.productInstanceName();
@@ -51,7 +52,7 @@ namespace septum::internal {
   }  // namespace
 
   std::string whyUnstorable(edm::ProductDescription const& product) try {
-    if (!unknownLeavesOf(*product.septumRecord.type))
+    if (!unknownLeavesOf(*product.record().type))
       codecFor(product, "field");
     return {};
   } catch (Unstorable const& reason) {
@@ -60,15 +61,15 @@ namespace septum::internal {
 
   bool isIdColumn(edm::ProductDescription const& product) {
     auto const& name = product.productInstanceName();
-    if (!product.septumRecord.isColumn || (name != "run" && name != "luminosityBlock" && name != "event"))
+    if (!product.record().isColumn || (name != "run" && name != "luminosityBlock" && name != "event"))
       return false;
-    TypeStructure const* const structure = product.septumRecord.type->structure;
+    TypeStructure const* const structure = product.record().type->structure;
     return structure &&
            (structure->kind == TypeStructure::Kind::Signed || structure->kind == TypeStructure::Kind::Unsigned);
   }
 
   bool isMergeable(edm::ProductDescription const& product) {
-    ProductRecord const& record = product.septumRecord;
+    ProductRecord const& record = product.record();
     return unknownLeavesOf(*record.type) ? record.stored->isMergeable : findStructure(*record.type)->merge != nullptr;
   }
 
@@ -105,18 +106,18 @@ namespace septum::internal {
     std::set<std::string> columnNames = fields_;
     ColumnsByName columns;
     for (auto const& [product, token] : kept[branch])
-      if (product->septumRecord.isColumn) {
+      if (product->record().isColumn) {
         columnNames.insert(product->productInstanceName());
-        columns.emplace(product->productInstanceName(), &product->septumRecord);
+        columns.emplace(product->productInstanceName(), &product->record());
       }
 
     // Whoever had a name first keeps it: the input's columns, and then the products from the oldest on.
     auto products = kept[branch];
     std::ranges::stable_sort(products, std::greater(), [](auto const& each) {
-      return std::pair(each.first->septumRecord.isColumn, each.first->septumRecord.age > 0);
+      return std::pair(each.first->record().isColumn, each.first->record().age > 0);
     });
     for (auto const& [product, token] : products)
-      if (!product->septumRecord.isColumn)
+      if (!product->record().isColumn)
         addProduct(*product, token);
       else if (sometimesAbsent.contains(product->productInstanceName()))
         addAbsentableColumn(*product, columnNames, columns);
@@ -135,7 +136,7 @@ namespace septum::internal {
     std::string const presence = freeField("has_" + path, names, fields_);
     addLeaves({{presence, {Number::Bool}}});
     describedColumns_.push_back({tableNames[edm::InEvent], path, presence, {}});
-    absentableColumns_.push_back({column.septumRecord.cell, leaf, std::move(codec), {name, all}});
+    absentableColumns_.push_back({column.record().cell, leaf, std::move(codec), {name, all}});
   }
 
   void TableContent::addColumn(edm::ProductDescription const& column,
@@ -144,15 +145,15 @@ namespace septum::internal {
     Codec codec = codecFor(column, pathOfColumn(column.productInstanceName(), names, fields_));
     Leaves const leaves = codec.leaves();
     ColumnType const type = leaves.front().type;
-    if (type.depth > 1 || type.isText || (type.depth == 1 && !column.septumRecord.type->structure->range))
+    if (type.depth > 1 || type.isText || (type.depth == 1 && !column.record().type->structure->range))
       return addItem({&column, token, 0, 0, std::move(codec)}, leaves);
-    plainColumns_.push_back({&column, column.septumRecord.cell, static_cast<unsigned>(leaves_.size()),
-                             sizeOf(type.element), column.septumRecord.type->structure->range});
+    plainColumns_.push_back({&column, column.record().cell, static_cast<unsigned>(leaves_.size()), sizeOf(type.element),
+                             column.record().type->structure->range});
     addLeaves(leaves);
   }
 
   void TableContent::addProduct(edm::ProductDescription const& product, edm::EDGetToken token) {
-    ProductRecord const& record = product.septumRecord;
+    ProductRecord const& record = product.record();
     Leaves const* const unknown = unknownLeavesOf(*record.type);
     std::string field;
     std::optional<Codec> codec;
@@ -199,7 +200,7 @@ namespace septum::internal {
 
   std::size_t TableContent::write(ProductAccess const& from, Column* columns) const {
     std::size_t bytes = 0;
-    void const* const* const cells = from.septumStore().cells.data();
+    void const* const* const cells = storeOf(from).cells.data();
     for (PlainColumn const& plain : plainColumns_) {
       TypeStructure::Range numbers{cells[plain.cell], 1};
       if (!numbers.data) [[unlikely]]
@@ -219,7 +220,7 @@ namespace septum::internal {
     }
     for (Item const& item : items_)
       try {
-        bytes += write(item, from.septumFind(item.token), columns + item.firstLeaf);
+        bytes += write(item, UntypedAccess(from).find(item.token), columns + item.firstLeaf);
       } catch (cms::Exception& error) {
         error.addContext("Storing " + item.product->branchName());
         throw;
@@ -228,7 +229,7 @@ namespace septum::internal {
   }
 
   std::size_t TableContent::write(Item const& item, void const* product, Column* columns) {
-    if (item.product->septumRecord.isColumn) {
+    if (item.product->record().isColumn) {
       if (!product) [[unlikely]]
         refuseNull(*item.product);
       return item.codec->write(product, columns);  // NOLINT(bugprone-unchecked-optional-access): columns have one

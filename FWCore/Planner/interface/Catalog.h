@@ -15,12 +15,16 @@ namespace septum::internal {
   class Catalog {
   public:
     /// The source is the first module.
-    Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases);
+    Catalog(Modules const& modules,
+            Paths const& paths,
+            std::vector<edm::ParameterSet> const& aliases,
+            long long maxEvents);
 
     /// Once unconsumed modules have been dropped.
     void countReaders(Modules const& modules);
 
     std::unique_ptr<ProductStore> makeStore(edm::BranchType branch) const;
+    std::vector<edm::ProductDescription const*> const& all() const { return all_; }
     std::size_t cellCount() const { return outputPlaces_.size() + 1; }
     std::size_t storageBytes(edm::BranchType branch) const { return storageSize_[branch]; }
     /// Destroys whatever a store holds.
@@ -35,7 +39,6 @@ namespace septum::internal {
     void placeColumns();
     void connect(Module& module);
     void resolve(Module& module, Input& input, unsigned leastAge = 0) const;
-    void showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const;
 
     std::vector<edm::ProductDescription const*> all_;
     std::unordered_map<std::string, std::vector<edm::ProductDescription const*>> byLabel_;

@@ -10,7 +10,9 @@
 #include "FWCore/Engine/interface/AsyncModule.h"
 #include "FWCore/Engine/interface/BatchedModule.h"
 #include "FWCore/Engine/interface/OrderedOutput.h"
-#include "FWCore/Framework/interface/detail/ModuleMaker.h"
+#include "FWCore/Engine/interface/PlanReader.h"
+#include "FWCore/Framework/interface/EventSetup.h"
+#include "FWCore/Framework/interface/detail/ModuleClass.h"
 #include "FWCore/Planner/interface/Options.h"
 #include "FWCore/Utilities/interface/CallContext.h"
 
@@ -20,7 +22,7 @@ namespace edm {
 
 namespace septum::internal {
 
-  class Conditions;
+  class KeepRules;
 
   /// Finds the plugin that `parameters` names and checks its kind, then validates them.
   PluginEntry const& findAndValidate(char const* category, edm::ParameterSet& parameters);
@@ -35,31 +37,39 @@ namespace septum::internal {
            edm::ActivityRegistry& registry);
     ~Module();
 
-    std::string const& label() const { return state.description.moduleLabel(); }
-    unsigned id() const { return state.description.id(); }
-    bool is(std::string_view kind) const { return kind == kind_; }
-    bool has(Interest interest) const { return (state.interests & interest) != 0; }
+    edm::ModuleDescription const& description() const { return declared.description(); }
+    Ports const& ports() const { return declared.ports(); }
+    std::string const& label() const { return description().moduleLabel(); }
+    unsigned id() const { return description().id(); }
+    bool is(std::string_view kind) const { return kind == type.kind; }
+    bool isSource() const { return id() == 0; }
+    bool has(Interest interest) const { return (type.interests & interest) != 0; }
     bool takesPartIn(Phase phase) const;
-    edm::EDConsumerBase& copyFor(unsigned stream) const { return *copies_[maker.perStream ? stream : 0]; }
+    edm::EDConsumerBase& copyFor(unsigned stream) const { return *copies_[type.perStream ? stream : 0]; }
 
     /// Lets it see who reads what, and settle how it is to be called.
-    void finishPlanning();
+    void finishPlanning(PlannedJob const& job);
     /// Calls the methods of any phase but events. An end is called only if its begin succeeded.
-    void transit(Phase phase, edm::StreamID stream, ProductStore* store = nullptr, Conditions* conditions = nullptr);
+    void transit(Phase phase,
+                 edm::StreamID stream,
+                 ProductStore* store = nullptr,
+                 ConditionLookup* conditions = nullptr);
 
     void warnOfUnreadParameters() const;
     /// Destroys the objects, and keeps what they declared.
     void drop();
     bool isDropped() const { return copies_.empty(); }
 
-    ModuleMaker maker{};
+    ModuleClass type;
     /// What else it is, once planning has finished. Each is null unless the job makes use of that.
     BatchedModule* batched = nullptr;
     AsyncModule const* async = nullptr;
     OrderedOutput* output = nullptr;
     /// Indices of `Schedule::resourceCapacities`, in the order in which they must be taken.
     std::vector<unsigned> resources;
-    ModuleState state;
+    Declarations declared;
+    /// Null unless it is an output module.
+    std::shared_ptr<KeepRules const> outputCommands;
     edm::ParameterSet parameters;
     bool runsDespiteFailures;
     /// Of an output module; changed only under its resource.
@@ -67,11 +77,12 @@ namespace septum::internal {
 
   private:
     void construct(unsigned copies, edm::ActivityRegistry& registry);
+    void checkInstanceNames() const;
     void findInterfaces();
     unsigned char& isBegun(Phase phase, edm::StreamID stream, ProductStore const* store);
 
+    ModuleCaches caches_;
     std::vector<std::unique_ptr<edm::EDConsumerBase>> copies_;
-    std::string_view kind_;
     bool isValidated_ = false;
     std::mutex summaryMutex_;
     /// For each begin phase, and each stream or open lumi: whether it succeeded and has not ended.
@@ -80,7 +91,6 @@ namespace septum::internal {
 
   using Modules = std::vector<std::unique_ptr<Module>>;
 
-  constexpr bool isBegin(Phase phase) { return phase < Phase::Event; }
   constexpr bool isGlobal(Phase phase) {
     using enum Phase;
     return phase == GlobalBeginRun || phase == GlobalBeginLumi || phase == GlobalEndLumi || phase == GlobalEndRun;

@@ -60,7 +60,7 @@ namespace septum::internal {
     Mark mark = Mark::Idle;
     mutable unsigned char careBits = forCarefulEvents;
     unsigned module = 0;
-    decltype(ModuleMaker::process) process = nullptr;
+    decltype(ModuleClass::process) process = nullptr;
     Ports ports = {};
     unsigned path = none;
     /// A position on the path; for `Select`, the index of the selection.

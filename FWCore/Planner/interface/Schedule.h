@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/InputSource.h"
-#include "FWCore/Framework/interface/detail/Conditions.h"
 #include "FWCore/Planner/interface/Catalog.h"
+#include "FWCore/Planner/interface/Conditions.h"
 #include "FWCore/Planner/interface/Program.h"
 
 namespace septum::internal {

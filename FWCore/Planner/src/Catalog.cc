@@ -8,7 +8,7 @@
 #include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/SetupCall.h"
-#include "FWCore/Planner/interface/TriggerResultInserter.h"
+#include "FWCore/Planner/src/LegacyInputs.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -16,28 +16,27 @@ namespace septum::internal {
   namespace {
     template <class Action>
     void onBehalfOf(Module& module, Action&& action) {
-      SetupCall const call(module.state.description);
+      SetupCall const call(module.description());
       try {
         action();
       } catch (...) {
         std::rethrow_exception(
-            withContext(std::current_exception(), {"Finding the inputs of " + describe(module.state.description)}));
+            withContext(std::current_exception(), {"Finding the inputs of " + describe(module.description())}));
       }
     }
 
     /// A watcher takes whatever there is, so a file may lack what it consumes.
     template <class Show>
     void showToWatchers(Module& module, Show const& show) {
-      auto& inputs = module.state.inputs;
-      std::size_t const declared = inputs.size();
-      onBehalfOf(module, [&] { std::ranges::for_each(module.state.productWatchers, show); });
-      for (Input& input : std::span(inputs).subspan(declared))
+      std::size_t const before = module.declared.inputs().size();
+      onBehalfOf(module, [&] { std::ranges::for_each(module.declared.watchers(), show); });
+      for (Input& input : module.declared.inputs().subspan(before))
         input.isOptional = true;
     }
 
     /// A column belongs to no process, so that a reference into it also holds in a skim.
     edm::ProductID idOf(edm::ProductDescription const& product) {
-      ProductRecord const& record = product.septumRecord;
+      ProductRecord const& record = product.record();
       std::uint64_t hash = 14695981039346656037U + product.branchType();  // FNV-1a
       for (unsigned char const letter :
            join({record.type->info->name(), record.label, record.instance, record.isColumn ? "" : record.process}, ":"))
@@ -45,26 +44,26 @@ namespace septum::internal {
       return {static_cast<unsigned>(hash), static_cast<unsigned>(hash >> 32) | 1U};
     }
 
-    void prepareSource(Modules const& modules, std::vector<edm::ParameterSet> const& aliases) {
+    void prepareSource(Modules const& modules, std::vector<edm::ParameterSet> const& aliases, long long maxEvents) {
       auto* const source = dynamic_cast<ColumnSource*>(&modules.front()->copyFor(0));
       if (!source)
         return;
       InputDemand demand;
+      demand.maxEvents = maxEvents;
       for (auto const& module : modules)
         demand.ownLabels.insert(module->label());
       for (auto const& alias : aliases)
         demand.ownLabels.insert(alias.getParameter<std::string>("@module_label"));
       for (auto const& module : modules) {
-        ModuleState const& state = module->state;
-        if (state.outputCommands)
-          demand.outputCommands.push_back(state.outputCommands.get());
+        if (module->outputCommands)
+          demand.outputCommands.push_back(module->outputCommands.get());
         else
-          demand.takesUnnamed |= state.isLegacy || !state.productWatchers.empty();
-        for (Input const& input : state.inputs)
+          demand.takesUnnamed |= module->type.isLegacy || !module->declared.watchers().empty();
+        for (Input const& input : module->declared.inputs())
           if (auto const& process = input.tag.process();
               !input.tag.label().empty() && process != edm::InputTag::kCurrentProcess &&
               (process.empty() ? !demand.ownLabels.contains(input.tag.label())
-                               : process != state.description.processName()))
+                               : process != module->description().processName()))
             demand.earlierInputs.push_back(input);
       }
       onBehalfOf(*modules.front(), [&] { source->prepareFor(std::move(demand)); });
@@ -73,35 +72,38 @@ namespace septum::internal {
     void askSource(Modules const& modules) {
       Module& source = *modules.front();
       std::set<std::pair<std::type_index, std::string>> known;
-      for (auto const& product : source.state.outputs)
+      for (auto const& product : source.declared.outputs())
         if (product.moduleLabel() == source.label())
-          known.emplace(*product.septumRecord.type->info, product.productInstanceName());
+          known.emplace(*product.record().type->info, product.productInstanceName());
       auto* const columns = dynamic_cast<ColumnSource*>(&source.copyFor(0));
       for (auto const& module : modules)
-        for (Input& input : module->state.inputs) {
+        for (Input& input : module->declared.inputs()) {
           std::pair const wanted{std::type_index(*input.type.info), input.tag.instance()};
           if (input.branch != edm::InEvent || input.tag.label() != source.label() || known.contains(wanted))
             continue;
-          bool const hasFallback = &input != &module->state.inputs.back() && (&input + 1)->isFallback;
+          bool const hasFallback = &input != &module->declared.inputs().back() && (&input + 1)->isFallback;
           onBehalfOf(*module, [&] {
             if (!columns) {
               known.insert(wanted);
               static_cast<edm::InputSource&>(source.copyFor(0)).productWanted(*input.type.info, input.tag.instance());
             } else if (!hasFallback) {
-              columns->columnWanted(input, module->state.description);
+              columns->columnWanted(input, module->description());
             }
           });
         }
     }
   }  // namespace
 
-  Catalog::Catalog(Modules const& modules, Paths const& paths, std::vector<edm::ParameterSet> const& aliases)
+  Catalog::Catalog(Modules const& modules,
+                   Paths const& paths,
+                   std::vector<edm::ParameterSet> const& aliases,
+                   long long maxEvents)
       : pathCount_(paths.all().size()) {
-    prepareSource(modules, aliases);
+    prepareSource(modules, aliases, maxEvents);
     offerColumns(modules);
     askSource(modules);
     for (auto const& module : modules)
-      for (auto& product : module->state.outputs)
+      for (auto& product : module->declared.outputs())
         place(product);
     placeColumns();
     for (auto const& alias : aliases)
@@ -114,17 +116,17 @@ namespace septum::internal {
     unsigned const* inputs = inputCells_.data();
     ProductPlace const* outputs = outputPlaces_.data();
     for (auto const& module : modules) {
-      Ports& ports = module->state.ports;
-      ports.inputCells = std::exchange(inputs, inputs + ports.inputCount);
-      ports.outputs = std::exchange(outputs, outputs + ports.outputCount);
-      if (module->state.isLegacy)
-        showLegacyInputs(*module, modules, paths);
+      module->declared.connect(inputs, outputs);
+      inputs += module->ports().inputCount;
+      outputs += module->ports().outputCount;
+      if (module->type.isLegacy)
+        allowUndeclaredInputs(*module, modules, paths, all_);
     }
   }
 
   void Catalog::offerColumns(Modules const& modules) {
     auto* const source = dynamic_cast<ColumnSource*>(&modules.front()->copyFor(0));
-    if (!source || std::ranges::all_of(modules, [](auto const& m) { return m->state.productWatchers.empty(); }))
+    if (!source || std::ranges::all_of(modules, [](auto const& m) { return m->declared.watchers().empty(); }))
       return;
     for (auto& record : source->offerColumns())
       columns_.emplace_back(std::move(record));
@@ -136,35 +138,34 @@ namespace septum::internal {
     for (auto& column : columns_)
       for (auto const* product : byLabel_[column.moduleLabel()])
         if (product->productInstanceName() == column.productInstanceName() &&
-            product->unwrappedTypeID() == column.unwrappedTypeID() && product->septumRecord.isColumn)
-          column.septumRecord = product->septumRecord;
+            product->unwrappedTypeID() == column.unwrappedTypeID() && product->record().isColumn)
+          column.record() = product->record();
   }
 
   void Catalog::connect(Module& module) {
-    ModuleState& state = module.state;
-    state.ports.outputCount = static_cast<unsigned>(state.outputs.size());
+    Declarations& declared = module.declared;
+    std::size_t const outputCount = declared.outputs().size();
     showToWatchers(module, [&](auto const& watcher) {
       for (auto const* product : all_)
-        if (!product->septumRecord.isColumn)
+        if (!product->record().isColumn)
           watcher(*product);
     });
-    if (state.outputs.size() != state.ports.outputCount)
+    if (declared.outputs().size() != outputCount)
       throw edm::Exception(edm::errors::UnimplementedFeature)
-          << describe(state.description) << " calls produces() from callWhenNewProductsRegistered: not supported.";
-    state.acceptsDeclarations = false;
-    state.catalog = &all_;
+          << describe(module.description()) << " calls produces() from callWhenNewProductsRegistered: not supported.";
+    declared.close();
 
-    state.ports.inputCount = static_cast<unsigned>(state.inputs.size());
-    for (Input& input : state.inputs) {
+    for (Input& input : declared.inputs()) {
       resolve(module, input);
       if (input.isFallback && (&input - 1)->product)
         input = {input.type, input.tag, input.branch, nullptr, &all_, true};
-      inputCells_.push_back(input.product ? input.product->septumRecord.cell : 0);
+      input.consumer = module.id();
+      inputCells_.push_back(input.product ? input.product->record().cell : 0);
     }
   }
 
   void Catalog::place(edm::ProductDescription& product) {
-    ProductRecord& record = product.septumRecord;
+    ProductRecord& record = product.record();
     std::size_t& used = storageSize_[product.branchType()];
     record.cell = static_cast<unsigned>(outputPlaces_.size() + 1);
     record.id = record.id.isValid() ? record.id : idOf(product);
@@ -184,7 +185,7 @@ namespace septum::internal {
     auto const label = alias.getParameter<std::string>("@module_label");
     for (auto const& original : alias.getParameterNamesForType<std::vector<edm::ParameterSet>>()) {
       auto candidates = byLabel_[original];
-      std::erase_if(candidates, [](auto const* product) { return product->septumRecord.age > 0; });
+      std::erase_if(candidates, [](auto const* product) { return product->record().age > 0; });
       for (auto const& rule : alias.getParameterSetVector(original)) {
         auto const textOf = [&](char const* name) {
           return rule.exists(name) ? rule.getParameter<std::string>(name) : "*";
@@ -197,7 +198,7 @@ namespace septum::internal {
           if ((type != "*" && type != product->friendlyClassName()) ||
               (from != "*" && from != product->productInstanceName()))
             continue;
-          ProductRecord record = product->septumRecord;
+          ProductRecord record = product->record();
           record.label = label;
           record.instance = to == "*" ? record.instance : to;
           list(aliases_.emplace_back(std::move(record)));
@@ -216,61 +217,32 @@ namespace septum::internal {
     auto const candidates = byLabel_.find(input.tag.label());
     if (candidates == byLabel_.end())
       return;
-    std::string const& process = module.state.description.processName();
+    std::string const& process = module.description().processName();
     // The latest process wins; for a View, so does a collection of exactly its type.
     auto const rankOf = [&](edm::ProductDescription const& product) {
-      bool const isExact = !input.type.viewOf || *product.septumRecord.type->elementInfo == *input.type.viewOf;
-      return isExact - 2 * static_cast<int>(product.septumRecord.age);
+      bool const isExact = !input.type.viewOf || *product.record().type->elementInfo == *input.type.viewOf;
+      return isExact - 2 * static_cast<int>(product.record().age);
     };
     edm::ProductDescription const* rival = nullptr;
     for (auto const* product : candidates->second) {
-      if (product->septumRecord.age < leastAge || !input.matches(*product, process) ||
+      if (product->record().age < leastAge || !input.matches(*product, process) ||
           (input.product && rankOf(*product) < rankOf(*input.product)))
         continue;
       rival = input.product && rankOf(*product) == rankOf(*input.product) ? input.product : nullptr;
       input.product = product;
     }
     // A column that is read in two forms gives the same View from both.
-    if (rival && !rival->septumRecord.isColumn)
+    if (rival && !rival->record().isColumn)
       throw edm::Exception(edm::errors::Configuration)
-          << describe(module.state.description) << " consumes " << typeName(*input.type.info) << " '"
-          << input.tag.encode() << "', which could be the " << rival->className() << " or the "
-          << input.product->className() << " of that name.";
+          << describe(module.description()) << " consumes " << typeName(*input.type.info) << " '" << input.tag.encode()
+          << "', which could be the " << rival->className() << " or the " << input.product->className()
+          << " of that name.";
     if (!input.product || candidates->second.size() == 1)
       return;
     Input earlier{input.type, input.tag, input.branch};
-    resolve(module, earlier, input.product->septumRecord.age + 1);
+    resolve(module, earlier, input.product->record().age + 1);
     if (earlier.product)
       input.earlier = std::make_shared<Input>(std::move(earlier));
-  }
-
-  void Catalog::showLegacyInputs(Module& module, Modules const& modules, Paths const& paths) const {
-    std::set<unsigned> visible = {modules.front()->id()};
-    auto const places = paths.placesOf(module.id());
-    for (Place const& place : places) {
-      Path const& path = paths.all()[place.path];
-      for (unsigned position = 0; position < place.position; ++position)
-        visible.insert(path.entries[position].module);
-    }
-    auto const isOnPath = [&](Module const& other) {
-      auto const itsPlaces = paths.placesOf(other.id());
-      return !itsPlaces.empty() && !paths.all()[itsPlaces[0].path].isEndPath;
-    };
-    // Only a module that no Path waits for can wait for all the Paths.
-    if (!places.empty() && !isOnPath(module))
-      for (auto const& other : modules)
-        if (isTriggerResultInserter(*other) || isOnPath(*other))
-          visible.insert(other->id());
-    // It cannot wait for what follows it on another of its paths.
-    for (Place const& place : places)
-      for (auto const& later : std::span(paths.all()[place.path].entries).subspan(place.position))
-        visible.erase(later.module);
-
-    for (auto const* product : all_)
-      if (visible.contains(product->septumRecord.producer) && !product->septumRecord.isColumn) {
-        module.state.inputs.push_back({{product->septumRecord.type->info}, {}, product->branchType(), product});
-        module.state.inputs.back().isOptional = true;
-      }
   }
 
   void Catalog::countReaders(Modules const& modules) {
@@ -280,23 +252,23 @@ namespace septum::internal {
     };
     std::vector<Readers> counts(outputPlaces_.size() + 1);
     for (auto const& module : modules)
-      for (Input const& input : module->state.inputs)
+      for (Input const& input : module->declared.inputs())
         for (auto const* each = &input; each && each->product && !module->isDropped(); each = each->earlier.get()) {
-          Readers& readers = counts[each->product->septumRecord.cell];
+          Readers& readers = counts[each->product->record().cell];
           ++readers.all;
           readers.fallback += input.isFallback;
           readers.optional += input.isOptional;
         }
-    auto const note = [&](auto& products) {
+    auto const note = [&](auto&& products) {
       for (auto& product : products) {
-        ProductRecord& record = product.septumRecord;
+        ProductRecord& record = product.record();
         record.readers = counts[record.cell].all;
         record.fallbackReaders = counts[record.cell].fallback;
         record.optionalReaders = counts[record.cell].optional;
       }
     };
     for (auto const& module : modules)
-      note(module->state.outputs);
+      note(module->declared.outputs());
     note(aliases_);
   }
 

@@ -4,13 +4,13 @@
 #include <optional>
 #include <span>
 
-#include "FWCore/Framework/interface/EventSetup.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/ParameterSet/interface/MissedParameters.h"
 #include "FWCore/ParameterSet/interface/Validation.h"
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/Signalled.h"
+#include "FWCore/Planner/src/OutputProducts.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/Utilities/interface/Names.h"
 
@@ -18,44 +18,6 @@ namespace septum::internal {
 
   namespace {
     constexpr unsigned beginPhaseCount = static_cast<unsigned>(Phase::Event) - 1;
-
-    /// The phases are symmetric around Event.
-    Phase beginOf(Phase phase) {
-      return isBegin(phase) ? phase : static_cast<Phase>(2 * static_cast<int>(Phase::Event) - static_cast<int>(phase));
-    }
-
-    std::span<Hook const> hooksOf(Phase phase) {
-      // In the order of their calls. Each phase has one stretch of them.
-      static constexpr Hook all[] = {Hook::BeginJob,     Hook::BeginStream, Hook::GlobalBegin, Hook::BeginSummary,
-                                     Hook::BeginProduce, Hook::StreamBegin, Hook::StreamEnd,   Hook::StreamSummary,
-                                     Hook::EndSummary,   Hook::EndProduce,  Hook::GlobalEnd,   Hook::EndStream,
-                                     Hook::EndJob};
-      auto const from = [](Hook first, std::size_t count) {
-        return std::span<Hook const>(all).subspan(static_cast<std::size_t>(first), count);
-      };
-      switch (phase) {
-        case Phase::BeginJob:
-          return from(Hook::BeginJob, 1);
-        case Phase::BeginStream:
-          return from(Hook::BeginStream, 1);
-        case Phase::GlobalBeginRun:
-        case Phase::GlobalBeginLumi:
-          return from(Hook::GlobalBegin, 3);
-        case Phase::StreamBeginRun:
-        case Phase::StreamBeginLumi:
-          return from(Hook::StreamBegin, 1);
-        case Phase::StreamEndRun:
-        case Phase::StreamEndLumi:
-          return from(Hook::StreamEnd, 2);
-        case Phase::GlobalEndRun:
-        case Phase::GlobalEndLumi:
-          return from(Hook::EndSummary, 3);
-        case Phase::EndStream:
-          return from(Hook::EndStream, 1);
-        default:
-          return from(Hook::EndJob, 1);
-      }
-    }
   }  // namespace
 
   edm::Transition transitionOf(Phase phase) {
@@ -83,67 +45,73 @@ namespace septum::internal {
                  unsigned id,
                  Options const& options,
                  edm::ActivityRegistry& registry)
-      : parameters(std::move(given)), begun_(std::size_t{beginPhaseCount} * options.streams) {
-    state.description =
-        edm::ModuleDescription(parameters.getParameter<std::string>("@module_type"),
-                               parameters.getParameter<std::string>("@module_label"), options.processName, id);
-    state.registry = &registry;
-    state.streamCaches.resize(options.streams);
-    state.scopeCaches[edm::InRun].resize(1);
-    state.scopeCaches[edm::InLumi].resize(options.lumis);
+      : declared(edm::ModuleDescription(given.getParameter<std::string>("@module_type"),
+                                        given.getParameter<std::string>("@module_label"),
+                                        options.processName,
+                                        id)),
+        parameters(std::move(given)),
+        begun_(std::size_t{beginPhaseCount} * options.streams) {
+    caches_.streams.resize(options.streams);
+    caches_.runs.resize(1);
+    caches_.lumis.resize(options.lumis);
     runsDespiteFailures = std::ranges::count(options.callDespiteFailures, label()) > 0;
     try {
       PluginEntry const& plugin = findAndValidate(category, parameters);
-      maker = *static_cast<ModuleMaker const*>(plugin.maker);
-      state.interests = maker.interests;
-      kind_ = plugin.kind;
-      state.isSource = is("Source");
+      type = *static_cast<ModuleClass const*>(plugin.maker);
       isValidated_ = plugin.describe != nullptr;
       if (!isValidated_)
         trackReads(parameters);
       MissedParameters missed;
-      construct(maker.perStream ? options.streams : 1, registry);
+      construct(type.perStream ? options.streams : 1, registry);
+      if (!isSource())
+        checkInstanceNames();
+      if (auto* const role = dynamic_cast<OutputRole*>(&copyFor(0)))
+        outputCommands = consumeKeptProducts(*role, parameters, registry);
       if (!isValidated_)
         missed.refuseIn(parameters);
     } catch (...) {
       drop();
-      std::rethrow_exception(withContext(std::current_exception(), {"Constructing " + describe(state.description)}));
+      std::rethrow_exception(withContext(std::current_exception(), {"Constructing " + describe(description())}));
     }
     if (is("OutputModule"))
       writesLeft = options.maxEventsOf(label());
     // Its count of events needs them one at a time.
     if (writesLeft >= 0)
-      state.concurrencyLimit = 1;
+      declared.limitConcurrency(1);
   }
 
   Module::~Module() { drop(); }
 
   void Module::construct(unsigned copies, edm::ActivityRegistry& registry) {
-    SetupCall const call(state.description);
+    SetupCall const call(description());
     auto const make = [&] {
-      for (unsigned copy = 0; copy < copies; ++copy) {
-        ConstructionScope const scope(state);
-        state.repeatsDeclarations = copy > 0;
-        copies_.push_back(maker.make(parameters, state));
-      }
-      state.repeatsDeclarations = false;
+      for (unsigned copy = 0; copy < copies; ++copy)
+        copies_.push_back(type.make(Construction(parameters, declared, caches_, copy == 0)));
     };
-    if (state.isSource)
+    if (isSource())
       make();
     else
-      signalled(registry.preModuleConstructionSignal_, registry.postModuleConstructionSignal_, make, state.description);
+      signalled(registry.preModuleConstructionSignal_, registry.postModuleConstructionSignal_, make, description());
   }
 
-  void Module::finishPlanning() {
+  void Module::checkInstanceNames() const {
+    for (auto const& product : declared.outputs())
+      if (product.productInstanceName().find_first_of("_:") != std::string::npos)
+        throw edm::Exception(edm::errors::Configuration)
+            << "The instance name '" << product.productInstanceName()
+            << "' may hold no underscore or colon: they separate the parts of a product's name.";
+  }
+
+  void Module::finishPlanning(PlannedJob const& job) {
     if (isDropped())
       return;
-    SetupCall const call(state.description);
+    SetupCall const call(description());
     try {
-      if (maker.planned)
-        maker.planned(copyFor(0));
+      if (auto* const reader = dynamic_cast<PlanReader*>(&copyFor(0)))
+        reader->jobPlanned(job, type.interests);
       findInterfaces();
     } catch (...) {
-      std::rethrow_exception(withContext(std::current_exception(), {"Planning for " + describe(state.description)}));
+      std::rethrow_exception(withContext(std::current_exception(), {"Planning for " + describe(description())}));
     }
   }
 
@@ -154,33 +122,20 @@ namespace septum::internal {
     if (auto* const candidate = dynamic_cast<AsyncModule*>(object); candidate && candidate->mayLeaveWork())
       async = candidate;
     output = dynamic_cast<OrderedOutput*>(object);
-    if (batched && (maker.perStream || state.concurrencyLimit > 0 || !state.resources.empty()))
+    if (batched && (type.perStream || declared.concurrencyLimit() > 0 || !declared.resources().empty()))
       throw edm::Exception(edm::errors::LogicError) << "Only an edm::global module can be a septum::BatchedModule.";
   }
 
   void Module::drop() {
-    SetupCall const call(state.description, Phase::EndJob);
-    state.productWatchers.clear();
-    state.streamCaches.clear();
+    SetupCall const call(description(), Phase::EndJob);
+    declared.forgetWatchers();
+    caches_.streams.clear();
     copies_.clear();
-    state.globalCache.reset();
+    caches_.global.reset();
   }
 
   bool Module::takesPartIn(Phase phase) const {
-    if (isDropped())
-      return false;
-    switch (beginOf(phase)) {
-      case Phase::GlobalBeginRun:
-        return has(globalRuns);
-      case Phase::StreamBeginRun:
-        return has(streamRuns);
-      case Phase::GlobalBeginLumi:
-        return has(globalLumis);
-      case Phase::StreamBeginLumi:
-        return has(streamLumis);
-      default:
-        return true;
-    }
+    return !isDropped() && (type.interests & interestIn(phase)) == interestIn(phase);
   }
 
   unsigned char& Module::isBegun(Phase phase, edm::StreamID stream, ProductStore const* store) {
@@ -189,12 +144,12 @@ namespace septum::internal {
     return begun_[index * beginPhaseCount + static_cast<unsigned>(beginOf(phase)) - 1];
   }
 
-  void Module::transit(Phase phase, edm::StreamID stream, ProductStore* store, Conditions* conditions) {
+  void Module::transit(Phase phase, edm::StreamID stream, ProductStore* store, ConditionLookup* conditions) {
     unsigned char& begun = isBegun(phase, stream, store);
     if (!isBegin(phase) && !std::exchange(begun, 0))
       return;
 
-    HookCall call{Hook::BeginJob, stream};
+    PhaseCall call{phase, stream};
     std::optional<edm::Run> run;
     std::optional<edm::LuminosityBlock> lumi;
     edm::EventSetup setup;
@@ -203,22 +158,23 @@ namespace septum::internal {
       setup = edm::EventSetup(*conditions, transition);
       call.setup = &setup;
       if (store->branch == edm::InRun)
-        call.run = &run.emplace(*store, state.ports, transition);
+        call.run = &run.emplace(*store, ports(), transition);
       else
-        call.lumi = &lumi.emplace(*store, state.ports, transition);
+        call.lumi = &lumi.emplace(*store, ports(), transition);
     }
 
     edm::EDConsumerBase& copy = copyFor(stream == edm::StreamID::invalidStreamID() ? 0 : stream.value());
-    for (Hook const hook : hooksOf(phase)) {
-      call.hook = hook;
+    for (auto const& method : std::span(type.methods, type.methodCount)) {
+      if (method.phase != phase)
+        continue;
       // Streams add to a summary one after another. These calls are rare and brief, so waiting does no harm.
       std::unique_lock lock(summaryMutex_, std::defer_lock);
-      if (hook == Hook::StreamSummary)
+      if (method.order == Order::Summaries && !isGlobal(phase))
         lock.lock();
-      maker.hook(copy, call);
+      method.call(copy, call);
     }
-    if (call.hook == Hook::GlobalEnd)
-      state.scopeCaches[store->branch][store->index] = {};
+    if (store && isGlobal(phase) && !isBegin(phase))
+      (store->branch == edm::InRun ? caches_.runs : caches_.lumis)[store->index] = {};
     begun = isBegin(phase);
   }
 
@@ -226,7 +182,7 @@ namespace septum::internal {
     if (isValidated_)
       return;
     for (auto const& name : unreadParameters(parameters))
-      edm::LogWarning("UnreadParameter") << describe(state.description) << " never read its parameter '" << name
+      edm::LogWarning("UnreadParameter") << describe(description()) << " never read its parameter '" << name
                                          << "'. Is it misspelt?";
   }
 

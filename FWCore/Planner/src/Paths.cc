@@ -38,7 +38,7 @@ namespace septum::internal {
       for (std::size_t i = 0; i < labels.size(); ++i) {
         Module const& module = *modules.at(labels[i]);
         // A legacy module does not say what it reads, so it runs after all that precedes it.
-        if (module.state.isLegacy && !entries.empty())
+        if (module.type.isLegacy && !entries.empty())
           entries.back().endsSegment = true;
         Needs const needs = needsOf(module, actions[i], path);
         entries.push_back({module.id(), needs, needs != Needs::Nothing});
@@ -93,12 +93,12 @@ namespace septum::internal {
       std::erase(text, ' ');
       Clause clause{text.starts_with('!'), {}};
       Strings const parts = split(text.substr(clause.negated ? 1 : 0), ':');
-      if (parts.size() > 1 && parts[1] != output.state.description.processName()) {
-        auto const& inputs = output.state.inputs;
+      if (parts.size() > 1 && parts[1] != output.description().processName()) {
+        auto const& inputs = output.declared.inputs();
         auto const results = std::ranges::find(inputs, edm::InputTag("TriggerResults", "", parts[1]), &Input::tag);
         if (results == inputs.end() || !results->product)
           throw error << ", but the input has no TriggerResults of a process '" << parts[1] << "'.";
-        clauses_.push_back({clause.negated, {}, results->product->septumRecord.cell, parts[0], error.message()});
+        clauses_.push_back({clause.negated, {}, results->product->record().cell, parts[0], error.message()});
         continue;
       }
       for (unsigned path = 0; path < names.size(); ++path)

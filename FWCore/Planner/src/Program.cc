@@ -24,8 +24,8 @@ namespace septum::internal {
 
   std::vector<unsigned> producersFor(Module const& module, edm::Transition transition) {
     std::vector<unsigned> producers;
-    for (Input const& input : module.state.inputs) {
-      ProductRecord const* const record = input.product ? &input.product->septumRecord : nullptr;
+    for (Input const& input : module.declared.inputs()) {
+      ProductRecord const* const record = input.product ? &input.product->record() : nullptr;
       // A module's own methods for one run or lumi are in order anyway.
       if (record && record->transition == transition && record->producer != 0 &&
           (record->producer != module.id() || transition == edm::Transition::Event))
@@ -59,7 +59,7 @@ namespace septum::internal {
     orderSteps(program, modules, paths, observers.ofPathBegins);
     for (auto const& module : modules)
       if (module->async)
-        program.steps.push_back({.op = Op::Drain, .module = module->id(), .ports = module->state.ports});
+        program.steps.push_back({.op = Op::Drain, .module = module->id(), .ports = module->ports()});
     program.hasAsyncModules = !program.steps.empty() && program.steps.back().op == Op::Drain;
     planLumis(program, modules, options, observers);
     program.steps.push_back({Op::End});

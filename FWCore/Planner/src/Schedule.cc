@@ -75,8 +75,6 @@ namespace septum::internal {
           pathNames.push_back(path.getParameter<std::string>("name"));
       if (!pathNames.empty())
         add(moduleCategory, triggerResultInserter(pathNames));
-      // It may look at the limit on the events when it is asked for its columns.
-      modules.front()->state.jobConfiguration = &job;
       return modules;
     }
 
@@ -107,22 +105,19 @@ namespace septum::internal {
   Schedule::Schedule(edm::ParameterSet const& job, Options const& options, edm::ActivityRegistry& registry)
       : modules(makeModules(job, options, registry)),
         paths(job.getParameterSetVector("paths"), modules),
-        catalog(modules, paths, job.getParameterSetVector("aliases")),
+        catalog(modules, paths, job.getParameterSetVector("aliases"), options.maxEvents),
         observers(observersIn(registry)) {
     addConditionModules(conditions, job);
     dropUnconsumed();
     checkOrder(modules, paths);
     catalog.countReaders(modules);
-    for (auto const& module : modules) {
-      module->state.jobConfiguration = &job;
-      module->state.source = &source().state;
-      module->finishPlanning();
-    }
+    for (auto const& module : modules)
+      module->finishPlanning({job, sourceObject(), registry, options.streams});
     // With one thread, no two calls overlap anyway.
     if (options.threads > 1)
       shareResources();
     for (auto const& module : modules)
-      for (auto const& request : module->state.conditions)
+      for (auto const& request : module->declared.conditions())
         conditions.resolve(*request);
     for (unsigned stream = 0; stream < options.streams; ++stream)
       for (auto const& module : modules)
@@ -144,7 +139,7 @@ namespace septum::internal {
     std::vector<bool> isNeeded(modules.size());
     std::vector<unsigned> toVisit;
     for (auto const& module : modules)
-      if (module->state.isSource || module->has(everyEvent) || !paths.placesOf(module->id()).empty())
+      if (module->isSource() || module->has(everyEvent) || !paths.placesOf(module->id()).empty())
         toVisit.push_back(module->id());
     while (!toVisit.empty()) {
       unsigned const id = toVisit.back();
@@ -152,9 +147,9 @@ namespace septum::internal {
       if (isNeeded[id])
         continue;
       isNeeded[id] = true;
-      for (Input const& input : modules[id]->state.inputs)
+      for (Input const& input : modules[id]->declared.inputs())
         if (input.product)
-          toVisit.push_back(input.product->septumRecord.producer);
+          toVisit.push_back(input.product->record().producer);
     }
     for (auto const& module : modules)
       if (!isNeeded[module->id()])
@@ -169,15 +164,16 @@ namespace septum::internal {
     std::map<std::string, unsigned> named;
     for (auto const& module : modules) {
       // Everyone takes them in the order of their names, so that no two can each hold what the other waits for.
-      for (auto const& name : std::set(module->state.resources.begin(), module->state.resources.end())) {
+      auto const names = module->declared.resources();
+      for (auto const& name : std::set(names.begin(), names.end())) {
         auto const [resource, isNew] = named.try_emplace(name);
         if (isNew)
           resource->second = add(1);
         module->resources.push_back(resource->second);
       }
       // A shared resource already keeps a `one` module's calls apart.
-      if (module->resources.empty() && module->state.concurrencyLimit > 0)
-        module->resources.push_back(add(module->state.concurrencyLimit));
+      if (module->resources.empty() && module->declared.concurrencyLimit() > 0)
+        module->resources.push_back(add(module->declared.concurrencyLimit()));
     }
   }
 

@@ -24,7 +24,7 @@ namespace septum::internal {
         Module const& module = *modules[step.module];
         // Events overlap in a batch anyway.
         isUnseen |= module.batched && program.isOrdered;
-        isUnseen &= !module.has(streamRuns) && (module.batched || !module.maker.acquire);
+        isUnseen &= !module.has(streamRuns) && (module.batched || !module.type.acquire);
       }
       return mayPause;
     }
@@ -33,13 +33,13 @@ namespace septum::internal {
       if (module.isDropped() || module.has(lumisApartFromEvents))
         return false;
       return module.has(globalLumis) || module.has(streamLumis) ||
-             std::ranges::any_of(module.state.inputs,
+             std::ranges::any_of(module.declared.inputs(),
                                  [](Input const& input) { return input.product && input.branch == edm::InLumi; });
     }
 
     /// Whether something of the module may still use what it keeps for the lumi after its call.
     bool outlastsCall(Module const& module) {
-      return module.async || std::ranges::any_of(module.state.outputs, [](auto const& product) {
+      return module.async || std::ranges::any_of(module.declared.outputs(), [](auto const& product) {
                return product.branchType() == edm::InEvent;
              });
     }
@@ -60,10 +60,10 @@ namespace septum::internal {
 
     /// Whether the follower can be launched before the module has put its products into the events.
     bool canDoWithout(Module const& follower, unsigned producer) {
-      auto const& inputs = follower.state.inputs;
+      auto const& inputs = follower.declared.inputs();
       for (unsigned index = 0; index < inputs.size(); ++index)
         if (auto const* const product = inputs[index].product; product && product->branchType() == edm::InEvent &&
-                                                               product->septumRecord.producer == producer &&
+                                                               product->record().producer == producer &&
                                                                !follower.batched->readsInBulk(index))
           return false;
       return true;
@@ -71,7 +71,7 @@ namespace septum::internal {
 
     /// It could have its events made for it in any case, but then they would be made twice.
     bool gainsFromRanges(Module const& module) {
-      auto const& inputs = module.state.inputs;
+      auto const& inputs = module.declared.inputs();
       for (unsigned index = 0; index < inputs.size(); ++index)
         if (inputs[index].product && module.batched->readsInBulk(index))
           return true;
@@ -83,17 +83,17 @@ namespace septum::internal {
       for (Step const& step : program.steps)
         if (step.op == Op::Select)
           selects[step.module] = true;
-      for (auto const& product : modules.front()->state.outputs)
-        program.lateCells.insert(product.septumRecord.cell);
+      for (auto const& product : modules.front()->declared.outputs())
+        program.lateCells.insert(product.record().cell);
       for (auto const& module : modules) {
         if (module->isDropped())
           continue;
-        for (unsigned index = 0; Input const& input : module->state.inputs) {
+        for (unsigned index = 0; Input const& input : module->declared.inputs()) {
           bool const isLate =
               selects[module->id()] || (takesRanges[module->id()] && module->batched->readsInBulk(index));
           for (Input const* each = &input; each && each->product; each = each->earlier.get())
-            if (!isLate || !each->product->septumRecord.isColumn)
-              program.lateCells.erase(each->product->septumRecord.cell);
+            if (!isLate || !each->product->record().isColumn)
+              program.lateCells.erase(each->product->record().cell);
           ++index;
         }
       }

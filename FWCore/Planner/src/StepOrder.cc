@@ -138,10 +138,10 @@ namespace septum::internal {
       void writeCall(Demand const& demand, unsigned path) {
         Module const& module = *modules_[demand.module];
         Step step{.op = Op::Call,
-                  .mark = module.batched || module.maker.acquire ? Mark::Prepared : Mark::Idle,
+                  .mark = module.batched || module.type.acquire ? Mark::Prepared : Mark::Idle,
                   .module = demand.module,
-                  .process = module.maker.process,
-                  .ports = module.state.ports,
+                  .process = module.type.process,
+                  .ports = module.ports(),
                   .consumer = demand.consumer};
         step.careBits |= module.resources.empty() ? 0 : Step::takesResources;
         step.careBits |= module.writesLeft >= 0 ? Step::hasWriteLimit : 0;

@@ -15,7 +15,7 @@ namespace septum::internal {
 
     private:
       void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
-        auto const* const first = event.septumStore().paths.data();
+        auto const* const first = storeOf(event).paths.data();
         event.emplace(results_, std::vector(first, first + names_.size()), names_);
       }
 
@@ -30,11 +30,11 @@ namespace septum::internal {
     edm::ParameterSet parameters;
     parameters.addParameter<std::string>("@module_type", pluginName);
     parameters.addParameter<std::string>("@module_label", "TriggerResults");
-    parameters.addParameter<std::string>("@module_edm_type", TriggerResultInserter::septumKind);
+    parameters.addParameter<std::string>("@module_edm_type", moduleClass<TriggerResultInserter>.kind);
     parameters.addParameter("@trigger_paths", pathNames);
     return parameters;
   }
 
-  bool isTriggerResultInserter(Module const& module) { return module.state.description.moduleName() == pluginName; }
+  bool isTriggerResultInserter(Module const& module) { return module.description().moduleName() == pluginName; }
 
 }  // namespace septum::internal

@@ -11,7 +11,7 @@
 namespace septum::internal {
 
   class ProductStore;
-  struct ModuleState;
+  class Schedule;
 
   /// A whole job, from its configuration. All its methods throw a cms::Exception for the job's first failure.
   class Job {
@@ -26,7 +26,7 @@ namespace septum::internal {
     void run();
     /// For a job with one stream: runs it through its next event, whose products stay until the next call.
     ProductStore& runOneEvent();
-    ModuleState const& moduleLabelled(std::string const& label) const;
+    Schedule const& schedule() const;
 
   private:
     class Parts;

@@ -77,7 +77,8 @@ namespace septum::internal {
     if (!isEventMethod || module.writesLeft < 0)
       return Mark::Idle;
     if (module.writesLeft == 0) {
-      module.state.hasTurnedEventsAway = true;
+      if (module.output)
+        module.output->eventsTurnedAway();
       return Mark::NotRun;
     }
     if (--module.writesLeft == 0 && --runtime_.outputsBelowLimit == 0)
@@ -174,12 +175,12 @@ namespace septum::internal {
         runtime_.registry.preRequestedCallSignal_.emit(streamContext(event), edm::ModuleCallingContext(context.module),
                                                        holder != nullptr);
       if (holder)
-        module.maker.acquire(*copies_[step.module], edm::Event(event, step.ports), setup_,
-                             edm::WaitingTaskHolder(*holder));
+        module.type.acquire(*copies_[step.module], edm::Event(event, step.ports), setup_,
+                            edm::WaitingTaskHolder(*holder));
       else
         result.mark = invoke(step, event, context);
     };
-    context.module = &module.state.description;
+    context.module = &module.description();
     context.isAcquire = holder != nullptr;
     std::uint64_t const started = isTimed_ ? __rdtsc() : 0;
     try {
@@ -221,7 +222,7 @@ namespace septum::internal {
     bool const isLong = double(result.ticks) > longSeconds * ticksPerSecond;
     Module const& module = *runtime_.schedule.modules[step.module];
     if (auto& wasLong = runtime_.isLong[step.module];
-        (!isDone(mark) || !module.maker.acquire || module.batched) && wasLong.load(std::memory_order_relaxed) != isLong)
+        (!isDone(mark) || !module.type.acquire || module.batched) && wasLong.load(std::memory_order_relaxed) != isLong)
       wasLong.store(isLong, std::memory_order_relaxed);
   }
 
@@ -257,7 +258,7 @@ namespace septum::internal {
     OpenCall& call = openCall(event, *step);
     call.kind = OpenCall::Kind::WorkLeft;
     activities_[step->module].store(Activity::AwaitingWork, std::memory_order_relaxed);
-    context_.module = &step->ports.module->description;
+    context_.module = &step->ports.module->description();
     call.hold();
     try {
       module.awaitWorkLeft(view, edm::WaitingTaskHolder(call));
@@ -287,7 +288,7 @@ namespace septum::internal {
       runtime_.failures.record(converted);
       ++runtime_.tick;
     } else {
-      CallScope const scope(&runtime_.schedule.modules[step.module]->state.description, phaseContext_);
+      CallScope const scope(&runtime_.schedule.modules[step.module]->description(), phaseContext_);
       edm::LogWarning(error.category()) << "The job goes on, as its options say, after this:\n" << error.explainSelf();
     }
     if (reaction == Reaction::Ignore)
@@ -298,9 +299,7 @@ namespace septum::internal {
   }
 
   std::vector<std::string> EventRunner::contextOf(Step const& failed) const {
-    auto const nameOf = [this](unsigned module) {
-      return describe(runtime_.schedule.modules[module]->state.description);
-    };
+    auto const nameOf = [this](unsigned module) { return describe(runtime_.schedule.modules[module]->description()); };
     std::vector<std::string> context = {"Calling method for module " + nameOf(failed.module)};
     constexpr std::size_t longestChain = 20;
     // A module that runs on demand comes before its consumer.

@@ -64,7 +64,8 @@ namespace septum::internal {
     runtime_.pool.quiesce();
     if (runtime_.isStopOverdue)
       for (auto const& module : runtime_.schedule.modules)
-        module->state.hasTurnedEventsAway = true;
+        if (module->output)
+          module->output->eventsTurnedAway();
   }
 
   // Events that were read as light ones may turn out heavy, and a batch system does not wait for thousands of those.
@@ -98,13 +99,13 @@ namespace septum::internal {
 
     std::uint64_t const sourcePlace = workers_.size(), ordinal = dispatcher_.reader().ordinalBeingRead();
     if (unsigned const seconds = ordinal > 0 ? isWanted(sourcePlace, ordinal) : 0)
-      found.push_back({"Reading record " + std::to_string(ordinal),
-                       describe(runtime_.schedule.source().state.description), false, seconds});
+      found.push_back({"Reading record " + std::to_string(ordinal), describe(runtime_.schedule.source().description()),
+                       false, seconds});
 
     dispatcher_.forEachAwaitedBatch([&](LaunchedBatch const& batch) {
       if (unsigned const seconds = isWanted(sourcePlace + batch.serial, 0))
         found.push_back({describe({Phase::Event, edm::StreamID::invalidStreamID(), &batch.subject()}),
-                         describe(batch.queue.module().state.description), true, seconds});
+                         describe(batch.queue.module().description()), true, seconds});
     });
     return found;
   }

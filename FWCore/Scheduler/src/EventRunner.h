@@ -70,7 +70,7 @@ namespace septum::internal {
 
     /// The one place where an event method is called.
     [[gnu::always_inline]] Mark invoke(Step const& step, ProductStore& store, CallContext& context) const {
-      context.module = &step.ports.module->description;
+      context.module = &step.ports.module->description();
       edm::Event event(store, step.ports);
       return step.process(*copies_[step.module], event, setup_) ? Mark::Passed : Mark::Rejected;
     }

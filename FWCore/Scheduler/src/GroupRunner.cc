@@ -57,7 +57,7 @@ namespace septum::internal {
         self_(self),
         firstStep_(program_.steps.data()),
         endOfSteps_(firstStep_ + program_.steps.size() - 1),
-        sourcePorts_(runtime_.schedule.source().state.ports),
+        sourcePorts_(runtime_.schedule.source().ports()),
         hasSourceProducts_(sourcePorts_.outputCount > 0),
         triggerPaths_(runtime_.schedule.paths.triggerNames().size()),
         mostPaused_(2 * parts.mostInCache),
@@ -211,7 +211,7 @@ namespace septum::internal {
     Group const& group = task_.group;
     group.prepare(event, position, group.lumi ? *group.lumi->store : standInLumi_);
     auto const action = [&] { group.range.block->bind(event, group.range.first + static_cast<unsigned>(position)); };
-    context_.module = &sourcePorts_.module->description;
+    context_.module = &sourcePorts_.module->description();
     try {
       if (runtime_.schedule.observers.ofSource) [[unlikely]]
         signalled(runtime_.registry.preSourceEventSignal_, runtime_.registry.postSourceEventSignal_, action,
@@ -224,7 +224,7 @@ namespace septum::internal {
   }
 
   void GroupRunner::failReading(InFlightEvent& event) {
-    runtime_.failures.record(std::current_exception(), {"Reading from " + describe(sourcePorts_.module->description),
+    runtime_.failures.record(std::current_exception(), {"Reading from " + describe(sourcePorts_.module->description()),
                                                         "Processing " + describe(phaseContext_)});
     ++runtime_.tick;
     events_.abort(event);
@@ -381,12 +381,12 @@ namespace septum::internal {
     for (Group const& group : task_.waiting)
       task_.eventsEnded -= group.size();
     for (Module const* module : outputs_) {
-      context_.module = &module->state.description;
+      context_.module = &module->description();
       try {
         module->output->eventsEnded(task_.stream, ended_);
       } catch (...) {
         runtime_.failures.record(std::current_exception(),
-                                 {"Calling method for module " + describe(module->state.description)});
+                                 {"Calling method for module " + describe(module->description())});
       }
     }
     context_.module = nullptr;

@@ -6,7 +6,7 @@
 namespace septum::internal {
 
   InFlightEvent::InFlightEvent(Schedule const& schedule)
-      : ProductStore(edm::InEvent, schedule.catalog.cellCount(), schedule.catalog.storageBytes(edm::InEvent)),
+      : BatchableStore(edm::InEvent, schedule.catalog.cellCount(), schedule.catalog.storageBytes(edm::InEvent)),
         next(schedule.program.steps.data()),
         room(new std::byte[schedule.modules.size() * (sizeof(void*) + sizeof(Mark))]),
         marks(reinterpret_cast<Mark*>(room.get() + schedule.modules.size() * sizeof(void*))),

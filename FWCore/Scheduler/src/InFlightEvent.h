@@ -13,7 +13,7 @@
 namespace septum::internal {
 
   /// An event's store, and how far it has got. It is made once and reused.
-  struct InFlightEvent : ProductStore {
+  struct InFlightEvent : BatchableStore {
     explicit InFlightEvent(Schedule const& schedule);
 
     /// Fetches the pointers that `prefetch` follows.

@@ -104,6 +104,7 @@ namespace septum::internal {
       return *event;
     }
 
+    Schedule const& schedule() const { return *schedule_; }
     Modules const& modules() const { return schedule_->modules; }
 
   private:
@@ -141,28 +142,27 @@ namespace septum::internal {
       for (auto const& module : modules()) {
         if (module->isDropped() || (isBegin(phase) && failures_.any()))
           continue;
-        SetupCall const call(module->state.description, phase, stream);
+        SetupCall const call(module->description(), phase, stream);
         PhaseContext const& phaseContext = call.phaseContext();
         try {
           transit(*module, phaseContext);
         } catch (...) {
-          failures_.record(std::current_exception(),
-                           {"Calling method for module " + describe(module->state.description),
-                            "Processing " + describe(phaseContext)});
+          failures_.record(std::current_exception(), {"Calling method for module " + describe(module->description()),
+                                                      "Processing " + describe(phaseContext)});
         }
       }
     }
 
     void transit(Module& module, PhaseContext const& phaseContext) {
       auto const action = [&] { module.transit(phaseContext.phase, phaseContext.stream); };
-      auto const& description = module.state.description;
+      auto const& description = module.description();
       auto const onStream = [&](auto const& pre, auto const& post, edm::StreamContext::Transition transition) {
         edm::StreamContext const stream(phaseContext.stream, transition, {}, edm::RunIndex::invalidRunIndex(),
                                         edm::LuminosityBlockIndex::invalidLuminosityBlockIndex(), {}, &process_);
         signalled(pre, post, action, stream, edm::ModuleCallingContext(&description));
       };
       using enum edm::StreamContext::Transition;
-      if (module.state.isSource)
+      if (module.isSource())
         action();
       else if (phaseContext.phase == Phase::BeginJob)
         signalled(registry_.preModuleBeginJobSignal_, registry_.postModuleBeginJobSignal_, action, description);
@@ -204,11 +204,6 @@ namespace septum::internal {
 
   ProductStore& Job::runOneEvent() { return parts_->runOneEvent(); }
 
-  ModuleState const& Job::moduleLabelled(std::string const& label) const {
-    for (auto const& module : parts_->modules())
-      if (module->label() == label)
-        return module->state;
-    throw edm::Exception(edm::errors::NotFound) << "The job has no module '" << label << "'.";
-  }
+  Schedule const& Job::schedule() const { return parts_->schedule(); }
 
 }  // namespace septum::internal

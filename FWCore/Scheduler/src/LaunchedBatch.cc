@@ -34,7 +34,7 @@ namespace septum::internal {
     // Once the job has failed, the events only have to be wound up.
     if (!runtime_.failures.any()) {
       phaseContext.subject = &subject_;
-      context.module = &queue.module().state.description;
+      context.module = &queue.module().description();
       call();
       context.module = nullptr;
     }
@@ -82,7 +82,7 @@ namespace septum::internal {
 
   void LaunchedBatch::call() {
     Module const& module = queue.module();
-    Batch batch(parts_, module.state.ports, setup_, this);
+    Batch batch(parts_, module.ports(), setup_, this);
     std::optional<BatchAttempt> attempt;
     if (runtime_.options.survivesExceptions && usage.events > 1)
       attempt.emplace();
@@ -93,7 +93,7 @@ namespace septum::internal {
     };
     try {
       signalled(runtime_.registry.preModuleBatchSignal_, runtime_.registry.postModuleBatchSignal_, action,
-                module.state.description, static_cast<unsigned>(usage.events));
+                module.description(), static_cast<unsigned>(usage.events));
     } catch (...) {
       result_->failure = withContext(std::current_exception());
       // If the job goes on, only the events that cause it may be lost, whichever others share their batch.
@@ -105,7 +105,7 @@ namespace septum::internal {
         attempt->end(isToBeHalved_, module.label());
     } catch (...) {
       // Some of its additions are lost, so the job may not go on.
-      runtime_.failures.record(std::current_exception(), {"Ending a batch of " + describe(module.state.description)});
+      runtime_.failures.record(std::current_exception(), {"Ending a batch of " + describe(module.description())});
     }
     result_->state = std::move(batch.state);
     usage.bytes += batch.bytes;

@@ -19,7 +19,7 @@ namespace septum::internal {
 
   void SourceReader::read(Task& task, SpareEvents& spare) {
     phaseContext_.stream = edm::StreamID(task.stream);
-    CallScope const call(&module_.state.description, phaseContext_);
+    CallScope const call(&module_.description(), phaseContext_);
     isReading_.store(true, std::memory_order_relaxed);
     try {
       std::size_t const most = std::min<std::uint64_t>(task.eventsToRead, maxEvents_ - eventsRead());
@@ -30,7 +30,7 @@ namespace septum::internal {
       else
         readSingly(task, spare, most);
     } catch (...) {
-      std::vector context = {"Reading from " + describe(module_.state.description)};
+      std::vector context = {"Reading from " + describe(module_.description())};
       if (phaseContext_.subject)
         context.push_back("Processing " + describe(phaseContext_));
       failure_ = withContext(std::current_exception(), context);
@@ -69,7 +69,7 @@ namespace septum::internal {
     std::atomic<unsigned> const& tick = runtime_.tick;
     unsigned const firstTick = tick.load(std::memory_order_relaxed), stream = task.stream;
     ProductStore* const lumi = task.group.lumi ? task.group.lumi->store : &standInLumi_;
-    Ports const& ports = module_.state.ports;
+    Ports const& ports = module_.ports();
     std::uint64_t ordinal = eventsRead();
     for (auto place = task.group.events.begin(), end = task.group.events.end();;) {
       ProductStore& store = **place;

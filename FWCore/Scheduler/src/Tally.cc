@@ -74,7 +74,7 @@ namespace septum::internal {
       }
     }
 
-    bool isReported(Module const& module) { return !module.state.isSource && !module.isDropped(); }
+    bool isReported(Module const& module) { return !module.isSource() && !module.isDropped(); }
 
     void logVerdicts(Tally const& tally, Modules const& modules, Paths const& paths) {
       Report report("TrigReport");

@@ -111,7 +111,7 @@ namespace septum::internal {
       Module& module = *modules[next_];
       if (!runtime_.resources.takeAll(module, resourcesTaken_, self_))
         return false;
-      context_.module = &module.state.description;
+      context_.module = &module.description();
       try {
         if (!isBegin(transition.phase) || !runtime_.failures.any())
           call([&] {

@@ -137,9 +137,9 @@ namespace septum::internal {
       found.push_back({phaseContext, describe(*running), false, seconds});
     for (auto const& module : runtime_.schedule.modules)
       if (auto const activity = groups_.events().activityOf(module->id());
-          activity != EventRunner::Activity::None && &module->state.description != running)
+          activity != EventRunner::Activity::None && &module->description() != running)
         found.push_back(
-            {phaseContext, describe(module->state.description), activity != EventRunner::Activity::InCall, seconds});
+            {phaseContext, describe(module->description()), activity != EventRunner::Activity::InCall, seconds});
   }
 
 }  // namespace septum::internal

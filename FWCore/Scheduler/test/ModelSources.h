@@ -92,7 +92,7 @@ namespace septum::test {
       auto const& items = record->job.items;
       std::size_t const item = next_ - 1;
       if (!block_ || item >= block_->first + block_->size())
-        block_ = std::make_shared<ModelBlock>(item, septumState().ports, output_);
+        block_ = std::make_shared<ModelBlock>(item, declarationsOf(*this).ports(), output_);
       auto const position = static_cast<unsigned>(item - block_->first);
       if (range.count == 0)
         range = {block_, position};

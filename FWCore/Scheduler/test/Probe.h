@@ -157,7 +157,7 @@ namespace septum::test {
     }
     bool wantsBatches() const override { return size_ > 0; }
     bool readsInBulk(unsigned input) const override {
-      return readsSourceInBulk_ && this->septumState().inputs[input].tag.label() == "source";
+      return readsSourceInBulk_ && declarationsOf(*this).inputs()[input].tag.label() == "source";
     }
 
     bool mayLeaveWork() const override { return leavesWork_; }

@@ -21,8 +21,8 @@ namespace septum::internal {
       if (module->isDropped() || std::ranges::count(labels, module->label()) == 0)
         continue;
       auto const& output = dynamic_cast<JoinableOutput const&>(module->copyFor(0));
-      for (Input const& input : module->state.inputs)
-        if (input.product && isDivided(input.product->septumRecord) && !output.canMerge(*input.product))
+      for (Input const& input : module->declared.inputs())
+        if (input.product && isDivided(input.product->record()) && !output.canMerge(*input.product))
           divided.push_back(input.product->branchName() + ", a " + input.product->className() + " for each " +
                             (input.branch == edm::InRun ? "run" : "lumi") + ", which '" + module->label() + "' stores");
     }

@@ -118,7 +118,7 @@ namespace septum::internal {
     Module& source = schedule_.source();
     PhaseContext const phaseContext{isRun ? Phase::GlobalBeginRun : Phase::GlobalBeginLumi,
                                     edm::StreamID::invalidStreamID(), &store.identity};
-    CallScope const call(&source.state.description, phaseContext);
+    CallScope const call(&source.description(), phaseContext);
     schedule_.catalog.clear(store);
     if (source.takesPartIn(phaseContext.phase))
       source.transit(phaseContext.phase, phaseContext.stream, &store, &schedule_.conditions);
@@ -128,7 +128,7 @@ namespace septum::internal {
     ++events_;
     if (whole_.canSkipReading())
       return;
-    Ports const& ports = schedule_.source().state.ports;
+    Ports const& ports = schedule_.source().ports();
     hiddenEvent_->identity.set(next_);
     hiddenEvent_->lumiBeginTime = hiddenLumi_->identity.time();
     edm::Event event(*hiddenEvent_, ports);

@@ -6,6 +6,10 @@
 
 #include "FWCore/TestProcessor/interface/detail/Script.h"
 
+namespace septum::internal {
+  class Schedule;
+}
+
 namespace edm::test {
 
   /// An earlier process, which inputs can be said to come from.
@@ -38,7 +42,7 @@ namespace edm::test {
 
     template <class Record, class T>
     ESPutTokenT<T> esProduces(std::string const& label = {}) {
-      script_.conditions.push_back({&Record::septumType(), &typeid(T), label});
+      script_.conditions.push_back({&septum::internal::recordTypeOf<Record>(), &typeid(T), label});
       return {static_cast<unsigned int>(script_.conditions.size() - 1)};
     }
 
@@ -52,13 +56,13 @@ namespace edm::test {
   /// What the tested module made of one event. It is valid until the next test.
   class Event {
   public:
-    Event(septum::internal::ProductStore& store, septum::internal::ModuleState const& module)
-        : store_(&store), module_(&module) {}
+    Event(septum::internal::ProductStore& store, septum::internal::Schedule const& schedule, std::string label)
+        : store_(&store), schedule_(&schedule), label_(std::move(label)) {}
 
     template <class T>
     TestHandle<T> get(std::string const& instance = {}) const {
       auto const& input = request(septum::internal::wantedType<T>, instance);
-      return {static_cast<T const*>(store_->cells[input.product ? input.product->septumRecord.cell : 0]), input};
+      return {static_cast<T const*>(input.productIn(*store_)), input};
     }
     /// A filter's verdict; true for other modules.
     bool modulePassed() const { return store_->paths.front().accept(); }
@@ -67,7 +71,8 @@ namespace edm::test {
     septum::internal::Input const& request(septum::internal::WantedType type, std::string const& instance) const;
 
     septum::internal::ProductStore* store_;
-    septum::internal::ModuleState const* module_;
+    septum::internal::Schedule const* schedule_;
+    std::string label_;
   };
 
   /// Runs one module in a real job, an event at a time. Only one may exist at a time.

@@ -23,9 +23,9 @@ namespace septum::internal {
           : script_(scriptOf(parameters)) {
         // Each is declared under a name of its own, and then passed off as another module's.
         for (auto const& product : script_.products) {
-          auto& outputs = septumState().outputs;
-          septumDeclarer.output(*product.type, '@' + std::to_string(outputs.size()), edm::Transition::Event);
-          ProductRecord& record = outputs.back().septumRecord;
+          Declarations& declared = declarationsOf(*this);
+          declared.output(*product.type, '@' + std::to_string(declared.outputs().size()), edm::Transition::Event);
+          ProductRecord& record = declared.outputs().back().record();
           record.label = product.tag.label();
           record.instance = product.tag.instance();
           if (!product.tag.process().empty() && product.tag.process() != record.process) {
@@ -63,7 +63,7 @@ namespace septum::internal {
         for (auto const& condition : scriptOf(parameters).conditions) {
           findingRecordWithKey(edm::eventsetup::EventSetupRecordKey(edm::TypeID(*condition.record->info).className()));
           auto const make = [&condition](edm::EventSetup const&) { return condition.value; };
-          septumProvisions.emplace_back(new Provision{condition.record, condition.type, condition.label, make});
+          provisionsOf(*this).emplace_back(new Provision{condition.record, condition.type, condition.label, make});
         }
       }
 

@@ -1,6 +1,7 @@
 #include "FWCore/TestProcessor/interface/TestProcessor.h"
 
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/Planner/interface/Schedule.h"
 #include "FWCore/PythonParameterSet/interface/LoadConfiguration.h"
 #include "FWCore/Scheduler/interface/Job.h"
 
@@ -18,12 +19,11 @@ namespace edm::test {
   };
 
   Input const& Event::request(WantedType type, std::string const& instance) const {
-    ModuleDescription const& module = module_->description;
-    auto const input = std::make_shared<Input>(
-        Input{type, InputTag(module.moduleLabel(), instance), InEvent, nullptr, module_->catalog});
-    for (auto const& output : module_->outputs)
-      if (input->matches(output, module.processName()))
-        input->product = &output;
+    auto const& catalog = schedule_->catalog.all();
+    auto const input = std::make_shared<Input>(Input{type, InputTag(label_, instance), InEvent, nullptr, &catalog});
+    for (auto const* product : catalog)
+      if (product->record().age == 0 && input->matches(*product, product->processName()))
+        input->product = product;
     store_->keepExtra(nullptr, input);
     return *input;
   }
@@ -65,7 +65,7 @@ namespace edm::test {
     last_ = next_;
     setEventNumber(next_.event() + 1);
     try {
-      return {running.job.runOneEvent(), running.job.moduleLabelled(label_)};
+      return {running.job.runOneEvent(), running.job.schedule(), label_};
     } catch (...) {
       running.hasFailed = true;
       throw;

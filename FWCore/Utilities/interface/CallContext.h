@@ -3,30 +3,9 @@
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/ModuleDescription.h"
 #include "FWCore/Utilities/interface/detail/EventIdentity.h"
+#include "FWCore/Utilities/interface/detail/Phase.h"
 
 namespace septum::internal {
-
-  /// Every phase in which a module is called.
-  enum class Phase : unsigned char {
-    Construction,
-    BeginJob,
-    BeginStream,
-    GlobalBeginRun,
-    StreamBeginRun,
-    GlobalBeginLumi,
-    StreamBeginLumi,
-    Event,
-    StreamEndLumi,
-    GlobalEndLumi,
-    StreamEndRun,
-    GlobalEndRun,
-    EndStream,
-    EndJob,
-  };
-  inline constexpr unsigned phaseCount = static_cast<unsigned>(Phase::EndJob) + 1;
-
-  /// "beginJob", "global begin run", "event", ...
-  char const* nameOf(Phase phase);
 
   /// What is being processed.
   struct PhaseContext {

@@ -10,6 +10,9 @@ namespace septum::internal {
   /// A type as people write it: `std::vector<std::string>`, without allocators or inline namespaces.
   std::string typeName(std::type_info const& type);
 
+  /// A type's name as it stands in `type_label_instance_process`: `ints` for `std::vector<int>`.
+  std::string friendlyName(std::string_view typeName);
+
   /// The candidate that `name` is most likely a misspelling of; empty if none is close.
   std::string nearestName(std::string_view name, std::vector<std::string> const& candidates);
 

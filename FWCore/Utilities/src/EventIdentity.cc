@@ -14,7 +14,7 @@ namespace septum::internal {
     std::lock_guard const lock(mutex);
     if (hasNumber())
       return;
-    const_cast<EventIdentity*>(this)->id_.event_ = number;
+    whole_.id_.event_ = number;
     numbers_.store(nullptr, std::memory_order_release);
   }
 

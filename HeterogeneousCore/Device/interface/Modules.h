@@ -10,36 +10,48 @@ namespace septum::device {
   /// Is called for one event at a time.
   class Producer : public internal::offload::DeviceModule {
   public:
-    static constexpr char const* septumKind = "EDProducer";
-
     Producer() : DeviceModule(Role::Producer) {}
+
+    template <class T>
+    static constexpr void describeModuleClass(internal::ModuleClassOf<T>& type) {
+      DeviceModule::describeModuleClass(type);
+      type.kind = "EDProducer";
+    }
 
   private:
     virtual void produce(Queue& queue) const = 0;
-    void septumRun(Queue& queue, bool* /*accepted*/) const final { produce(queue); }
+    void runOnDevice(Queue& queue, bool* /*accepted*/) const final { produce(queue); }
   };
 
   class Filter : public internal::offload::DeviceModule {
   public:
-    static constexpr char const* septumKind = "EDFilter";
-
     Filter() : DeviceModule(Role::Filter) {}
+
+    template <class T>
+    static constexpr void describeModuleClass(internal::ModuleClassOf<T>& type) {
+      DeviceModule::describeModuleClass(type);
+      type.kind = "EDFilter";
+    }
 
   private:
     /// A kernel must set `accepted[event]`, on the device, for every event.
     virtual void filter(Queue& queue, bool* accepted) const = 0;
-    void septumRun(Queue& queue, bool* accepted) const final { filter(queue, accepted); }
+    void runOnDevice(Queue& queue, bool* accepted) const final { filter(queue, accepted); }
   };
 
   class Analyzer : public internal::offload::DeviceModule {
   public:
-    static constexpr char const* septumKind = "EDAnalyzer";
-
     Analyzer() : DeviceModule(Role::Analyzer) {}
+
+    template <class T>
+    static constexpr void describeModuleClass(internal::ModuleClassOf<T>& type) {
+      DeviceModule::describeModuleClass(type);
+      type.kind = "EDAnalyzer";
+    }
 
   private:
     virtual void analyze(Queue& queue) const = 0;
-    void septumRun(Queue& queue, bool* /*accepted*/) const final { analyze(queue); }
+    void runOnDevice(Queue& queue, bool* /*accepted*/) const final { analyze(queue); }
   };
 
   // These are called for many events at once. They take the parameters `batchSize` and `batchDeadlineMs`.

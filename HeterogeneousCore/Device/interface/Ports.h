@@ -14,16 +14,20 @@ namespace septum::device {
   class Input {
   public:
     Input(internal::offload::DeviceModule* module, edm::InputTag const& tag)
-        : septumPort(module->septumInput(internal::wantedType<internal::offload::OnDevice<Row>>,
-                                         internal::wantedType<Table<Row>>,
-                                         internal::tableLayoutOf<Row>,
-                                         &internal::offload::countAdjacent<Row>,
-                                         tag)) {}
+        : port_(internal::offload::declareInput(*module,
+                                                internal::wantedType<internal::offload::OnDevice<Row>>,
+                                                internal::wantedType<Table<Row>>,
+                                                internal::tableLayoutOf<Row>,
+                                                &internal::offload::countAdjacent<Row>,
+                                                tag)) {}
     /// The tag is the module's parameter of this name.
     Input(internal::offload::DeviceModule* module, std::string const& parameter)
-        : Input(module, module->septumParameters().getParameter<edm::InputTag>(parameter)) {}
+        : Input(module, internal::offload::parametersOfNewModule().getParameter<edm::InputTag>(parameter)) {}
 
-    internal::offload::Port septumPort;
+  private:
+    friend class Queue;
+
+    internal::offload::Port port_;
   };
 
   /// A table that device modules read where it is, and host modules as a `Table<Row>`.
@@ -31,12 +35,16 @@ namespace septum::device {
   class Output {
   public:
     explicit Output(internal::offload::DeviceModule* module, std::string const& instance = {})
-        : septumPort(module->septumOutput(internal::productTypeOf<internal::offload::OnDevice<Row>>,
-                                          internal::productTypeOf<Table<Row>>,
-                                          internal::tableLayoutOf<Row>,
-                                          instance)) {}
+        : port_(internal::offload::declareOutput(*module,
+                                                 internal::productTypeOf<internal::offload::OnDevice<Row>>,
+                                                 internal::productTypeOf<Table<Row>>,
+                                                 internal::tableLayoutOf<Row>,
+                                                 instance)) {}
 
-    internal::offload::Port septumPort;
+  private:
+    friend class Queue;
+
+    internal::offload::Port port_;
   };
 
   /// What can be copied to a device as it is.
@@ -50,9 +58,12 @@ namespace septum::device {
 
   public:
     explicit Constants(internal::offload::DeviceModule* module, edm::ESInputTag const& tag = {})
-        : septumToken(module->esConsumes<T, Record>(tag)) {}
+        : token_(module->esConsumes<T, Record>(tag)) {}
 
-    edm::ESGetToken<T, Record> septumToken;
+  private:
+    friend class Queue;
+
+    edm::ESGetToken<T, Record> token_;
   };
 
 }  // namespace septum::device

@@ -31,14 +31,14 @@ namespace septum::device {
 
     template <TableRow Row>
     View<Row const> read(Input<Row> const& input) {
-      return typed<Row const>(readTable(input.septumPort));
+      return typed<Row const>(readTable(input.port_));
     }
 
     /// A `TableView<Row const>` of a table, or else a `T const*`.
     template <class T, class Record>
     auto read(Constants<T, Record> const& constants) {
-      T const& data = setup().getData(constants.septumToken);
-      auto const& request = *constants.septumToken.septumRequest;
+      T const& data = setup().getData(constants.token_);
+      auto const& request = *requestOf(constants.token_);
       if constexpr (internal::IsTable<T>) {
         using Row = typename T::value_type;
         return typed<Row const>(readConstantTable(request, &data, internal::tableLayoutOf<Row>)).table_;
@@ -50,19 +50,19 @@ namespace septum::device {
     /// The output, for a kernel to fill. Any view will do as `rows`: each event then has as many as it has there.
     template <TableRow Row>
     View<Row> put(Output<Row> const& output, Rows const& rows) {
-      return typed<Row>(putTable(output.septumPort, rows.septumPartition));
+      return typed<Row>(putTable(output.port_, rows.partition_));
     }
 
     /// Puts the rows of `table` for which `keep[row]` is true, in their order.
     template <TableRow Row>
     View<Row> putSelected(Output<Row> const& output, std::type_identity_t<View<Row const>> table, bool const* keep) {
-      return typed<Row>(putSelection(output.septumPort, untyped(table), keep));
+      return typed<Row>(putSelection(output.port_, untyped(table), keep));
     }
 
     /// Puts the first `counts[event]` rows of each event of `table`, or all if it has fewer.
     template <TableRow Row>
     View<Row> putFirst(Output<Row> const& output, std::type_identity_t<View<Row const>> table, unsigned const* counts) {
-      return typed<Row>(putFirstRows(output.septumPort, untyped(table), counts));
+      return typed<Row>(putFirstRows(output.port_, untyped(table), counts));
     }
 
     /// Puts `counts[event]` rows for each event, and has `fill(rows, arguments...)` write them. `counts` is on the
@@ -73,7 +73,7 @@ namespace septum::device {
                     void (*fill)(View<Row>, Parameters...),
                     Grid const& grid,
                     std::type_identity_t<Parameters>... arguments) {
-      putWhenCounted(output.septumPort, counts, reinterpret_cast<void const*>(fill), grid,
+      putWhenCounted(output.port_, counts, reinterpret_cast<void const*>(fill), grid,
                      [=](UntypedView const& table, std::function<void(void**)> const& launch) mutable {
                        View<Row> rows = typed<Row>(table);
                        void* addresses[] = {static_cast<void*>(&rows), static_cast<void*>(&arguments)...};
@@ -97,7 +97,7 @@ namespace septum::device {
     /// A table for this call's kernels alone, uninitialised.
     template <TableRow Row>
     View<Row> scratch(Rows const& rows) {
-      return typed<Row>(scratchTable(internal::tableLayoutOf<Row>, rows.septumPartition));
+      return typed<Row>(scratchTable(internal::tableLayoutOf<Row>, rows.partition_));
     }
 
     /// An array for this call's kernels alone, uninitialised.
@@ -151,7 +151,7 @@ namespace septum::device {
     }
     template <class Row>
     static UntypedView untyped(View<Row> const& view) {
-      return {internal::TableAccess::rowsOfView(view.table_).columns, view.septumPartition};
+      return {internal::TableAccess::rowsOfView(view.table_).columns, view.partition_};
     }
 
     Batch const& batch() const;

@@ -16,14 +16,14 @@ namespace septum::device {
   /// A kernel may have decided the numbers, so the host knows only a bound.
   class Rows {
   public:
-    explicit Rows(internal::offload::RowPartition const& partition) : septumPartition(partition) {}
+    explicit Rows(internal::offload::RowPartition const& partition) : partition_(partition) {}
 
-    __host__ __device__ unsigned events() const { return septumPartition.events; }
+    __host__ __device__ unsigned events() const { return partition_.events; }
     /// At least `size()`.
-    __host__ __device__ unsigned capacity() const { return septumPartition.capacity; }
+    __host__ __device__ unsigned capacity() const { return partition_.capacity; }
 
     /// The rows of all events.
-    __device__ unsigned size() const { return septumPartition.isExact ? capacity() : uncheckedOffset(events()); }
+    __device__ unsigned size() const { return partition_.isExact ? capacity() : uncheckedOffset(events()); }
     __device__ unsigned size(unsigned event) const {
       if (internal::checksRows())
         internal::requireIndex(event < events(), "Event", event, nullptr, events());
@@ -41,16 +41,19 @@ namespace septum::device {
     __device__ unsigned eventOf(unsigned row) const {
       if (internal::checksRows())
         internal::requireIndex(row < size(), "Row", row, nullptr, size());
-      if (!septumPartition.offsets)
-        return row / septumPartition.stride;
-      return internal::offload::countBelow(septumPartition.offsets + 1, events(), row + 1);
+      if (!partition_.offsets)
+        return row / partition_.stride;
+      return internal::offload::countBelow(partition_.offsets + 1, events(), row + 1);
     }
 
-    internal::offload::RowPartition septumPartition;
+  private:
+    friend class Queue;
+
+    internal::offload::RowPartition partition_;
 
   protected:
     __device__ unsigned uncheckedOffset(unsigned event) const {
-      return septumPartition.offsets ? septumPartition.offsets[event] : event * septumPartition.stride;
+      return partition_.offsets ? partition_.offsets[event] : event * partition_.stride;
     }
   };
 

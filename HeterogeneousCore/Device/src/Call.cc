@@ -54,7 +54,7 @@ namespace septum::internal::offload {
       launched_->verdicts = {accepted, batch_.size()};
     }
     device::Queue queue(*this);
-    module_.septumRun(queue, accepted);
+    module_.runOnDevice(queue, accepted);
     if (hasLentStream_)
       hipCheck(hipGetLastError(), "the module has launched something with <<<>>>");
   }

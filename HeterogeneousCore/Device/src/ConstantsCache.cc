@@ -1,6 +1,6 @@
 #include "HeterogeneousCore/Device/src/ConstantsCache.h"
 
-#include "FWCore/Framework/interface/detail/Conditions.h"
+#include "FWCore/Framework/interface/EventSetup.h"
 
 namespace septum::internal::offload {
 

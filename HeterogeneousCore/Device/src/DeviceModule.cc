@@ -10,7 +10,7 @@
 namespace septum::internal::offload {
 
   namespace {
-    thread_local edm::ParameterSet const* parametersOfNewModule = nullptr;
+    thread_local edm::ParameterSet const* shownParameters = nullptr;
 
     struct PlaceInCall {
       LaunchedCall const* call;
@@ -32,122 +32,120 @@ namespace septum::internal::offload {
     }
   }  // namespace
 
-  DeviceModule::Construction::Construction(edm::ParameterSet const& parameters) { parametersOfNewModule = &parameters; }
+  ShownParameters::ShownParameters(edm::ParameterSet const& parameters) { shownParameters = &parameters; }
 
-  DeviceModule::Construction::~Construction() { parametersOfNewModule = nullptr; }
+  ShownParameters::~ShownParameters() { shownParameters = nullptr; }
 
-  DeviceModule::DeviceModule(Role role) : wiring_(new Wiring{role, septumState()}) { septumState().isOnDevice = true; }
+  DeviceModule::DeviceModule(Role role) : wiring_(new Wiring{role, declarationsOf(*this)}) {}
 
   DeviceModule::~DeviceModule() = default;
 
-  edm::ParameterSet const& DeviceModule::septumParameters() const {
-    if (!parametersOfNewModule)
+  edm::ParameterSet const& parametersOfNewModule() {
+    if (!shownParameters)
       throw edm::Exception(edm::errors::LogicError)
           << "A device module is made by a job or a TestProcessor, and declares its inputs while it is constructed.";
-    return *parametersOfNewModule;
+    return *shownParameters;
   }
 
-  Port DeviceModule::septumInput(WantedType onDevice,
-                                 WantedType onHost,
-                                 TableLayout const& layout,
-                                 CountAdjacent countAdjacent,
-                                 edm::InputTag const& tag) {
-    auto const declaration = static_cast<unsigned>(septumState().inputs.size());
+  Port declareInput(DeviceModule& module,
+                    WantedType onDevice,
+                    WantedType onHost,
+                    TableLayout const& layout,
+                    CountAdjacent countAdjacent,
+                    edm::InputTag const& tag) {
+    Wiring& wiring = wiringOf(module);
+    Declarations& declared = declarationsOf(module);
+    auto const declaration = static_cast<unsigned>(declared.inputs().size());
     // A source has nothing on a device, and is not to be asked.
-    septumDeclarer.input(onDevice, tag.label() == "source" ? edm::InputTag() : tag, edm::InEvent);
-    septumDeclarer.input(onHost, tag, edm::InEvent);
-    septumState().inputs.back().isFallback = true;
-    wiring_->inputs.push_back({&layout, countAdjacent, declaration});
-    return {wiring_.get(), static_cast<unsigned>(wiring_->inputs.size() - 1)};
+    declared.input(onDevice, tag.label() == "source" ? edm::InputTag() : tag, edm::InEvent);
+    declared.input(onHost, tag, edm::InEvent);
+    declared.inputs().back().isFallback = true;
+    wiring.inputs.push_back({&layout, countAdjacent, declaration});
+    return {&wiring, static_cast<unsigned>(wiring.inputs.size() - 1)};
   }
 
-  Port DeviceModule::septumOutput(ProductType const& onDevice,
-                                  ProductType const& onHost,
-                                  TableLayout const& layout,
-                                  std::string const& instance) {
-    if (wiring_->role == Role::Analyzer)
+  Port declareOutput(DeviceModule& module,
+                     ProductType const& onDevice,
+                     ProductType const& onHost,
+                     TableLayout const& layout,
+                     std::string const& instance) {
+    Wiring& wiring = wiringOf(module);
+    Declarations& declared = declarationsOf(module);
+    if (wiring.role == DeviceModule::Role::Analyzer)
       throw edm::Exception(edm::errors::LogicError) << "An analyzer can have no Output: derive from a Producer.";
-    auto const declaration = static_cast<unsigned>(septumState().outputs.size());
-    septumDeclarer.output(onDevice, instance, edm::Transition::Event);
-    septumDeclarer.output(onHost, instance, edm::Transition::Event);
-    wiring_->outputs.push_back({&layout, declaration});
-    return {wiring_.get(), static_cast<unsigned>(wiring_->outputs.size() - 1)};
+    auto const declaration = static_cast<unsigned>(declared.outputs().size());
+    declared.output(onDevice, instance, edm::Transition::Event);
+    declared.output(onHost, instance, edm::Transition::Event);
+    wiring.outputs.push_back({&layout, declaration});
+    return {&wiring, static_cast<unsigned>(wiring.outputs.size() - 1)};
   }
 
-  void DeviceModule::septumDescribeBatchParameters(edm::ConfigurationDescriptions& descriptions) {
+  void describeBatchParameters(edm::ConfigurationDescriptions& descriptions) {
     PluginDescriptions const& all = DescriptionAccess::of(descriptions);
     addBatchParameters(all.fallback.get());
     for (auto const& labelled : all.labelled)
       addBatchParameters(labelled.description.get());
   }
 
-  void DeviceModule::septumUseBatches(BatchedModule const& batches) { wiring_->batches = &batches; }
+  void useBatches(DeviceModule& module, BatchedModule const& batches) { wiringOf(module).batches = &batches; }
 
-  bool DeviceModule::septumReadsInBulk(unsigned input) const {
-    auto const* const product = septumState().inputs[input].product;
-    return std::ranges::any_of(wiring_->inputs, [&](Wiring::InputPort const& port) {
+  bool readsInBulk(DeviceModule const& module, unsigned input) {
+    auto const* const product = declarationsOf(module).inputs()[input].product;
+    return std::ranges::any_of(wiringOf(module).inputs, [&](Wiring::InputPort const& port) {
       return port.isOnDevice ? input == port.declaration
-                             : input == port.declaration + 1 && product && product->septumRecord.isColumn;
+                             : input == port.declaration + 1 && product && product->record().isColumn;
     });
   }
 
-  bool DeviceModule::septumIsFilter() const { return wiring_->role == Role::Filter; }
+  bool isFilter(DeviceModule const& module) { return wiringOf(module).role == DeviceModule::Role::Filter; }
 
-  void DeviceModule::septumHook(DeviceModule& module, HookCall const& call) {
-    // Services get the whole timeline before they hear that the job has ended.
-    if (call.hook == Hook::EndJob)
-      finishCompletions();
-    GlobalFamily::septumHook(module, call);
-    if (call.at<edm::Run>(Hook::GlobalBegin))
-      module.beginRun(*call.run, *call.setup);
-    else if (call.at<edm::Run>(Hook::GlobalEnd))
-      module.endRun(*call.run, *call.setup);
-  }
+  void finishTimeline() { finishCompletions(); }
 
-  void DeviceModule::septumPlanned(edm::EDConsumerBase& module) {
-    Wiring& wiring = *static_cast<DeviceModule&>(module).wiring_;
-    ModuleState& state = module.septumState();
+  void DeviceModule::jobPlanned(PlannedJob const& job, unsigned& /*interests*/) {
+    Wiring& wiring = *wiring_;
+    Declarations const& declared = wiring.declared;
+    wiring.registry = &job.registry;
     wiring.transfer = sharedTransfer();
-    wiring.lastTickets = &wiring.transfer->devices.addModule(state.description.moduleLabel());
+    wiring.lastTickets = &wiring.transfer->devices.addModule(declared.description().moduleLabel());
 
     for (auto& port : wiring.inputs) {
-      port.isOnDevice = state.inputs[port.declaration].product != nullptr;
-      if (auto const* const product = state.inputs[port.declaration + (port.isOnDevice ? 0 : 1)].product) {
-        port.cell = product->septumRecord.cell;
+      port.isOnDevice = declared.inputs()[port.declaration].product != nullptr;
+      if (auto const* const product = declared.inputs()[port.declaration + (port.isOnDevice ? 0 : 1)].product) {
+        port.cell = product->record().cell;
         port.sharesUpload =
-            !port.isOnDevice && product->septumRecord.fallbackReaders > 1 && wiring.transfer->sharesUploads();
+            !port.isOnDevice && product->record().fallbackReaders > 1 && wiring.transfer->sharesUploads();
       }
     }
 
     wiring.leavesWork = wiring.role == Role::Producer && !wiring.transfer->waitsAtOnce();
     for (auto& port : wiring.outputs) {
-      port.isPutOnHost = state.outputs[port.declaration + 1].septumRecord.readers > 0;
-      port.isPutOnDevice = state.outputs[port.declaration].septumRecord.readers > 0;
+      port.isPutOnHost = declared.outputs()[port.declaration + 1].record().readers > 0;
+      port.isPutOnDevice = declared.outputs()[port.declaration].record().readers > 0;
       wiring.leavesWork &= !port.isPutOnHost;
     }
   }
 
-  void DeviceModule::septumAcquire(edm::EDConsumerBase& module,
-                                   edm::Event const& event,
-                                   edm::EventSetup const& setup,
-                                   edm::WaitingTaskHolder holder) {
+  void launchEvent(edm::EDConsumerBase& module,
+                   edm::Event const& event,
+                   edm::EventSetup const& setup,
+                   edm::WaitingTaskHolder holder) {
     auto const& self = static_cast<DeviceModule&>(module);
     ProductStore* const store = &storeOf(event);
     BatchPart const part{1, &store};
-    Batch const batch({&part, 1}, self.septumState().ports, setup, nullptr);
-    Call call(self, *self.wiring_, batch);
-    store->keepExtra(self.wiring_.get(), call.prepare());
+    Batch const batch({&part, 1}, declarationsOf(self).ports(), setup, nullptr);
+    Call call(self, wiringOf(self), batch);
+    store->keepExtra(&wiringOf(self), call.prepare());
     call.run(std::move(holder));
   }
 
-  void DeviceModule::septumLaunch(Batch& batch, edm::WaitingTaskHolder holder) const {
-    Call call(*this, *wiring_, batch);
+  void launchBatch(DeviceModule const& module, Batch& batch, edm::WaitingTaskHolder holder) {
+    Call call(module, wiringOf(module), batch);
     batch.state = call.prepare();
     batch.bytes = call.run(std::move(holder));
   }
 
-  bool DeviceModule::septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
-    Wiring const& wiring = *static_cast<DeviceModule&>(module).wiring_;
+  bool putResults(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
+    Wiring const& wiring = wiringOf(static_cast<DeviceModule&>(module));
     auto const [call, position] = placeOf(event, wiring);
     ProductStore& store = storeOf(event);
     for (auto const& [table, place] : call->deviceOutputs)

@@ -51,12 +51,12 @@ namespace septum::internal::offload {
 
   void const* Inputs::earlierProductOf(Wiring::InputPort const& port, ProductStore const& store) const {
     // Told in terms of the host table, which is the one that users know.
-    Input wanted = wiring_.state.inputs[port.declaration + 1];
+    Input wanted = wiring_.declared.inputs()[port.declaration + 1];
     if (port.isOnDevice)
-      wanted.product = wiring_.state.inputs[port.declaration].product;
+      wanted.product = wiring_.declared.inputs()[port.declaration].product;
     else
       for (Input const* earlier = wanted.earlier.get(); earlier; earlier = earlier->earlier.get())
-        if (void const* const product = store.cells[earlier->product->septumRecord.cell])
+        if (void const* const product = store.cells[earlier->product->record().cell])
           return product;
     auto const error = whyNotFound(&wanted);
     if (batch_.size() > 1)

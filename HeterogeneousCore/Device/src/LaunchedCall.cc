@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "FWCore/Engine/interface/BatchAttempt.h"
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 
 namespace septum::internal::offload {
 
@@ -24,8 +24,9 @@ namespace septum::internal::offload {
     work.stream.count(calls);
     // Also now, since a kernel may fault before the call is concluded.
     wiring_.lastTickets->note(work.stream, work.stream.nextTicket());
-    if (auto* const registry = wiring_.state.registry; registry && !registry->deviceWorkSignal_.empty())
-      timeline_ = wiring_.transfer->startTimeline({*registry, wiring_.state.description, work.stream, events_});
+    if (!wiring_.registry->deviceWorkSignal_.empty())
+      timeline_ =
+          wiring_.transfer->startTimeline({*wiring_.registry, wiring_.declared.description(), work.stream, events_});
   }
 
   void LaunchedCall::launch(KernelLaunch const& launch, void** arguments) {
@@ -79,7 +80,7 @@ namespace septum::internal::offload {
         std::rethrow_exception(error);
       // For the messages that name the module.
       PhaseContext const phase{Phase::Event};
-      CallScope const call(&wiring_.state.description, phase);
+      CallScope const call(&wiring_.declared.description(), phase);
       DeviceScope const device(work.stream.device);
       std::size_t const bytesBefore = work.bytesUsed;
       wiring_.lastTickets->note(work.stream, work.stream.nextTicket());
@@ -111,7 +112,7 @@ namespace septum::internal::offload {
   }
 
   void LaunchedCall::listOutputs() {
-    auto const& places = wiring_.state.ports.outputs;
+    auto const& places = wiring_.declared.ports().outputs;
     for (std::size_t index = 0; index < outputs.size(); ++index) {
       Wiring::OutputPort const& port = wiring_.outputs[index];
       DeviceTable* const table = outputs[index];
@@ -175,7 +176,7 @@ namespace septum::internal::offload {
     std::string culprit;
     if (waitsAtOnce_) {
       culprit = (awaitedLaunch_ != 0 ? "launch " + std::to_string(awaitedLaunch_) + " of " : "") + "module '" +
-                wiring_.state.description.moduleLabel() + "'";
+                wiring_.declared.description().moduleLabel() + "'";
       // On the host, other modules' kernels may have been running too.
       if (!work.devices.settings.isSynchronous)
         culprit += ", or in one that ran beside it";

@@ -32,11 +32,12 @@ namespace septum::internal::offload {
     };
 
     DeviceModule::Role role;
-    ModuleState const& state;
+    Declarations const& declared;
     std::vector<InputPort> inputs = {};
     std::vector<OutputPort> outputs = {};
     std::shared_ptr<Transfer> transfer = {};
     LastTickets* lastTickets = nullptr;
+    edm::ActivityRegistry* registry = nullptr;
     /// Null if it takes its events one by one.
     BatchedModule const* batches = nullptr;
     /// Whether its work may outlast its event method.
@@ -44,8 +45,5 @@ namespace septum::internal::offload {
     /// Counts the batches, which take turns on the devices and streams.
     alignas(64) std::atomic<std::uint64_t> launches = 0;
   };
-
-  /// A module's products go into the store from its calls, as `put` would place them.
-  inline ProductStore& storeOf(edm::Event const& event) { return const_cast<ProductStore&>(event.septumStore()); }
 
 }  // namespace septum::internal::offload

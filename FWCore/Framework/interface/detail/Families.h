@@ -4,10 +4,9 @@
 #include <type_traits>
 
 #include "FWCore/Framework/interface/Abilities.h"
-#include "FWCore/Framework/interface/EDConsumerBase.h"
+#include "FWCore/Framework/interface/detail/ModuleClass.h"
 
-// A module's base class is a stack: its role, then its family, then a layer for each ability. Each level's
-// `septumHook` calls the one below, and then the methods that it declares itself.
+// A module's base class is a stack: its role, then its family, then a layer for each ability.
 namespace septum::internal {
 
   /// `limited` modules are `Global` ones with a limit.
@@ -28,17 +27,11 @@ namespace septum::internal {
   template <class Role, class... Abilities>
   class GlobalFamily : public Role {
   public:
-    static constexpr Family septumFamily = Family::Global;
-    template <template <class> class Ability>
-    using SeptumCache = typename CacheIn<Ability, Abilities...>::type;
-
     template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      GlobalFamily& self = module;
-      if (call.hook == Hook::BeginJob)
-        self.beginJob();
-      else if (call.hook == Hook::EndJob)
-        self.endJob();
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Role::describeModuleClass(type);
+      type.on(Phase::BeginJob, [](GlobalFamily& self, PhaseCall const&) { self.beginJob(); });
+      type.on(Phase::EndJob, Order::Late, [](GlobalFamily& self, PhaseCall const&) { self.endJob(); });
     }
 
   protected:
@@ -49,9 +42,7 @@ namespace septum::internal {
   template <class Role, class... Abilities>
   class OneFamily : public GlobalFamily<Role, Abilities...> {
   public:
-    static constexpr Family septumFamily = Family::One;
-
-    OneFamily() { this->septumState().concurrencyLimit = 1; }
+    OneFamily() { declarationsOf(*this).limitConcurrency(1); }
   };
 
   /// The caches that a stream module's static run methods can see. It converts to a pointer to itself.
@@ -76,63 +67,36 @@ namespace septum::internal {
   template <class Role, class... Abilities>
   class StreamFamily : public Role {
   public:
-    static constexpr Family septumFamily = Family::Stream;
-    static constexpr bool septumPerStream = true;
-    static constexpr unsigned septumInterests = streamRuns;
+    using GlobalCache = typename CacheIn<edm::GlobalCache, Abilities...>::type;
+    using RunCache = typename CacheIn<edm::RunCache, Abilities...>::type;
+    using LuminosityBlockCache = typename CacheIn<edm::LuminosityBlockCache, Abilities...>::type;
+    using RunSummaryCache = typename CacheIn<edm::RunSummaryCache, Abilities...>::type;
+    using LuminosityBlockSummaryCache = typename CacheIn<edm::LuminosityBlockSummaryCache, Abilities...>::type;
+    using RunContext = StreamRunContext<RunCache, GlobalCache>;
+    using LuminosityBlockContext = StreamLumiContext<LuminosityBlockCache, RunCache, GlobalCache>;
+
     template <class T>
-    static constexpr unsigned septumInterestsFromMethods() {
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      using Self = StreamFamily&;
+      using Call = PhaseCall const&;
+      Role::describeModuleClass(type);
+      type.perStream = true;
+      type.on(Phase::BeginStream, [](Self self, Call call) { self.beginStream(call.stream); });
+      type.on(Phase::EndStream, [](Self self, Call) { self.endStream(); });
+      type.on(Phase::StreamBeginRun, [](Self self, Call call) { self.beginRun(*call.run, *call.setup); });
+      type.on(Phase::StreamEndRun, [](Self self, Call call) { self.endRun(*call.run, *call.setup); });
+
       using Method = void(edm::LuminosityBlock const&, edm::EventSetup const&);
       constexpr bool ignoresLumis = requires {
         inheritedFrom<StreamFamily, Method>(&T::beginLuminosityBlock);
         inheritedFrom<StreamFamily, Method>(&T::endLuminosityBlock);
       };
-      return ignoresLumis ? 0U : streamLumis;
-    }
-    template <template <class> class Ability>
-    using SeptumCache = typename CacheIn<Ability, Abilities...>::type;
-
-    using GlobalCache = SeptumCache<edm::GlobalCache>;
-    using RunCache = SeptumCache<edm::RunCache>;
-    using LuminosityBlockCache = SeptumCache<edm::LuminosityBlockCache>;
-    using RunSummaryCache = SeptumCache<edm::RunSummaryCache>;
-    using LuminosityBlockSummaryCache = SeptumCache<edm::LuminosityBlockSummaryCache>;
-    using RunContext = StreamRunContext<RunCache, GlobalCache>;
-    using LuminosityBlockContext = StreamLumiContext<LuminosityBlockCache, RunCache, GlobalCache>;
-
-    template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      StreamFamily& self = module;
-      if (call.hook == Hook::BeginStream) {
-        self.beginStream(call.stream);
-      } else if (call.hook == Hook::EndStream) {
-        self.endStream();
-      } else if (call.at<edm::Run>(Hook::StreamBegin)) {
-        self.septumIndices[edm::InRun] = call.run->index();
-        self.beginRun(*call.run, *call.setup);
-      } else if (call.at<edm::Run>(Hook::StreamEnd)) {
-        self.endRun(*call.run, *call.setup);
-      } else if (call.at<edm::LuminosityBlock>(Hook::StreamBegin)) {
-        self.septumIndices[edm::InLumi] = call.lumi->index();
-        self.beginLuminosityBlock(*call.lumi, *call.setup);
-      } else if (call.at<edm::LuminosityBlock>(Hook::StreamEnd)) {
-        self.endLuminosityBlock(*call.lumi, *call.setup);
+      if constexpr (!ignoresLumis) {
+        type.on(Phase::StreamBeginLumi,
+                [](Self self, Call call) { self.beginLuminosityBlock(*call.lumi, *call.setup); });
+        type.on(Phase::StreamEndLumi, [](Self self, Call call) { self.endLuminosityBlock(*call.lumi, *call.setup); });
       }
     }
-
-    RunContext septumContext(edm::Run const& run) const {
-      return {cacheAs<RunCache>(this->template septumCaches<edm::Run>(run.index()).cache), septumOuterContext(run)};
-    }
-    LuminosityBlockContext septumContext(edm::LuminosityBlock const& lumi) const {
-      return {septumOuterContext(lumi),
-              cacheAs<LuminosityBlockCache>(this->template septumCaches<edm::LuminosityBlock>(lumi.index()).cache)};
-    }
-    GlobalCache const* septumOuterContext(edm::Run const&) const {
-      return cacheAs<GlobalCache>(this->septumState().globalCache);
-    }
-    RunContext septumOuterContext(edm::LuminosityBlock const& lumi) const { return septumContext(lumi.getRun()); }
-
-    /// The indices of the run and lumi that this copy's stream is in, by branch type.
-    unsigned septumIndices[edm::NumBranchTypes] = {};
 
   protected:
     virtual void beginStream(edm::StreamID) {}
@@ -143,24 +107,61 @@ namespace septum::internal {
     virtual void endStream() {}
   };
 
-  template <class Scope>
-  Cache& summaryOf(edm::EDConsumerBase const& module, Scope const& scope) {
-    return module.septumCaches<Scope>(scope.index()).summary;
+  inline ModuleCaches::OfScope& cachesIn(edm::Run const& run, edm::EDConsumerBase const& module) {
+    return cachesOf(module).runs[run.index()];
   }
+  inline ModuleCaches::OfScope& cachesIn(edm::LuminosityBlock const& lumi, edm::EDConsumerBase const& module) {
+    return cachesOf(module).lumis[lumi.index()];
+  }
+  template <class C, class Scope>
+  C* summaryIn(Scope const& scope, edm::EDConsumerBase const& module) {
+    return cacheAs<C>(cachesIn(scope, module).summary);
+  }
+
+  // What a stream module's static methods are given: before the scope has its own cache, and afterwards.
+  template <class Module>
+  typename Module::GlobalCache const* contextAround(edm::Run const&, Module const& module) {
+    return cacheAs<typename Module::GlobalCache>(cachesOf(module).global);
+  }
+  template <class Module>
+  typename Module::RunContext contextIn(edm::Run const& run, Module const& module) {
+    return {cacheAs<typename Module::RunCache>(cachesIn(run, module).cache), contextAround(run, module)};
+  }
+  template <class Module>
+  typename Module::RunContext contextAround(edm::LuminosityBlock const& lumi, Module const& module) {
+    return contextIn(lumi.getRun(), module);
+  }
+  template <class Module>
+  typename Module::LuminosityBlockContext contextIn(edm::LuminosityBlock const& lumi, Module const& module) {
+    return {contextAround(lumi, module), cacheAs<typename Module::LuminosityBlockCache>(cachesIn(lumi, module).cache)};
+  }
+
+  /// Only for `CacheOf`.
+  template <template <class> class Ability, class Role, class... Abilities>
+  CacheIn<Ability, Abilities...> findCache(GlobalFamily<Role, Abilities...> const*);
+  template <template <class> class Ability, class Role, class... Abilities>
+  CacheIn<Ability, Abilities...> findCache(StreamFamily<Role, Abilities...> const*);
+  /// The `C` of a module's `Ability<C>`, whether that layer is above `Layer` or below it.
+  template <template <class> class Ability, class Layer>
+  using CacheOf = typename decltype(findCache<Ability>(static_cast<Layer const*>(nullptr)))::type;
 
   template <class Ability, Family family, class Base>
   class AbilityLayer : public Base {
     static_assert(sizeof(Ability) == 0, "This ability is not supported by this family of modules.");
   };
 
-  template <class Base, class... Abilities>
+  template <Family family, class Base, class... Abilities>
   struct Stack {
     using type = Base;
   };
-  template <class Base, class First, class... Rest>
-  struct Stack<Base, First, Rest...> : Stack<AbilityLayer<First, Base::septumFamily, Base>, Rest...> {};
+  template <Family family, class Base, class First, class... Rest>
+  struct Stack<family, Base, First, Rest...> : Stack<family, AbilityLayer<First, family, Base>, Rest...> {};
 
-  template <template <class, class...> class FamilyBase, class Role, class... Abilities>
-  using ModuleBase = typename Stack<FamilyBase<Role, Abilities...>, Abilities...>::type;
+  template <class Role, class... Abilities>
+  using GlobalBase = typename Stack<Family::Global, GlobalFamily<Role, Abilities...>, Abilities...>::type;
+  template <class Role, class... Abilities>
+  using StreamBase = typename Stack<Family::Stream, StreamFamily<Role, Abilities...>, Abilities...>::type;
+  template <class Role, class... Abilities>
+  using OneBase = typename Stack<Family::One, OneFamily<Role, Abilities...>, Abilities...>::type;
 
 }  // namespace septum::internal

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/Provenance.h"
+#include "FWCore/Framework/interface/detail/ProductStore.h"
 #include "FWCore/Utilities/interface/Exception.h"
 #include "FWCore/Utilities/interface/InputTag.h"
 
@@ -62,7 +63,13 @@ namespace septum::internal {
     std::string whyMissing = {};
     /// The same request, answered by an earlier process, for the events that lack `product`.
     std::shared_ptr<Input> earlier = nullptr;
+    /// The id of the module that reads it, whose own outputs the error message does not offer.
+    unsigned consumer = ~0U;
 
+    void const* productIn(ProductStore const& store) const {
+      void const* const found = product ? store.cells[product->record().cell] : nullptr;
+      return found ? found : fetched;
+    }
     edm::ProductLabels labels() const { return {tag.label().c_str(), tag.instance().c_str(), tag.process().c_str()}; }
     bool matches(edm::ProductDescription const& candidate, std::string const& currentProcess) const;
     /// The product's elements, as the type that the view holds.

@@ -13,16 +13,18 @@
 #define SEPTUM_NAME(before, after) SEPTUM_JOIN(before, SEPTUM_SCOPE, after)
 
 #define SEPTUM_SCOPE Run
+#define SEPTUM_PHASE(when) Phase::when##Run
+#define SEPTUM_SUBJECT run
+#define SEPTUM_OPEN_SCOPES runs
 #define SEPTUM_CACHE_GETTER runCache
 #include "FWCore/Framework/interface/detail/ScopeLayers.icc"
-#undef SEPTUM_SCOPE
-#undef SEPTUM_CACHE_GETTER
 
 #define SEPTUM_SCOPE LuminosityBlock
+#define SEPTUM_PHASE(when) Phase::when##Lumi
+#define SEPTUM_SUBJECT lumi
+#define SEPTUM_OPEN_SCOPES lumis
 #define SEPTUM_CACHE_GETTER luminosityBlockCache
 #include "FWCore/Framework/interface/detail/ScopeLayers.icc"
-#undef SEPTUM_SCOPE
-#undef SEPTUM_CACHE_GETTER
 
 // The abilities that have no run and lumi twins.
 namespace septum::internal {
@@ -33,43 +35,40 @@ namespace septum::internal {
   template <class Base>
   class AbilityLayer<edm::one::SharedResources, Family::One, Base> : public Base {
   protected:
-    void usesResource(std::string const& name = unnamedResource) { this->septumState().resources.push_back(name); }
+    void usesResource(std::string const& name = unnamedResource) { declarationsOf(*this).useResource(name); }
   };
 
   template <class C, class Base>
   class AbilityLayer<edm::StreamCache<C>, Family::Global, Base> : public Base {
   public:
-    static constexpr unsigned septumInterests = Base::septumInterests | streamRuns;
     template <class T>
-    static constexpr unsigned septumInterestsFromMethods() {
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      using Self = AbilityLayer const&;
+      using Call = PhaseCall const&;
+      type.on(Phase::BeginStream,
+              [](Self self, Call call) { cachesOf(self).streams.at(call.stream) = self.beginStream(call.stream); });
+      type.on(Phase::EndStream, [](Self self, Call call) { self.endStream(call.stream); });
+      type.on(Phase::StreamBeginRun,
+              [](Self self, Call call) { self.streamBeginRun(call.stream, *call.run, *call.setup); });
+      type.on(Phase::StreamEndRun,
+              [](Self self, Call call) { self.streamEndRun(call.stream, *call.run, *call.setup); });
+
       using Method = void(edm::StreamID, edm::LuminosityBlock const&, edm::EventSetup const&) const;
       constexpr bool ignoresLumis = requires {
         inheritedFrom<AbilityLayer, Method>(&T::streamBeginLuminosityBlock);
         inheritedFrom<AbilityLayer, Method>(&T::streamEndLuminosityBlock);
       };
-      return ignoresLumis ? 0U : streamLumis;
-    }
-
-    template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      Base::septumHook(module, call);
-      AbilityLayer const& self = module;
-      if (call.hook == Hook::BeginStream)
-        self.septumState().streamCaches.at(call.stream) = self.beginStream(call.stream);
-      else if (call.at<edm::Run>(Hook::StreamBegin))
-        self.streamBeginRun(call.stream, *call.run, *call.setup);
-      else if (call.at<edm::LuminosityBlock>(Hook::StreamBegin))
-        self.streamBeginLuminosityBlock(call.stream, *call.lumi, *call.setup);
-      else if (call.at<edm::LuminosityBlock>(Hook::StreamEnd))
-        self.streamEndLuminosityBlock(call.stream, *call.lumi, *call.setup);
-      else if (call.at<edm::Run>(Hook::StreamEnd))
-        self.streamEndRun(call.stream, *call.run, *call.setup);
-      else if (call.hook == Hook::EndStream)
-        self.endStream(call.stream);
+      if constexpr (!ignoresLumis) {
+        type.on(Phase::StreamBeginLumi,
+                [](Self self, Call call) { self.streamBeginLuminosityBlock(call.stream, *call.lumi, *call.setup); });
+        type.on(Phase::StreamEndLumi,
+                [](Self self, Call call) { self.streamEndLuminosityBlock(call.stream, *call.lumi, *call.setup); });
+      }
     }
 
   protected:
-    C* streamCache(edm::StreamID stream) const { return cacheAs<C>(this->septumState().streamCaches[stream]); }
+    C* streamCache(edm::StreamID stream) const { return cacheAs<C>(cachesOf(*this).streams[stream]); }
 
     virtual std::unique_ptr<C> beginStream(edm::StreamID) const = 0;
     virtual void streamBeginRun(edm::StreamID, edm::Run const&, edm::EventSetup const&) const {}
@@ -83,36 +82,34 @@ namespace septum::internal {
   class AbilityLayer<edm::GlobalCache<C>, Family::Stream, Base> : public Base {
   public:
     template <class T>
-    static std::unique_ptr<edm::EDConsumerBase> septumMake(edm::ParameterSet const& parameters, ModuleState& state) {
-      if (!state.repeatsDeclarations)
-        state.globalCache = T::initializeGlobalCache(parameters);
-      return std::make_unique<T>(parameters, cacheAs<C>(state.globalCache));
-    }
-
-    template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      Base::septumHook(module, call);
-      [[maybe_unused]] C* const cache = cacheAs<C>(static_cast<AbilityLayer&>(module).septumState().globalCache);
-      if constexpr (requires { T::globalBeginJob(cache); })
-        if (call.hook == Hook::BeginJob)
-          T::globalBeginJob(cache);
-      if constexpr (requires { T::globalEndJob(cache); })
-        if (call.hook == Hook::EndJob)
-          T::globalEndJob(cache);
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      type.makeWith([](Construction const& given) -> std::unique_ptr<edm::EDConsumerBase> {
+        if (given.isFirstCopy)
+          given.caches.global = T::initializeGlobalCache(given.parameters);
+        return std::make_unique<T>(given.parameters, cacheAs<C>(given.caches.global));
+      });
+      if constexpr (requires(C* cache) { T::globalBeginJob(cache); })
+        type.on(Phase::BeginJob,
+                [](T& self, PhaseCall const&) { T::globalBeginJob(cacheAs<C>(cachesOf(self).global)); });
+      if constexpr (requires(C* cache) { T::globalEndJob(cache); })
+        type.on(Phase::EndJob, [](T& self, PhaseCall const&) { T::globalEndJob(cacheAs<C>(cachesOf(self).global)); });
     }
 
   protected:
-    C const* globalCache() const { return cacheAs<C>(this->septumState().globalCache); }
+    C const* globalCache() const { return cacheAs<C>(cachesOf(*this).global); }
   };
 
   template <class Base>
   class AbilityLayer<edm::ExternalWork, Family::Global, Base> : public Base {
   public:
-    static void septumAcquire(edm::EDConsumerBase& module,
-                              edm::Event const& event,
-                              edm::EventSetup const& setup,
-                              edm::WaitingTaskHolder holder) {
-      static_cast<AbilityLayer&>(module).acquire(event.streamID(), event, setup, std::move(holder));
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      type.acquire = [](edm::EDConsumerBase& module, edm::Event const& event, edm::EventSetup const& setup,
+                        edm::WaitingTaskHolder holder) {
+        static_cast<AbilityLayer&>(module).acquire(event.streamID(), event, setup, std::move(holder));
+      };
     }
 
   private:
@@ -122,11 +119,13 @@ namespace septum::internal {
   template <class Base>
   class AbilityLayer<edm::ExternalWork, Family::Stream, Base> : public Base {
   public:
-    static void septumAcquire(edm::EDConsumerBase& module,
-                              edm::Event const& event,
-                              edm::EventSetup const& setup,
-                              edm::WaitingTaskHolder holder) {
-      static_cast<AbilityLayer&>(module).acquire(event, setup, std::move(holder));
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      type.acquire = [](edm::EDConsumerBase& module, edm::Event const& event, edm::EventSetup const& setup,
+                        edm::WaitingTaskHolder holder) {
+        static_cast<AbilityLayer&>(module).acquire(event, setup, std::move(holder));
+      };
     }
 
   private:
@@ -136,7 +135,11 @@ namespace septum::internal {
   template <class Base>
   class AbilityLayer<edm::Accumulator, Family::Global, Base> : public Base {
   public:
-    static constexpr unsigned septumInterests = Base::septumInterests | everyEvent;
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      type.interests |= everyEvent;
+    }
 
   private:
     virtual void accumulate(edm::StreamID, edm::Event const&, edm::EventSetup const&) const = 0;
@@ -148,7 +151,11 @@ namespace septum::internal {
   template <Family family, class Base>
   class AbilityLayer<edm::Accumulator, family, Base> : public Base {
   public:
-    static constexpr unsigned septumInterests = Base::septumInterests | everyEvent;
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      type.interests |= everyEvent;
+    }
 
   private:
     virtual void accumulate(edm::Event const&, edm::EventSetup const&) = 0;

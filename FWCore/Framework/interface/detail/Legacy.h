@@ -9,39 +9,38 @@ namespace septum::internal {
   template <class Role>
   class LegacyFamily : public OneFamily<Role> {
   public:
-    static constexpr unsigned septumInterests = globalRuns;
-    template <class T>
-    static constexpr unsigned septumInterestsFromMethods() {
-      using Method = void(edm::LuminosityBlock const&, edm::EventSetup const&);
-      constexpr bool ignoresLumis = requires {
-        inheritedFrom<LegacyFamily, Method>(&T::beginLuminosityBlock);
-        inheritedFrom<LegacyFamily, Method>(&T::endLuminosityBlock);
-      };
-      return ignoresLumis ? 0U : globalLumis | oneLumiAtATime;
-    }
-
     LegacyFamily() {
-      this->septumState().isLegacy = true;
       // They fill histograms without declaring it.
       usesResource("TFileService");
     }
 
     template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      OneFamily<Role>::septumHook(module, call);
-      LegacyFamily& self = module;
-      if (call.at<edm::Run>(Hook::GlobalBegin))
-        self.beginRun(*call.run, *call.setup);
-      else if (call.at<edm::LuminosityBlock>(Hook::GlobalBegin))
-        self.beginLuminosityBlock(*call.lumi, *call.setup);
-      else if (call.at<edm::LuminosityBlock>(Hook::EndSummary))
-        self.endLuminosityBlock(*call.lumi, *call.setup);
-      else if (call.at<edm::Run>(Hook::EndSummary))
-        self.endRun(*call.run, *call.setup);
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      using Method = void(edm::LuminosityBlock const&, edm::EventSetup const&);
+      describeLegacyClass(
+          type, requires {
+            inheritedFrom<LegacyFamily, Method>(&T::beginLuminosityBlock);
+            inheritedFrom<LegacyFamily, Method>(&T::endLuminosityBlock);
+          });
     }
 
   protected:
-    void usesResource(std::string const& name) { this->septumState().resources.push_back(name); }
+    template <class T>
+    static constexpr void describeLegacyClass(ModuleClassOf<T>& type, bool ignoresLumis) {
+      using Self = LegacyFamily&;
+      using Call = PhaseCall const&;
+      OneFamily<Role>::describeModuleClass(type);
+      type.isLegacy = true;
+      type.on(Phase::GlobalBeginRun, [](Self self, Call call) { self.beginRun(*call.run, *call.setup); });
+      type.on(Phase::GlobalEndRun, [](Self self, Call call) { self.endRun(*call.run, *call.setup); });
+      if (ignoresLumis)
+        return;
+      type.interests |= oneLumiAtATime;
+      type.on(Phase::GlobalBeginLumi, [](Self self, Call call) { self.beginLuminosityBlock(*call.lumi, *call.setup); });
+      type.on(Phase::GlobalEndLumi, [](Self self, Call call) { self.endLuminosityBlock(*call.lumi, *call.setup); });
+    }
+
+    void usesResource(std::string const& name) { declarationsOf(*this).useResource(name); }
 
     virtual void beginRun(edm::Run const&, edm::EventSetup const&) {}
     virtual void beginLuminosityBlock(edm::LuminosityBlock const&, edm::EventSetup const&) {}
@@ -54,7 +53,7 @@ namespace septum::internal {
   class LegacyWriter : public LegacyFamily<Role> {
   public:
     template <class T>
-    static constexpr unsigned septumInterestsFromMethods() {
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
       using Reading = void(edm::LuminosityBlock const&, edm::EventSetup const&);
       using Writing = Verdict(edm::LuminosityBlock&, edm::EventSetup const&);
       constexpr bool ignoresLumis = requires {
@@ -63,21 +62,19 @@ namespace septum::internal {
         inheritedFrom<LegacyWriter, Writing>(&T::beginLuminosityBlock);
         inheritedFrom<LegacyWriter, Writing>(&T::endLuminosityBlock);
       };
-      return ignoresLumis ? 0U : globalLumis | oneLumiAtATime;
-    }
+      LegacyFamily<Role>::describeLegacyClass(type, ignoresLumis);
 
-    template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      LegacyFamily<Role>::septumHook(module, call);
-      LegacyWriter& self = module;
-      if (call.at<edm::Run>(Hook::BeginProduce))
-        self.beginRun(*call.run, *call.setup);
-      else if (call.at<edm::LuminosityBlock>(Hook::BeginProduce))
-        self.beginLuminosityBlock(*call.lumi, *call.setup);
-      else if (call.at<edm::LuminosityBlock>(Hook::EndProduce))
-        self.endLuminosityBlock(*call.lumi, *call.setup);
-      else if (call.at<edm::Run>(Hook::EndProduce))
-        self.endRun(*call.run, *call.setup);
+      using Self = LegacyWriter&;
+      using Call = PhaseCall const&;
+      constexpr Order order = Order::Products;
+      type.on(Phase::GlobalBeginRun, order, [](Self self, Call call) { self.beginRun(*call.run, *call.setup); });
+      type.on(Phase::GlobalEndRun, order, [](Self self, Call call) { self.endRun(*call.run, *call.setup); });
+      if (ignoresLumis)
+        return;
+      type.on(Phase::GlobalBeginLumi, order,
+              [](Self self, Call call) { self.beginLuminosityBlock(*call.lumi, *call.setup); });
+      type.on(Phase::GlobalEndLumi, order,
+              [](Self self, Call call) { self.endLuminosityBlock(*call.lumi, *call.setup); });
     }
 
   protected:

@@ -23,7 +23,7 @@ namespace septum::internal {
   class Limited : public virtual ConcurrencyLimit, public GlobalModule {
   public:
     explicit Limited(edm::ParameterSet const& parameters) : ConcurrencyLimit(parameters) {
-      this->septumState().concurrencyLimit = concurrencyLimit();
+      declarationsOf(*this).limitConcurrency(concurrencyLimit());
     }
   };
 

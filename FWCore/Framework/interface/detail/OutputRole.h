@@ -1,16 +1,14 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "FWCore/Framework/interface/detail/Families.h"
+#include "FWCore/ParameterSet/interface/ParameterSet.h"
 
 namespace septum::internal {
-
-  class KeepRuleCheck;
 
   using KeptProducts =
       std::array<std::vector<std::pair<edm::ProductDescription const*, edm::EDGetToken>>, edm::NumBranchTypes>;
@@ -18,11 +16,16 @@ namespace septum::internal {
   /// A virtual base of every output module, because a module's constructor names it.
   class OutputParameters {
   public:
-    explicit OutputParameters(edm::ParameterSet const&) {}
+    explicit OutputParameters(edm::ParameterSet const& parameters) : outputParameters_(parameters) {}
 
     /// Adds `outputCommands`, `SelectEvents` and `dataset`.
     static void fillDescription(edm::ParameterSetDescription& description,
                                 std::vector<std::string> const& outputCommands = {"keep *"});
+
+  private:
+    friend edm::ParameterSet const& parametersOf(OutputParameters const& module) { return module.outputParameters_; }
+
+    edm::ParameterSet outputParameters_;
   };
 
   class OutputRole : public edm::EDConsumerBase {
@@ -32,36 +35,28 @@ namespace septum::internal {
     edm::ModuleDescription const& description() const { return moduleDescription(); }
     std::string const& processName() const { return moduleDescription().processName(); }
 
-    static constexpr char const* septumKind = "OutputModule";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
-    void septumWriteScope(HookCall const& call);
-
-  protected:
-    void septumSelectProducts(edm::ParameterSet const& parameters);
-    /// Before the job begins, names a column that `outputCommands` may match although it is no product.
-    void septumKnowsColumn(std::string const& column);
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      type.kind = "OutputModule";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&) {
+        static_cast<OutputRole&>(module).write(event);
+        return true;
+      };
+      type.on(Phase::GlobalEndLumi, Order::Late,
+              [](OutputRole& self, PhaseCall const& call) { self.writeLuminosityBlock(*call.lumi); });
+      type.on(Phase::GlobalEndRun, Order::Late,
+              [](OutputRole& self, PhaseCall const& call) { self.writeRun(*call.run); });
+    }
 
   private:
-    /// Whether it takes a product that `outputCommands` keeps, by name or by a wildcard.
-    virtual bool septumTakes(edm::ProductDescription const&, bool /*isKeptByName*/) { return true; }
+    /// The planner fills it in.
+    friend KeptProducts& keptProductsOf(OutputRole& module) { return module.kept_; }
+
     virtual void write(edm::EventForOutput const&) = 0;
     virtual void writeLuminosityBlock(edm::LuminosityBlockForOutput const&) = 0;
     virtual void writeRun(edm::RunForOutput const&) = 0;
 
     KeptProducts kept_;
-    std::shared_ptr<KeepRuleCheck> commandCheck_;
-  };
-
-  template <class Role, class... Abilities>
-  class OutputFamily : public OneFamily<Role, Abilities...> {
-  public:
-    static constexpr unsigned septumInterests = globalRuns | globalLumis;
-
-    template <class T>
-    static void septumHook(T& module, HookCall const& call) {
-      OneFamily<Role, Abilities...>::septumHook(module, call);
-      module.septumWriteScope(call);
-    }
   };
 
 }  // namespace septum::internal

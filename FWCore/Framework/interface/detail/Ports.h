@@ -4,12 +4,12 @@
 
 namespace septum::internal {
 
-  struct ModuleState;
+  class Declarations;
 
   /// Where a module's tokens lead. The arrays of all modules lie together, so that a job with a thousand modules
   /// stays in the processor's cache.
   struct Ports {
-    ModuleState const* module = nullptr;
+    Declarations const* module = nullptr;
     unsigned const* inputCells = nullptr;
     ProductPlace const* outputs = nullptr;
     unsigned inputCount = 0;

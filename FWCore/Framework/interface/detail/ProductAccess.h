@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "FWCore/Framework/interface/Handle.h"
-#include "FWCore/Framework/interface/detail/ModuleState.h"
+#include "FWCore/Framework/interface/detail/Declarations.h"
 #include "FWCore/Framework/interface/detail/ProductStore.h"
 #include "FWCore/Utilities/interface/Tokens.h"
 
@@ -71,7 +71,7 @@ namespace septum::internal {
     void labelsForToken(edm::EDGetToken token, edm::ProductLabels& labels) const { labels = inputOf(token).labels(); }
 
     /// Whether the token's product is there, whatever its type.
-    bool contains(edm::EDGetToken token) const { return septumFind(token) != nullptr; }
+    bool contains(edm::EDGetToken token) const { return latestOf(inputOf(token)).productIn(*store_) != nullptr; }
 
     template <class T>
     edm::OrphanHandle<T> put(std::unique_ptr<T> product, std::string const& instance = {}) {
@@ -122,57 +122,49 @@ namespace septum::internal {
 
     template <class T>
     edm::RefProd<T> getRefBeforePut(edm::EDPutTokenT<T> token) const {
-      auto const& output = ports_->module->outputs[outputOf(token, typeid(T))];
-      return edm::RefProd<T>(output.productID(), store_->cells[output.septumRecord.cell]);
+      auto const& output = ports_->module->outputs()[outputOf(token, typeid(T))];
+      return edm::RefProd<T>(output.productID(), store_->cells[output.record().cell]);
     }
-
-    /// The token's product, whatever its type; null if it is not there.
-    void const* septumFind(edm::EDGetToken token) const { return productOf(latestOf(inputOf(token))); }
-
-    /// Puts the module's output number `index`, whatever its type. `make(place)` constructs it at `place`, or with
-    /// `new` if that is null, and returns its address.
-    template <class Make>
-    void* septumPut(unsigned index, Make&& make) {
-      ProductPlace const& output = vacantOutput(index);
-      void* const product = make(output.type->inlineSize > 0 ? store_->addressOf(output) : nullptr);
-      store_->cells[output.cell] = product;
-      return product;
-    }
-
-    ProductStore const& septumStore() const { return *store_; }
 
   protected:
-    ProductStore* store_;
-    Ports const* ports_;
-
-  private:
     Input const& inputOf(Token token) const {
-      if (token.index() >= ports_->inputCount || ports_->module->inputs[token.index()].branch != store_->branch)
+      if (token.index() >= ports_->inputCount || ports_->module->inputs()[token.index()].branch != store_->branch)
           [[unlikely]]
         refuseInput(token);
-      return ports_->module->inputs[token.index()];
-    }
-    Input const& inputOf(Token token, std::type_info const& type) const;
-    Input const& inputOf(WantedType type, edm::InputTag const& tag) const;
-    [[noreturn]] void refuseInput(Token token) const;
-
-    void const* productOf(Input const& input) const {
-      void const* const product = input.product ? store_->cells[input.product->septumRecord.cell] : nullptr;
-      return product ? product : input.fetched;
+      return ports_->module->inputs()[token.index()];
     }
 
     /// The request as the latest process that has the product answers it.
     Input const& latestOf(Input const& input) const {
       for (Input const* answer = &input; answer; answer = answer->earlier.get())
-        if (productOf(*answer))
+        if (answer->productIn(*store_))
           return *answer;
       return input;
     }
 
+    ProductPlace const& vacantOutput(unsigned index) const {
+      if (index < ports_->outputCount) [[likely]] {
+        ProductPlace const& output = ports_->outputs[index];
+        if (output.transition == transition_ && !store_->cells[output.cell]) [[likely]]
+          return output;
+      }
+      refuseOutput(index);
+    }
+
+    ProductStore* store_;
+    Ports const* ports_;
+
+  private:
+    friend ProductStore& storeOf(ProductAccess const& scope) { return *scope.store_; }
+
+    Input const& inputOf(Token token, std::type_info const& type) const;
+    Input const& inputOf(WantedType type, edm::InputTag const& tag) const;
+    [[noreturn]] void refuseInput(Token token) const;
+
     template <class T>
     edm::Handle<T> handleTo(Input const& request) const {
       Input const& input = latestOf(request);
-      void const* product = productOf(input);
+      void const* product = input.productIn(*store_);
       if constexpr (isView<T>) {
         if (product) {
           void const* const view = store_->findExtra(&input);
@@ -186,15 +178,6 @@ namespace septum::internal {
     unsigned outputOf(Token token, std::type_info const& type) const;
     [[noreturn]] void refuseOutput(unsigned index) const;
     [[noreturn]] void refuseNull(ProductPlace const& output) const;
-
-    ProductPlace const& vacantOutput(unsigned index) const {
-      if (index < ports_->outputCount) [[likely]] {
-        ProductPlace const& output = ports_->outputs[index];
-        if (output.transition == transition_ && !store_->cells[output.cell]) [[likely]]
-          return output;
-      }
-      refuseOutput(index);
-    }
 
     template <class T>
     edm::OrphanHandle<T> adopt(ProductPlace const& output, std::unique_ptr<T> product) {

@@ -10,27 +10,7 @@
 #include "FWCore/Utilities/interface/PathStatus.h"
 #include "FWCore/Utilities/interface/detail/EventIdentity.h"
 
-namespace septum {
-  class BatchState;
-}
-
 namespace septum::internal {
-
-  struct Input;
-  class ProductStore;
-
-  /// Where events lie whose products are made from the columns of a file. Any thread may call it.
-  class EventOrigin : public EventNumbers {
-  public:
-    /// Answers a legacy module's undeclared request.
-    virtual void fetchColumn(Input& request, ProductStore& event) const = 0;
-  };
-
-  /// Where an event is in a batch.
-  struct BatchPlace {
-    BatchState* state = nullptr;
-    unsigned position = 0;
-  };
 
   /// The identity and products of one event, lumi or run. It is made once and reused.
   class ProductStore {
@@ -78,10 +58,8 @@ namespace septum::internal {
     unsigned index = 0;
     /// Counts the job's events from 1, in the order of their reading.
     std::uint64_t ordinal = 0;
-    /// For each of the job's batched modules.
-    std::vector<BatchPlace> batchPlaces;
-    /// Null unless the event comes from a ColumnSource.
-    EventOrigin const* origin = nullptr;
+    /// Null unless the event comes from a range of the source.
+    EventNumbers const* origin = nullptr;
     unsigned positionInOrigin = 0;
     /// The run of a lumi; the lumi of an event, or an empty one where the event's modules do not watch lumis.
     ProductStore* parent = nullptr;

@@ -40,9 +40,15 @@ namespace septum::internal {
   template <class T>
   inline constexpr bool fitsInStore = sizeof(T) <= 256 && alignof(T) <= storeAlignment;
 
+  template <class Derived, class T>
+  class ElementReference;
+  template <class Derived, class T>
+  T const* referentOf(ElementReference<Derived, T> const*);
+
+  /// A View of it shows what its elements refer to.
   template <class T>
-  concept ReferenceCollection = requires(T const& collection) {
-    typename T::value_type::SeptumReferent;
+  concept ReferenceCollection = requires(T const& collection, typename T::value_type const* element) {
+    internal::referentOf(element);
     collection.begin() != collection.end();
   };
 
@@ -71,7 +77,7 @@ namespace septum::internal {
     if constexpr (ReferenceCollection<T> || ValueCollection<T>) {
       type.listElements = &listElementsOf<T>;
       if constexpr (ReferenceCollection<T>)
-        type.elementInfo = &typeid(typename T::value_type::SeptumReferent const*);
+        type.elementInfo = &typeid(typename T::value_type::element_type const*);
       else
         type.elementInfo = &typeid(typename T::value_type const*);
     }

@@ -27,7 +27,7 @@ namespace septum::internal {
 
     template <class T, class Record>
     edm::ESGetToken<T, Record> read(edm::ESInputTag const& tag) {
-      requests.emplace_back(new ConditionRequest{&typeid(T), &Record::septumType(), tag, edm::Transition::Event});
+      requests.emplace_back(new ConditionRequest{&typeid(T), &recordTypeOf<Record>(), tag, edm::Transition::Event});
       return edm::ESGetToken<T, Record>(*requests.back());
     }
   };
@@ -50,6 +50,17 @@ namespace septum::internal {
   template <class T>
   std::shared_ptr<T const> toShared(std::optional<T> data) {
     return data ? std::make_shared<T const>(std::move(*data)) : nullptr;
+  }
+
+  using Provisions = std::vector<std::unique_ptr<Provision>>;
+
+  /// Adds the data that a `produce` method makes, and returns the `Collector` for what that reads.
+  template <template <class> class Collector, class Result, class Record>
+  Collector<Record> provide(Provisions& all, std::function<Result(Record const&)> produce, std::string const& label) {
+    auto make = [produce](edm::EventSetup const& setup) { return internal::toShared(produce(setup.get<Record>())); };
+    using Data = typename std::invoke_result_t<decltype(make), edm::EventSetup>::element_type;
+    all.emplace_back(new Provision{&recordTypeOf<Record>(), &typeid(Data), label, std::move(make)});
+    return Collector<Record>(*all.back());
   }
 
   /// An ESProducer or ESSource, by the bases that it has.

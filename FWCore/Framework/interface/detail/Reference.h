@@ -26,8 +26,6 @@ namespace septum::internal {
     using value_type = T;
     using element_type = T;
     using key_type = std::size_t;
-    /// Marks a reference, so that a View of a collection of them shows what they refer to.
-    using SeptumReferent = T;
 
     edm::ProductID id() const { return id_; }
     key_type key() const { return key_; }
@@ -57,11 +55,16 @@ namespace septum::internal {
     ElementReference() = default;
     ElementReference(edm::ProductID id, key_type key) : id_(id), key_(key) {}
 
-    StoredReference septumLoad() const { return {id_, static_cast<long long>(key_)}; }
-
   private:
     edm::ProductID id_;
     key_type key_ = noKey;
+  };
+
+  /// What StoredAsReference has for every reference to an element.
+  struct StoredAsElement {
+    static StoredReference load(auto const& reference) {
+      return {reference.id(), static_cast<long long>(reference.key())};
+    }
   };
 
   /// References into one product.
@@ -99,11 +102,9 @@ namespace septum::internal {
     bool isNonnull() const { return id_.isValid(); }
     bool isAvailable() const { return true; }
 
-  private:
+  protected:
     edm::ProductID id_;
     std::vector<Reference> references_;
-
-    SEPTUM_DETAIL_MEMBERS("product, ", id_, references_);
   };
 
 }  // namespace septum::internal

@@ -1,15 +1,20 @@
 #pragma once
 
-#include "FWCore/Framework/interface/EDConsumerBase.h"
 #include "FWCore/Framework/interface/EventSetup.h"
+#include "FWCore/Framework/interface/detail/ModuleClass.h"
 
-// The event method of each kind of module. `septumProcess` returns the verdict, which only a filter can make false.
+// The event method of each kind of module: for one object that all streams share, and for one with a call at a time.
 namespace septum::internal {
 
   class SharedProducerRole : public edm::ProducerBase {
   public:
-    static constexpr char const* septumKind = "EDProducer";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.kind = "EDProducer";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup) {
+        static_cast<SharedProducerRole&>(module).produce(event.streamID(), event, setup);
+        return true;
+      };
+    }
 
   private:
     virtual void produce(edm::StreamID, edm::Event&, edm::EventSetup const&) const = 0;
@@ -17,8 +22,12 @@ namespace septum::internal {
 
   class SharedFilterRole : public edm::ProducerBase {
   public:
-    static constexpr char const* septumKind = "EDFilter";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.kind = "EDFilter";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup) {
+        return static_cast<SharedFilterRole&>(module).filter(event.streamID(), event, setup);
+      };
+    }
 
   private:
     virtual bool filter(edm::StreamID, edm::Event&, edm::EventSetup const&) const = 0;
@@ -26,8 +35,13 @@ namespace septum::internal {
 
   class SharedAnalyzerRole : public edm::EDConsumerBase {
   public:
-    static constexpr char const* septumKind = "EDAnalyzer";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.kind = "EDAnalyzer";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup) {
+        static_cast<SharedAnalyzerRole&>(module).analyze(event.streamID(), event, setup);
+        return true;
+      };
+    }
 
   private:
     virtual void analyze(edm::StreamID, edm::Event const&, edm::EventSetup const&) const = 0;
@@ -35,8 +49,13 @@ namespace septum::internal {
 
   class ExclusiveProducerRole : public edm::ProducerBase {
   public:
-    static constexpr char const* septumKind = "EDProducer";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.kind = "EDProducer";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup) {
+        static_cast<ExclusiveProducerRole&>(module).produce(event, setup);
+        return true;
+      };
+    }
 
   private:
     virtual void produce(edm::Event&, edm::EventSetup const&) = 0;
@@ -44,8 +63,12 @@ namespace septum::internal {
 
   class ExclusiveFilterRole : public edm::ProducerBase {
   public:
-    static constexpr char const* septumKind = "EDFilter";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.kind = "EDFilter";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup) {
+        return static_cast<ExclusiveFilterRole&>(module).filter(event, setup);
+      };
+    }
 
   private:
     virtual bool filter(edm::Event&, edm::EventSetup const&) = 0;
@@ -53,8 +76,13 @@ namespace septum::internal {
 
   class ExclusiveAnalyzerRole : public edm::EDConsumerBase {
   public:
-    static constexpr char const* septumKind = "EDAnalyzer";
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup);
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.kind = "EDAnalyzer";
+      type.process = [](edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const& setup) {
+        static_cast<ExclusiveAnalyzerRole&>(module).analyze(event, setup);
+        return true;
+      };
+    }
 
   private:
     virtual void analyze(edm::Event const&, edm::EventSetup const&) = 0;

@@ -78,42 +78,31 @@ namespace septum::internal {
   template <class T>
   inline constexpr TypeStructure structureOf = describeStructure<T>();
 
-  /// Reaches what SEPTUM_MEMBERS and the reference classes declare, though it be private.
+  /// Reaches what SEPTUM_MEMBERS declares, though it be private.
   struct StructureAccess {
     /// False for a class that only inherits a declaration: its own members would be lost.
     template <class T>
     static constexpr bool declaresMembers() {
-      if constexpr (requires(T& value) { value.septumSelf(); })
-        return std::is_same_v<decltype(std::declval<T&>().septumSelf()), T*> && std::is_default_constructible_v<T>;
-      else
-        return false;
+      return requires(T& value, std::vector<Member>& members) {
+        requires std::is_same_v<decltype(value.listStoredMembers(members)), T*>;
+        requires std::is_default_constructible_v<T>;
+      };
     }
 
     template <class T>
     static void listMembers(std::vector<Member>& members) {
-      T* const sample = new T();
-      sample->septumListMembers(members);
-      delete sample;
-    }
-
-    template <class T>
-    static constexpr bool isReference() {
-      if constexpr (requires { typename T::SeptumStoredAs; })
-        return std::is_same_v<typename T::SeptumStoredAs, T>;
-      else
-        return false;
-    }
-
-    template <class T>
-    static constexpr void describeReference(TypeStructure& structure) {
-      structure.referent = &typeid(typename T::SeptumTarget const*);
-      structure.isWhole = T::septumIsWhole;
-      structure.load = [](void const* reference) { return static_cast<T const*>(reference)->septumLoad(); };
-      structure.point = [](void* reference, StoredReference to, void const* const* cell, void const* element) {
-        static_cast<T*>(reference)->septumPoint(to, cell, element);
-      };
+      delete (new T())->listStoredMembers(members);
     }
   };
+
+  /// Specialised for each class of reference, with the `Target` that it leads to, and `isWhole`, `load` and `point` as
+  /// in a TypeStructure.
+  template <class T>
+  struct StoredAsReference {};
+
+  /// Specialised for a template with SEPTUM_MEMBERS, which describes itself only if its elements do.
+  template <class T>
+  inline constexpr bool holdsSelfDescribing = true;
 
   /// Takes the next of the comma-separated `names`.
   std::string_view nextMemberName(std::string_view& names);
@@ -172,7 +161,7 @@ namespace septum::internal {
       return Kind::List;
     else if constexpr (requires { TableTraits<T>::layout(); })
       return Kind::Table;
-    else if constexpr (StructureAccess::isReference<T>())
+    else if constexpr (requires { typename StoredAsReference<T>::Target; })
       return Kind::Reference;
     else if constexpr (isPair<T>)
       return Kind::Record;
@@ -202,13 +191,11 @@ namespace septum::internal {
       return false;
     else if constexpr (kindOf<T>() == TypeStructure::Kind::List)
       return isSelfDescribing<typename ElementOf<T>::type>();
-    else if constexpr (requires { typename T::SeptumHolds; })
-      return isSelfDescribing<typename T::SeptumHolds>();
     else if constexpr (isPair<T>)
       return isSelfDescribing<std::remove_cv_t<typename T::first_type>>() &&
              isSelfDescribing<std::remove_cv_t<typename T::second_type>>();
     else
-      return true;
+      return holdsSelfDescribing<T>;
   }
 
   template <class T>
@@ -235,6 +222,7 @@ namespace septum::internal {
       return range(address);
     }
 
+    /// A set gives out only constant elements, and the references in them are set after they have been read.
     static void each(void const* list, TypeStructure::Visitor visit, void* context) {
       for (typename T::value_type const& element : *static_cast<T const*>(list))
         visit(context, const_cast<void*>(static_cast<void const*>(__builtin_addressof(element))));
@@ -275,6 +263,17 @@ namespace septum::internal {
   }
 
   template <class T>
+  constexpr void describeReference(TypeStructure& structure) {
+    using Stored = StoredAsReference<T>;
+    structure.referent = &typeid(typename Stored::Target const*);
+    structure.isWhole = Stored::isWhole;
+    structure.load = [](void const* reference) { return Stored::load(*static_cast<T const*>(reference)); };
+    structure.point = [](void* reference, StoredReference to, void const* const* cell, void const* element) {
+      *static_cast<T*>(reference) = to.key < 0 ? T() : Stored::point(to, cell, element);
+    };
+  }
+
+  template <class T>
   constexpr TypeStructure describeStructure() {
     constexpr TypeStructure::Kind kind = kindOf<T>();
     TypeStructure structure{kind, &typeid(T), sizeof(T)};
@@ -289,7 +288,7 @@ namespace septum::internal {
     else if constexpr (kind == TypeStructure::Kind::Table)
       structure.table = &TableTraits<T>::layout;
     else if constexpr (kind == TypeStructure::Kind::Reference)
-      StructureAccess::describeReference<T>(structure);
+      describeReference<T>(structure);
     else if constexpr (kind == TypeStructure::Kind::Record && !isPair<T>)
       structure.members = &StructureAccess::listMembers<T>;
     else if constexpr (kind == TypeStructure::Kind::Record && std::is_default_constructible_v<T>)
@@ -299,11 +298,11 @@ namespace septum::internal {
 
 }  // namespace septum::internal
 
-/// SEPTUM_MEMBERS, with the names that files use.
+/// SEPTUM_MEMBERS, with the names that files use. The parameter's name must hide none of the members.
 #define SEPTUM_DETAIL_MEMBERS(names, ...)                                 \
-  auto septumSelf() -> decltype(this) { return this; }                    \
   template <class SeptumList>                                             \
-  void septumListMembers(SeptumList& septumList) {                        \
+  auto listStoredMembers(SeptumList& septumList) -> decltype(this) {      \
     ::septum::internal::addMembers(septumList, this, names, __VA_ARGS__); \
+    return this;                                                          \
   }                                                                       \
   friend struct ::septum::internal::StructureAccess

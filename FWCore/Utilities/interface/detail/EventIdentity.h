@@ -14,17 +14,17 @@ namespace septum::internal {
   };
 
   /// The id and time of an event, lumi or run. An event's number may be left in its file until somebody wants it.
-  class EventIdentity : private edm::EventAuxiliary {
+  class EventIdentity {
   public:
     EventIdentity() = default;
-    explicit EventIdentity(edm::EventAuxiliary const& whole) : EventAuxiliary(whole) {}
+    explicit EventIdentity(edm::EventAuxiliary const& whole) : whole_(whole) {}
 
-    void set(edm::EventAuxiliary const& whole) { static_cast<EventAuxiliary&>(*this) = whole; }
+    void set(edm::EventAuxiliary const& whole) { whole_ = whole; }
     /// Leaves the rest as it is. In parts, since a copy of the whole would stall on an id that was just put together.
     void setID(edm::EventID const& id) {
-      id_.run_ = id.run_;
-      id_.lumi_ = id.lumi_;
-      id_.event_ = id.event_;
+      whole_.id_.run_ = id.run_;
+      whole_.id_.lumi_ = id.lumi_;
+      whole_.id_.event_ = id.event_;
     }
     /// After `set`. Null says that the number which was set is the right one.
     void takeNumberFrom(EventNumbers const* numbers, unsigned position) {
@@ -36,16 +36,22 @@ namespace septum::internal {
     edm::EventAuxiliary const& whole() const {
       if (!hasNumber()) [[unlikely]]
         fetchNumber();
-      return *this;
+      return whole_;
     }
     bool hasNumber() const { return numbers_.load(std::memory_order_acquire) == nullptr; }
 
-    using EventAuxiliary::bunchCrossing, EventAuxiliary::experimentType, EventAuxiliary::isRealData;
-    using EventAuxiliary::luminosityBlock, EventAuxiliary::orbitNumber, EventAuxiliary::run, EventAuxiliary::time;
+    edm::RunNumber_t run() const { return whole_.run(); }
+    edm::LuminosityBlockNumber_t luminosityBlock() const { return whole_.luminosityBlock(); }
+    edm::Timestamp const& time() const { return whole_.time(); }
+    bool isRealData() const { return whole_.isRealData(); }
+    edm::EventAuxiliary::ExperimentType experimentType() const { return whole_.experimentType(); }
+    int bunchCrossing() const { return whole_.bunchCrossing(); }
+    int orbitNumber() const { return whole_.orbitNumber(); }
 
   private:
     void fetchNumber() const;
 
+    mutable edm::EventAuxiliary whole_;
     unsigned position_ = 0;
     mutable std::atomic<EventNumbers const*> numbers_ = nullptr;
   };

@@ -6,6 +6,7 @@
 
 #include "FWCore/Engine/interface/AsyncModule.h"
 #include "FWCore/Engine/interface/BatchedModule.h"
+#include "FWCore/Engine/interface/PlanReader.h"
 #include "FWCore/Framework/interface/detail/Families.h"
 #include "FWCore/ParameterSet/interface/ConfigurationDescriptions.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
@@ -45,37 +46,83 @@ namespace septum::internal::offload {
     unsigned index;
   };
 
-  /// What the scheduler calls. One event is treated as a batch of one.
-  class DeviceModule : public GlobalFamily<edm::EDConsumerBase>, public AsyncModule {
+  class Call;
+  class DeviceModule;
+
+  /// While it lasts, a module that this thread constructs can see these parameters, and so needs no constructor.
+  struct ShownParameters {
+    explicit ShownParameters(edm::ParameterSet const& parameters);
+    ShownParameters(ShownParameters const&) = delete;
+    ShownParameters& operator=(ShownParameters const&) = delete;
+    ~ShownParameters();
+  };
+
+  // For constructors only.
+  edm::ParameterSet const& parametersOfNewModule();
+  Port declareInput(DeviceModule& module,
+                    WantedType onDevice,
+                    WantedType onHost,
+                    TableLayout const& layout,
+                    CountAdjacent countAdjacent,
+                    edm::InputTag const& tag);
+  Port declareOutput(DeviceModule& module,
+                     ProductType const& onDevice,
+                     ProductType const& onHost,
+                     TableLayout const& layout,
+                     std::string const& instance);
+
+  // What the scheduler calls for one event, which is treated as a batch of one.
+  void launchEvent(edm::EDConsumerBase& module,
+                   edm::Event const& event,
+                   edm::EventSetup const& setup,
+                   edm::WaitingTaskHolder holder);
+  bool putResults(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&);
+  /// So that services get the whole timeline before they hear that the job has ended.
+  void finishTimeline();
+
+  // For `Batched`.
+  void useBatches(DeviceModule& module, BatchedModule const& batches);
+  void describeBatchParameters(edm::ConfigurationDescriptions& descriptions);
+  void launchBatch(DeviceModule const& module, Batch& batch, edm::WaitingTaskHolder holder);
+  bool readsInBulk(DeviceModule const& module, unsigned input);
+  bool isFilter(DeviceModule const& module);
+
+  class DeviceRole : public edm::EDConsumerBase {
+  public:
+    static constexpr void describeModuleClass(ModuleClass& type) {
+      type.isOnDevice = true;
+      type.acquire = &launchEvent;
+      type.process = &putResults;
+    }
+  };
+
+  class DeviceModule : public GlobalFamily<DeviceRole>, public AsyncModule, public PlanReader {
   public:
     enum class Role { Producer, Filter, Analyzer };
 
     ~DeviceModule() override;
 
     template <class T>
-    static std::unique_ptr<edm::EDConsumerBase> septumMake(edm::ParameterSet const& parameters, ModuleState&) {
-      Construction const scope(parameters);
-      if constexpr (std::is_constructible_v<T, edm::ParameterSet const&>)
-        return std::make_unique<T>(parameters);
-      else
-        return std::make_unique<T>();
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      GlobalFamily::describeModuleClass(type);
+      type.makeWith([](Construction const& given) -> std::unique_ptr<edm::EDConsumerBase> {
+        ShownParameters const shown(given.parameters);
+        if constexpr (std::is_constructible_v<T, edm::ParameterSet const&>)
+          return std::make_unique<T>(given.parameters);
+        else
+          return std::make_unique<T>();
+      });
+      type.on(Phase::GlobalBeginRun,
+              [](DeviceModule& self, PhaseCall const& call) { self.beginRun(*call.run, *call.setup); });
+      type.on(Phase::GlobalEndRun,
+              [](DeviceModule& self, PhaseCall const& call) { self.endRun(*call.run, *call.setup); });
+      type.on(Phase::EndJob, [](DeviceModule&, PhaseCall const&) { finishTimeline(); });
     }
-    static constexpr unsigned septumInterests = globalRuns;
-    static void septumHook(DeviceModule& module, HookCall const& call);
-    static void septumPlanned(edm::EDConsumerBase& module);
-    static void septumAcquire(edm::EDConsumerBase&, edm::Event const&, edm::EventSetup const&, edm::WaitingTaskHolder);
-    static bool septumProcess(edm::EDConsumerBase& module, edm::Event& event, edm::EventSetup const&);
 
+    void jobPlanned(PlannedJob const& job, unsigned& interests) final;
     bool mayLeaveWork() const final;
     bool hasWorkLeft(edm::Event const& event) const final;
     void awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const final;
-
-    // For constructors only.
-    edm::ParameterSet const& septumParameters() const;
-    Port septumInput(WantedType onDevice, WantedType onHost, TableLayout const&, CountAdjacent, edm::InputTag const&);
-    Port septumOutput(ProductType const& onDevice, ProductType const& onHost, TableLayout const&, std::string const&);
-
-    virtual void septumRun(device::Queue& queue, bool* accepted) const = 0;
 
   protected:
     using Queue = device::Queue;
@@ -93,21 +140,11 @@ namespace septum::internal::offload {
     virtual void beginRun(edm::Run const&, edm::EventSetup const&) {}
     virtual void endRun(edm::Run const&, edm::EventSetup const&) {}
 
-    // For `Batched`.
-    void septumUseBatches(BatchedModule const& batches);
-    static void septumDescribeBatchParameters(edm::ConfigurationDescriptions& descriptions);
-    void septumLaunch(Batch& batch, edm::WaitingTaskHolder holder) const;
-    bool septumReadsInBulk(unsigned input) const;
-    bool septumIsFilter() const;
-
   private:
-    /// Shows the module that this thread constructs its parameters, so that it needs no constructor.
-    struct Construction {
-      explicit Construction(edm::ParameterSet const& parameters);
-      Construction(Construction const&) = delete;
-      Construction& operator=(Construction const&) = delete;
-      ~Construction();
-    };
+    friend class offload::Call;
+    friend Wiring& wiringOf(DeviceModule const& module) { return *module.wiring_; }
+
+    virtual void runOnDevice(device::Queue& queue, bool* accepted) const = 0;
 
     std::unique_ptr<Wiring> wiring_;
   };
@@ -115,22 +152,28 @@ namespace septum::internal::offload {
   template <class Base>
   class Batched : public Base, public BatchedModule {
   public:
-    Batched() : BatchedModule(this->septumParameters()) {
+    Batched() : BatchedModule(parametersOfNewModule()) {
       if (wantsBatches())
-        this->septumUseBatches(*this);
+        offload::useBatches(*this, *this);
     }
 
-    static void septumAmend(edm::ConfigurationDescriptions& descriptions) {
-      Base::septumDescribeBatchParameters(descriptions);
+    template <class T>
+    static constexpr void describeModuleClass(ModuleClassOf<T>& type) {
+      Base::describeModuleClass(type);
+      if constexpr (requires(edm::ConfigurationDescriptions& all) { T::fillDescriptions(all); })
+        type.describeParameters = [](edm::ConfigurationDescriptions& all) {
+          T::fillDescriptions(all);
+          offload::describeBatchParameters(all);
+        };
     }
 
   private:
     void launchBatch(Batch& batch, edm::WaitingTaskHolder holder) const final {
-      this->septumLaunch(batch, std::move(holder));
+      offload::launchBatch(*this, batch, std::move(holder));
     }
     bool wantsBatches() const final { return batchSettings.size != 1; }
-    bool readsInBulk(unsigned input) const final { return this->septumReadsInBulk(input); }
-    bool needsEveryEvent() const final { return this->septumIsFilter(); }
+    bool readsInBulk(unsigned input) const final { return offload::readsInBulk(*this, input); }
+    bool needsEveryEvent() const final { return offload::isFilter(*this); }
   };
 
 }  // namespace septum::internal::offload

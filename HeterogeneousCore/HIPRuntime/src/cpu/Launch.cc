@@ -11,7 +11,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "FWCore/Utilities/interface/detail/CallContext.h"
+#include "FWCore/Utilities/interface/CallContext.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Cooperative.h"
 #include "HeterogeneousCore/HIPRuntime/src/cpu/Device.h"
 

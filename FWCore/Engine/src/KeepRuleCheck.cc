@@ -1,4 +1,4 @@
-#include "FWCore/Framework/interface/detail/KeepRuleCheck.h"
+#include "FWCore/Engine/interface/KeepRuleCheck.h"
 
 #include <algorithm>
 

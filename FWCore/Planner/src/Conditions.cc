@@ -1,4 +1,4 @@
-#include "FWCore/Framework/interface/detail/Conditions.h"
+#include "FWCore/Planner/interface/Conditions.h"
 
 #include <algorithm>
 
@@ -12,8 +12,8 @@ namespace septum::internal {
       return module.moduleLabel().empty() ? module.moduleName() : module.moduleLabel();
     }
 
-    Datum* findDatum(RecordState& record, std::type_info const& type, std::string const& label) {
-      for (Datum& datum : record.data)
+    ProvidedDatum* findDatum(RecordState& record, std::type_info const& type, std::string const& label) {
+      for (ProvidedDatum& datum : record.data)
         if (*datum.provision->type == type && datum.label == label)
           return &datum;
       return nullptr;
@@ -58,22 +58,22 @@ namespace septum::internal {
         recordNamed(key.name()).finders.push_back(module.finder);
     if (!module.producer)
       return;
-    for (auto const& provision : module.producer->septumProvisions) {
+    for (auto const& provision : provisionsOf(*module.producer)) {
       RecordState& record = recordOf(*provision->record);
       std::string const label = provision->label + labelSuffix;
-      Datum* const known = findDatum(record, *provision->type, label);
+      ProvidedDatum* const known = findDatum(record, *provision->type, label);
       if (known && known->rank == rank)
         known->rival = &description;
       if (known && known->rank >= rank)
         continue;
-      record.data.remove_if([&](Datum const& datum) { return &datum == known; });
-      record.data.emplace_back(&record, provision.get(), &description, label, rank);
+      record.data.remove_if([&](ProvidedDatum const& datum) { return &datum == known; });
+      record.data.emplace_back(Datum{&record}, provision.get(), &description, label, rank);
     }
   }
 
   void Conditions::finishAdding() {
     for (auto const& [name, record] : records_)
-      for (Datum const& datum : record.data)
+      for (ProvidedDatum const& datum : record.data)
         if (datum.rival)
           throw cms::Exception("EventSetupConflict")
               << "Both '" << nameOf(*datum.module) << "' and '" << nameOf(*datum.rival) << "' provide "
@@ -81,14 +81,14 @@ namespace septum::internal {
               << ". Remove one, or choose with process.prefer().";
     for (auto const& [module, description] : modules_)
       if (module.producer)
-        for (auto const& provision : module.producer->septumProvisions)
+        for (auto const& provision : provisionsOf(*module.producer))
           for (auto const& request : provision->requests)
             resolve(*request);
   }
 
   void Conditions::resolve(ConditionRequest& request) {
     auto const record = records_.find(typeName(*request.record->info));
-    Datum* const datum =
+    ProvidedDatum* const datum =
         record == records_.end() ? nullptr : findDatum(record->second, *request.type, request.tag.data());
     if (datum && (request.tag.module().empty() || request.tag.module() == nameOf(*datum->module)))
       request.datum = datum;
@@ -131,13 +131,13 @@ namespace septum::internal {
       return;
     record.changed = advances_;
     ++record.cacheIdentifier;
-    for (Datum& datum : record.data) {
+    for (ProvidedDatum& datum : record.data) {
       datum.isMade = false;
       datum.value.reset();
     }
   }
 
-  RecordState const* Conditions::findValid(RecordType const& type, bool required) const {
+  RecordValidity const* Conditions::findValid(RecordType const& type, bool required) const {
     auto const found = records_.find(typeName(*type.info));
     if (found != records_.end() && found->second.isValid())
       return &found->second;
@@ -147,7 +147,7 @@ namespace septum::internal {
   }
 
   void const* Conditions::fetch(ConditionRequest const& request) {
-    Datum* const datum = request.datum;
+    auto* const datum = static_cast<ProvidedDatum*>(request.datum);
     if (!datum || !datum->isMade.load(std::memory_order_acquire)) {
       findValid(*request.record, true);
       if (!datum)
@@ -157,7 +157,7 @@ namespace septum::internal {
     return datum->value.get();
   }
 
-  void Conditions::make(Datum& datum) {
+  void Conditions::make(ProvidedDatum& datum) {
     std::lock_guard const lock(mutex_);
     if (datum.isMade)
       return;

@@ -1,4 +1,4 @@
-#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Engine/interface/KeepRules.h"
 
 #include <sstream>
 
@@ -40,7 +40,7 @@ namespace septum::internal {
 
   bool KeepRules::keepsByName(edm::ProductDescription const& product) const {
     Rule const* const rule = decidingRule(product);
-    if (rule && product.septumRecord.isColumn)
+    if (rule && product.record().isColumn)
       return rule->keeps && rule->instance == product.productInstanceName();
     return rule && rule->keeps && (rule->label == product.moduleLabel() || rule->type == product.friendlyClassName());
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Framework/interface/detail/KeepRules.h"
+#include "FWCore/Engine/interface/KeepRules.h"
 
 namespace septum::internal {
 

@@ -13,9 +13,8 @@
 
 namespace septum::internal {
 
-  /// One piece of EventSetup data, for the current interval of its record.
-  struct Datum {
-    RecordState* record;
+  /// Who provides a datum, and its value for the current interval of its record.
+  struct ProvidedDatum : Datum {
     Provision const* provision;
     edm::ModuleDescription const* module;
     std::string label;
@@ -29,22 +28,20 @@ namespace septum::internal {
     std::shared_ptr<void const> value = {};
   };
 
-  struct RecordState {
+  struct RecordState : RecordValidity {
     bool isValid() const { return interval.first() != edm::IOVSyncValue(); }
 
-    std::string name;
     std::vector<edm::EventSetupRecordIntervalFinder*> finders;
     std::vector<RecordState*> dependencies;
-    std::list<Datum> data;
+    std::list<ProvidedDatum> data;
     /// What the finders last said; `interval` also takes in the dependencies.
-    edm::ValidityInterval ownInterval, interval;
-    unsigned long long cacheIdentifier = 0;
+    edm::ValidityInterval ownInterval;
     /// The number of the `advance` that last looked at it, and of the one that last changed it.
     unsigned long long visited = 0, changed = 0;
   };
 
   /// The EventSetup of a job. It holds one interval of each record, so it may advance only while no lumi is open.
-  class Conditions {
+  class Conditions final : public ConditionLookup {
   public:
     /// `labelSuffix` is the module's `appendToDataLabel`.
     void add(ConditionModule module, edm::ModuleDescription description, std::string const& labelSuffix, int rank);
@@ -57,16 +54,15 @@ namespace septum::internal {
     bool holdsThroughout(edm::RunNumber_t run) const;
     void advance(edm::IOVSyncValue const& point);
 
-    // These are thread-safe.
-    RecordState const* findValid(RecordType const& type, bool required) const;
-    void const* fetch(ConditionRequest const& request);
-    ConditionRequest const& undeclaredRequest(ConditionRequest request);
+    RecordValidity const* findValid(RecordType const& type, bool required) const override;
+    void const* fetch(ConditionRequest const& request) override;
+    ConditionRequest const& undeclaredRequest(ConditionRequest request) override;
 
   private:
     RecordState& recordNamed(std::string const& name);
     RecordState& recordOf(RecordType const& type);
     void advance(RecordState& record, edm::IOVSyncValue const& point);
-    void make(Datum& datum);
+    void make(ProvidedDatum& datum);
 
     // Data may refer to the module that made it, so the modules are destroyed last.
     std::list<std::pair<ConditionModule, edm::ModuleDescription>> modules_;
