@@ -25,7 +25,7 @@ namespace septum::internal {
 #ifdef __HIPCC__
   struct AtomicAdd {
     __host__ __device__ static void to([[maybe_unused]] double& number, [[maybe_unused]] double value) {
-#if defined(SEPTUM_BACKEND_CPU) || defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if defined(SEPTUM_BACKEND_CPU) || defined(SEPTUM_DETAIL_GPU_PASS)
       atomicAdd(&number, value);
 #endif
     }
