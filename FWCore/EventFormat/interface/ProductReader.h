@@ -28,6 +28,8 @@ namespace septum::internal {
     ProductType const& type() const { return *type_; }
     /// Null if the type is unknown.
     Codec const* codec() const { return codec_ ? &*codec_ : nullptr; }
+    /// Null also if the type has no Ref or Ptr in it.
+    Codec const* codecWithReferences() const { return codec_ && !codec_->references().empty() ? &*codec_ : nullptr; }
 
     /// The same product in another file; null if that lacks it.
     StoredProduct const* findIn(FileDescription const& description) const;

@@ -24,11 +24,10 @@ namespace septum::internal {
     while (!toVisit.empty()) {
       EarlierProduct const& holder = *toVisit.back();
       toVisit.pop_back();
-      Codec const* const codec = holder.reader.codec();
-      if (!codec || codec->references().empty())
+      Codec const* const codec = holder.reader.codecWithReferences();
+      if (!codec)
         continue;
-      auto const& description = source.outputs()[holder.output];
-      holders_[description.branchType()].push_back({codec, description.record().cell});
+      hasReferences_[source.outputs()[holder.output].branchType()] = true;
       for (TypeStructure const* reference : codec->references()) {
         auto const [targets, isNew] = targets_.try_emplace(reference);
         if (!isNew)
@@ -44,13 +43,12 @@ namespace septum::internal {
     }
   }
 
-  void Linker::linkAll(ProductStore const& store) const {
+  void Linker::link(Holders const& holders, ProductStore const& store) const {
     Elements elements;
-    for (Holder const& holder : holders_[store.branch])
-      if (void const* const product = store.cells[holder.cell])
-        holder.codec->visitReferences(const_cast<void*>(product), [&](TypeStructure const& structure, void* reference) {
-          link(structure, reference, store, elements);
-        });
+    for (auto const& [codec, product] : holders)
+      codec->visitReferences(product, [&](TypeStructure const& structure, void* reference) {
+        link(structure, reference, store, elements);
+      });
   }
 
   void Linker::link(TypeStructure const& structure,

@@ -313,18 +313,22 @@ namespace septum::internal {
 
   void StoredInput::putProducts(Chunk const& chunk, std::size_t entry, ProductStore& store) const {
     UntypedAccess event(edm::Event(store, source_.ports()));
+    Linker::Holders holders;
     for (Needed const& needed : needed_) {
       StoredRow const row{chunk.columns.data(), needed.positions.data(), entry};
       ProductReader const& product = needed.product->reader;
       try {
-        if (ProductReader::isIn(row))
-          event.put(needed.product->output, [&](void* place) { return product.make(place, &row); });
+        if (!ProductReader::isIn(row))
+          continue;
+        void* const made = event.put(needed.product->output, [&](void* place) { return product.make(place, &row); });
+        if (Codec const* const codec = product.codecWithReferences())
+          holders.push_back({codec, made});
       } catch (...) {
         rethrowReading(product.stored(), chunk.file->path(), chunk.firstEntry + entry);
       }
     }
-    if (linker_)
-      linker_->link(store);
+    if (!holders.empty() && linker_)
+      linker_->link(holders, store);
   }
 
   void StoredInput::eraseProducts(ProductStore& event) const {
@@ -336,16 +340,12 @@ namespace septum::internal {
     if (!isUsed_)
       return;
     ProductAccess& scope = call.run ? static_cast<ProductAccess&>(*call.run) : *call.lumi;
-    if (isBegin(call.phase)) {
-      scopes_.begin(scope);
-    } else {
-      // A product that the first piece lacks is put only now, though it is declared for the beginning.
-      auto& store = storeOf(scope);
-      ProductAccess asAtBeginning(store, source_.ports(), transitions[store.branch]);
-      scopes_.end(asAtBeginning);
-    }
+    ProductStore& store = storeOf(scope);
+    // A product that the first piece lacks is put only at the end, though it is declared for the beginning.
+    ProductAccess asAtBeginning(store, source_.ports(), transitions[store.branch]);
+    auto const holders = isBegin(call.phase) ? scopes_.begin(scope) : scopes_.end(asAtBeginning);
     if (linker_)
-      linker_->link(storeOf(scope));
+      linker_->link(holders, store);
   }
 
 }  // namespace septum::internal

@@ -154,34 +154,46 @@ namespace septum::internal {
     return !columns.positions.empty() && ProductReader::isIn(row) ? std::optional(row) : std::nullopt;
   }
 
-  void StoredScopes::begin(ProductAccess& scope) {
+  Linker::Holders StoredScopes::holdersIn(Scope const& scope) const {
+    Linker::Holders holders;
+    for (std::size_t product = 0; product != scope.made.size(); ++product)
+      if (Codec const* const codec = products_[product].reader.codecWithReferences();
+          codec && scope.made[product].first)
+        holders.push_back({codec, scope.made[product].first});
+    return holders;
+  }
+
+  Linker::Holders StoredScopes::begin(ProductAccess& scope) {
     ProductStore const& store = storeOf(scope);
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
     auto const found = std::ranges::find_if(
         scopes, [&](Scope const& each) { return !each.store && each.id == store.identity.whole().id(); });
     if (found == scopes.end())
-      return;
+      return {};
     found->store = &store;
     found->made.resize(products_.size());
     for (std::size_t product = 0; product != products_.size(); ++product)
       use(*found, product, scope);
     found->used = 1;
+    return holdersIn(*found);
   }
 
-  void StoredScopes::end(ProductAccess& scope) {
+  Linker::Holders StoredScopes::end(ProductAccess& scope) {
     auto& store = storeOf(scope);
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
     auto const found = std::ranges::find(scopes, &store, &Scope::store);
     if (found == scopes.end())
-      return;
+      return {};
     for (; found->used < found->pieces.size(); ++found->used)
       for (std::size_t product = 0; product != products_.size(); ++product)
         use(*found, product, scope);
     // Products of unknown types point into the tables.
     store.keepExtra(nullptr, std::make_shared<std::vector<Piece>>(std::move(found->pieces)));
+    auto holders = holdersIn(*found);
     scopes.erase(found);
+    return holders;
   }
 
   // Puts the product of the scope's next piece, or merges it into the one that has been put.

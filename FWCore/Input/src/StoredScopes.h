@@ -11,6 +11,7 @@
 #include "FWCore/EventFormat/interface/ProductReader.h"
 #include "FWCore/Framework/interface/InputSource.h"
 #include "FWCore/Input/src/EventSelection.h"
+#include "FWCore/Input/src/Linker.h"
 
 namespace septum::internal {
 
@@ -43,12 +44,12 @@ namespace septum::internal {
     /// The same, for an event that another shard has: that also counts the piece which it lies in.
     void skipPast(std::uint64_t entry);
 
-    // These two may be called while events are read.
+    // These two may be called while events are read. They return the products whose references are to be linked.
 
     /// Puts the products of the first piece.
-    void begin(ProductAccess& scope);
+    Linker::Holders begin(ProductAccess& scope);
     /// Merges those of the other pieces into them.
-    void end(ProductAccess& scope);
+    Linker::Holders end(ProductAccess& scope);
 
   private:
     /// The runs or the lumis of one file.
@@ -111,6 +112,7 @@ namespace septum::internal {
     void addPiece(edm::BranchType branch, edm::EventID const& id, Piece const& piece);
     void popItem();
     void use(Scope& scope, std::size_t product, ProductAccess& access) const;
+    Linker::Holders holdersIn(Scope const& scope) const;
     std::optional<StoredRow> rowOf(Piece const& piece, std::size_t product) const;
 
     std::deque<EarlierProduct> const& products_;

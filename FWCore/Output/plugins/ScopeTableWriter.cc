@@ -72,12 +72,16 @@ namespace septum::internal {
     /// Lists keep their lengths, which other columns may state.
     void appendErased(Column& target, Column const& values, std::size_t row, Meaning meaning) {
       ColumnType const type = target.type();
-      std::size_t const before = target.items(type.depth);
-      target.append(values, row, 1);
+      std::size_t first = row, end = row + 1;
+      for (unsigned level = 0; level != type.depth; ++level) {
+        auto const* const bounds = values.offsets(level);
+        target.addBounds(level, bounds + first, end - first);
+        first = bounds[first];
+        end = bounds[end];
+      }
       visit(type.element, [&]<class T>(T) {
-        T* const numbers = const_cast<T*>(target.numbers<T>());
-        std::fill(numbers + before, numbers + target.items(type.depth),
-                  meaning == Meaning::Sum ? std::numeric_limits<T>::quiet_NaN() : T{});
+        for (; first != end; ++first)
+          appendNumber(target, meaning == Meaning::Sum ? std::numeric_limits<T>::quiet_NaN() : T{});
       });
     }
 
