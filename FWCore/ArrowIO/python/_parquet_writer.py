@@ -20,9 +20,18 @@ _Field = tuple[bytes, str, str, int, list[memoryview], list[Any]]
 _CODECS = {"ZSTD": "zstd", "ZLIB": "gzip", "LZ4": "lz4"}
 
 
+def _name(name: bytes) -> str:
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        raise ValueError(
+            f"Parquet needs names in UTF-8, and {name!r} is not. Drop that column, or write a ROOT file"
+        ) from None
+
+
 def _arrays(fields: Sequence[_Field]) -> tuple[list[pyarrow.Array], list[pyarrow.Field]]:
     arrays = list(map(_array, fields))
-    names = (field[0].decode(errors="replace") for field in fields)
+    names = (_name(field[0]) for field in fields)
     return arrays, [pyarrow.field(name, each.type, nullable=False) for name, each in zip(names, arrays, strict=True)]
 
 

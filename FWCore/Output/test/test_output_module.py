@@ -32,6 +32,17 @@ def test_unstorable_products_are_dropped_with_a_warning_unless_named(cmsrun, tmp
     assert leftovers(tmp_path) == [output]
 
 
+def test_a_name_that_is_no_utf8_is_not_changed_to_fit_parquet(cmsrun, tmp_path):
+    flat = tmp_path / f"flat.{require('root')}"
+    uproot = pytest.importorskip("uproot")
+    with uproot.recreate(flat, compression=None) as file:
+        file.mktree("Events", {"duree": "int64"}).extend({"duree": [1]})
+    flat.write_bytes(flat.read_bytes().replace(b"duree", b"dur\xe9e"))
+    result = cmsrun(job(inputs=(flat,), output=f"out.{require('parquet')}"), expect=8020)
+    assert r"b'dur\xe9e' is not" in result.stderr
+    assert leftovers(tmp_path) == [flat.name]
+
+
 def test_output_commands_and_dataset(cmsrun, tmp_path):
     config = """
         keep("drop *", "keep int_things_*_*", "drop *_*_odd_*"); select("even")
