@@ -23,6 +23,10 @@ namespace septum::internal {
   /// A type that has a structure; null if it is unknown here. `plugin` made such a product, and is loaded if need be.
   ProductType const* findStoredType(std::string const& name, std::string const& plugin);
 
+  /// The elements of a list that has been made for reading a file into. A Range is const, as the elements of
+  /// `std::optional<T const>` are, though they too must be filled.
+  inline void* elementsToFill(TypeStructure::Range const& range) { return const_cast<void*>(range.data); }
+
   /// The Paths of a process. Each event's TriggerResults are stored with the id of one.
   struct Menu {
     std::uint64_t id = 0;

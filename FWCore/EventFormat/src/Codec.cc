@@ -18,9 +18,8 @@ namespace septum::internal {
       return structure.kind >= Kind::Bool && structure.kind <= Kind::Floating;
     }
 
-    void* advanced(void const* address, std::size_t bytes) {
-      return const_cast<char*>(static_cast<char const*>(address)) + bytes;
-    }
+    void* advanced(void* address, std::size_t bytes) { return static_cast<char*>(address) + bytes; }
+    void const* advanced(void const* address, std::size_t bytes) { return static_cast<char const*>(address) + bytes; }
 
     /// Calls `action` with each element, through the plain function that a TypeStructure takes.
     template <class Action>
@@ -29,12 +28,12 @@ namespace septum::internal {
     }
 
     template <class Action>
-    void forEachElement(TypeStructure const& structure, void const* list, Action action) {
+    void forEachElement(TypeStructure const& structure, void* list, Action action) {
       if (!structure.range)
         return structure.each(list, &passElement<Action>, &action);
-      auto const [data, size] = structure.range(list);
-      for (std::size_t index = 0; index != size; ++index)
-        action(advanced(data, index * structure.element->size));
+      auto const elements = structure.range(list);
+      for (std::size_t index = 0; index != elements.size; ++index)
+        action(advanced(elementsToFill(elements), index * structure.element->size));
     }
 
     /// The leaves of one list are separate columns, so a damaged file could give them different lengths.
@@ -175,10 +174,11 @@ namespace septum::internal {
       bytes = write(element, data, size, columns);
       count = size;
     } else {
-      forEachElement(*node.structure, list, [&](void const* value) {
+      auto add = [&](void const* value) {
         bytes += write(element, value, 1, columns);
         ++count;
-      });
+      };
+      node.structure->each(list, &passElement<decltype(add)>, &add);
     }
     for (unsigned leaf = node.firstLeaf; leaf != node.endLeaf; ++leaf)
       columns[leaf].addList(node.level, count);
@@ -247,9 +247,11 @@ namespace septum::internal {
       auto fill = [&](void* value) { read(element, value, 1, row, bounds.first++); };
       return node.structure->refill(list, bounds.size, &passElement<decltype(fill)>, &fill);
     }
-    auto const [data, size] = node.structure->reset(list, bounds.size);
-    requireArrayLength(bounds.size, size);
-    read(element, const_cast<void*>(data), size, row, bounds.first);
+    auto const room = node.structure->reset(list, bounds.size);
+    if (room.size != bounds.size)
+      throw std::runtime_error("it has " + std::to_string(bounds.size) + " values for an array of " +
+                               std::to_string(room.size));
+    read(element, elementsToFill(room), room.size, row, bounds.first);
   }
 
   void Codec::visitReferences(Node const& node, void* value, ReferenceVisitor const& visit) {

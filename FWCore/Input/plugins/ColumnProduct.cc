@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 
+#include "FWCore/EventFormat/interface/Types.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -66,7 +67,7 @@ namespace septum::internal {
           throw edm::Exception(edm::errors::FileReadError)
               << "The column '" << name << "' has a list of " << size << " values, which does not fit "
               << typeName(*structure.info) << '.';
-        items.fill(const_cast<void*>(room.data), size);
+        items.fill(elementsToFill(room), size);
       }
     };
 
