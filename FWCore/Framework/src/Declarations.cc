@@ -77,6 +77,15 @@ namespace septum::internal {
 
   void Declarations::useResource(std::string const& name) { resources_.push_back(name); }
 
+  // Not inline, since each kind of span adds a percent to the time that a plugin takes to compile.
+  std::span<Input const> Declarations::inputs() const { return inputs_; }
+  std::span<edm::ProductDescription const> Declarations::outputs() const { return outputs_; }
+  std::span<std::unique_ptr<ConditionRequest> const> Declarations::conditions() const { return conditions_; }
+  std::span<Declarations::Watcher const> Declarations::watchers() const { return watchers_; }
+  std::span<std::string const> Declarations::resources() const { return resources_; }
+  std::span<Input> Declarations::inputs() { return inputs_; }
+  std::span<edm::ProductDescription> Declarations::outputs() { return outputs_; }
+
   void Declarations::setRepeating(bool isRepeating) {
     isRepeating_ = isRepeating;
     repeatedInputs_ = repeatedOutputs_ = repeatedConditions_ = 0;
@@ -93,8 +102,8 @@ namespace septum::internal {
     ports_.outputs = outputPlaces;
   }
 
-  void Declarations::allowUndeclared(std::unique_ptr<UndeclaredInputs const> finder, std::span<Input const> visible) {
-    undeclared_ = std::move(finder);
+  void Declarations::allowUndeclared(UndeclaredInputs const& finder, std::span<Input const> visible) {
+    undeclared_ = &finder;
     inputs_.insert(inputs_.end(), visible.begin(), visible.end());
   }
 

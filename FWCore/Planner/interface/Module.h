@@ -68,6 +68,8 @@ namespace septum::internal {
     /// Indices of `Schedule::resourceCapacities`, in the order in which they must be taken.
     std::vector<unsigned> resources;
     Declarations declared;
+    /// Null unless it is a legacy module.
+    std::unique_ptr<UndeclaredInputs const> legacyInputs;
     /// Null unless it is an output module.
     std::shared_ptr<KeepRules const> outputCommands;
     edm::ParameterSet parameters;

@@ -69,7 +69,8 @@ namespace septum::internal {
         inputs.push_back({{product->record().type->info}, {}, product->branchType(), product});
         inputs.back().isOptional = true;
       }
-    module.declared.allowUndeclared(std::make_unique<LegacyInputs>(module.declared, catalog), inputs);
+    module.legacyInputs = std::make_unique<LegacyInputs>(module.declared, catalog);
+    module.declared.allowUndeclared(*module.legacyInputs, inputs);
   }
 
 }  // namespace septum::internal

@@ -46,28 +46,30 @@ namespace septum::internal {
     void limitConcurrency(unsigned calls) { concurrencyLimit_ = calls; }
 
     edm::ModuleDescription const& description() const { return description_; }
+    Input const& inputAt(unsigned index) const { return inputs_[index]; }
+    edm::ProductDescription const& outputAt(unsigned index) const { return outputs_[index]; }
     /// The first `ports().inputCount` have tokens; the rest is what it may read undeclared.
-    std::span<Input const> inputs() const { return inputs_; }
-    std::span<edm::ProductDescription const> outputs() const { return outputs_; }
-    std::span<std::unique_ptr<ConditionRequest> const> conditions() const { return conditions_; }
-    std::span<Watcher const> watchers() const { return watchers_; }
-    std::span<std::string const> resources() const { return resources_; }
+    std::span<Input const> inputs() const;
+    std::span<edm::ProductDescription const> outputs() const;
+    std::span<std::unique_ptr<ConditionRequest> const> conditions() const;
+    std::span<Watcher const> watchers() const;
+    std::span<std::string const> resources() const;
     /// How many calls may overlap; 0 for any number.
     unsigned concurrencyLimit() const { return concurrencyLimit_; }
     Ports const& ports() const { return ports_; }
     /// Null unless it is a legacy module.
-    UndeclaredInputs const* undeclaredInputs() const { return undeclared_.get(); }
+    UndeclaredInputs const* undeclaredInputs() const { return undeclared_; }
 
     // For planning, in this order.
 
     /// While this is set, what is declared is compared with what is there, from its beginning.
     void setRepeating(bool isRepeating);
-    std::span<Input> inputs() { return inputs_; }
-    std::span<edm::ProductDescription> outputs() { return outputs_; }
+    std::span<Input> inputs();
+    std::span<edm::ProductDescription> outputs();
     /// Refuses any further declaration.
     void close();
     void connect(unsigned const* inputCells, ProductPlace const* outputPlaces);
-    void allowUndeclared(std::unique_ptr<UndeclaredInputs const> finder, std::span<Input const> visible);
+    void allowUndeclared(UndeclaredInputs const& finder, std::span<Input const> visible);
     /// They may point into the module's copies.
     void forgetWatchers();
 
@@ -81,7 +83,7 @@ namespace septum::internal {
     std::vector<std::unique_ptr<ConditionRequest>> conditions_;
     std::vector<std::string> resources_;
     std::vector<Watcher> watchers_;
-    std::unique_ptr<UndeclaredInputs const> undeclared_;
+    UndeclaredInputs const* undeclared_ = nullptr;
     edm::ModuleDescription description_;
     unsigned concurrencyLimit_ = 0;
     bool isRepeating_ = false, isClosed_ = false;

@@ -122,16 +122,16 @@ namespace septum::internal {
 
     template <class T>
     edm::RefProd<T> getRefBeforePut(edm::EDPutTokenT<T> token) const {
-      auto const& output = ports_->module->outputs()[outputOf(token, typeid(T))];
+      auto const& output = ports_->module->outputAt(outputOf(token, typeid(T)));
       return edm::RefProd<T>(output.productID(), store_->cells[output.record().cell]);
     }
 
   protected:
     Input const& inputOf(Token token) const {
-      if (token.index() >= ports_->inputCount || ports_->module->inputs()[token.index()].branch != store_->branch)
+      if (token.index() >= ports_->inputCount || ports_->module->inputAt(token.index()).branch != store_->branch)
           [[unlikely]]
         refuseInput(token);
-      return ports_->module->inputs()[token.index()];
+      return ports_->module->inputAt(token.index());
     }
 
     /// The request as the latest process that has the product answers it.
