@@ -54,6 +54,7 @@ namespace septum::internal {
     static DescriptionContent const& of(edm::ParameterSetDescription const& description) {
       return *description.content_;
     }
+    static PluginDescriptions& of(edm::ConfigurationDescriptions& all) { return *all.content_; }
     static PluginDescriptions const& of(edm::ConfigurationDescriptions const& all) { return *all.content_; }
     static edm::ParameterSet const& changes(edm::DescriptionCloner const& cloner) { return cloner.changes_; }
     static edm::ParameterSet const& omitted(edm::DescriptionCloner const& cloner) { return cloner.omitted_; }

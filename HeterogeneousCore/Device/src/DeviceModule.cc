@@ -25,10 +25,12 @@ namespace septum::internal::offload {
       return {static_cast<LaunchedCall const*>(place.state), place.position};
     }
 
-    void addBatchParameters(edm::ParameterSetDescription const* described) {
-      // They are the plugin's own copies, which were not made constant.
-      if (described)
-        BatchedModule::describeBatchParameters(const_cast<edm::ParameterSetDescription&>(*described));
+    void addBatchParameters(std::shared_ptr<edm::ParameterSetDescription const>& described) {
+      if (!described)
+        return;
+      auto const amended = std::make_shared<edm::ParameterSetDescription>(*described);
+      BatchedModule::describeBatchParameters(*amended);
+      described = amended;
     }
   }  // namespace
 
@@ -81,10 +83,10 @@ namespace septum::internal::offload {
   }
 
   void describeBatchParameters(edm::ConfigurationDescriptions& descriptions) {
-    PluginDescriptions const& all = DescriptionAccess::of(descriptions);
-    addBatchParameters(all.fallback.get());
-    for (auto const& labelled : all.labelled)
-      addBatchParameters(labelled.description.get());
+    PluginDescriptions& all = DescriptionAccess::of(descriptions);
+    addBatchParameters(all.fallback);
+    for (auto& labelled : all.labelled)
+      addBatchParameters(labelled.description);
   }
 
   void useBatches(DeviceModule& module, BatchedModule const& batches) { wiringOf(module).batches = &batches; }
