@@ -35,6 +35,21 @@ namespace septum::internal {
     std::uint64_t start_ = 0, end_ = 0;
   };
 
+  /// What a file says of a column, for outputs that can say it too. Each is empty if the file does not.
+  struct ColumnNotes {
+    std::string title;
+    /// The column that holds the lengths of its lists.
+    std::string counter;
+
+    /// Takes what it lacks from those of another file.
+    void complete(ColumnNotes const& other) {
+      if (title.empty())
+        title = other.title;
+      if (counter.empty())
+        counter = other.counter;
+    }
+  };
+
   struct ColumnDescription {
     /// In the format's own words.
     std::string storedType;
@@ -42,6 +57,7 @@ namespace septum::internal {
     std::optional<ColumnType> type = {};
     /// Whether its reader gives one more level than `type` has: a list of one value or, for a null, of none.
     bool isOptional = false;
+    ColumnNotes notes = {};
 
     /// As in a Parquet file whose writer saw only nulls, and so no type.
     bool hasNoValues() const { return !type && storedType == "null"; }

@@ -27,6 +27,13 @@ namespace septum::internal {
     virtual void compress(std::size_t part) = 0;
     /// Once all its parts are compressed. Clusters are written one at a time, in order.
     virtual void write() = 0;
+
+    /// All of it, on this thread.
+    void compressAndWrite() {
+      for (std::size_t part = 0; part != parts(); ++part)
+        compress(part);
+      write();
+    }
   };
 
   /// A small table beside the events.
@@ -36,13 +43,17 @@ namespace septum::internal {
     Rows rows;
   };
 
-  /// If it is destroyed without `close`, what it leaves is of no use.
-  class FileWriter {
+  /// If it is destroyed without having been closed, what it leaves is of no use.
+  class ClusterWriter {
   public:
-    virtual ~FileWriter() = default;
+    virtual ~ClusterWriter() = default;
 
     /// It may be called while other clusters are compressed or written. The rows outlive the cluster.
     virtual std::unique_ptr<Cluster> prepare(Rows const& events) = 0;
+  };
+
+  class FileWriter : public ClusterWriter {
+  public:
     virtual void close(std::vector<SideTable> const& tables) = 0;
   };
 

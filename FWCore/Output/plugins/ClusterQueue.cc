@@ -7,7 +7,7 @@
 
 namespace septum::internal {
 
-  void ClusterQueue::add(FileWriter& writer, Rows& rows) {
+  void ClusterQueue::add(ClusterWriter& writer, Rows& rows) {
     std::unique_lock lock(mutex_);
     auto taken = spare_ ? std::move(spare_) : std::make_unique<Rows>();
     lock.unlock();

@@ -13,7 +13,7 @@ namespace septum::internal {
   class ClusterQueue {
   public:
     /// Swaps the rows for empty ones. Only one thread at a time may call it.
-    void add(FileWriter& writer, Rows& rows);
+    void add(ClusterWriter& writer, Rows& rows);
 
     bool hasWork() const { return hasWork_.load(std::memory_order_relaxed); }
 

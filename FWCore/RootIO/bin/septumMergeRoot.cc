@@ -97,7 +97,7 @@ LIST holds the inputs' paths, each ended by a NUL byte. Use it through `septum m
         OpenedFile const part(state.input = input);
         if (isEventFile(*part))
           return leaveToJob(inputs, state);
-        if (part->GetKey("SeptumIncomplete"))
+        if (part->GetKey(incompleteMarkName))
           throw std::runtime_error("'" + input + "' is incomplete: its job was cut short. Run that job again");
         if (!top)
           top.emplace(*(target = createOutput(output, part->GetCompressionSettings())), "", state);

@@ -11,16 +11,6 @@
 namespace septum::internal {
 
   namespace {
-    template <std::size_t Size>
-    SEPTUM_WIDE_VECTORS void reverseEach(std::byte const* __restrict from,
-                                         std::size_t count,
-                                         std::byte* __restrict to) {
-      for (std::size_t i = 0; i != count; ++i)
-#pragma GCC unroll 8
-        for (std::size_t byte = 0; byte != Size; ++byte)
-          to[i * Size + byte] = from[i * Size + Size - 1 - byte];
-    }
-
     template <class T>
     T bigEndianAt(Bytes bytes, std::size_t position) {
       requireSound(position <= bytes.size() && sizeof(T) <= bytes.size() - position);
@@ -29,18 +19,6 @@ namespace septum::internal {
       return value;
     }
   }  // namespace
-
-  void copySwapped(std::byte const* from, std::size_t size, std::size_t count, void* to) {
-    auto* const bytes = static_cast<std::byte*>(to);
-    if (size == 1)
-      std::copy_n(from, count, bytes);
-    else if (size == 2)
-      reverseEach<2>(from, count, bytes);
-    else if (size == 4)
-      reverseEach<4>(from, count, bytes);
-    else
-      reverseEach<8>(from, count, bytes);
-  }
 
   std::pair<int, std::uint64_t> Basket::locate(std::uint64_t entry) const {
     auto const* const starts = branch_.GetBasketEntry();

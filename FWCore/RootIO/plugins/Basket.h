@@ -4,6 +4,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "FWCore/RootIO/plugins/ByteOrder.h"
 #include "FWCore/RootIO/plugins/TreeStorage.h"
 
 class TBranch;
@@ -14,9 +15,6 @@ namespace septum::internal {
     if (!condition)
       throw std::runtime_error("the contents of a basket do not agree with its header");
   }
-
-  /// Copies `count` numbers of `size` bytes, from big-endian to this machine's order.
-  void copySwapped(std::byte const* from, std::size_t size, std::size_t count, void* to);
 
   /// One decompressed basket of a branch at a time.
   class Basket {

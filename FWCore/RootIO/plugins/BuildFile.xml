@@ -20,8 +20,10 @@
     <flags EDM_PLUGIN="1"/>
     <flags SEPTUM_UNITY="1"/>
   </library>
-  <library file="NTupleWriter.cc" name="FWCoreRootIOWriterPlugins">
+  <library file="NewRootFile.cc NTupleWriter.cc TreeWriter.cc WholeBaskets.cc" name="FWCoreRootIOWriterPlugins">
+    <flags CXXFLAGS="-fvect-cost-model=dynamic"/>
     <flags EDM_PLUGIN="1"/>
+    <flags SEPTUM_UNITY="1"/>
   </library>
   <library file="TFileServicePlugin.cc" name="FWCoreRootIOServicePlugins">
     <use name="FWCore/Histograms"/>

@@ -164,8 +164,10 @@ namespace septum::internal {
           }
           return;
         }
-        if (path.description.storedType.empty())
+        if (path.description.storedType.empty()) {
           path.description.storedType = type;
+          path.description.notes.title = field.GetFieldDescription();
+        }
         path.leaf = field.GetId();
         bool const isOptional = type.starts_with("std::optional<") || type.starts_with("std::unique_ptr<");
         bool const isCollection = field.GetStructure() == ROOT::ENTupleStructure::kCollection;

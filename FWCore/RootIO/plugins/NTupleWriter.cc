@@ -4,12 +4,11 @@
 #include <ROOT/RNTupleModel.hxx>
 #include <ROOT/RNTupleWriteOptions.hxx>
 #include <algorithm>
-#include <map>
 
 #include "FWCore/Columns/interface/FileWriter.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
+#include "FWCore/RootIO/plugins/NewRootFile.h"
 #include "FWCore/RootIO/src/NTupleInternals.h"
-#include "FWCore/RootIO/src/RootSession.h"
 
 namespace septum::internal {
 
@@ -76,25 +75,9 @@ namespace septum::internal {
       }
     };
 
-    /// Gives a failure the cause that ROOT has printed, or else its own without ROOT's list of functions.
-    template <class Action>
-    void explained(TFile const* file, Action&& action) {
-      RootMessages const messages;
-      std::string failure;
-      try {
-        action();
-      } catch (ROOT::RException const& error) {
-        failure = causeOf(error);
-      }
-      if (messages.hasError() || (file && file->TestBit(TFile::kWriteError)))
-        throw std::runtime_error(messages.explain("a write failed; the disk may be full"));
-      if (!failure.empty())
-        throw std::runtime_error(failure);
-    }
-
     class PageCluster final : public Cluster {
     public:
-      PageCluster(TFile const& file, Table& table, Rows const& rows) : file_(file), table_(table), rows_(rows) {
+      PageCluster(NewRootFile const& file, Table& table, Rows const& rows) : file_(file), table_(table), rows_(rows) {
         // The lists of one collection, such as Muon_pt and Muon_eta, have the same offsets: compress those once.
         DiskColumn const* lastOffsets = nullptr;
         Pages lastOffsetPages;
@@ -127,7 +110,7 @@ namespace septum::internal {
           ends.assign(offsets.begin(), offsets.end());
           values = ends.data();
         }
-        explained(nullptr, [&] { compressed_[part] = table_.writer.compress(column.id, values, page.count); });
+        explained([&] { compressed_[part] = table_.writer.compress(column.id, values, page.count); });
       }
 
       void write() override {
@@ -135,7 +118,7 @@ namespace septum::internal {
         columns.reserve(pagesOfColumn_.size());
         for (auto const& [first, end] : pagesOfColumn_)
           columns.emplace_back(compressed_.begin() + first, compressed_.begin() + end);
-        explained(&file_, [&] { table_.writer.writeCluster(columns, rows_.front().entries()); });
+        file_.write([&] { table_.writer.writeCluster(columns, rows_.front().entries()); });
       }
 
     private:
@@ -152,7 +135,7 @@ namespace septum::internal {
         return {rows_[column.leaf].offsets(column.level) + 1, rows_[column.leaf].items(column.level)};
       }
 
-      TFile const& file_;
+      NewRootFile const& file_;
       Table& table_;
       Rows const& rows_;
       std::vector<Page> pages_;
@@ -166,61 +149,39 @@ namespace septum::internal {
                    std::string const& name,
                    Leaves const& events,
                    Compression const& compression)
-          : directory_(directory) {
-        using Algorithm = ROOT::RCompressionSetting::EAlgorithm;
-        std::map<std::string, Algorithm::EValues> const algorithms{{"ZSTD", Algorithm::kZSTD},
-                                                                   {"ZLIB", Algorithm::kZLIB},
-                                                                   {"LZ4", Algorithm::kLZ4},
-                                                                   {"LZMA", Algorithm::kLZMA}};
-        options_.SetCompression(compression.level == 0 ? 0
-                                                       : ROOT::CompressionSettings(algorithms.at(compression.algorithm),
-                                                                                   compression.level));
-        explained(nullptr, [&] {
-          // Users' new histograms go to the current directory, which must not become this file.
-          TDirectory::TContext const keepCurrentDirectory;
-          file_ = std::make_unique<TFile>((directory_.name() + '/' + name).c_str(), "CREATE", "",
-                                          static_cast<int>(options_.GetCompression()));
-          if (!file_->IsZombie())
-            events_ = std::make_unique<Table>(*file_, "Events", events, options_);
-        });
-        if (!events_)
-          throw std::runtime_error("it cannot be created");
+          : file_(directory, name, compression) {
+        options_.SetCompression(file_.get().GetCompressionSettings());
+        file_.write([&] { events_ = std::make_unique<Table>(file_.get(), "Events", events, options_); });
       }
 
       ~NTupleWriter() override {
         RootMessages const quiet;  // a file that is still open has been given up
         events_.reset();
-        file_.reset();
       }
 
       std::unique_ptr<Cluster> prepare(Rows const& events) override {
-        return std::make_unique<PageCluster>(*file_, *events_, events);
+        return std::make_unique<PageCluster>(file_, *events_, events);
       }
 
       void close(std::vector<SideTable> const& tables) override {
-        explained(file_.get(), [&] {
+        file_.write([&] {
           events_->writer.close();
           for (SideTable const& side : tables)
             write(side);
-          file_->Close();
         });
+        file_.close();
       }
 
     private:
       void write(SideTable const& side) {
-        Table table(*file_, side.name, side.leaves, options_);
-        if (side.rows.front().entries() > 0) {
-          PageCluster cluster(*file_, table, side.rows);
-          for (std::size_t part = 0; part != cluster.parts(); ++part)
-            cluster.compress(part);
-          cluster.write();
-        }
+        Table table(file_.get(), side.name, side.leaves, options_);
+        if (side.rows.front().entries() > 0)
+          PageCluster(file_, table, side.rows).compressAndWrite();
         table.writer.close();
       }
 
-      LiteralPath directory_;
+      NewRootFile file_;
       ROOT::RNTupleWriteOptions options_;
-      std::unique_ptr<TFile> file_;
       std::unique_ptr<Table> events_;
     };
 
@@ -228,7 +189,6 @@ namespace septum::internal {
                                              std::string const& name,
                                              Leaves const& events,
                                              Compression const& compression) {
-      initializeRoot();
       return std::make_unique<NTupleWriter>(directory, name, events, compression);
     }
 

@@ -194,6 +194,17 @@ namespace septum::internal {
       return {name, plain(branch.GetName())};
     }
 
+    /// Unless a branch has been given a title, as NanoAOD's have, that is its list of leaves.
+    ColumnNotes notesOf(TLeaf& leaf) {
+      TBranch const& branch = *leaf.GetBranch();
+      if (branch.IsA() != TBranch::Class() || branch.GetNleaves() != 1)
+        return {};
+      std::string const title = branch.GetTitle(), leafTitle = leaf.GetTitle();
+      bool const isLeafList =
+          title == leafTitle || (title.starts_with(leafTitle + '/') && title.find(' ') == title.npos);
+      return {isLeafList ? "" : title, leaf.GetLeafCount() ? namesOf(*leaf.GetLeafCount()).first : ""};
+    }
+
     /// `name` may have folders before it and a cycle after it.
     TKey const* keyOf(TFile& file, std::string const& name) {
       auto const start = name.rfind('/') + 1, end = std::min(name.find(';', start), name.size());
@@ -362,6 +373,7 @@ namespace septum::internal {
           std::scoped_lock const lock{file_->mutex};
           RootMessages const quiet;  // about classes without a dictionary, which are not needed
           found = layouts_.emplace(&leaf, layoutOf(leaf)).first;
+          found->second.description.notes = notesOf(leaf);
         }
         return found->second;
       }

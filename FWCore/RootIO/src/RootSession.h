@@ -5,6 +5,9 @@
 
 namespace septum::internal {
 
+  /// The name of the object that marks a file whose job a signal has cut short.
+  inline constexpr char const* incompleteMarkName = "SeptumIncomplete";
+
   /// Prepares ROOT for a multi-threaded job. Call it before any other use of ROOT; only the first call acts.
   void initializeRoot();
 

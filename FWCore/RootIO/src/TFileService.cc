@@ -67,7 +67,7 @@ private:
     if (isOpen && lastWrite) {
       lastWrite(file);
     }
-    if (TNamed const mark("SeptumIncomplete", "A signal cut the job short");
+    if (TNamed const mark(septum::internal::incompleteMarkName, "A signal cut the job short");
         isOpen && septum::internal::wasJobCutShort()) {
       file.WriteTObject(&mark);
     }
