@@ -92,6 +92,13 @@ def test_the_skim_keeps_the_muons_of_every_second_event(run, area, tmp_path):
         assert file["Events"].arrays(["Muon_pt"]).Muon_pt.tolist() == [[30]]
 
 
+def test_the_nanoaod_skim_has_the_new_collection(run, area, tmp_path):
+    run(area / "nanoaod_cfg.py")
+    with pytest.importorskip("uproot").open(tmp_path / "nano.root") as file:
+        events = file["Events"].arrays(["nMuon", "nHardMuon", "HardMuon_pt"])
+        assert ([*events.nMuon], [*events.nHardMuon], events.HardMuon_pt.tolist()) == ([2, 1], [1, 1], [[25], [30]])
+
+
 def test_the_modules_that_have_no_job_in_the_manual_give_the_right_products(run, tmp_path):
     config = """
         import FWCore.ParameterSet.Config as cms

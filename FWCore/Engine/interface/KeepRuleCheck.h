@@ -21,7 +21,8 @@ namespace septum::internal {
 
     void see(Name name);
     void see(edm::ProductDescription const& product);
-    void seeColumn(std::string const& column) { see({"", "source", column, ""}); }
+    void seeInTree(KeepRules::TreeNames const& names);
+    void seeColumn(std::string const& column);
 
     /// Warns of each such `keep`, and of each such `drop` that is near a name. `owner` ends in the parameter's name.
     void report(std::string const& owner, char const* searched) const;
@@ -30,8 +31,10 @@ namespace septum::internal {
     /// The command with one part corrected so that it matches; empty if there is none.
     std::string nearestCommand(KeepRules::Rule const& rule) const;
 
+    KeepRules::Namer namer_;
     std::vector<KeepRules::Rule> unmatched_;
     std::vector<Name> seen_;
+    std::vector<std::string> seenBranches_;
   };
 
 }  // namespace septum::internal

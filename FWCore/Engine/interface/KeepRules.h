@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,10 +12,19 @@ namespace septum::internal {
   /// `outputCommands` or `inputCommands`: the last that matches a product decides, and none drops it.
   class KeepRules {
   public:
-    /// Throws a Configuration error that names `parameter`.
-    KeepRules(std::vector<std::string> const& commands, char const* parameter);
+    /// What a product is called in a tree. A command must spell out a name of the `whole`.
+    struct TreeNames {
+      std::vector<std::string> whole, branches;
+    };
+    using Namer = std::function<TreeNames(edm::ProductDescription const&)>;
 
+    /// With a `namer`, a pattern may also match the names of branches: `keep Muon_*`. Throws a Configuration error
+    /// that names `parameter`.
+    KeepRules(std::vector<std::string> const& commands, char const* parameter, Namer namer = {});
+
+    /// Whether it keeps any part of it.
     bool keeps(edm::ProductDescription const& product) const;
+    bool keepsBranch(edm::ProductDescription const& product, std::string const& branch) const;
     /// Whether the rule that keeps it spells out its label or its type, or a column's name.
     bool keepsByName(edm::ProductDescription const& product) const;
     /// False if it keeps nothing that differs from this product in its instance alone.
@@ -29,13 +39,24 @@ namespace septum::internal {
 
     struct Rule {
       bool keeps;
+      /// All empty if the pattern has too few parts, and so is only for branches.
       std::string type, label, instance, process;
+      /// The whole pattern, if it may be for branches.
+      std::string branches;
       std::string command;
+
+      bool matchesInTree(TreeNames const& names, std::string const& branch) const;
     };
 
-    Rule const* decidingRule(edm::ProductDescription const& product) const;
+    /// Without a namer, one branch that has no name.
+    TreeNames namesOf(edm::ProductDescription const& product) const;
+    /// Null if the branch is dropped.
+    Rule const* keepingRule(edm::ProductDescription const& product,
+                            TreeNames const& names,
+                            std::string const& branch) const;
 
     std::vector<Rule> rules_;
+    Namer namer_;
   };
 
 }  // namespace septum::internal

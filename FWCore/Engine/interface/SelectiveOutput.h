@@ -9,6 +9,9 @@ namespace septum::internal {
   /// A second base class for an output module that does not write just the products that `outputCommands` keeps.
   class SelectiveOutput {
   public:
+    /// Its own reading of that parameter.
+    virtual KeepRules const& outputCommands() const = 0;
+
     /// Whether it takes a product that `outputCommands` keeps, by name or by a wildcard.
     virtual bool takes(edm::ProductDescription const& product, bool isKeptByName) = 0;
 

@@ -36,7 +36,7 @@ namespace septum::internal {
     }
   }  // namespace
 
-  KeepRuleCheck::KeepRuleCheck(KeepRules const& rules) {
+  KeepRuleCheck::KeepRuleCheck(KeepRules const& rules) : namer_(rules.namer_) {
     for (auto const& rule : rules.rules_)
       if (patternsOf(rule) != Name{"*", "*", "*", "*"})
         unmatched_.push_back(rule);
@@ -51,6 +51,22 @@ namespace septum::internal {
   void KeepRuleCheck::see(edm::ProductDescription const& product) {
     if (isNeeded())
       see({product.friendlyClassName(), product.moduleLabel(), product.productInstanceName(), product.processName()});
+    if (isNeeded() && namer_)
+      seeInTree(namer_(product));
+  }
+
+  void KeepRuleCheck::seeInTree(KeepRules::TreeNames const& names) {
+    for (std::string const& branch : names.branches) {
+      std::erase_if(unmatched_, [&](auto const& rule) { return rule.matchesInTree(names, branch); });
+      if (isNeeded())
+        seenBranches_.push_back(branch);
+    }
+  }
+
+  void KeepRuleCheck::seeColumn(std::string const& column) {
+    see({"", "source", column, ""});
+    if (namer_)
+      seeInTree({{}, {column}});
   }
 
   std::string KeepRuleCheck::nearestCommand(KeepRules::Rule const& rule) const {
@@ -65,7 +81,13 @@ namespace septum::internal {
         corrected[part] = std::move(nearest);
         return (rule.keeps ? "keep " : "drop ") + join(corrected, "_");
       }
-    return {};
+    if (rule.branches.empty())
+      return {};
+    std::vector<std::string> likeBranches;
+    for (std::string const& branch : seenBranches_)
+      std::ranges::move(patternsLike(rule.branches, branch), std::back_inserter(likeBranches));
+    auto const nearest = nearestName(rule.branches, likeBranches);
+    return nearest.empty() ? nearest : (rule.keeps ? "keep " : "drop ") + nearest;
   }
 
   void KeepRuleCheck::report(std::string const& owner, char const* searched) const {

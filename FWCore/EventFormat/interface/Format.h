@@ -43,6 +43,8 @@ namespace septum::internal {
   inline constexpr char const* fromInputField = "fromInput";
   /// From version 2 on.
   inline constexpr char const* partialField = "isPartial";
+  /// A flat tree has no description, so there the title tells that field from a column of the same name.
+  inline constexpr char const* partialTitle = "Septum: whether only a part of this entry's events was processed";
 
   struct StoredProcess {
     std::string name;

@@ -25,8 +25,12 @@ namespace septum::internal {
       std::string storedType = {};
       /// If there is no such type, what the files have. `type` then fits only the earlier ones.
       std::string conflict = {};
+      /// Those of the first file that has them.
+      ColumnNotes notes = {};
     };
 
+    /// In the order of their first appearance.
+    virtual std::vector<UnitedColumn> const& columns() const = 0;
     virtual UnitedColumn const& column(std::string const& name) const = 0;
     /// Those for which some event may have no value. It may read them to find out.
     virtual std::set<std::string> sometimesAbsent(std::set<std::string> const& names) const = 0;

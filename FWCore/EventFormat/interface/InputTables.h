@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "FWCore/Columns/interface/Column.h"
+#include "FWCore/Columns/interface/FileReader.h"
 #include "FWCore/Engine/interface/KeepRules.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/Transition.h"
@@ -21,6 +21,7 @@ namespace septum::internal {
       ColumnType type;
       /// Whether the first file that has the table, or a file whose entries are carried, has it.
       bool isCarried = false;
+      ColumnNotes notes = {};
     };
 
     /// The wanted columns of one file's table.
@@ -35,6 +36,8 @@ namespace septum::internal {
     };
 
     struct Table {
+      /// Whether any file that the job has opened has such a table, though this shard may carry none of its entries.
+      bool isInInput = false;
       /// In the order of their first appearance, and without the ids.
       std::vector<TableColumn> columns;
       /// For each column that is not among them, why.

@@ -25,11 +25,9 @@ namespace septum::internal {
     bool isFromInput() const { return table && (isFlat_ || table->find(fromInputField)); }
 
     // A flag for each entry.
-    std::vector<bool> areFromJob() const { return flags(fromJobField, !isFlat_); }
-    std::vector<bool> areFromInput() const { return flags(fromInputField, isFlat_); }
-    std::vector<bool> arePartial() const {
-      return marksPartial_ ? flags(partialField, false) : std::vector(entries(), false);
-    }
+    std::vector<bool> areFromJob() const { return isFlat_ ? all(false) : flags(fromJobField, true); }
+    std::vector<bool> areFromInput() const { return isFlat_ ? all(true) : flags(fromInputField, false); }
+    std::vector<bool> arePartial() const { return marksPartial_ ? flags(partialField, false) : all(false); }
 
     /// All entries of one of the `inputColumns`, as the flat file had them.
     Column read(std::string const& column, ColumnType type) const;
@@ -40,6 +38,7 @@ namespace septum::internal {
     std::vector<std::string> inputColumns;
 
   private:
+    std::vector<bool> all(bool value) const { return std::vector(entries(), value); }
     std::vector<bool> flags(char const* field, bool otherwise) const;
 
     bool isFlat_, marksPartial_;

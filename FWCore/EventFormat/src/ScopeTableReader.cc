@@ -12,17 +12,18 @@ namespace septum::internal {
                                      edm::BranchType branch)
       : table(file.sibling(tableNames[branch])),
         isFlat_(!description),
-        marksPartial_(description && description->formatVersion > 1) {
+        marksPartial_(description ? description->formatVersion > 1
+                                  : table && describe(partialField).notes.title == partialTitle) {
     if (description && !table)
       throw openError(file.path(), std::string("it is damaged: its table '") + tableNames[branch] + "' is missing");
     if (!isFromInput())
       return;
     std::set<std::string> own;
+    if (marksPartial_)
+      own.insert(partialField);
     if (description) {
-      own = description->ownColumns(branch);
+      own.merge(description->ownColumns(branch));
       own.insert({fromJobField, fromInputField});
-      if (marksPartial_)
-        own.insert(partialField);
       table->setPresenceFields(description->presenceFields(branch));
       for (StoredColumn const& column : description->columns)
         if (column.table == tableNames[branch] && !column.wholeInputField.empty())
@@ -39,8 +40,8 @@ namespace septum::internal {
   }
 
   std::vector<bool> ScopeTableReader::flags(char const* field, bool otherwise) const {
-    std::vector<bool> values(entries(), otherwise);
-    if (!isFlat_ && table->find(field))
+    auto values = all(otherwise);
+    if (table->find(field))
       std::copy_n(readWhole(*table, {{field, {Number::Bool}}}).front().numbers<bool>(), values.size(), values.begin());
     return values;
   }

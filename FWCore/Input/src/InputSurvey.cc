@@ -118,6 +118,7 @@ namespace septum::internal {
     auto const [known, isNew] = findings_.try_emplace(name, Findings{columns_.size()});
     if (isNew)
       columns_.push_back({name, stored.type, stored.storedType});
+    columns_[known->second.position].notes.complete(stored.notes);
     // The type of a column without values is often a guess of its writer.
     if (file.entries() == 0 || stored.hasNoValues())
       return;

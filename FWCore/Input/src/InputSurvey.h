@@ -26,8 +26,7 @@ namespace septum::internal {
                 std::optional<std::uint64_t> maxEvents,
                 Visitor const& visitor);
 
-    /// In the order of their first appearance.
-    std::vector<UnitedColumn> const& columns() const { return columns_; }
+    std::vector<UnitedColumn> const& columns() const override { return columns_; }
     UnitedColumn const& column(std::string const& name) const override { return columns_[findings_.at(name).position]; }
     std::set<std::string> sometimesAbsent(std::set<std::string> const& names) const override;
     /// As in InputHistory.

@@ -49,9 +49,10 @@ namespace septum::internal {
         ScopeTableReader const here(*file, description, branch);
         if (!here.isFromInput())
           continue;
+        tables_[branch].isInInput = true;
         for (std::string const& name : here.inputColumns)
-          if (auto const type = here.describe(name).type; type && !inputCommands_.dropsByName(name))
-            tables_[branch].columns.push_back({name, *type, true});
+          if (auto const column = here.describe(name); column.type && !inputCommands_.dropsByName(name))
+            tables_[branch].columns.push_back({name, *column.type, true, column.notes});
         break;
       }
   }
@@ -70,6 +71,7 @@ namespace septum::internal {
       try {
         if (auto const& here = file.scopes(branch); here.isFromInput() && here.entries() > 0)
           listing.parts[branch] = read(branch, here);
+        tables_[branch].isInInput |= !listing.parts[branch].ids.empty();
         listing.visit->wantsMarks |= !listing.parts[branch].ids.empty();
       } catch (cms::Exception& error) {
         error.addContext(std::string("Copying the input's table '") + tableNames[branch] + "'");
@@ -111,6 +113,7 @@ namespace septum::internal {
         continue;
       if (auto const column = here.describe(name); column.type) {
         addColumn(branch, name, *column.type, here.table->path());
+        std::ranges::find(tables_[branch].columns, name, &TableColumn::name)->notes.complete(column.notes);
         part.values.emplace(name, here.read(name, *column.type));
       } else {
         tables_[branch].leftOut.try_emplace(name, "its type, " + column.storedType + ", is not supported");

@@ -1,6 +1,7 @@
 #include "FWCore/Output/plugins/OutputFile.h"
 
 #include "FWCore/Files/interface/JobFiles.h"
+#include "FWCore/Output/plugins/NanoAODScopes.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 
 namespace septum::internal {
@@ -13,6 +14,14 @@ namespace septum::internal {
         throw std::runtime_error(
             "this Septum has no ROOT. Bundles and builds made without it write only Parquet: end the name in .parquet");
       return *static_cast<OutputFormat const*>(findPlugin(fileWriterCategory, isParquet ? "Parquet" : "ROOT").maker);
+    }
+
+    TreeFormat const& treeFormat() {
+      if (!pluginExists(treeWriterCategory, "ROOT"))
+        throw std::runtime_error(
+            "this Septum has no ROOT, and so writes no TTrees. Use PoolOutputModule, with a name that ends in "
+            ".parquet");
+      return *static_cast<TreeFormat const*>(findPlugin(treeWriterCategory, "ROOT").maker);
     }
 
     Leaves eventIdentity(OutputFile::Options const& options) {
@@ -33,9 +42,14 @@ namespace septum::internal {
         sorter_(events_.leaves(), options.streams, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
         lumis_(edm::InLumi, kept, options.scopes),
         runs_(edm::InRun, kept, options.scopes) {
+    if (options.nanoAOD)
+      nanoAOD_.emplace(events_, *options.nanoAOD, options.scopes.outputCommands, options.inputColumns);
     try {
-      writer_ =
-          formatFor(name).create(staged.directory(), staged.temporaryName(), events_.leaves(), options.compression);
+      if (nanoAOD_)
+        writer_ = treeFormat().create(staged.directory(), staged.temporaryName(), branches(), options.compression);
+      else
+        writer_ =
+            formatFor(name).create(staged.directory(), staged.temporaryName(), events_.leaves(), options.compression);
     } catch (cms::Exception const&) {
       throw;
     } catch (std::exception const& cause) {
@@ -76,7 +90,10 @@ namespace septum::internal {
         } else if (options_.mayHaveRealData) {
           appendNumber<bool>(columns[firstEventDetail], identity.isRealData());
         }
-        return events_.write(event, columns);
+        std::size_t const bytes = events_.write(event, columns);
+        if (nanoAOD_)
+          nanoAOD_->check(columns);
+        return bytes;
       });
     });
   }
@@ -102,23 +119,40 @@ namespace septum::internal {
     guarded([&] {
       sorter_.finish();
       clusters_.work();
-
-      FileDescription description;
-      description.compressionAlgorithm = options_.compression.algorithm;
-      description.compressionLevel = options_.compression.level;
-      description.processes = std::move(processes);
-      description.madeUpIds = std::move(madeUpIds);
-      description.menus = allMenus();
-      description.columns = events_.describedColumns();
-      description.isIncomplete = wasJobCutShort();
-      description.products = events_.products();
-      std::vector<SideTable> tables;
-      tables.push_back(lumis_.finish(lacksEvents, description));
-      tables.push_back(runs_.finish(lacksEvents, description));
-      tables.push_back(description.toTable());
-      writer_->close(tables);
+      if (nanoAOD_)
+        closeNanoAOD(lacksEvents);
+      else
+        closeEventFile(std::move(processes), std::move(madeUpIds), lacksEvents);
     });
     return !hasFailed_;
+  }
+
+  void OutputFile::closeEventFile(std::vector<StoredProcess> processes,
+                                  std::vector<std::string> madeUpIds,
+                                  bool lacksEvents) {
+    FileDescription description;
+    description.compressionAlgorithm = options_.compression.algorithm;
+    description.compressionLevel = options_.compression.level;
+    description.processes = std::move(processes);
+    description.madeUpIds = std::move(madeUpIds);
+    description.menus = allMenus();
+    description.columns = events_.describedColumns();
+    description.isIncomplete = wasJobCutShort();
+    description.products = events_.products();
+    std::vector<SideTable> tables;
+    tables.push_back(lumis_.finish(lacksEvents, description));
+    tables.push_back(runs_.finish(lacksEvents, description));
+    tables.push_back(description.toTable());
+    static_cast<FileWriter&>(*writer_).close(tables);
+  }
+
+  void OutputFile::closeNanoAOD(bool lacksEvents) {
+    // Other programs see only the trees, and `hadd` would lose the mark of an incomplete file among the others.
+    bool const isIncomplete = wasJobCutShort();
+    std::vector<SideTree> trees;
+    for (ScopeTableWriter const* const scopes : {&lumis_, &runs_})
+      trees.push_back(nanoAODTreeOf(scopes->finishFlat(lacksEvents || isIncomplete), options_.scopes.fileName));
+    static_cast<TreeWriter&>(*writer_).close(trees, isIncomplete);
   }
 
 }  // namespace septum::internal

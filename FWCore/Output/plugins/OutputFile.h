@@ -9,12 +9,13 @@
 #include "FWCore/Files/interface/StagedFile.h"
 #include "FWCore/Output/plugins/ClusterQueue.h"
 #include "FWCore/Output/plugins/EventSorter.h"
+#include "FWCore/Output/plugins/NanoAODEvents.h"
 #include "FWCore/Output/plugins/ScopeTableWriter.h"
 #include "FWCore/Output/plugins/TableContent.h"
 
 namespace septum::internal {
 
-  /// An event file that is being written. Until `close`, any thread may call it.
+  /// An event file, or NanoAOD, that is being written. Until `close`, any thread may call it.
   class OutputFile {
   public:
     struct Options {
@@ -24,10 +25,17 @@ namespace septum::internal {
       std::set<std::string> sometimesAbsent;
       std::size_t streams;
       ScopeTableWriter::Options scopes;
+      /// Null for an event file.
+      NanoAODNames const* nanoAOD;
+      /// Null unless some may be kept.
+      InputColumns const* inputColumns;
     };
 
-    /// The format is Parquet if the name ends so. Throws FileOpenError.
+    /// An event file is Parquet if the name ends so. Throws FileOpenError.
     OutputFile(StagedFile const& staged, std::string const& name, KeptProducts const& kept, Options const& options);
+
+    /// None for an event file.
+    Branches branches() const { return nanoAOD_ ? nanoAOD_->branches() : Branches(); }
 
     void write(edm::Event const& event);
     // As in OrderedOutput.
@@ -46,11 +54,15 @@ namespace septum::internal {
     /// Any failure spoils the file, even one that the job's options pass over.
     template <class Action>
     void guarded(Action&& action);
+    void closeEventFile(std::vector<StoredProcess> processes, std::vector<std::string> madeUpIds, bool lacksEvents);
+    void closeNanoAOD(bool lacksEvents);
 
     StagedFile const& staged_;
     Options const options_;
     TableContent const events_;
-    std::unique_ptr<FileWriter> writer_;
+    std::optional<NanoAODEvents> nanoAOD_;
+    /// A TreeWriter for NanoAOD, and otherwise a FileWriter.
+    std::unique_ptr<ClusterWriter> writer_;
     ClusterQueue clusters_;
     EventSorter sorter_;
     std::atomic<bool> hasFailed_ = false;

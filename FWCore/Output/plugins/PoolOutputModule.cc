@@ -46,31 +46,14 @@ namespace septum::internal {
                            public SelectiveOutput,
                            public PlanReader {
   public:
-    explicit PoolOutputModule(edm::ParameterSet const& parameters)
-        : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
-          compression_(compressionOf(parameters)),
-          isJoining_(parameters.getUntrackedParameter<bool>("joinsFiles")),
-          rules_(parameters.getUntrackedParameter<std::vector<std::string>>("outputCommands"), "outputCommands"),
-          staged_(std::make_shared<StagedFile>(fileName_)) {
-      if (parameters.exists("maxSize"))
-        edm::LogWarning("PoolOutputModule") << "maxSize is not supported: all events go to '" << fileName_ << "'.";
-    }
+    explicit PoolOutputModule(edm::ParameterSet const& parameters) : PoolOutputModule(parameters, std::nullopt) {}
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
       edm::ParameterSetDescription description;
       description.addUntracked<std::string>("fileName")->setComment("Parquet if it ends in .parquet; else RNTuple.");
-      description.addUntracked<std::string>("compressionAlgorithm", "ZSTD")->setComment("Or ZLIB, LZ4, LZMA.");
-      description.addUntracked<int>("compressionLevel", 4)->setComment("From 0, for none, to 9.");
       description.addUntracked<bool>("joinsFiles", false)
           ->setComment("For septum merge: adds no process to the history, and compresses as the first input does.");
-      OutputParameters::fillDescription(description);
-      char const* const noEffect = "Accepted; it has no effect.";
-      for (char const* const name : {"splitLevel", "basketSize", "eventAutoFlushCompressedSize", "maxSize"})
-        description.addOptionalUntracked<int>(name)->setComment(noEffect);
-      for (char const* const name : {"fastCloning", "overrideInputFileSplitLevels"})
-        description.addOptionalUntracked<bool>(name)->setComment(noEffect);
-      for (char const* const name : {"dropMetaData", "logicalFileName"})
-        description.addOptionalUntracked<std::string>(name)->setComment(noEffect);
+      addSharedParameters(description);
       descriptions.addDefault(description);
     }
 
@@ -88,13 +71,62 @@ namespace septum::internal {
     void eventsTurnedAway() override { hasTurnedEventsAway_ = true; }
     bool canMerge(edm::ProductDescription const& product) const override { return isMergeable(product); }
 
+  protected:
+    PoolOutputModule(edm::ParameterSet const& parameters, std::optional<NanoAODNames> nanoAOD)
+        : fileName_(parameters.getUntrackedParameter<std::string>("fileName")),
+          compression_(compressionOf(parameters)),
+          nanoAOD_(std::move(nanoAOD)),
+          isJoining_(!nanoAOD_ && parameters.getUntrackedParameter<bool>("joinsFiles")),
+          rules_(parameters.getUntrackedParameter<std::vector<std::string>>("outputCommands"),
+                 "outputCommands",
+                 nanoAOD_ ? nanoAOD_->namer() : KeepRules::Namer()),
+          staged_(std::make_shared<StagedFile>(fileName_)) {
+      if (nanoAOD_ && fileName_.ends_with(".parquet"))
+        throw edm::Exception(edm::errors::Configuration)
+            << "fileName is '" << fileName_ << "', but NanoAOD is a ROOT file. For Parquet, use PoolOutputModule.";
+      if (parameters.exists("maxSize"))
+        edm::LogWarning("PoolOutputModule") << "maxSize is not supported: all events go to '" << fileName_ << "'.";
+    }
+
+    static void addSharedParameters(edm::ParameterSetDescription& description) {
+      description.addUntracked<std::string>("compressionAlgorithm", "ZSTD")->setComment("Or ZLIB, LZ4, LZMA.");
+      description.addUntracked<int>("compressionLevel", 4)->setComment("From 0, for none, to 9.");
+      OutputParameters::fillDescription(description);
+      for (char const* const name : {"splitLevel", "basketSize", "eventAutoFlushCompressedSize", "maxSize"})
+        description.addOptionalUntracked<int>(name)->setComment(noEffect);
+      for (char const* const name : {"fastCloning", "overrideInputFileSplitLevels"})
+        description.addOptionalUntracked<bool>(name)->setComment(noEffect);
+      for (char const* const name : {"dropMetaData", "logicalFileName"})
+        description.addOptionalUntracked<std::string>(name)->setComment(noEffect);
+    }
+
+    static constexpr char const* noEffect = "Accepted; it has no effect.";
+
   private:
+    KeepRules const& outputCommands() const override { return rules_; }
+
+    bool fitsNanoAOD(edm::ProductDescription const& product, bool isKeptByName) {
+      std::string const reason = whyNotNanoAOD(product);
+      if (reason.empty())
+        return true;
+      constexpr char const* ways = "Put its numbers into a table, write it with PoolOutputModule, or drop it.";
+      if (isKeptByName)
+        throw edm::Exception(edm::errors::DictionaryNotFound)
+            << "outputCommands keeps " << describe(product) << ", which cannot be written: " << reason << ". " << ways;
+      // Nearly every job has these.
+      if (product.className() != "edm::TriggerResults")
+        unfit_.push_back(describe(product) + ": " + reason + '.');
+      return false;
+    }
+
     bool takes(edm::ProductDescription const& product, bool isKeptByName) override {
       if (isIdColumn(product))
         return false;
+      std::string const reason = whyUnstorable(product);
+      if (reason.empty() && nanoAOD_ && !fitsNanoAOD(product, isKeptByName))
+        return false;
       if (product.record().isColumn)
         columns_.insert(product.productInstanceName());
-      std::string const reason = whyUnstorable(product);
       if (reason.empty())
         return true;
       if (product.record().isColumn) {
@@ -124,6 +156,10 @@ namespace septum::internal {
       if (!dropped_.empty())
         edm::LogWarning("UnstorableProduct") << "These cannot be stored, and are left out of '" << fileName_ << "':\n  "
                                              << join(dropped_, "\n  ") << remedy;
+      if (!unfit_.empty())
+        edm::LogWarning("UnstorableProduct")
+            << "These are left out of '" << fileName_ << "':\n  " << join(unfit_, "\n  ")
+            << "\nPoolOutputModule can write them. Drop them to end this warning.";
       if (auto const* const source = dynamic_cast<SourceWithHistory const*>(&job.source))
         history_ = source->inputHistory();
       reportUnreadableColumns();
@@ -134,15 +170,17 @@ namespace septum::internal {
       if (isJoining_ && history_ && history_->unfitForJoining)
         std::rethrow_exception(history_->unfitForJoining);
       InputTables* const tables = history_ ? history_->tables.get() : nullptr;
+      InputColumns const* const columns = history_ ? history_->columns.get() : nullptr;
       file_ = std::make_unique<OutputFile>(
           *staged_, fileName_, keptProducts(),
-          OutputFile::Options{
-              compression_,
-              !history_ || history_->hasEventDetails,
-              !history_ || history_->mayHaveRealData,
-              history_ && history_->columns ? sometimesAbsent(*history_->columns) : std::set<std::string>(),
-              job.streams,
-              {tables, rules_, fileName_}});
+          OutputFile::Options{compression_,
+                              !nanoAOD_ && (!history_ || history_->hasEventDetails),
+                              !nanoAOD_ && (!history_ || history_->mayHaveRealData),
+                              columns ? sometimesAbsent(*columns) : std::set<std::string>(),
+                              job.streams,
+                              {tables, rules_, fileName_},
+                              nanoAOD_ ? &*nanoAOD_ : nullptr,
+                              columns});
       // The module is gone by then. If anything in the job fails, the file never gets its name.
       job.registry.watchJobSuccess([staged = staged_, isWhole = isWhole_] {
         if (!*isWhole)
@@ -172,6 +210,8 @@ namespace septum::internal {
     void nameColumnsThatAreNoProducts() {
       for (Leaf const& leaf : identityLeaves(edm::InEvent))
         commandCheck->seeColumn(leaf.path);
+      for (Branch const& branch : file_->branches())
+        commandCheck->seeInTree({{}, {branch.name}});
       if (history_)
         for (auto const branch : {edm::InLumi, edm::InRun})
           for (auto const& column : history_->tables->firstColumns(branch))
@@ -202,12 +242,15 @@ namespace septum::internal {
 
     std::string fileName_;
     Compression compression_;
+    /// None for an event file.
+    std::optional<NanoAODNames> nanoAOD_;
     bool isJoining_;
     bool hasTurnedEventsAway_ = false;
     KeepRules rules_;
     std::shared_ptr<StagedFile> staged_;
     std::shared_ptr<bool> isWhole_ = std::make_shared<bool>();
-    std::vector<std::string> dropped_;
+    /// Those that no file can hold, and those that only NanoAOD cannot.
+    std::vector<std::string> dropped_, unfit_;
     /// The input's columns that `outputCommands` keep, whether they can be stored or not.
     std::set<std::string> columns_;
     std::shared_ptr<InputHistory const> history_;
@@ -217,7 +260,27 @@ namespace septum::internal {
     std::vector<std::pair<std::string, bool>> unreadableColumns_;
   };
 
+  /// The same writer, with its products laid out as NanoAOD's TTrees.
+  class NanoAODOutputModule final : public PoolOutputModule {
+  public:
+    explicit NanoAODOutputModule(edm::ParameterSet const& parameters)
+        : PoolOutputModule(parameters, NanoAODNames(parameters)) {}
+
+    static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
+      edm::ParameterSetDescription description;
+      description.addUntracked<std::string>("fileName");
+      addSharedParameters(description);
+      NanoAODNames::fillDescription(description);
+      for (char const* const name : {"saveProvenance", "fakeNameForCrab"})
+        description.addOptionalUntracked<bool>(name)->setComment(noEffect);
+      description.addOptionalUntracked<int>("autoFlush")->setComment(noEffect);
+      descriptions.addDefault(description);
+    }
+  };
+
 }  // namespace septum::internal
 
+using septum::internal::NanoAODOutputModule;
 using septum::internal::PoolOutputModule;
+DEFINE_FWK_MODULE(NanoAODOutputModule);
 DEFINE_FWK_MODULE(PoolOutputModule);

@@ -132,9 +132,18 @@ namespace septum::internal {
     return columns;
   }
 
+  std::vector<edm::EventID> ScopeTableWriter::ownIds() const {
+    std::vector<edm::EventID> ids;
+    for (std::size_t row = 0; row != rows_.front().entries(); ++row)
+      ids.emplace_back(rows_[ScopeLeaf::run].value<std::uint32_t>(row),
+                       branch_ == edm::InLumi ? rows_[ScopeLeaf::lumi].value<std::uint32_t>(row) : 0, 0);
+    return ids;
+  }
+
   SideTable ScopeTableWriter::finish(bool lacksEvents, FileDescription& description) {
     std::ranges::copy(content_.products(), std::back_inserter(description.products));
     Leaves leaves = content_.leaves();
+    auto const ids = ownIds();
     Rows own = std::move(rows_);
     auto const* const input = options_.inputTables ? &options_.inputTables->finished(branch_) : nullptr;
     if (input)
@@ -143,16 +152,11 @@ namespace septum::internal {
       return {tableNames[branch_], std::move(leaves), std::move(own)};
 
     bool const isLumi = branch_ == edm::InLumi;
-    std::vector<edm::EventID> ownIds;
-    for (std::size_t row = 0; row != own.front().entries(); ++row)
-      ownIds.emplace_back(own[ScopeLeaf::run].value<std::uint32_t>(row),
-                          isLumi ? own[ScopeLeaf::lumi].value<std::uint32_t>(row) : 0, 0);
-
     for (char const* const flag : {fromJobField, fromInputField, partialField})
       leaves.push_back({flag, {Number::Bool}});
     Rows rows = emptyRows(leaves);
     Entries entries;
-    for (auto const& [ownRow, entry] : pairUp(ownIds, input->entries)) {
+    for (auto const& [ownRow, entry] : pairUp(ids, input->entries)) {
       for (std::size_t leaf = 0; leaf != own.size(); ++leaf)
         if (ownRow)
           rows[leaf].append(own[leaf], *ownRow, 1);
@@ -174,6 +178,68 @@ namespace septum::internal {
     return table;
   }
 
+  ScopeTableWriter::FlatTable ScopeTableWriter::finishFlat(bool lacksEvents) const {
+    FlatTable table{tableNames[branch_]};
+    auto const add = [&](InputTables::TableColumn const& column) -> Column& {
+      table.columns.push_back(column);
+      return table.rows.emplace_back(column.type);
+    };
+    add({idColumnNames[RunPart], {Number::UInt32}});
+    if (branch_ == edm::InLumi)
+      add({idColumnNames[LumiPart], {Number::UInt32}});
+    auto const addId = [&](edm::EventID const& id) {
+      appendNumber<std::uint32_t>(table.rows[RunPart], id.run());
+      if (branch_ == edm::InLumi)
+        appendNumber<std::uint32_t>(table.rows[LumiPart], id.luminosityBlock());
+    };
+
+    auto const* const input = options_.inputTables ? &options_.inputTables->finished(branch_) : nullptr;
+    if (!input || !input->isInInput) {
+      for (std::set<edm::EventID> listed; edm::EventID const& id : ownIds())
+        if (listed.insert(id).second)
+          addId(id);
+      return table;
+    }
+    warn(*input);
+    Column& arePartial = add({partialField, {Number::Bool}, true, {partialTitle, {}}});
+    Entries entries;
+    for (InputTables::Entry entry : input->entries) {
+      entry.isPartial |= lacksEvents;
+      addId(entry.id);
+      appendNumber(arePartial, entry.isPartial);
+      entries.emplace_back(entry);
+    }
+    for (auto const& column : keptAmong(input->columns))
+      add(column) = copy(column, entries).values;
+    return table;
+  }
+
+  ScopeTableWriter::CopiedColumn ScopeTableWriter::copy(InputTables::TableColumn const& column,
+                                                        Entries const& entries) const {
+    Meaning const meaning = meaningOf(column);
+    CopiedColumn copied{Column(column.type), Column(column.type), Column({Number::Bool})};
+    auto& [values, wholeInput, presence, isEverAbsent, isEverErased] = copied;
+    for (auto const& entry : entries) {
+      Column const* const stored = entry ? valuesOf(*entry, column.name) : nullptr;
+      appendNumber(presence, stored != nullptr);
+      isEverAbsent |= entry && !stored;
+      // A run without some sum has added nothing to it.
+      if (stored)
+        wholeInput.append(*stored, entry->row, 1);
+      else if (entry && branch_ == edm::InLumi)
+        appendFiller(wholeInput);
+      else
+        appendNothing(wholeInput);
+      bool const isErased = stored && entry->isPartial && meaning != Meaning::Other;
+      isEverErased |= isErased;
+      if (isErased)
+        appendErased(values, *stored, entry->row, meaning);
+      else
+        values.append(wholeInput, wholeInput.entries() - 1, 1);
+    }
+    return copied;
+  }
+
   void ScopeTableWriter::addColumns(InputTables::Table const& input,
                                     Entries const& entries,
                                     SideTable& table,
@@ -192,27 +258,7 @@ namespace septum::internal {
     };
 
     for (auto const& column : columns) {
-      Meaning const meaning = meaningOf(column);
-      Column values{column.type}, wholeInput{column.type}, presence{{Number::Bool}};
-      bool isEverAbsent = false, isEverErased = false;
-      for (auto const& entry : entries) {
-        Column const* const stored = entry ? valuesOf(*entry, column.name) : nullptr;
-        appendNumber(presence, stored != nullptr);
-        isEverAbsent |= entry && !stored;
-        // A run without some sum has added nothing to it.
-        if (stored)
-          wholeInput.append(*stored, entry->row, 1);
-        else if (entry && branch_ == edm::InLumi)
-          appendFiller(wholeInput);
-        else
-          appendNothing(wholeInput);
-        bool const isErased = stored && entry->isPartial && meaning != Meaning::Other;
-        isEverErased |= isErased;
-        if (isErased)
-          appendErased(values, *stored, entry->row, meaning);
-        else
-          values.append(wholeInput, wholeInput.entries() - 1, 1);
-      }
+      auto [values, wholeInput, presence, isEverAbsent, isEverErased] = copy(column, entries);
       StoredColumn further{table.name, add(pathOfColumn(column.name, names, taken), std::move(values)), {}, {}};
       if (isEverAbsent)
         further.presenceField = add(freeField("has_" + further.name, names, taken), std::move(presence));

@@ -21,6 +21,13 @@ namespace septum::internal {
       std::string fileName;
     };
 
+    /// A table as a flat file has it.
+    struct FlatTable {
+      std::string name;
+      std::vector<InputTables::TableColumn> columns = {};
+      Rows rows = {};
+    };
+
     /// While the job is planned.
     ScopeTableWriter(edm::BranchType branch, KeptProducts const& kept, Options options);
 
@@ -30,11 +37,22 @@ namespace septum::internal {
     /// Adds its products and columns to the description, and warns of what it lacks. With `lacksEvents`, every entry
     /// of the input is partial.
     SideTable finish(bool lacksEvents, FileDescription& description);
+    /// In place of that: the input's entries alone, with their ids and whether they are partial. If the input has no
+    /// such table, the ids of the job's own.
+    FlatTable finishFlat(bool lacksEvents) const;
 
   private:
     /// One for each entry of the file's table, and none where that holds no entry of the input's.
     using Entries = std::vector<std::optional<InputTables::Entry>>;
 
+    /// One of the input's columns, for all entries.
+    struct CopiedColumn {
+      Column values, wholeInput, presence;
+      bool isEverAbsent = false, isEverErased = false;
+    };
+
+    std::vector<edm::EventID> ownIds() const;
+    CopiedColumn copy(InputTables::TableColumn const& column, Entries const& entries) const;
     /// Asks for the input's columns, and returns the fields that products must leave to them.
     std::set<std::string> reserveInputColumns() const;
     void addColumns(InputTables::Table const& input,

@@ -59,6 +59,15 @@ namespace septum::internal {
     return reason.what();
   }
 
+  Leaves leavesOf(edm::ProductDescription const& product) {
+    Leaves const* const unknown = unknownLeavesOf(*product.record().type);
+    std::string const field = unknown ? product.record().stored->field : "field";
+    Leaves leaves = unknown ? *unknown : codecFor(product, field).leaves();
+    for (Leaf& leaf : leaves)
+      leaf.path.erase(0, field.size());
+    return leaves;
+  }
+
   bool isIdColumn(edm::ProductDescription const& product) {
     auto const& name = product.productInstanceName();
     if (!product.record().isColumn || (name != "run" && name != "luminosityBlock" && name != "event"))
@@ -116,13 +125,19 @@ namespace septum::internal {
     std::ranges::stable_sort(products, std::greater(), [](auto const& each) {
       return std::pair(each.first->record().isColumn, each.first->record().age > 0);
     });
-    for (auto const& [product, token] : products)
-      if (!product->record().isColumn)
+    for (auto const& [product, token] : products) {
+      std::size_t const first = leaves_.size();
+      if (!product->record().isColumn) {
+        placements_.push_back({product, first + 1, first});
         addProduct(*product, token);
-      else if (sometimesAbsent.contains(product->productInstanceName()))
+      } else if (sometimesAbsent.contains(product->productInstanceName())) {
+        placements_.push_back({product, first, first + 1});
         addAbsentableColumn(*product, columnNames, columns);
-      else
+      } else {
+        placements_.push_back({product, first, std::nullopt});
         addColumn(*product, token, columnNames);
+      }
+    }
   }
 
   void TableContent::addAbsentableColumn(edm::ProductDescription const& column,

@@ -15,6 +15,9 @@ namespace septum::internal {
   /// Why a file cannot hold the product; empty if it can.
   std::string whyUnstorable(edm::ProductDescription const& product);
 
+  /// For one that can be stored. Their paths begin after the name of its field: `_pt[]` for a table's column.
+  Leaves leavesOf(edm::ProductDescription const& product);
+
   /// Whether it is a column that gives the events' ids, and so is written as those.
   bool isIdColumn(edm::ProductDescription const& product);
 
@@ -34,6 +37,14 @@ namespace septum::internal {
   /// The fields of a file's events, lumis or runs, and which product goes into which.
   class TableContent {
   public:
+    /// Where a product or an input's column lies.
+    struct Placement {
+      edm::ProductDescription const* product;
+      std::size_t firstLeaf;
+      /// The leaf that says whether an entry has it; none if all do.
+      std::optional<std::size_t> presenceLeaf;
+    };
+
     /// The table starts with the `identity` leaves, which the caller writes. No product gets a `reserved` field.
     /// Columns that are `sometimesAbsent` get a field that says where they are.
     TableContent(edm::BranchType branch,
@@ -43,6 +54,8 @@ namespace septum::internal {
                  std::set<std::string> const& sometimesAbsent = {});
 
     Leaves const& leaves() const { return leaves_; }
+    /// The input's columns come first.
+    std::vector<Placement> const& placements() const { return placements_; }
     /// Without the input's own columns, which need no description.
     std::vector<StoredProduct> const& products() const { return products_; }
 
@@ -88,6 +101,7 @@ namespace septum::internal {
 
     Leaves leaves_;
     std::set<std::string> fields_;
+    std::vector<Placement> placements_;
     std::vector<PlainColumn> plainColumns_;
     std::vector<AbsentableColumn> absentableColumns_;
     std::vector<Item> items_;

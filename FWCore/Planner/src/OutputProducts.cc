@@ -43,9 +43,10 @@ namespace septum::internal {
       if (process != module.processName())
         module.consumes<edm::TriggerResults>(edm::InputTag("TriggerResults", "", process));
 
-    auto rules = std::make_shared<KeepRules const>(commands, "outputCommands");
-    auto const check = std::make_shared<KeepRuleCheck>(*rules);
     auto* const selective = dynamic_cast<SelectiveOutput*>(&module);
+    auto rules = std::make_shared<KeepRules const>(selective ? selective->outputCommands()
+                                                             : KeepRules(commands, "outputCommands"));
+    auto const check = std::make_shared<KeepRuleCheck>(*rules);
     if (check->isNeeded())
       registry.watchPostBeginJob([check, label = module.description().moduleLabel()] {
         check->report("the outputCommands of '" + label + "'", "the job");

@@ -20,7 +20,6 @@ namespace septum::internal {
                                             "EnableFloatingPointExceptions",
                                             "InitRootHandlers",
                                             "JobReportService",
-                                            "NanoAODOutputModule",
                                             "PoolDBESSource",
                                             "ROCmMonitoringService",
                                             "SiteLocalConfigService",

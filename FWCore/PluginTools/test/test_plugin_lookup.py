@@ -71,7 +71,7 @@ def test_a_misspelt_plugin_gets_the_nearest_name(refusal):
 
 
 def test_a_cmssw_plugin_that_is_left_out_says_so(refusal):
-    message = refusal("NanoAODOutputModule")
+    message = refusal("TriggerResultsFilter")
     assert "is not supported by Septum" in message and "Did you mean" not in message
 
 

@@ -12,8 +12,8 @@ from septum.errors import SeptumError
 
 PSet = dict[str, tuple[str, bool, Any]]
 
-HISTOGRAMS, EVENTS, UNKNOWN = "histograms", "events", "unknown"
-_KINDS = {"TFileService": HISTOGRAMS, "PoolOutputModule": EVENTS}
+HISTOGRAMS, EVENTS, TREES, UNKNOWN = "histograms", "events", "trees", "unknown"
+_KINDS = {"TFileService": HISTOGRAMS, "PoolOutputModule": EVENTS, "NanoAODOutputModule": TREES}
 
 # The rest of a job, and of its options, says how it runs and may differ between shards.
 _DECISIVE_PARTS = "processName source modules paths aliases services esModules esPrefers psets".split()
