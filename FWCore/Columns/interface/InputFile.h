@@ -71,6 +71,9 @@ namespace septum::internal {
     bool mayHoldNulls(std::string const& column) const;
     /// For some columns, the `bool` column that is false where they are to be read as null. Before they are opened.
     void setPresenceFields(std::map<std::string, std::string> fields);
+    /// Adds a column that `columnNames` leaves out: another name for `original` or, if that is empty, a 1 for every
+    /// entry. Before it is looked for.
+    void addColumn(std::string name, std::string original);
     /// Says that the file has no such column, and which are nearest.
     std::string explainMissing(std::string const& column) const;
 
@@ -104,6 +107,8 @@ namespace septum::internal {
     mutable std::recursive_mutex mutex_;
     std::map<ColumnRequest, ColumnCursor> cursorsOnDemand_;
     std::map<std::string, std::string> presenceFields_;
+    /// The original of each added column.
+    std::map<std::string, std::string> added_;
     /// A legacy module may ask for a missing column in every event.
     mutable std::map<std::string, std::string> explanations_;
   };

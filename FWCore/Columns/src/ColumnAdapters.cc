@@ -10,6 +10,13 @@ namespace septum::internal {
       void read(std::uint64_t, std::size_t count, Column& target) override { target.addNulls(count); }
     };
 
+    class OnesReader final : public ColumnReader {
+    public:
+      void read(std::uint64_t, std::size_t count, Column& target) override {
+        std::fill_n(reinterpret_cast<float*>(target.addNumbers(count)), count, 1.F);
+      }
+    };
+
     class PresenceReader final : public ColumnReader {
     public:
       PresenceReader(std::unique_ptr<ColumnReader> values, std::unique_ptr<ColumnReader> presence)
@@ -57,6 +64,8 @@ namespace septum::internal {
   }  // namespace
 
   std::unique_ptr<ColumnReader> readerOfNulls() { return std::make_unique<NullReader>(); }
+
+  std::unique_ptr<ColumnReader> readerOfOnes() { return std::make_unique<OnesReader>(); }
 
   std::unique_ptr<ColumnReader> withPresence(std::unique_ptr<ColumnReader> values,
                                              std::unique_ptr<ColumnReader> presence) {

@@ -10,6 +10,9 @@ namespace septum::internal {
   /// For a column that the file lacks.
   std::unique_ptr<ColumnReader> readerOfNulls();
 
+  /// For a column of floats that are all 1.
+  std::unique_ptr<ColumnReader> readerOfOnes();
+
   /// An entry is null where the `bool` column `presence` is false.
   std::unique_ptr<ColumnReader> withPresence(std::unique_ptr<ColumnReader> values,
                                              std::unique_ptr<ColumnReader> presence);

@@ -148,7 +148,10 @@ namespace septum::internal {
 
   std::optional<ColumnDescription> InputFile::find(std::string const& column) const {
     std::scoped_lock const lock{mutex_};
-    return reader().describe(column);
+    auto const added = added_.find(column);
+    if (added != added_.end() && added->second.empty())
+      return ColumnDescription{"float", ColumnType{Number::Float}};
+    return reader().describe(added != added_.end() ? added->second : column);
   }
 
   std::uint64_t InputFile::groupBoundary(std::uint64_t entry) const {
@@ -157,6 +160,8 @@ namespace septum::internal {
   }
 
   std::string const& InputFile::nameOf(ColumnRequest const& request) const {
+    if (auto const added = added_.find(request.name); added != added_.end() && !added->second.empty())
+      return added->second;
     bool const hasOtherName = !request.otherName.empty() && !find(request.name) && find(request.otherName);
     return hasOtherName ? request.otherName : request.name;
   }
@@ -172,6 +177,11 @@ namespace septum::internal {
   void InputFile::setPresenceFields(std::map<std::string, std::string> fields) {
     std::scoped_lock const lock{mutex_};
     presenceFields_ = std::move(fields);
+  }
+
+  void InputFile::addColumn(std::string name, std::string original) {
+    std::scoped_lock const lock{mutex_};
+    added_[std::move(name)] = std::move(original);
   }
 
   std::string InputFile::explainMissing(std::string const& column) const {
@@ -208,8 +218,9 @@ namespace septum::internal {
     auto stored = *description.type;
     stored.depth += description.isOptional;
     try {
-      cursor.bytes_ = reader().bytesOf(cursor.name_);
-      cursor.reader_ = reader().openColumn(cursor.name_);
+      bool const isOnes = added_.contains(cursor.name_);
+      cursor.bytes_ = isOnes ? entries_ * sizeof(float) : reader().bytesOf(cursor.name_);
+      cursor.reader_ = isOnes ? readerOfOnes() : reader().openColumn(cursor.name_);
       if (auto const presence = presenceFields_.find(cursor.name_); presence != presenceFields_.end())
         cursor.reader_ = withPresence(std::move(cursor.reader_), reader().openColumn(presence->second));
     } catch (std::exception const& error) {
