@@ -1,5 +1,6 @@
 #include "FWCore/Scheduler/src/SourceReader.h"
 
+#include "FWCore/Engine/interface/RunBreak.h"
 #include "FWCore/Planner/interface/Signalled.h"
 
 namespace septum::internal {
@@ -153,6 +154,11 @@ namespace septum::internal {
   // False if reading must pause. The same item then comes here again.
   bool SourceReader::crossBoundary(Task& task, Item item) {
     using Kind = Announcement::Kind;
+    if (isRunBreak(item, next_)) {
+      endLumi(task);
+      endRun(task);
+      return true;
+    }
     bool const isNewRun = !isInRun_ || next_.run() != run_;
     if (!isNewRun && item == Item::IsRun)
       return true;

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "FWCore/Engine/interface/RunBreak.h"
 #include "FWCore/Files/interface/JobFiles.h"
 
 namespace septum::internal {
@@ -66,6 +67,11 @@ namespace septum::internal {
       passOverEvent();
     while (events_ != maxEvents_ && whole_.nextEvent(next_)) {
       item_ = whole_.itemType();
+      if (isRunBreak(item_, next_)) {
+        isInRun_ = false;
+        identity = next_;
+        return true;
+      }
       Begins const begins = noteBegins();
       if (begins == Begins::TooMany)
         break;
@@ -88,7 +94,7 @@ namespace septum::internal {
   }
 
   ShardSource::Begins ShardSource::noteBegins() {
-    bool const isNewRun = runs_ == 0 || next_.run() != run_;
+    bool const isNewRun = !isInRun_ || next_.run() != run_;
     bool const isNewLumi = item_ != ItemType::IsRun && (isNewRun || !isInLumi_ || next_.luminosityBlock() != lumi_);
     if (!isNewRun && !isNewLumi)
       return Begins::Nothing;
@@ -96,6 +102,7 @@ namespace septum::internal {
       return Begins::TooMany;
     run_ = next_.run();
     lumi_ = next_.luminosityBlock();
+    isInRun_ = true;
     isInLumi_ = isNewLumi;
     bool const showsRun = isNewRun && ++runs_ > begin_.runs, showsLumi = isNewLumi && ++lumis_ > begin_.lumis;
     if (isNewRun)

@@ -48,7 +48,7 @@ namespace septum::internal {
     /// What is still to be passed over of `next_`, once the job has begun its run or lumi.
     bool isLumiWaiting_ = false, isEventWaiting_ = false;
     edm::RunNumber_t run_ = 0;
-    bool isInLumi_ = false;
+    bool isInRun_ = false, isInLumi_ = false;
     std::uint64_t runs_ = 0, lumis_ = 0;
     /// Only the source sees these.
     std::unique_ptr<ProductStore> hiddenRun_, hiddenLumi_, hiddenEvent_;
