@@ -1,4 +1,5 @@
 <use name="FWCore/Columns"/>
+<use name="FWCore/DataSets"/>
 <use name="FWCore/Engine"/>
 <use name="FWCore/EventFormat"/>
 <use name="FWCore/Files"/>

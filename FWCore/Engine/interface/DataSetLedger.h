@@ -5,11 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/Utilities/interface/InputTag.h"
+
 namespace septum {
 
   /// How many events are left after each step. Every shard has the same steps.
   struct CutFlow {
     struct Step {
+      void operator+=(Step const& other) {
+        events += other.events;
+        sumOfWeights += other.sumOfWeights;
+        sumOfSquares += other.sumOfSquares;
+      }
+
       std::string name;
       double events = 0, sumOfWeights = 0, sumOfSquares = 0;
     };
@@ -42,6 +50,17 @@ namespace septum {
     std::string original, variation;
   };
 
+  /// What the configuration has done to vary some inputs.
+  struct Variation {
+    std::string name;
+    /// What its copies must not read. A tag without an instance stands for all of a module's products.
+    std::vector<edm::InputTag> inputs;
+    /// The labels of the modules that it repeats, and of their copies.
+    std::vector<std::string> originals, copies;
+    /// The modules that make varied inputs, and so may read anything.
+    std::vector<std::string> exempt;
+  };
+
   /// What the file of histograms needs to know of a job's data sets. It is found with `edm::Service`, from PreBeginJob
   /// to PostEndJob.
   class DataSetLedger {
@@ -51,6 +70,7 @@ namespace septum {
     /// At PreGlobalBeginRun: the index of that run's data set. Each data set must begin a new run.
     virtual std::size_t current() const = 0;
     virtual std::optional<VariedModule> variedModule(std::string const& label) const = 0;
+    virtual std::vector<Variation> variations() const { return {}; }
 
   protected:
     ~DataSetLedger() = default;

@@ -25,6 +25,7 @@ namespace septum::internal {
     static std::optional<ColumnProduct> of(WantedType const& wanted, std::string const& name, InputFile const* file);
 
     ProductType const& type() const { return *type_; }
+    bool isTable() const { return table_ != nullptr; }
     std::vector<ColumnRequest> const& requests() const { return requests_; }
 
     /// The same, for the columns of one chunk. Any thread may use it, for as long as those and the product live.

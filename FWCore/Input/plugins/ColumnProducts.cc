@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "FWCore/DataSets/interface/Ledger.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -49,6 +50,8 @@ namespace septum::internal {
 
   std::string ColumnProducts::whyDropped(ColumnProduct const& product, InputFile const* file) const {
     for (auto const& request : product.requests()) {
+      if (request.name == weightColumn && !dataSets().empty())
+        continue;
       auto const& name = file ? file->nameOf(request) : request.name;
       auto const stored = file ? file->find(name) : std::nullopt;
       if (!inputCommands_.keeps(
@@ -100,6 +103,8 @@ namespace septum::internal {
           output.positions.push_back(reader_.request(request));
         }
       } catch (cms::Exception& error) {
+        if (output.product.requests().front().name == weightColumn && dataSets().empty())
+          error << "\nOnly a source with dataSets gives weights.";
         error.addContext("Finding the inputs of " + output.consumer->moduleName() + "/'" +
                          output.consumer->moduleLabel() + "'");
         throw;

@@ -8,7 +8,7 @@ namespace septum::internal {
   }
 
   EventDetails::EventDetails(Chunk const& chunk, OfFile const& file, Positions const& positions)
-      : lacksGenWeight_(!file.hasGenWeight) {
+      : lacksGenWeight_(!file.hasGenWeight), isData_(file.isData) {
     for (std::size_t detail = 0; detail != Count; ++detail) {
       if (!file.isStored[detail])
         continue;
@@ -32,7 +32,7 @@ namespace septum::internal {
     };
     edm::EventAuxiliary const unknown;
     return edm::EventAuxiliary(id, edm::Timestamp(value(Time, std::uint64_t{unknown.time().value()})),
-                               value(IsRealData, seemsReal(id)),
+                               isData_.value_or(value(IsRealData, seemsReal(id))),
                                static_cast<edm::EventAuxiliary::ExperimentType>(value(Type, std::uint8_t{}) % 4),
                                value(BunchCrossing, unknown.bunchCrossing()), value(Orbit, unknown.orbitNumber()));
   }

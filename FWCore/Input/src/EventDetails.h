@@ -25,6 +25,8 @@ namespace septum::internal {
 
       std::array<bool, Count> isStored = {};
       bool hasGenWeight = false;
+      /// What its data set says, which goes before all that.
+      std::optional<bool> isData;
     };
 
     /// Reads what the chunk's file has, and the job has not asked for.
@@ -41,10 +43,11 @@ namespace septum::internal {
 
   private:
     /// Simulation has the run number 1, or else at least a generator's weight.
-    bool seemsReal(edm::EventID const& id) const { return lacksGenWeight_ & (id.run() != 1); }
+    bool seemsReal(edm::EventID const& id) const { return isData_.value_or(lacksGenWeight_ & (id.run() != 1)); }
     edm::EventAuxiliary stored(edm::EventID const& id, std::size_t row) const;
 
     bool isAnyStored_ = false, lacksGenWeight_, areAlike_;
+    std::optional<bool> isData_;
     edm::EventAuxiliary common_;
     /// Null for what the file lacks.
     std::array<Column const*, Count> columns_ = {};

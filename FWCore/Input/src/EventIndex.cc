@@ -1,4 +1,4 @@
-// The part of EventReader that counts the events of all files, for planning shards.
+// The part of EventReader that looks at files out of their turn, as to plan shards.
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -37,10 +37,11 @@ namespace septum::internal {
       // A shard checks the count of each file that it opens, but none opens a file that skipEvents passes over.
       bool const isCheckedLater = total >= options_.skipEvents;
       tbb::parallel_for(std::size_t{0}, counts.size(),
-                        [&](auto i) { counts[i] = countAlone(paths_[nextPath_ + i], isCheckedLater); });
+                        [&](auto i) { counts[i] = countAlone(nextPath_ + i, isCheckedLater); });
       for (auto count = counts.begin(); count != counts.end() && index.events < enough; ++count, ++nextPath_)
         if (*count) {
           add(**count);
+          enterDataSetOf(nextPath_);
           entriesSoFar_ += (*count)->entries;
         } else {
           open(nextPath_);
@@ -50,8 +51,9 @@ namespace septum::internal {
     return index;
   }
 
-  std::optional<EventReader::Count> EventReader::countAlone(std::string const& path, bool isCheckedLater) const try {
-    bool const selectsAll = options_.selection.acceptsAll();
+  std::optional<EventReader::Count> EventReader::countAlone(std::size_t position, bool isCheckedLater) const try {
+    std::string const& path = paths_[position];
+    bool const selectsAll = selectionAt(position).acceptsAll();
     // A file that may be skipped must prove that it opens.
     if (selectsAll && isCheckedLater && !options_.skipBadFiles) {
       // Shards may pass over a file that is said to be empty.
@@ -63,15 +65,38 @@ namespace septum::internal {
       return std::nullopt;
     if (selectsAll || file->entries() == 0)
       return Count{file->entries(), file->entries()};
-    auto idColumns = idColumns_;
+    auto idColumns = dataSetOf(position) == dataSet_ ? idColumns_ : EventNumbering::Columns{};
     ChunkPool pool;
-    FileScan scan{file, std::make_shared<FileVisit>(), idColumns, options_.selection, pool};
-    checkMadeUpIds(scan);
+    FileScan scan{file, std::make_shared<FileVisit>(), idColumns, selectionAt(position), pool};
+    checkMadeUpIds(scan, position);
     if (!scan.numbering().reads(EventPart))
       return std::nullopt;
     return Count{file->entries(), selectedIn(scan)};
   } catch (std::exception const&) {
     return std::nullopt;
+  }
+
+  std::shared_ptr<InputFile> EventReader::tryFile(std::size_t position) const {
+    auto file = openAt(position);
+    if (file->entries() == 0)
+      return file;
+    EventNumbering::Columns idColumns{};
+    ChunkPool pool;
+    FileScan scan{file, std::make_shared<FileVisit>(), idColumns, selectionAt(position), pool};
+    checkMadeUpIds(scan, position);
+    for (auto const& request : requests_)
+      scan.request(request);
+    return file;
+  }
+
+  std::uint64_t EventReader::countSelected(FileVisit const& visit) const {
+    EventSelection const& selection = selectionAt(visit.position);
+    if (selection.acceptsAll() || visit.entries == 0)
+      return visit.entries;
+    EventNumbering::Columns idColumns{};
+    ChunkPool pool;
+    FileScan scan{openAt(visit.position), std::make_shared<FileVisit>(), idColumns, selection, pool};
+    return selectedIn(scan);
   }
 
 }  // namespace septum::internal

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "FWCore/Columns/interface/FileNames.h"
+#include "FWCore/DataSets/interface/Ledger.h"
 #include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/Input/src/DuplicateFiles.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
@@ -11,21 +12,57 @@
 namespace septum::internal {
 
   EventReader::EventReader(Options options) : options_(std::move(options)), toSkip_(options_.skipEvents) {
-    for (auto const& fileName : options_.fileNames)
-      for (auto& path : expandFileName(fileName)) {
-        // A misspelt name should not wait for hours of processing to be found.
-        if (!options_.skipBadFiles)
-          requireFile(path);
-        claims_.emplace_back(path, FileClaim::Use::Input);
-        paths_.push_back(std::move(path));
-      }
-    if (options_.refusesDuplicateFiles)
-      paths_ = withoutDuplicateFiles(paths_, [this](std::string const& path) { return hasEvents(path); });
+    for (std::size_t set = 0; set != std::max<std::size_t>(options_.dataSets.size(), 1); ++set) {
+      auto const paths = claimFiles(options_.dataSets.empty() ? options_.fileNames : options_.dataSets[set].fileNames);
+      paths_.insert(paths_.end(), paths.begin(), paths.end());
+      firstPaths_.push_back(paths_.size());
+    }
+    // Only to refuse: a file without events counts in each data set that has it.
+    if (options_.refusesDuplicateFiles && options_.dataSets.size() > 1)
+      withoutDuplicateFiles(paths_, [this](std::string const& path) { return hasEvents(path); });
     openNextFile();
     firstIdColumns_ = idColumns_;
   }
 
   EventReader::~EventReader() { closeFile(); }
+
+  std::vector<std::string> EventReader::claimFiles(std::vector<std::string> const& fileNames) {
+    std::vector<std::string> paths;
+    for (auto const& fileName : fileNames)
+      for (auto& path : expandFileName(fileName)) {
+        // A misspelt name should not wait for hours of processing to be found.
+        if (!options_.skipBadFiles)
+          requireFile(path);
+        claims_.emplace_back(path, FileClaim::Use::Input);
+        paths.push_back(std::move(path));
+      }
+    if (!options_.refusesDuplicateFiles)
+      return paths;
+    return withoutDuplicateFiles(paths, [this](std::string const& path) { return hasEvents(path); });
+  }
+
+  unsigned EventReader::dataSetOf(std::size_t position) const {
+    return static_cast<unsigned>(std::ranges::upper_bound(firstPaths_, position) - firstPaths_.begin() - 1);
+  }
+
+  EventSelection const& EventReader::selectionAt(std::size_t position) const {
+    static EventSelection const all;
+    return options_.dataSets.empty() || options_.dataSets[dataSetOf(position)].isData ? options_.selection : all;
+  }
+
+  std::shared_ptr<InputFile> EventReader::openAt(std::size_t position) const {
+    auto file = std::make_shared<InputFile>(paths_[position], options_.treeName);
+    if (!options_.dataSets.empty())
+      file->addColumn(weightColumn, options_.dataSets[dataSetOf(position)].weight);
+    return file;
+  }
+
+  void EventReader::enterDataSetOf(std::size_t position) {
+    if (std::exchange(dataSet_, dataSetOf(position)) == dataSetOf(position))
+      return;
+    entriesBeforeDataSet_ = entriesSoFar_;
+    idColumns_ = {};
+  }
 
   bool EventReader::hasEvents(std::string const& path) const try {
     return InputFile(path, options_.treeName).entries() != 0;
@@ -89,11 +126,12 @@ namespace septum::internal {
   }
 
   void EventReader::open(std::size_t position) {
+    enterDataSetOf(position);
     std::shared_ptr<InputFile> file;
     try {
-      file = stillOpen_ ? std::move(stillOpen_) : std::make_shared<InputFile>(paths_[position], options_.treeName);
+      file = stillOpen_ ? std::move(stillOpen_) : openAt(position);
       if (options_.inspect)
-        options_.inspect(*file);
+        options_.inspect(*file, dataSet_);
     } catch (NewerFormatError const&) {
       throw;
     } catch (edm::Exception const& error) {
@@ -104,8 +142,9 @@ namespace septum::internal {
     }
     requireAsIndexed(position, file->entries());
     noteFileRead(file->path());
-    auto visit = std::make_shared<FileVisit>(
-        FileVisit{file->path(), file, file->entries(), entriesSoFar_, options_.skipEvents + given_ - toSkip_});
+    auto visit = std::make_shared<FileVisit>(FileVisit{file->path(), file, file->entries(),
+                                                       entriesSoFar_ - entriesBeforeDataSet_,
+                                                       options_.skipEvents + given_ - toSkip_, position, dataSet_});
     if (options_.onNewFile)
       options_.onNewFile(*file, visit);
     if (file->entries() == 0) {
@@ -115,15 +154,15 @@ namespace septum::internal {
     }
     emptyFile_.reset();
     entriesSoFar_ += file->entries();
-    scan_ = std::make_unique<FileScan>(std::move(file), std::move(visit), idColumns_, options_.selection, pool_);
-    if (IdParts const madeUp = checkMadeUpIds(*scan_); options_.onMadeUpIds)
+    scan_ = std::make_unique<FileScan>(std::move(file), std::move(visit), idColumns_, selectionAt(position), pool_);
+    if (IdParts const madeUp = checkMadeUpIds(*scan_, position); options_.onMadeUpIds)
       options_.onMadeUpIds(madeUp);
     for (auto const& request : requests_)
       scan_->request(request);
   }
 
-  IdParts EventReader::checkMadeUpIds(FileScan const& scan) const {
-    IdParts const needed = options_.selection.neededParts();
+  IdParts EventReader::checkMadeUpIds(FileScan const& scan, std::size_t position) const {
+    IdParts const needed = selectionAt(position).neededParts();
     IdParts const stored = options_.storedMadeUpIds ? options_.storedMadeUpIds(*scan.file()) : IdParts{};
     IdParts madeUp{};
     std::vector<std::string> missing;
@@ -171,11 +210,12 @@ namespace septum::internal {
     toSkip_ = options_.skipEvents + events;
     given_ = events;
     pace_ = {};
-    entriesSoFar_ = 0;
+    entriesSoFar_ = entriesBeforeDataSet_ = dataSet_ = 0;
     idColumns_ = firstIdColumns_;
     for (nextPath_ = 0; 2 * nextPath_ < notes_.size() && notes_[2 * nextPath_ + 1] <= toSkip_; ++nextPath_) {
       if (toSkip_ == 0)
         break;  // a file without events may still hold lumis, which go with the next event
+      enterDataSetOf(nextPath_);
       entriesSoFar_ += notes_[2 * nextPath_];
       toSkip_ -= notes_[2 * nextPath_ + 1];
     }

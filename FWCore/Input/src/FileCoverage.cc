@@ -18,6 +18,21 @@ namespace septum::internal {
     }
   }  // namespace
 
+  std::vector<edm::EventID> idsIn(std::shared_ptr<InputFile> const& table, edm::BranchType branch) {
+    Chunk all;
+    all.file = table;
+    all.size = table->entries();
+    EventNumbering::Columns idColumns{};
+    EventNumbering::Cursors cursors;
+    if (all.size > 0)
+      EventNumbering(*table, 1, idColumns).readRunsAndLumis(all, cursors);
+    std::vector<edm::EventID> ids;
+    ids.reserve(all.size);
+    for (std::size_t row = 0; row != all.size; ++row)
+      ids.push_back(scopeId(branch, {all.runs[row], all.lumis[row], 0}));
+    return ids;
+  }
+
   FileCoverage::FileCoverage(FileVisit const& visit,
                              std::vector<edm::EventID> const& lumis,
                              EventReader::Options const& options,

@@ -16,6 +16,9 @@ namespace septum::internal {
     return {id.run(), branch == edm::InLumi ? id.luminosityBlock() : 0, 0};
   }
 
+  /// Those of all entries of a file's runs or lumis.
+  std::vector<edm::EventID> idsIn(std::shared_ptr<InputFile> const& table, edm::BranchType branch);
+
   /// Decides which of the lumis and runs that one file lists are carried. Each is tied to one event: its first that
   /// the job processes or, if it has none at all, the one before it. So exactly one shard carries it.
   class FileCoverage {

@@ -10,6 +10,8 @@
 
 namespace septum::internal {
 
+  struct FileSums;
+
   /// Where a file lies in the job's input. Selected events are counted from the first file on, skipped ones too.
   struct FileVisit {
     /// The start of consecutive entries of one lumi. They end at the next mark, and the last mark is the file's end.
@@ -23,7 +25,13 @@ namespace septum::internal {
 
     std::string path;
     std::weak_ptr<InputFile> file;
+    /// The entries before it are those of its own data set.
     std::uint64_t entries = 0, entriesBefore = 0, selectedBefore = 0;
+    /// Among the job's files.
+    std::size_t position = 0;
+    unsigned dataSet = 0;
+    /// Null in a job without data sets.
+    std::shared_ptr<FileSums const> sums = {};
     /// If this is set before the first event, a scan that has to select leaves marks on its way.
     bool wantsMarks = false;
     std::vector<Mark> marks = {};

@@ -50,7 +50,7 @@ namespace septum::internal {
   }
 
   EventReader::Options StoredInput::watching(EventReader::Options options) {
-    options.inspect = [this](InputFile& file) { inspect(file); };
+    options.inspect = [this](InputFile& file, unsigned dataSet) { inspect(file, dataSet); };
     options.mayFailInspection = seemsWrittenBySeptum;
     options.onNewFile = [this](InputFile&, auto const& visit) { fileOpened(visit); };
     options.storedMadeUpIds = storedMadeUpIds;
@@ -58,7 +58,7 @@ namespace septum::internal {
     return options;
   }
 
-  void StoredInput::inspect(InputFile& file) try {
+  void StoredInput::inspect(InputFile& file, unsigned dataSet) try {
     if (survey_)
       survey_->requireSurveyed(file.path());
     auto opened = std::make_unique<EventFile>(file);
@@ -66,11 +66,13 @@ namespace septum::internal {
     bool const decides = description && !isPlanned_;
     if (decides)
       makeReaders(*opened, *description, products_);
+    auto const isData = options_.dataSets.empty() ? std::nullopt : std::optional(options_.dataSets[dataSet].isData);
     if (decides || isUsed_)
-      scopes_.fileOpened(*opened);
+      scopes_.fileOpened(*opened, dataSet, isData.value_or(true));
     if (description)
       file.setPresenceFields(description->presenceFields(edm::InEvent));
     fileDetails_ = {file, description.has_value()};
+    fileDetails_.isData = isData;
     description_ = description;
     inspected_ = std::move(opened);
   } catch (...) {
@@ -188,7 +190,8 @@ namespace septum::internal {
       };
       history_->columns = survey_ = std::make_shared<InputSurvey>(
           reader, options_, limit < 0 ? std::nullopt : std::optional<std::uint64_t>(limit), takeProducts);
-      history_->mayHaveRealData = survey_->mayHaveRealData();
+      history_->mayHaveRealData =
+          survey_->mayHaveRealData() || std::ranges::any_of(options_.dataSets, &DataSet::isData);
     }
     // The files may have different histories.
     auto const processes = history_->processes();
@@ -336,14 +339,14 @@ namespace septum::internal {
       event.erase(source_.ports().outputs[needed.product->output]);
   }
 
-  void StoredInput::transit(PhaseCall const& call) {
+  void StoredInput::transit(PhaseCall const& call, unsigned dataSet) {
     if (!isUsed_)
       return;
     ProductAccess& scope = call.run ? static_cast<ProductAccess&>(*call.run) : *call.lumi;
     ProductStore& store = storeOf(scope);
     // A product that the first piece lacks is put only at the end, though it is declared for the beginning.
     ProductAccess asAtBeginning(store, source_.ports(), transitions[store.branch]);
-    auto const holders = isBegin(call.phase) ? scopes_.begin(scope) : scopes_.end(asAtBeginning);
+    auto const holders = isBegin(call.phase) ? scopes_.begin(scope, dataSet) : scopes_.end(asAtBeginning);
     if (linker_)
       linker_->link(holders, store);
   }

@@ -49,6 +49,10 @@ namespace septum::internal {
     /// here.
     bool next(EventReader& reader, edm::EventAuxiliary& identity);
     ItemType itemType() const { return itemType_; }
+    /// That of the item which `next` has given.
+    unsigned dataSet(EventReader const& reader) const {
+      return itemType_ == ItemType::IsEvent ? reader.dataSet() : scopes_.announcedDataSet();
+    }
     /// The entry of the open file before which `next` has a run or lumi to give.
     std::uint64_t nextScopeEntry() const { return scopes_.dueEntry(); }
     void seek(EventReader& reader, SourceIndex const& index, std::uint64_t events);
@@ -62,7 +66,7 @@ namespace septum::internal {
     bool hasEventReferences() const { return linker_ && linker_->hasReferences(edm::InEvent); }
 
     /// Puts the products of a lumi or run at its beginning, and merges later pieces into them at its end.
-    void transit(PhaseCall const& call);
+    void transit(PhaseCall const& call, unsigned dataSet);
 
   private:
     struct Needed {
@@ -73,7 +77,7 @@ namespace septum::internal {
     };
 
     /// Does all the reading, so that a damaged file can be skipped before the job has learnt anything from it.
-    void inspect(InputFile& file);
+    void inspect(InputFile& file, unsigned dataSet);
     /// Adds one for each product that the job has not met and `inputCommands` keeps; or, if it throws, none.
     void makeReaders(EventFile const& file, FileDescription const& description, std::deque<EarlierProduct>& readers);
     void fileOpened(std::shared_ptr<FileVisit> const& visit);

@@ -74,8 +74,12 @@ namespace septum::internal {
     return items;
   }
 
-  void StoredScopes::fileOpened(EventFile const& file) {
-    auto const added = file.description ? readItems(file, *file.description) : std::vector<Item>();
+  void StoredScopes::fileOpened(EventFile const& file, unsigned dataSet, bool isSelectedFrom) {
+    auto added = file.description ? readItems(file, *file.description) : std::vector<Item>();
+    for (Item& item : added) {
+      item.dataSet = dataSet;
+      item.isSelectedFrom = isSelectedFrom;
+    }
     for (auto item = items_.rbegin(); item != items_.rend() && item->run.table == items_.back().run.table; ++item)
       item->first = item->end = 0;
     items_.insert(items_.end(), added.begin(), added.end());
@@ -83,7 +87,7 @@ namespace septum::internal {
   }
 
   bool StoredScopes::accepts(Item const& item) const {
-    return selection_.acceptsAll() || (item.lumi.table && selection_.acceptsLumi(item.id()));
+    return !item.isSelectedFrom || selection_.acceptsAll() || (item.lumi.table && selection_.acceptsLumi(item.id()));
   }
 
   void StoredScopes::popItem() {
@@ -98,6 +102,7 @@ namespace septum::internal {
       if (!accepts(item))
         continue;
       std::lock_guard const lock(mutex_);
+      announcedDataSet_ = item.dataSet;
       if (!item.run.isSame(lastRun_)) {
         item.run.counts = !item.run.isSame(skippedRun_);
         addPiece(edm::InRun, {item.id().run(), 0, 0}, lastRun_ = item.run);
@@ -114,8 +119,9 @@ namespace septum::internal {
   // The job begins a new run or lumi exactly when this does.
   void StoredScopes::addPiece(edm::BranchType branch, edm::EventID const& id, Piece const& piece) {
     auto& scopes = scopes_[branch];
-    if (scopes.empty() || scopes.back().id != id || (branch == edm::InLumi && !isLumiOpen_)) {
-      scopes.push_back({id});
+    if (scopes.empty() || scopes.back().id != id || scopes.back().dataSet != announcedDataSet_ ||
+        (branch == edm::InLumi && !isLumiOpen_)) {
+      scopes.push_back({id, announcedDataSet_});
       isLumiOpen_ = branch == edm::InLumi;
     }
     scopes.back().pieces.push_back(piece);
@@ -163,12 +169,13 @@ namespace septum::internal {
     return holders;
   }
 
-  Linker::Holders StoredScopes::begin(ProductAccess& scope) {
+  Linker::Holders StoredScopes::begin(ProductAccess& scope, unsigned dataSet) {
     ProductStore const& store = storeOf(scope);
     std::lock_guard const lock(mutex_);
     auto& scopes = scopes_[store.branch];
-    auto const found = std::ranges::find_if(
-        scopes, [&](Scope const& each) { return !each.store && each.id == store.identity.whole().id(); });
+    auto const found = std::ranges::find_if(scopes, [&](Scope const& each) {
+      return !each.store && each.dataSet == dataSet && each.id == store.identity.whole().id();
+    });
     if (found == scopes.end())
       return {};
     found->store = &store;

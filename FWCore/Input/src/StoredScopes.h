@@ -26,7 +26,7 @@ namespace septum::internal {
         : products_(products), selection_(std::move(selection)) {}
 
     /// For each file in turn. Entries then count from its start. If it throws, nothing has changed.
-    void fileOpened(EventFile const& file);
+    void fileOpened(EventFile const& file, unsigned dataSet, bool isSelectedFrom);
 
     /// Says that `begin` and `end` will be called for lumis, as they always are for runs.
     void followLumis() { followsLumis_ = true; }
@@ -36,6 +36,7 @@ namespace septum::internal {
     bool isDue(std::uint64_t entry) const { return entry >= dueEntry_; }
     /// Gives the next such piece; IsEvent once there is none.
     ItemType announce(std::uint64_t entry, edm::EventAuxiliary& identity);
+    unsigned announcedDataSet() const { return announcedDataSet_; }
 
     /// Forgets all pieces, before a seek.
     void reset();
@@ -47,7 +48,7 @@ namespace septum::internal {
     // These two may be called while events are read. They return the products whose references are to be linked.
 
     /// Puts the products of the first piece.
-    Linker::Holders begin(ProductAccess& scope);
+    Linker::Holders begin(ProductAccess& scope, unsigned dataSet);
     /// Merges those of the other pieces into them.
     Linker::Holders end(ProductAccess& scope);
 
@@ -89,6 +90,9 @@ namespace septum::internal {
       Piece run, lumi;
       /// The entries of its events; both 0 once a later file is open.
       std::uint64_t first, end;
+      unsigned dataSet = 0;
+      /// Whether the selection applies to it.
+      bool isSelectedFrom = true;
 
       edm::EventID id() const;
     };
@@ -96,6 +100,7 @@ namespace septum::internal {
     /// A run or lumi of the job.
     struct Scope {
       edm::EventID id;
+      unsigned dataSet;
       std::vector<Piece> pieces = {};
       ProductStore const* store = nullptr;
       /// How many of the pieces have gone into its products.
@@ -119,6 +124,7 @@ namespace septum::internal {
     EventSelection const selection_;
     std::deque<Item> items_;
     std::uint64_t dueEntry_ = endOfInput;
+    unsigned announcedDataSet_ = 0;
     Piece lastRun_, skippedRun_;
     bool isLumiOpen_ = false, followsLumis_ = false;
 

@@ -3,26 +3,12 @@
 #include <algorithm>
 
 #include "FWCore/Input/src/FileCoverage.h"
+#include "FWCore/Input/src/GeneratedSums.h"
 
 namespace septum::internal {
 
   namespace {
     constexpr edm::BranchType scopeBranches[] = {edm::InLumi, edm::InRun};
-
-    std::vector<edm::EventID> idsIn(std::shared_ptr<InputFile> const& table, edm::BranchType branch) {
-      Chunk all;
-      all.file = table;
-      all.size = table->entries();
-      EventNumbering::Columns idColumns{};
-      EventNumbering::Cursors cursors;
-      if (all.size > 0)
-        EventNumbering(*table, 1, idColumns).readRunsAndLumis(all, cursors);
-      std::vector<edm::EventID> ids;
-      ids.reserve(all.size);
-      for (std::size_t row = 0; row != all.size; ++row)
-        ids.push_back(scopeId(branch, {all.runs[row], all.lumis[row], 0}));
-      return ids;
-    }
   }  // namespace
 
   void TableCollector::openedEarly(std::shared_ptr<FileVisit> visit,
@@ -67,6 +53,8 @@ namespace septum::internal {
     if (!isStarted_)
       return;
     Listing listing{std::move(visit)};
+    if (auto const& sums = listing.visit->sums; sums && !sums->toCarry.empty())
+      listing.parts[edm::InRun] = entriesFor(*sums, listing.visit->path);
     for (auto const branch : scopeBranches)
       try {
         if (auto const& here = file.scopes(branch); here.isFromInput() && here.entries() > 0)
@@ -127,6 +115,27 @@ namespace septum::internal {
         part.ids.push_back(ids[row]);
         part.positions.push_back(row);
       }
+    return part;
+  }
+
+  // As if the file had had them in its Runs.
+  TableCollector::Listing::Part TableCollector::entriesFor(FileSums const& sums, std::string const& path) {
+    Listing::Part part;
+    auto const add = [&]<class T>(std::string const& name, double GeneratedSums::* member, T) {
+      Column values{{numberOf<T>()}};
+      for (auto const& [run, ofRun] : sums.toCarry)
+        appendNumber(values, static_cast<T>(ofRun.*member));
+      if (isWanted(name) && part.values.emplace(name, std::move(values)).second)
+        addColumn(edm::InRun, name, {numberOf<T>()}, path);
+    };
+    add(sums.columns.events, &GeneratedSums::events, std::int64_t{});
+    add(sums.columns.weights, &GeneratedSums::weights, double{});
+    add(sums.columns.squares, &GeneratedSums::squares, double{});
+    for (auto const& [run, ofRun] : sums.toCarry) {
+      part.positions.push_back(part.ids.size());
+      part.ids.emplace_back(run, 0, 0);
+    }
+    part.arePartial.resize(part.ids.size());
     return part;
   }
 

@@ -58,6 +58,7 @@ namespace septum::internal {
     /// Throws if a wanted column has a type that does not go with that in earlier files.
     void addColumn(edm::BranchType branch, std::string const& name, ColumnType type, std::string const& path);
     Listing::Part read(edm::BranchType branch, ScopeTableReader const& here);
+    Listing::Part entriesFor(FileSums const& sums, std::string const& path);
     void chooseEntries(Listing const& listing);
 
     EventReader::Options const options_;

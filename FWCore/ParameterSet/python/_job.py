@@ -89,6 +89,10 @@ def encode(process: Process) -> EncodedPSet:
     if "source" not in process._components:
         raise JobError(CONFIGURATION, "the process has no source; give it one: process.source = cms.Source(...)")
     refuseEmptyMask(process._components["source"])
+    if process._components["source"]._type == "PoolSource" and getattr(process._components["source"], "dataSets", ()):
+        from ._accounting import addAccounting  # no other job needs it
+
+        addAccounting(process)
 
     encoder, selection = _Encoder(process), Selection(process)
     services = selection.inGroups("services")

@@ -71,15 +71,16 @@ namespace septum::internal {
 
     void askSource(Modules const& modules) {
       Module& source = *modules.front();
-      std::set<std::pair<std::type_index, std::string>> known;
+      std::set<std::tuple<edm::BranchType, std::type_index, std::string>> known;
       for (auto const& product : source.declared.outputs())
         if (product.moduleLabel() == source.label())
-          known.emplace(*product.record().type->info, product.productInstanceName());
+          known.emplace(product.branchType(), *product.record().type->info, product.productInstanceName());
       auto* const columns = dynamic_cast<ColumnSource*>(&source.copyFor(0));
       for (auto const& module : modules)
         for (Input& input : module->declared.inputs()) {
-          std::pair const wanted{std::type_index(*input.type.info), input.tag.instance()};
-          if (input.branch != edm::InEvent || input.tag.label() != source.label() || known.contains(wanted))
+          std::tuple const wanted{input.branch, std::type_index(*input.type.info), input.tag.instance()};
+          if ((input.branch != edm::InEvent && !columns) || input.tag.label() != source.label() ||
+              known.contains(wanted))
             continue;
           bool const hasFallback = &input != &module->declared.inputs().back() && (&input + 1)->isFallback;
           onBehalfOf(*module, [&] {
@@ -137,7 +138,7 @@ namespace septum::internal {
   void Catalog::placeColumns() {
     for (auto& column : columns_)
       for (auto const* product : byLabel_[column.moduleLabel()])
-        if (product->productInstanceName() == column.productInstanceName() &&
+        if (product->productInstanceName() == column.productInstanceName() && product->branchType() == edm::InEvent &&
             product->unwrappedTypeID() == column.unwrappedTypeID() && product->record().isColumn)
           column.record() = product->record();
   }

@@ -1,4 +1,5 @@
 <library file="*.cc" name="FWCoreRandomPlugins">
+  <use name="FWCore/Engine" source_only="true"/>
   <use name="FWCore/ParameterSet"/>
   <use name="FWCore/Random"/>
   <use name="FWCore/ServiceRegistry"/>

@@ -20,6 +20,13 @@ namespace septum::internal {
         : firstSeed_{seeds.front()}, eventSeedOffset_{eventSeedOffset} {
       absorb(seeds);
       absorb(label);
+      ofModule_ = root_;
+    }
+
+    /// Simulated data sets share their events' ids, and must not share their random numbers.
+    void enterDataSet(std::string_view name) {
+      root_ = ofModule_;
+      absorb(name);
     }
 
     std::uint32_t firstSeed() const { return firstSeed_; }
@@ -45,7 +52,7 @@ namespace septum::internal {
       return root_.substream(offset << 32 | static_cast<std::uint64_t>(use)).substream(lumi.value());
     }
 
-    RandomEngine root_{0};
+    RandomEngine root_{0}, ofModule_{0};
     std::uint32_t firstSeed_;
     std::uint32_t eventSeedOffset_;
   };

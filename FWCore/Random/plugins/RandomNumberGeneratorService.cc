@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "FWCore/Engine/interface/DataSetLedger.h"
 #include "FWCore/Random/interface/RandomNumberGenerator.h"
 #include "FWCore/Random/plugins/ModuleSeeds.h"
+#include "FWCore/ServiceRegistry/interface/Service.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
 #include "FWCore/Utilities/interface/CallContext.h"
 #include "FWCore/Utilities/interface/InputTag.h"
@@ -42,7 +44,7 @@ namespace septum::internal {
     public:
       static constexpr bool keepsNothingForEvents = true;
 
-      SeedService(edm::ParameterSet const& config, edm::ActivityRegistry&) {
+      SeedService(edm::ParameterSet const& config, edm::ActivityRegistry& registry) {
         for (auto const* name : stateParameters) {
           if (!config.getUntrackedParameter<std::string>(name).empty()) {
             refuseStateParameter(name);
@@ -57,6 +59,9 @@ namespace septum::internal {
             auto const& module = tracked ? config.getParameterSet(label) : config.getUntrackedParameterSet(label);
             seeds_.try_emplace(label, readSeeds(module, label), label, offset);
           }
+        }
+        if (auto const* const ledger = findService<DataSetLedger>()) {
+          follow(*ledger, registry);
         }
       }
 
@@ -112,6 +117,24 @@ namespace septum::internal {
       }
 
     private:
+      void follow(DataSetLedger const& ledger, edm::ActivityRegistry& registry) {
+        // A variation must differ from the nominal result by what is varied, and not by chance.
+        for (Variation const& variation : ledger.variations()) {
+          for (std::size_t index = 0; index != variation.copies.size(); ++index) {
+            if (auto const original = seeds_.find(variation.originals[index]); original != seeds_.end()) {
+              seeds_.try_emplace(variation.copies[index], original->second);
+            }
+          }
+        }
+        registry.preGlobalBeginRunSignal_.connectPassive([this, &ledger](auto const&) {
+          if (auto const records = ledger.records(); !records.empty()) {
+            for (auto& [label, seeds] : seeds_) {
+              seeds.enterDataSet(records[ledger.current()].name);
+            }
+          }
+        });
+      }
+
       [[noreturn]] void refuseLabel(std::string const& label) const {
         std::vector<std::string> labels;
         for (auto const& entry : seeds_) {

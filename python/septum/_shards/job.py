@@ -77,7 +77,7 @@ def keep_only_source(job: PSet) -> None:
         _set(job, part, [])
     name_outputs(job, {})
     if source_type(job) in ("EmptySource", "PoolSource"):  # another may use any service
-        _set(job, "services", [])
+        _set(job, "services", [each for each in job["services"][2] if each["@service_type"][2] == "DataSetService"])
     job["messageLogger"][2].pop("files", None)
     job["options"][2]["numberOfStreams"] = ("uint32", False, 1)
     if source_type(job) == "PoolSource":  # which counts several files at a time
