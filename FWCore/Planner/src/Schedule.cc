@@ -8,6 +8,7 @@
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/interface/TriggerResultInserter.h"
 #include "FWCore/Planner/src/OrderCheck.h"
+#include "FWCore/Planner/src/VariationCheck.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 
 namespace septum::internal {
@@ -110,6 +111,7 @@ namespace septum::internal {
     addConditionModules(conditions, job);
     dropUnconsumed();
     checkOrder(modules, paths);
+    checkVariations(modules);
     catalog.countReaders(modules);
     for (auto const& module : modules)
       module->finishPlanning({job, sourceObject(), registry, options.streams});
