@@ -4,17 +4,34 @@
 
 namespace septum::internal {
 
-  bool Resource::take(Waiter waiter, int patience) {
-    // Two that spin keep it busy. Any more had better lend their threads to other work.
-    if (free_.load(std::memory_order_relaxed) == 0) {
-      if (spinners_.fetch_add(1, std::memory_order_relaxed) < 2)
-        for (int spins = 0; spins < patience && free_.load(std::memory_order_relaxed) == 0; ++spins)
-          _mm_pause();
-      spinners_.fetch_sub(1, std::memory_order_relaxed);
-    }
+  bool Resource::lockIfFree() {
+    if (free_.load(std::memory_order_relaxed) == 0 || !mutex_.try_lock())
+      return false;
+    bool const isFree = free_.load(std::memory_order_relaxed) > 0;
+    if (!isFree)
+      mutex_.unlock();
+    return isFree;
+  }
 
+  void Resource::spinAndLock(int patience) {
+    if (lockIfFree())
+      return;
+    // A few that spin keep it busy, also if they lose a round. Any more had better lend their threads to other work.
+    constexpr unsigned mostSpinners = 4;
+    bool isLocked = false;
+    if (spinners_.fetch_add(1, std::memory_order_relaxed) < mostSpinners)
+      for (int spins = 0; spins < patience && !isLocked; ++spins) {
+        _mm_pause();
+        isLocked = lockIfFree();
+      }
+    spinners_.fetch_sub(1, std::memory_order_relaxed);
+    if (!isLocked)
+      mutex_.lock();
+  }
+
+  bool Resource::take(Waiter waiter, int patience) {
     constexpr unsigned mostOvertakings = 256;
-    mutex_.lock();
+    spinAndLock(patience);
     unsigned const available = free_.load(std::memory_order_relaxed);
     bool const isFirst = firstIsWoken_ && queue_.front() == waiter;
     bool const taken = available > 0 && (isFirst || overtakings_ < mostOvertakings);

@@ -20,6 +20,9 @@ namespace septum::internal {
     void give();
 
   private:
+    bool lockIfFree();
+    /// Locks as soon as it is free, or when patience ends.
+    void spinAndLock(int patience);
     /// Unlocks, and wakes the first in the queue if there is something for it.
     void unlockAndWake();
 
@@ -38,7 +41,7 @@ namespace septum::internal {
   class Resources {
   public:
     /// Most holders are done in less time than it takes to park and wake, also those that call for many events.
-    static constexpr int patienceForCall = 64, patienceForGroup = 1024;
+    static constexpr int patienceForCall = 64, patienceForGroup = 3072;
 
     explicit Resources(std::vector<unsigned> const& capacities);
 
