@@ -83,7 +83,10 @@ namespace septum::internal {
 
       void finish() {
         std::unique_lock lock(mutex_);
-        idle_.wait(lock, [this] { return !isPolling_ && unfinished_ == 0; });
+        idle_.wait(lock, [this] { return hasStopped_ || (!isPolling_ && unfinished_ == 0); });
+        if (hasStopped_) {  // No thread is left to end a wait, and the runtime may be gone.
+          return;
+        }
         for (auto const& [device, events] : std::exchange(spareEvents_, {})) {
           for (auto* event : events) {
             static_cast<void>(hipEventDestroy(event));
@@ -115,6 +118,10 @@ namespace septum::internal {
         };
         join(poller_);
         std::ranges::for_each(sleepers_, join);
+        // Only now, since whoever has called `finish` may free the counters that the poller reads.
+        std::scoped_lock const lock(mutex_);
+        hasStopped_ = true;
+        idle_.notify_all();
       }
 
       void poll() {
@@ -269,7 +276,7 @@ namespace septum::internal {
       // For all the rest.
       alignas(64) std::mutex mutex_;
       std::condition_variable wakePoller_, wakeSleeper_, idle_;
-      bool stopsAtExit_ = false, exiting_ = false;
+      bool stopsAtExit_ = false, exiting_ = false, hasStopped_ = false;
 
       std::thread poller_;
       std::vector<CounterWait> added_;

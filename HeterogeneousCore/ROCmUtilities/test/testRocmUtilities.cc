@@ -1,8 +1,11 @@
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch_all.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <numeric>
 #include <thread>
 #include <vector>
@@ -111,6 +114,29 @@ TEST_CASE("whenDone uses another thread and lets go of the callback") {
   CHECK(*caller != std::this_thread::get_id());
   CHECK(caller.use_count() == 1);
   CHECK_THROWS_AS(septum::whenDone(stream, nullptr), std::invalid_argument);
+}
+
+namespace {
+  bool finishesAtExit = false;
+
+  // Registered before the service's own handler, and so called after it.
+  [[maybe_unused]] int const lateHandler = std::atexit([] {
+    if (finishesAtExit) {
+      alarm(60);  // A wait without end fails the program.
+      static std::uint64_t counter = 0;
+      static septum::internal::StreamProgress const progress{0, nullptr, &counter};
+      septum::internal::whenReached(progress, 1, [](auto const&) { std::abort(); });
+      septum::internal::finishCompletions();
+    }
+  });
+}  // namespace
+
+TEST_CASE("finishing does not wait for callbacks that the process's exit has abandoned") {
+  cms::rocmtest::requireDevices();
+  septum::Stream const stream;
+  septum::whenDone(stream, [](auto const&) { finishesAtExit = true; });
+  septum::internal::finishCompletions();
+  CHECK(finishesAtExit);
 }
 
 TEST_CASE("code runs on its own architecture, and on those that the vendor promises") {
