@@ -4,17 +4,6 @@
 
 namespace septum::internal::offload {
 
-  DeviceScope::DeviceScope(int device) : device_(device) {
-    hipCheck(hipGetDevice(&outer_));
-    if (device_ != outer_)
-      hipCheck(hipSetDevice(device_));
-  }
-
-  DeviceScope::~DeviceScope() {
-    if (device_ != outer_)
-      static_cast<void>(hipSetDevice(outer_));
-  }
-
   DeviceStream::DeviceStream(int deviceIndex, unsigned streamIndex, Ticket* finished)
       : device(deviceIndex), index(streamIndex), progress_{device, handle, finished} {
     *finished = 0;
@@ -25,7 +14,7 @@ namespace septum::internal::offload {
 
   Ticket DeviceStream::mark(CopiesToHost const& copies) {
     std::lock_guard const lock(mutex_);
-    // Statistic before the launch, so that work which is queued after the launch never gets this ticket.
+    // Counted before the launch, so that work which is queued after the launch never gets this ticket.
     Ticket const ticket = ++issued_;
     copyToHostAndMark(handle, copies, progress_.counter, ticket);
     return ticket;

@@ -7,22 +7,11 @@
 #include "HeterogeneousCore/Device/src/Kernels.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceAccess.h"
 
 namespace septum::internal::offload {
 
   inline constexpr unsigned streamsOfDevice = 32;
-
-  /// Makes a device the thread's current one for a scope.
-  class DeviceScope {
-  public:
-    explicit DeviceScope(int device);
-    DeviceScope(DeviceScope const&) = delete;
-    DeviceScope& operator=(DeviceScope const&) = delete;
-    ~DeviceScope();
-
-  private:
-    int device_, outer_ = 0;
-  };
 
   /// What the statistics count.
   enum Statistic : unsigned { calls, uploads, gathers, downloads, waits, statisticCount };

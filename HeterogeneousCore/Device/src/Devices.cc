@@ -11,8 +11,7 @@
 namespace septum::internal::offload {
 
   Devices::Devices() {
-    int devices = 0;
-    hipCheck(hipGetDeviceCount(&devices));
+    int const devices = deviceCount();
 
     constexpr std::size_t ticketsInCacheLine = 64 / sizeof(Ticket);
     void* marks = nullptr;

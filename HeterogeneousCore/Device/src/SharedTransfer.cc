@@ -4,20 +4,9 @@
 
 #include "HeterogeneousCore/Device/src/GpuTransfer.h"
 #include "HeterogeneousCore/Device/src/HostTransfer.h"
-#include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
-#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
-#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceAccess.h"
 
 namespace septum::internal::offload {
-
-  namespace {
-    std::shared_ptr<Transfer> makeTransfer() {
-      int devices = 0;
-      hipCheck(hipGetDeviceCount(&devices));
-      // The checking mode and several CPU devices are there to test what a GPU needs.
-      return backendName() == "cpu" && devices == 1 && !isChecking() ? makeHostTransfer() : makeGpuTransfer();
-    }
-  }  // namespace
 
   std::shared_ptr<Transfer> sharedTransfer() {
     static std::mutex mutex;
@@ -25,7 +14,7 @@ namespace septum::internal::offload {
     std::lock_guard const lock(mutex);
     auto transfer = current.lock();
     if (!transfer)
-      current = transfer = makeTransfer();
+      current = transfer = kernelsUseHostMemory() ? makeHostTransfer() : makeGpuTransfer();
     return transfer;
   }
 

@@ -1,9 +1,10 @@
 #include <deque>
+#include <stdexcept>
 
-#include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/HIPRuntime/interface/Elements.h"
-#include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/Histograms/interface/HistogramView.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceAccess.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal {
@@ -15,37 +16,11 @@ namespace septum::internal {
           atomicAdd(totals + number, held[number]);
     }
 
-    int countDevices() {
-      int devices = 0;
-      hipCheck(hipGetDeviceCount(&devices));
-      return devices;
-    }
-
-    /// The checking mode and several CPU devices are there to test what a GPU does.
-    bool fillsLikeTheHost() {
-      static bool const answer = backendName() == "cpu" && countDevices() == 1 && !isChecking();
-      return answer;
-    }
-
-    class OnDevice {
-    public:
-      explicit OnDevice(int device) {
-        hipCheck(hipGetDevice(&outer_));
-        hipCheck(hipSetDevice(device));
-      }
-      OnDevice(OnDevice const&) = delete;
-      OnDevice& operator=(OnDevice const&) = delete;
-      ~OnDevice() { static_cast<void>(hipSetDevice(outer_)); }
-
-    private:
-      int outer_ = 0;
-    };
-
-    /// They stay on their devices until the data set or the job ends.
+    /// They stay on their devices until the data set or the job ends, so the allocator's cache would gain nothing.
     class DeviceCopies final : public BookedHistogram::RemoteCopies {
     public:
       explicit DeviceCopies(BookedHistogram const& histogram)
-          : histogram_(histogram), stride_(histogram.layout().numbers()), parts_(countDevices()) {
+          : histogram_(histogram), stride_(histogram.layout().numbers()), parts_(deviceCount()) {
         constexpr std::size_t mostCopies = 128, mostNumbers = std::size_t{1} << 16;
         while (copies_ < mostCopies && 2 * copies_ * stride_ <= mostNumbers)
           copies_ *= 2;
@@ -66,10 +41,10 @@ namespace septum::internal {
 
       void moveTo(double* total) override {
         for (std::size_t device = 0; device < parts_.size(); ++device) {
-          double* const memory = parts_[device].memory;
+          double* const memory = parts_[device].memory.data();
           if (!memory)
             continue;
-          OnDevice const scope(static_cast<int>(device));
+          DeviceScope const scope(static_cast<int>(device));
           std::vector<double> all(numbers());
           hipCheck(hipDeviceSynchronize());
           hipCheck(hipMemcpy(all.data(), memory, bytes(), hipMemcpyDeviceToHost));
@@ -83,16 +58,8 @@ namespace septum::internal {
 
     private:
       struct Part {
-        Part() = default;
-        Part(Part const&) = delete;
-        Part& operator=(Part const&) = delete;
-        ~Part() {
-          if (memory)
-            static_cast<void>(hipFree(memory));
-        }
-
         /// The copies, and then the edges.
-        double* memory = nullptr;
+        DeviceBuffer<double> memory;
         std::atomic<bool> isReady = false;
         std::mutex mutex;
       };
@@ -100,30 +67,39 @@ namespace septum::internal {
       std::size_t numbers() const { return copies_ * stride_; }
       std::size_t bytes() const { return numbers() * sizeof(double); }
 
+      DeviceBuffer<double> allocate(std::size_t size) const {
+        try {
+          return DeviceBuffer<double>(size);
+        } catch (std::runtime_error const& error) {
+          throw std::runtime_error(error.what() + ("\n" + histogram_.definition().subject()) + " needs it");
+        }
+      }
+
       double* memoryOn(int device, hipStream_t stream) {
         Part& part = parts_[device];
         if (part.isReady.load(std::memory_order_acquire))
-          return part.memory;
+          return part.memory.data();
         std::scoped_lock const lock(part.mutex);
         if (!part.isReady) {
           auto const& edges = histogram_.lowerEdges();
           std::size_t const edgeBytes = edges.size() * sizeof(double);
-          if (!part.memory)
-            hipCheck(hipMalloc(&part.memory, bytes() + edgeBytes), histogram_.definition().subject() + " needs it");
-          hipCheck(hipMemsetAsync(part.memory, 0, bytes(), stream));
-          hipCheck(hipMemcpyAsync(part.memory + numbers(), edges.data(), edgeBytes, hipMemcpyHostToDevice, stream));
+          if (!part.memory.data())
+            part.memory = allocate(numbers() + edges.size());
+          double* const memory = part.memory.data();
+          hipCheck(hipMemsetAsync(memory, 0, bytes(), stream));
+          hipCheck(hipMemcpyAsync(memory + numbers(), edges.data(), edgeBytes, hipMemcpyHostToDevice, stream));
           // Other streams will use it too.
           hipCheck(hipStreamSynchronize(stream));
           part.isReady.store(true, std::memory_order_release);
         }
-        return part.memory;
+        return part.memory.data();
       }
 
       double* holdBack(double* totals, int device, hipStream_t stream) const {
         void* held = nullptr;
         hipCheck(hipMallocAsync(&held, bytes(), stream));
         currentBatchAttempt->holdBack(nullptr, held, [=, numbers = numbers()](bool counts) {
-          OnDevice const scope(device);
+          DeviceScope const scope(device);
           if (counts) {
             static_cast<void>(hipGetLastError());
             addHeldBack<<<64, 256, 0, stream>>>(totals, static_cast<double const*>(held), numbers);
@@ -146,7 +122,7 @@ namespace septum::internal {
   }  // namespace
 
   FillTarget::FillTarget(hipStream_t stream, BookedHistogram& histogram) : layout(histogram.layout()) {
-    if (!fillsLikeTheHost()) {
+    if (!kernelsUseHostMemory()) {
       static_cast<DeviceCopies&>(histogram.remoteCopies(makeDeviceCopies)).aim(*this, stream);
       return;
     }
