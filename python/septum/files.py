@@ -1,13 +1,29 @@
 """Files that users ask for by name."""
 
 import contextlib
+import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from septum.errors import SeptumError
+
+
+def is_json_object(name: str | os.PathLike[str]) -> bool:
+    """Also if it was saved as UTF-16, so that `read_json` can name that as the cause."""
+    with open(name, "rb") as file:
+        return file.read(100).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+
+
+def read_json(name: str | os.PathLike[str]) -> Any:
+    """UTF-8, with or without a BOM. Raises ValueError for text that is no JSON."""
+    with contextlib.suppress(UnicodeDecodeError):
+        if "\0" not in (text := Path(name).read_text("utf-8-sig")):
+            return json.loads(text)
+    raise SeptumError(f"'{name}' is damaged, or is not plain text: save it as UTF-8")
 
 
 def check_writable(name: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from septum.errors import SeptumError
+from septum.files import is_json_object, read_json
 
 VARIATION_MARK = "__"
 _SUMS, _ABOUT = "/_sums", "/_about"
@@ -64,7 +65,7 @@ def read(path: str | os.PathLike[str]) -> Contents:
         is_root = file.read(4) == b"root"
         file.seek(0)
         try:
-            contents, constants = _read_root(file) if is_root else _read_json(file)
+            contents, constants = _read_root(file) if is_root else _read_json(path)
             for name, about in constants.items():
                 contents.data_sets[name] = _data_set(name, about, contents.histograms.pop(name + _SUMS))
         except SeptumError:
@@ -84,9 +85,11 @@ def _data_set(name: str, about: dict[str, Any], sums: Histogram) -> DataSet:
     return DataSet(name, *constants, *added)
 
 
-def _read_json(file: Any) -> tuple[Contents, dict[str, Any]]:
+def _read_json(name: str | os.PathLike[str]) -> tuple[Contents, dict[str, Any]]:
+    if not is_json_object(name):
+        raise ValueError("it is neither a ROOT file nor a JSON object")
     contents, constants = Contents(), {}
-    for path, stored in json.load(file).items():
+    for path, stored in read_json(name).items():
         axes, missing = zip(*map(_json_axis, stored["axes"]), strict=True)
         storage, metadata = stored["storage"], stored.get("metadata", {})
         if storage["type"] not in ("int", "double", "weighted") or "index" in storage:

@@ -10,6 +10,7 @@ pytest.importorskip("numpy")
 import histogram_jobs as jobs
 
 from septum import histograms
+from septum.errors import SeptumError
 
 FILLER = {"filler": ("Stream", {})}
 
@@ -69,4 +70,12 @@ def test_whole_jobs_in_json_are_added_or_refused_with_the_cause(cmsrun, launcher
     ]:
         (tmp_path / "b.json").write_text(changed)
         assert cause in merge("bad.json", "a.json", "b.json")
+    for encoding in ("utf-16", "utf-16-be"):
+        (tmp_path / "b.json").write_text(text, encoding)
+        assert "save it as UTF-8" in merge("bad.json", "a.json", "b.json")
+        with pytest.raises(SeptumError, match="save it as UTF-8"):
+            histograms.read(tmp_path / "b.json")
     assert not (tmp_path / "bad.json").exists()
+    (tmp_path / "b.json").write_text(text, "utf-8-sig", newline="\r\n")
+    merge("again.json", "a.json", "b.json", "--same", "flat", expect=0)
+    assert (tmp_path / "again.json").read_bytes() == (tmp_path / "sum.json").read_bytes()

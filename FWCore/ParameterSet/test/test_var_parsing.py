@@ -95,3 +95,11 @@ def test_a_list_that_is_not_utf8_is_refused_with_its_line(tmp_path, encoding, li
     (tmp_path / "list").write_bytes("a.root\né.root\n".encode(encoding))
     with pytest.raises(RuntimeError, match=f"line {line}: .*UTF-8"):
         loadListFromFile(tmp_path / "list")
+
+
+def test_joined_lists_may_each_have_a_bom_but_names_are_not_glued_together(tmp_path):
+    (tmp_path / "list").write_bytes("a.root\r\n".encode("utf-8-sig") + "b.root".encode("utf-8-sig"))
+    assert loadListFromFile(tmp_path / "list") == ["a.root", "b.root"]
+    (tmp_path / "list").write_bytes("a.root".encode("utf-8-sig") + "b.root".encode("utf-8-sig"))
+    with pytest.raises(RuntimeError, match="line 1"):
+        loadListFromFile(tmp_path / "list")

@@ -14,8 +14,9 @@ def loadListFromFile(filename: str | os.PathLike[str]) -> list[str]:
     path = os.path.expandvars(os.path.expanduser(filename)) if not os.path.exists(filename) else filename
     try:
         # Bytes that are not UTF-8 become characters that are not printable, and so matter only outside comments.
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            entries = [line.partition("#")[0].replace("\ufeff", "").strip() for line in file]
+        with open(path, encoding="utf-8", errors="surrogateescape") as file:
+            # Lists that `cat` has joined have a BOM at the start of each.
+            entries = [line.lstrip("\ufeff").partition("#")[0].strip() for line in file]
     except OSError as error:
         raise RuntimeError(f"cannot read the list '{filename}': {error.strerror}") from None
     for number, entry in enumerate(entries, 1):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from septum._cluster import json_histograms
 from septum._shards.job import EVENTS, HISTOGRAMS
 from septum.errors import SeptumError, say
+from septum.files import is_json_object
 
 _HOLDS_EVENTS = 3  # an exit status of septumMergeRoot
 _MOST_REFUSALS = 50
@@ -51,7 +52,7 @@ def join_all(
                 found = _join(staged, inputs, kind, environment, choices)
             except SeptumError as error:
                 raise SeptumError(f"cannot merge into '{output}': {error}") from None
-            if output.endswith(".json") and not json_histograms.is_json(str(staged)):
+            if output.endswith(".json") and not is_json_object(staged):
                 raise SeptumError(f"cannot merge into '{output}': the inputs are not JSON, and merge does not convert")
             done.append((staged, target, found))
         if choices.words() and all(kind == EVENTS for _, _, kind in done):
@@ -64,7 +65,7 @@ def _join(
     staged: Path, inputs: Sequence[str], kind: str | None, environment: Mapping[str, str], choices: Choices
 ) -> str:
     """Returns the kind that the inputs have turned out to be."""
-    if as_json := list(filter(json_histograms.is_json, inputs)):
+    if as_json := list(filter(is_json_object, inputs)):
         if others := [path for path in inputs if path not in as_json]:
             raise SeptumError(f"'{as_json[0]}' is JSON, and '{others[0]}' is not")
         json_histograms.add_files(staged, inputs, choices.same)

@@ -7,12 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from septum.errors import SeptumError, did_you_mean
-
-
-def is_json(path: str) -> bool:
-    with open(path, "rb") as file:
-        start = file.read(100)
-    return start.decode(json.detect_encoding(start), "replace").lstrip().startswith("{")
+from septum.files import read_json
 
 
 def add_files(output: Path, inputs: Sequence[str], constants: Sequence[str]) -> None:
@@ -20,7 +15,7 @@ def add_files(output: Path, inputs: Sequence[str], constants: Sequence[str]) -> 
     sums: dict[str, Any] = {}
     for name in inputs:
         try:
-            for path, histogram in json.loads(Path(name).read_bytes()).items():
+            for path, histogram in read_json(name).items():
                 if cause := _take(sums, path, histogram, any(_names(each, path) for each in constants)):
                     raise SeptumError(f"'{path}' of '{name}' cannot be merged: {cause}")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -10,6 +10,7 @@ from septum._shards import seal as seals
 from septum._shards.seal import Seal
 from septum._shards.shard import is_named_as_shard
 from septum.errors import SeptumError
+from septum.files import is_json_object
 
 _MOST_LISTED = 20
 _ROOT_HEADER_BYTES = 100  # with the UUID, which tells any two files apart that were written separately
@@ -111,6 +112,6 @@ def _refuse_repeats(inputs: Sequence[str]) -> None:
             if os.path.samefile(other, path):
                 raise SeptumError(f"'{other}' is repeated, as '{path}'")
             # Parquet files without events can be equal by chance, so PoolSource judges those.
-            if start.startswith((b"root", b'{\n"')) and filecmp.cmp(other, path, shallow=False):
+            if (start.startswith(b"root") or is_json_object(path)) and filecmp.cmp(other, path, shallow=False):
                 raise SeptumError(f"'{path}' is a copy of '{other}', so all that it holds would be counted twice")
         earlier.append(path)
