@@ -5,7 +5,9 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
+#include <set>
 
 #include "FWCore/PluginManager/interface/Inventory.h"
 #include "FWCore/Utilities/interface/Exception.h"
@@ -126,11 +128,31 @@ namespace septum::internal {
       return didYouMean(name, knownNames);
     }
 
+    std::vector<std::string> buildFolders() {
+      char const* const variable = std::getenv("SEPTUM_BUILD_PATH");
+      auto folders = split(variable != nullptr ? variable : "", ':');
+      std::erase(folders, "");
+      return folders;
+    }
+
+    std::set<std::string> builtBackends() {
+      std::set<std::string> found;
+      for (auto const& folder : buildFolders()) {
+        std::error_code unreadable;
+        for (auto const& variant : std::filesystem::directory_iterator(folder, unreadable)) {
+          if (variant.path().filename() != "host" && pathExists(variant.path() / "lib/plugins.index")) {
+            found.insert(variant.path().filename());
+          }
+        }
+      }
+      return found;
+    }
+
     std::vector<std::string> otherBackendsWith(std::string const& backend,
                                                std::string_view category,
                                                std::string_view name) {
       std::vector<std::string> found;
-      for (std::string const other : {"cpu", "cuda", "rocm"}) {
+      for (auto const& other : builtBackends()) {
         if (other != backend && !readPluginIndex(other).find(category, name).empty()) {
           found.push_back(other);
         }
@@ -160,15 +182,13 @@ namespace septum::internal {
   }
 
   PluginIndex readPluginIndex(std::string const& backend) {
-    char const* const variable = std::getenv("SEPTUM_BUILD_PATH");
-    if (variable == nullptr || *variable == '\0') {
+    auto const folders = buildFolders();
+    if (folders.empty()) {
       return {{}, {"SEPTUM_BUILD_PATH is not set: start the program with 'septum run' or 'septum exec'."}};
     }
     IndexReader reader;
-    for (auto const& folder : split(variable, ':')) {
-      if (!folder.empty()) {
-        reader.readBuildFolder(folder, backend);
-      }
+    for (auto const& folder : folders) {
+      reader.readBuildFolder(folder, backend);
     }
     return reader.finish();
   }

@@ -79,9 +79,10 @@ def test_a_plugin_of_another_category_is_said_to_be_so(refusal):
     assert "'EmptySource' is a source, but is used as a module" in refusal("EmptySource")
 
 
-def test_a_plugin_of_another_back_end_is_said_to_be_so(refusal, staged):
-    staged.write_index(listing("pluginMine.so", "Mine"), "rocm")
-    assert "built only for rocm, and the back end in use is cpu" in refusal("Mine")
+@pytest.mark.parametrize("backend", ["rocm", "novel"])
+def test_a_plugin_of_another_back_end_is_said_to_be_so(refusal, staged, backend):
+    staged.write_index(listing("pluginMine.so", "Mine"), backend)
+    assert f"built only for {backend}, and the back end in use is cpu" in refusal("Mine")
 
 
 @pytest.mark.parametrize(
