@@ -1,7 +1,12 @@
 """Messages for the user. They go to stderr, since stdout belongs to the job."""
 
+from __future__ import annotations
+
 import sys
-from collections.abc import Iterable
+
+TYPE_CHECKING = False  # every job imports this file
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 
 class SeptumError(Exception):
@@ -16,6 +21,6 @@ def did_you_mean(name: str, candidates: Iterable[str]) -> str:
     """The end of a message that names the nearest candidate, or nothing."""
     import difflib
 
-    spellings = {candidate.lower(): candidate for candidate in candidates}
+    spellings = {candidate.lower(): candidate for candidate in candidates if candidate != name}
     nearest = difflib.get_close_matches(name.lower(), spellings, n=1, cutoff=0.7)
     return f"; did you mean '{spellings[nearest[0]]}'?" if nearest else ""

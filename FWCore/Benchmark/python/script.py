@@ -1,6 +1,7 @@
 """For a benchmark that is written in Python, and that `Benchmark::runPython` starts."""
 
 import argparse
+import contextlib
 import json
 import os
 import shlex
@@ -8,11 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from septum.errors import did_you_mean
+from septum.files import staged
 
 Command = Sequence[object]
 
@@ -88,3 +90,12 @@ def main(
                 print(json.dumps(figure._asdict()), flush=True)
     except (BenchmarkError, OSError) as error:
         sys.exit(f"{name}: {error}")
+
+
+@contextlib.contextmanager
+def generated_input(path: Path) -> Iterator[Path]:
+    """Where to write an input file, which gets its name once it is complete and on disk."""
+    with staged(path, path.name) as draft:
+        yield draft
+        with draft.open("rb") as file:
+            os.fsync(file.fileno())  # or the system would write it while jobs are timed

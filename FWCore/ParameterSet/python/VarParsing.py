@@ -6,8 +6,9 @@ import os
 import sys
 
 from FWCore.Utilities.FileUtils import loadListFromFile, sectionNofTotal
+from septum.errors import did_you_mean
 
-from ._errors import didYouMean, missingAttribute
+from ._errors import missingAttribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -122,7 +123,7 @@ class VarParsing:
 
     def _option(self, name: str) -> _Option:
         if name not in self._options:
-            known = didYouMean(name, self._options) or f"; the options are {', '.join(self._options) or 'none'}"
+            known = did_you_mean(name, self._options) or f"; the options are {', '.join(self._options) or 'none'}"
             raise RuntimeError(f"there is no option '{name}'{known}")
         return self._options[name]
 

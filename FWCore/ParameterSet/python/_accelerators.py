@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from septum import backends
+from septum.errors import did_you_mean
 
-from ._errors import UNAVAILABLE_ACCELERATOR, JobError, didYouMean
+from ._errors import UNAVAILABLE_ACCELERATOR, JobError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def _allowedLabels(patterns: list[str], known: list[str]) -> list[str]:
         if not matches:
             raise ValueError(
                 f"'{pattern}' in process.options.accelerators matches none of {', '.join(known)}"
-                + didYouMean(pattern, known)
+                + did_you_mean(pattern, known)
             )
         allowed.update(matches)
     return [label for label in known if label in allowed]

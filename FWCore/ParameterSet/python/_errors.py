@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from septum.errors import did_you_mean
+
 TYPE_CHECKING = False  # Importing `typing` would cost every job several milliseconds.
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -23,15 +25,6 @@ class JobError(Exception):
         return self.message
 
 
-def didYouMean(name: str, candidates: Iterable[str]) -> str:
-    """Returns a clause that names the nearest candidate, or nothing if none is near."""
-    import difflib
-
-    byLowerCase = {candidate.lower(): candidate for candidate in candidates if candidate != name}
-    nearest = difflib.get_close_matches(name.lower(), byLowerCase, n=1, cutoff=0.7)
-    return f"; did you mean '{byLowerCase[nearest[0]]}'?" if nearest else ""
-
-
 class _DeferredSuggestion:
     """Searches only when printed: `hasattr` in a loop over all labels would otherwise take quadratic time."""
 
@@ -39,7 +32,7 @@ class _DeferredSuggestion:
         self._text, self._name, self._candidates = text, name, candidates
 
     def __str__(self) -> str:
-        return self._text + didYouMean(self._name, (name for name in self._candidates if not name.startswith("_")))
+        return self._text + did_you_mean(self._name, (name for name in self._candidates if not name.startswith("_")))
 
     def __repr__(self) -> str:
         return repr(str(self))

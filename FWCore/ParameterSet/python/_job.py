@@ -5,9 +5,11 @@ A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it bu
 
 from __future__ import annotations
 
+from septum.errors import did_you_mean
+
 from ._accelerators import applyAccelerators
 from ._emptymask import refuseEmptyMask
-from ._errors import CONFIGURATION, JobError, didYouMean
+from ._errors import CONFIGURATION, JobError
 from ._logger import modernLogger
 from ._namespace import MODULE_GROUPS
 from ._process import Process
@@ -76,7 +78,7 @@ def _preferredLabel(process: Process, prefer: Any) -> str:
         raise JobError(
             CONFIGURATION,
             f"process.{prefer._label} prefers '{target}', which is no ES module of type '{prefer._type}'"
-            + didYouMean(target, esModules),
+            + did_you_mean(target, esModules),
         )
     return str(target)
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import sys
 
+from septum.errors import did_you_mean
+
 from ._components import ESPrefer, ESProducer, ESSource, ProcessAccelerator, Service, Source
-from ._errors import describe, didYouMean, missingAttribute
+from ._errors import describe, missingAttribute
 from ._graph import _Container, _Labelable, isLeaf, reachable, walk
 from ._modifiers import ProcessModifier
 from ._sequences import Schedule, _Reference, _Sum
@@ -205,7 +207,7 @@ class _Namespace:
         labels = [name] if name in modules else [label for label, module in modules.items() if module._type == name]
         if len(labels) != 1:
             problem = f"could be any of {', '.join(labels)}" if labels else "is no ESProducer or ESSource"
-            raise RuntimeError(f"process.prefer: '{name}' {problem}{'' if labels else didYouMean(name, modules)}")
+            raise RuntimeError(f"process.prefer: '{name}' {problem}{'' if labels else did_you_mean(name, modules)}")
         self.add_(ESPrefer(modules[labels[0]]._type, labels[0], *psets, **records))
 
     def setSchedule_(self, schedule: Schedule) -> None:
@@ -231,7 +233,7 @@ class _Namespace:
             if node._name in self._components:
                 self._replaceEverywhere(node, self._components[node._name])
             elif not keepUnresolvedSequencePlaceholders:
-                raise RuntimeError(f"{node!r} names nothing in the process{didYouMean(node._name, self._components)}")
+                raise RuntimeError(f"{node!r} names nothing in the process{did_you_mean(node._name, self._components)}")
 
 
 def _ownLabel(value: Any) -> str | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ._errors import describe, didYouMean, missingAttribute
+from septum.errors import did_you_mean
+
+from ._errors import describe, missingAttribute
 from ._lists import _ValidatingParameterListBase
 from ._parameter import INDENT, _Dumpable, _ParameterTypeBase, dumpCall, isPlainName
 
@@ -44,7 +46,7 @@ class _Parameterizable(_Dumpable):
             if ANY_LABEL not in self.__dict__:
                 raise TypeError(
                     f"{self._describe()} has no parameter '{name}', and a new one needs a cms type, not "
-                    f"{describe(value)}{didYouMean(name, self._parameters())}"
+                    f"{describe(value)}{did_you_mean(name, self._parameters())}"
                 )
             value = self._assignedTo(name, self.__dict__[ANY_LABEL], value)
         self.__dict__[name] = value
@@ -143,7 +145,9 @@ class _Parameterizable(_Dumpable):
         if "refToPSet_" in encoded:
             target = str(encoded.pop("refToPSet_")[2])
             if not isinstance(psets.get(target), PSet):
-                raise ValueError(f"refToPSet_ names '{target}', which is no top-level PSet{didYouMean(target, psets)}")
+                raise ValueError(
+                    f"refToPSet_ names '{target}', which is no top-level PSet{did_you_mean(target, psets)}"
+                )
             return {**psets[target]._encodeValue(psets, depth + 1), **encoded}
         return encoded
 

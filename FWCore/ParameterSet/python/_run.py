@@ -6,8 +6,10 @@ import gc
 import os
 import sys
 
+from septum.errors import did_you_mean
+
 from ._defaults import sharedLogger
-from ._errors import CONFIG_FILE_READ_ERROR, JobError, describe, didYouMean
+from ._errors import CONFIG_FILE_READ_ERROR, JobError, describe
 from ._modifiers import Modifier
 from ._namespace import ProcessFragment
 from ._parameter import _Dumpable
@@ -87,7 +89,7 @@ def _read(fileName: str) -> bytes:
     except OSError as error:
         folder, name = os.path.split(fileName)
         missing = isinstance(error, FileNotFoundError) and os.access(folder or ".", os.R_OK)
-        suggestion = didYouMean(name, os.listdir(folder or ".")) if missing else ""
+        suggestion = did_you_mean(name, os.listdir(folder or ".")) if missing else ""
         message = f"cannot read the configuration file '{fileName}': {error.strerror}{suggestion}"
         raise JobError(CONFIG_FILE_READ_ERROR, message) from None
     if b"\0" in source:
@@ -146,4 +148,4 @@ def _nearestModule(name: str) -> str:
 
     package, _, child = name.rpartition(".")
     folders = getattr(sys.modules.get(package), "__path__", []) if package else None
-    return didYouMean(child, (module.name for module in pkgutil.iter_modules(folders)))
+    return did_you_mean(child, (module.name for module in pkgutil.iter_modules(folders)))

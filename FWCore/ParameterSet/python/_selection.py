@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from septum.errors import did_you_mean
+
 from ._defaults import SETTINGS
-from ._errors import didYouMean
 from ._graph import _Container, isLeaf, reachable
 from ._namespace import CONTAINER_GROUPS, MODULE_GROUPS
 from ._psets import _Parameterizable
@@ -34,7 +35,7 @@ class Labels:
     def of(self, node: Any) -> str:
         label = self.find(node)
         if label is None:
-            suggestion = didYouMean(node._label, self._components) if node._label else ""
+            suggestion = did_you_mean(node._label, self._components) if node._label else ""
             raise RuntimeError(f"{node._describe()} is scheduled, but is not assigned to the process{suggestion}")
         return label
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import sys
 
+from septum.errors import did_you_mean
+
 from ._defaults import SETTINGS
-from ._errors import CONFIGURATION, JobError, didYouMean
+from ._errors import CONFIGURATION, JobError
 from ._psets import ANY_LABEL, PSet
 
 TYPE_CHECKING = False
@@ -37,7 +39,7 @@ def _merge(settings: PSet, given: PSet, path: str) -> None:
     for name, member in given._parameters().items():
         value, default = member._resolved(), known.get(name, known.get(ANY_LABEL))
         if default is None:
-            raise JobError(CONFIGURATION, f"{path} has no '{name}'{didYouMean(name, known)}")
+            raise JobError(CONFIGURATION, f"{path} has no '{name}'{did_you_mean(name, known)}")
         if value is None:
             continue
         if value._tracked or value._cmsName not in [kind._cmsName for kind in getattr(default, "_types", [default])]:
@@ -54,7 +56,7 @@ def checkedMaxEvents(process: Process) -> PSet:
     for label in maxEvents.output._parameters() if isinstance(maxEvents.output, PSet) else ():
         if label not in outputs:
             problem = f"process.maxEvents.output names '{label}', which is no OutputModule"
-            raise JobError(CONFIGURATION, problem + didYouMean(label, outputs))
+            raise JobError(CONFIGURATION, problem + did_you_mean(label, outputs))
     return maxEvents
 
 
@@ -88,7 +90,7 @@ def refuseMisspeltLabels(process: Process) -> None:
 
 def _isNear(label: str, name: str) -> bool:
     """A longer label, such as `myOptions`, is no slip."""
-    return len(label) <= len(name) + 1 and didYouMean(label, [name]) != ""
+    return len(label) <= len(name) + 1 and did_you_mean(label, [name]) != ""
 
 
 def _plain(name: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy
 import pyarrow.parquet
 
-from FWCore.Benchmark.script import run_timed
+from FWCore.Benchmark.script import generated_input, run_timed
 from HeterogeneousTest.Adl.events import Events, generate
 from HeterogeneousTest.Adl.reference import RANGES, Histograms, histograms_of
 
@@ -28,12 +28,8 @@ class Inputs:
     def file(self, form: str) -> Path:
         path = self._folder / f"{form}.{'parquet' if form == PARQUET else 'root'}"
         if not path.exists():
-            draft = path.with_suffix(".part.root" if form != PARQUET else ".part")
-            draft.unlink(missing_ok=True)
-            {PARQUET: self._write_parquet, TTREE: self._write_tree, RNTUPLE: self._write_ntuple}[form](draft)
-            with draft.open("rb") as file:
-                os.fsync(file.fileno())  # or the system would write it while jobs are timed
-            draft.replace(path)
+            with generated_input(path) as draft:
+                {PARQUET: self._write_parquet, TTREE: self._write_tree, RNTUPLE: self._write_ntuple}[form](draft)
         return path
 
     def reference(self) -> Histograms:
@@ -41,7 +37,8 @@ class Inputs:
         if not path.exists():
             with _pool() as pool:
                 parts = list(pool.map(lambda first: histograms_of(self._piece(first)), self._firsts()))
-            numpy.save(path, [sum(part[name] for part in parts) for name in RANGES])
+            with generated_input(path) as draft:
+                numpy.save(draft, [sum(part[name] for part in parts) for name in RANGES])
         return dict(zip(RANGES, numpy.load(path), strict=True))
 
     def _firsts(self) -> range:
@@ -81,7 +78,6 @@ class Inputs:
                 for piece in pieces:
                     tree.extend(branches(piece))
         run_timed(["septumAdlPeer", TTREE, plain, path])
-        plain.unlink()
 
     def _write_ntuple(self, path: Path) -> None:
         run_timed(["septumAdlPeer", RNTUPLE, self.file(TTREE), path])

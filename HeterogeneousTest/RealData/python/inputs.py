@@ -10,6 +10,7 @@ import numpy
 import pyarrow
 import pyarrow.parquet
 
+from FWCore.Benchmark.script import generated_input
 from HeterogeneousTest.RealData.reference import Array, Reference, bins_of
 
 ONE_LUMI, LUMIS_OF_20, LUMIS_OF_3, INTERLEAVED, LUMIS_OF_1 = "one-lumi", "of-20", "of-3", "interleaved", "of-1"
@@ -89,19 +90,18 @@ class Inputs:
             files = [writers.submit(self._write, lumis, groups) for lumis in missing]
             if not self._reference.exists():
                 bins = pool.map(lambda group: bins_of(group.result().offsets, **group.result().jets), groups)
-                draft = self._reference.with_suffix(".part.npy")
-                numpy.save(draft, numpy.concatenate(list(bins)))
-                draft.replace(self._reference)
+                with generated_input(self._reference) as draft:
+                    numpy.save(draft, numpy.concatenate(list(bins)))
             for file in files:
                 file.result()
 
     def _write(self, lumis: str, groups: list[Future[_RowGroup]]) -> None:
-        draft = self.file(lumis).with_suffix(".part")
-        with pyarrow.parquet.ParquetWriter(draft, _table(_generate(0, 1), lumis).schema, compression="zstd") as writer:
+        schema = _table(_generate(0, 1), lumis).schema
+        with (
+            generated_input(self.file(lumis)) as draft,
+            pyarrow.parquet.ParquetWriter(draft, schema, compression="zstd") as writer,
+        ):
             for group in map(Future.result, groups):
                 if group.first >= self.events(lumis):
                     break
                 writer.write_table(_table(group, lumis)[: self.events(lumis) - group.first], self._row_group)
-        with draft.open("rb") as file:
-            os.fsync(file.fileno())  # or the system would write it while jobs are timed
-        draft.replace(self.file(lumis))
