@@ -1,2 +1,2 @@
-# `./septum test` names this plugin itself, for areas' sake; this line serves `./septum exec pytest`.
+# `septum test` and `septum exec` name this plugin themselves, for areas' sake; this line serves `septum env`.
 pytest_plugins = ["septum.testing.fixtures"]

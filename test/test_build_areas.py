@@ -243,6 +243,11 @@ def test_a_bad_command_line_names_the_cause(launcher, arguments, status, cause):
     assert cause in launcher(*arguments.split(), expect=status).stderr
 
 
+def test_pytest_under_exec_has_the_fixtures_in_an_area(launcher, tmp_path):
+    area = write_files(tmp_path, {"A/B/python/test_x.py": "def test_x(cmsrun):\n    assert callable(cmsrun)\n"})
+    assert "1 passed" in launcher("--area", area, "exec", "pytest", area / "A/B/python/test_x.py").stdout
+
+
 def test_what_follows_exec_is_the_commands_own(launcher):
     result = launcher("-j", 1, "exec", "--accelerator=cpu", "sh", "-c", 'echo "$@"; exit 7', "sh", "-j", "-h", expect=7)
     assert result.stdout == "-j -h\n"

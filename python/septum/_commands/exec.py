@@ -11,4 +11,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
     if not command:
         raise SeptumError("exec needs a command, as in: septum exec edmPluginDump")
     prepare(workspace, options, {goals.JOBS})
-    become(command, workspace.environment(choose_backend(workspace).name))
+    environment = workspace.environment(choose_backend(workspace).name)
+    if "pytest" in command:  # an area has no conftest.py that names the fixtures
+        environment["PYTEST_ADDOPTS"] = f"-p septum.testing.fixtures {environment.get('PYTEST_ADDOPTS', '')}"
+    become(command, environment)
