@@ -5,6 +5,7 @@ import pytest
 from septum import backends
 from septum.build import settings
 from septum.build.settings import Settings
+from septum.known_backends import GPUS
 from septum.testing.fixtures import write_files
 from septum.workspace import Workspace
 
@@ -16,7 +17,8 @@ FAILS = "echo 'built for sm_80' >&2; exit 3"
 def machine(tmp_path, monkeypatch):
     monkeypatch.delenv("SEPTUM_ACCELERATOR", raising=False)
     monkeypatch.setenv("SEPTUM_BUILD_PATH", f"{tmp_path}/area:{tmp_path}")
-    monkeypatch.setattr(backends, "_DRIVER_FILES", {name: (f"{tmp_path}/{name}.driver",) for name in ("cuda", "rocm")})
+    for name, gpu in GPUS.items():
+        monkeypatch.setattr(gpu, "driver_files", (f"{tmp_path}/{name}.driver",))
 
     def install(**probes):
         for name, probe in probes.items():

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 
+from septum.known_backends import GPUS, LABEL_OF
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-LABELS = ("gpu-amd", "gpu-nvidia", "cpu")  # in order of preference
-NAMES = dict(zip(LABELS, ("rocm", "cuda", "cpu"), strict=True))
+NAMES = {label: name for name, label in LABEL_OF.items()}
+LABELS = tuple(NAMES)  # in order of preference
 
-_DRIVER_FILES = {"rocm": ("/dev/kfd",), "cuda": ("/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1")}
-# The first of these that is set restricts the runtime. HIP's selects among those that ROCR_VISIBLE_DEVICES leaves.
-_VISIBILITY = {"rocm": ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"), "cuda": ("CUDA_VISIBLE_DEVICES",)}
 _PROBE_SECONDS = 120
 
 
@@ -30,7 +29,7 @@ class Choice:
 
 
 def has_driver(backend: str) -> bool:
-    return any(os.path.exists(file) for file in _DRIVER_FILES[backend])
+    return any(os.path.exists(file) for file in GPUS[backend].driver_files)
 
 
 def inherited_build_path() -> list[str]:
@@ -40,7 +39,7 @@ def inherited_build_path() -> list[str]:
 
 def only_gpu(backend: str, position: int, environment: Mapping[str, str]) -> dict[str, str]:
     """The variable that hides all others. `position` counts the visible ones: a batch system may have hidden some."""
-    variables = _VISIBILITY[backend]
+    variables = GPUS[backend].visibility_variables
     visible = next((environment[name].split(",") for name in variables if environment.get(name)), None)
     return {variables[0]: visible[position].strip() if visible else str(position)}
 

@@ -19,13 +19,15 @@ from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.errors import SeptumError, say
 from septum.files import check_writable, staged
+from septum.known_backends import GPUS
 from septum.testing import catalogue
 from septum.workspace import BUILD, BUNDLE_MARKER, HOST, IS_BUNDLE, IS_WHEEL, ROOT, Workspace
 
 _ENDINGS = (".tar.gz", ".tgz")
 FROM_CHECKOUT = ("septum", "conftest.py", "pyproject.toml", "README.md", "LICENSE", "python", "config", "docs")
 # The C library, Python, the GPU's driver and AMD's runtime, which must match its driver.
-_HOSTS_OWN = re.compile(r"(ld-linux.*|lib(c|m|mvec|dl|rt|util|pthread|python.*|cuda|amdhip64))\.so")
+_OF_DRIVERS = "|".join(gpu.machines_library for gpu in GPUS.values())
+_HOSTS_OWN = re.compile(rf"(ld-linux.*|lib(c|m|mvec|dl|rt|util|pthread|python.*|{_OF_DRIVERS}))\.so")
 _ROOT_CORE = "libCore.so"  # every library of ROOT needs it
 _LOADED_ON_DEMAND = {"libtbb.so.12": "libtbbmalloc.so.2"}
 

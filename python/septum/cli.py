@@ -9,6 +9,7 @@ import sys
 from septum import backends
 from septum._commands.common import positive
 from septum.errors import SeptumError, did_you_mean, say
+from septum.known_backends import LABEL_OF
 from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT, Workspace, check_wheels_environment, find_job
 
 _COMMANDS = {
@@ -80,7 +81,7 @@ class _ShowVersion(argparse.Action):
 
 
 def _accelerator(text: str) -> str:
-    label = {name: label for label, name in backends.NAMES.items()}.get(text, text)
+    label = LABEL_OF.get(text, text)
     if label not in backends.LABELS:
         raise argparse.ArgumentTypeError(f"'{text}' is none of {', '.join(backends.LABELS)}")
     return label

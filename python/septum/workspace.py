@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from septum.errors import SeptumError
+from septum.known_backends import BACKENDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ IS_WHEEL = (ROOT / WHEEL_MARKER).exists()  # installed by pip; it builds areas, 
 USES_SYSTEM = os.environ.get("SEPTUM_ENV") == "system" and not IS_BUNDLE and not IS_WHEEL
 
 HOST = "host"
-BACKENDS = ("cpu", "cuda", "rocm")
 VARIANTS = (HOST, *BACKENDS)
 
 # An event's products are all freed together, and glibc keeps only 7 blocks of a size for a thread to reuse cheaply.

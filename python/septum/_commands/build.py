@@ -5,7 +5,8 @@ import shlex
 from septum.build import goals
 from septum.build.request import Request, ensure_built
 from septum.errors import SeptumError, did_you_mean
-from septum.workspace import BACKENDS, Workspace
+from septum.known_backends import BACKENDS
+from septum.workspace import Workspace
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,8 @@ from typing import NoReturn
 from septum import backends
 from septum.build.request import Request, ensure_built
 from septum.errors import say
-from septum.workspace import BACKENDS, Workspace
+from septum.known_backends import GPUS
+from septum.workspace import Workspace
 
 _RUNNING_HERE = ("run", "test", "bench", "graph")  # the other commands may build for another machine
 
@@ -24,7 +25,7 @@ def prepare(workspace: Workspace, options: argparse.Namespace, wanted: set[str])
 def _has_only_cpu() -> bool:
     if forced := os.environ.get("SEPTUM_ACCELERATOR"):
         return forced == "cpu"
-    return not any(map(backends.has_driver, BACKENDS[1:]))
+    return not any(map(backends.has_driver, GPUS))
 
 
 def choose_backend(workspace: Workspace) -> backends.Choice:

@@ -12,10 +12,6 @@ from septum.build.settings import Settings
 from septum.errors import SeptumError
 from septum.workspace import IS_BUNDLE, IS_WHEEL, PREFIX, Workspace
 
-_NO_COMPILER = {
-    "cuda": "nvcc was not found: put it on PATH, or set CUDA_PATH to the toolkit's folder",
-    "rocm": "hipcc was not found: put it on PATH, or set ROCM_PATH to ROCm's folder",
-}
 _VERSION = re.compile(r"(?:HIP version:|, V|\)) ?(\d+\.\d+(?:\.\d+)?)")  # as hipcc, nvcc and g++ print it
 _VERSION_SECONDS = 30
 
@@ -44,13 +40,11 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
 
 
 def _compiler(backend: str) -> str:
-    if backend != "cpu":
-        path = device.find_compiler(backend)
-        return _with_version(path) if path else _NO_COMPILER[backend]
     try:
-        return _with_version(Path(tools.host_toolchain().cxx))
+        return _with_version(Path(tools.host_toolchain().cxx) if backend == "cpu" else device.require_compiler(backend))
     except SeptumError as error:
-        return f"there is no g++ in {PREFIX}/bin; a bundle needs none" if IS_BUNDLE else str(error)
+        is_unneeded = IS_BUNDLE and backend == "cpu"
+        return f"there is no g++ in {PREFIX}/bin; a bundle needs none" if is_unneeded else str(error)
 
 
 def _with_version(compiler: Path) -> str:

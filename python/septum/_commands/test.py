@@ -8,6 +8,7 @@ from septum._commands.common import positive, prepare
 from septum.build import ctest_file
 from septum.errors import SeptumError
 from septum.files import check_writable, write_whole
+from septum.known_backends import GPUS
 from septum.testing import catalogue, ctest, devices, filters, junit, resource_spec, runner
 from septum.testing.catalogue import Test
 from septum.testing.devices import Device
@@ -54,7 +55,7 @@ class _Session:
 
     @cached_property
     def _devices(self) -> list[Device]:
-        if not self._workspace.installation and any(map(backends.has_driver, ("cuda", "rocm"))):
+        if not self._workspace.installation and any(map(backends.has_driver, GPUS)):
             prepare(self._workspace, self._options, {_DEVICE_LISTER})
         targets, build_path = devices.parse_targets(self._options.targets), self._workspace.build_path
         if self._listed is None:

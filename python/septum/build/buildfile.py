@@ -8,7 +8,7 @@ from pathlib import Path
 
 from septum.build.markup import Element, parse, read_text
 from septum.errors import did_you_mean
-from septum.workspace import BACKENDS
+from septum.known_backends import BACKENDS
 
 _ARCHITECTURE = "linux_amd64_gcc"
 _WRAPPERS = ("environment", "buildfile")

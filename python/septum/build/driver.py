@@ -18,7 +18,8 @@ from septum.build.project import Project
 from septum.build.settings import Settings, has_compiler
 from septum.build.stamp import Stamp, file_state, files_under, write_if_changed
 from septum.errors import SeptumError, say
-from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, SETTINGS, TOOL_VARIABLES, Workspace
+from septum.known_backends import BACKENDS
+from septum.workspace import BUILD, PREFIX, ROOT, SETTINGS, TOOL_VARIABLES, Workspace
 
 _BYTES_PER_STEP = 3 << 29  # what g++ may take for one of the larger packages
 _COMPILED_INTO_USERS = (".h", ".hh", ".hpp", ".icc", ".inc", ".hip.cc")

@@ -12,7 +12,8 @@ from septum.build import buildfile
 from septum.build.buildfile import BuildFile, Scope, Use
 from septum.build.markup import Element, read_text
 from septum.errors import SeptumError, did_you_mean
-from septum.workspace import BACKENDS, HOST
+from septum.known_backends import BACKENDS
+from septum.workspace import HOST
 
 DICTIONARY = "dictionary"  # the folder of the products that are made from src/classes.h
 DEVICE_SUFFIXES = (".hip.cc", ".hip", ".cu")

@@ -12,7 +12,8 @@ from septum.build.packages import DEVICE_SUFFIXES, Package, Product
 from septum.build.toolbox import Toolbox
 from septum.build.tree import Tree
 from septum.errors import SeptumError
-from septum.workspace import BACKENDS, BUILD, HOST, INSTALLED, Workspace
+from septum.known_backends import BACKENDS
+from septum.workspace import BUILD, HOST, INSTALLED, Workspace
 
 RUNTIME = "HeterogeneousCore/HIPRuntime"
 _BENCHMARK = "FWCore/Benchmark"

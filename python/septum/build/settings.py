@@ -7,12 +7,13 @@ from collections.abc import Mapping
 
 from septum.backends import has_driver
 from septum.errors import SeptumError, did_you_mean
-from septum.workspace import BACKENDS, PREFIX, Workspace
+from septum.known_backends import BACKENDS, GPUS
+from septum.workspace import PREFIX, Workspace
 
 _SANITIZERS = ("thread", "address")
 # Without fused multiplications and additions, so that tuning changes no rounding.
 _NATIVE_FLAGS = ["-march=native", "-ffp-contract=off"]
-_ARCHITECTURE_PREFIXES = {"cuda": "sm_", "rocm": "gfx"}
+_ARCHITECTURE_PREFIXES = {name: gpu.architecture_prefix for name, gpu in GPUS.items()}
 
 
 class Settings:
@@ -54,7 +55,7 @@ class Settings:
 
     def _present(self) -> list[str]:
         if not self._found:
-            gpus = (gpu for gpu in BACKENDS[1:] if has_driver(gpu) and has_compiler(gpu))
+            gpus = (gpu for gpu in sorted(GPUS) if has_driver(gpu) and has_compiler(gpu))
             self._obstacles = self._obstacles or {gpu: _obstacle(gpu) for gpu in gpus}
         return list(self._found or ["cpu", *(gpu for gpu, obstacle in self._obstacles.items() if not obstacle)])
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from septum.build import goals
 from septum.errors import SeptumError
-from septum.workspace import BACKENDS, HOST, IS_BUNDLE, IS_WHEEL, Workspace
+from septum.known_backends import BACKENDS
+from septum.workspace import HOST, IS_BUNDLE, IS_WHEEL, Workspace
 
 BUNDLED = "tests.json"  # a bundle cannot read BuildFiles, since it lacks the tools that they ask for
 

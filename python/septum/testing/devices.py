@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from septum import allowance, backends
 from septum.errors import SeptumError, did_you_mean, say
+from septum.known_backends import GPUS, LABEL_OF
 
 CPU = "cpu"
 TARGETS_VARIABLE = "AMDGPU_TEST_TARGETS"
-_LABELS = {name: label for label, name in backends.NAMES.items()}  # in order of preference
 _LISTED_GPU = re.compile(r"^ *(\d+) +(\S+) +(.*?)( \(unsupported\))?$", re.MULTILINE)
 _MOST_CPU_DEVICES = 16
 _BYTES_PER_TEST = 3 << 29  # some run the compiler
@@ -32,9 +32,8 @@ class Device:
 
 
 def backend_of(target: str) -> str | None:
-    if re.fullmatch(r"gfx[0-9a-f]+", target):
-        return "rocm"
-    return "cuda" if re.fullmatch(r"sm_\d+", target) else CPU if target == CPU else None
+    gpus = (name for name, gpu in GPUS.items() if re.fullmatch(f"{gpu.architecture_prefix}[0-9a-f]+", target))
+    return CPU if target == CPU else next(gpus, None)
 
 
 def default_parallelism() -> int:
@@ -56,12 +55,11 @@ def _cpu_devices(slots_if_alone: int) -> list[Device]:
 
 def _gpus(build_path: Sequence[str]) -> list[Device]:
     """Those that the built code suits. Any other gets a warning."""
-    allowed = (backend for backend in _LABELS if backend != CPU and _is_allowed(backend))
-    return [device for backend in allowed for device in _gpus_of(backend, build_path)]
+    return [device for backend in filter(_is_allowed, GPUS) for device in _gpus_of(backend, build_path)]
 
 
 def _is_allowed(backend: str) -> bool:
-    return (os.environ.get("SEPTUM_ACCELERATOR") or _LABELS[backend]) == _LABELS[backend]
+    return (os.environ.get("SEPTUM_ACCELERATOR") or LABEL_OF[backend]) == LABEL_OF[backend]
 
 
 def _gpus_of(backend: str, build_path: Sequence[str]) -> list[Device]:
@@ -69,7 +67,7 @@ def _gpus_of(backend: str, build_path: Sequence[str]) -> list[Device]:
         listing = backends.probe(backend, build_path, "rocmComputeCapabilities")
     except backends.UnavailableAccelerator as cause:
         if backends.has_driver(backend):
-            say(f"warning: not using {_LABELS[backend]}: {cause}")
+            say(f"warning: not using {LABEL_OF[backend]}: {cause}")
         return []
     found = []
     for index, target, name, is_unsupported in _LISTED_GPU.findall(listing):
@@ -133,10 +131,10 @@ def confine(environment: dict[str, str], device: Device | None) -> dict[str, str
     inherited = ("CTEST_RESOURCE_GROUP", "SEPTUM_CPU_DEVICES", "SEPTUM_TEST_DEVICE", TARGETS_VARIABLE)
     result = {name: value for name, value in environment.items() if not name.startswith(inherited)}
     backend = device.backend if device else CPU
-    preferred = list(_LABELS)[: list(_LABELS).index(backend)]
+    preferred = list(LABEL_OF)[: list(LABEL_OF).index(backend)]
     # Only where it is needed, since it overrides the accelerators that a test's configuration asks for.
     if "SEPTUM_ACCELERATOR" in result or any(map(backends.has_driver, preferred)):
-        result["SEPTUM_ACCELERATOR"] = _LABELS[backend]
+        result["SEPTUM_ACCELERATOR"] = LABEL_OF[backend]
     if device is None:
         return result
     if backend != CPU:

@@ -1,7 +1,6 @@
 """How .hip.cc files are compiled and linked on each back end."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from septum.build import tools
 from septum.build.toolchain import DeviceToolchain, HostToolchain
@@ -10,16 +9,14 @@ from septum.errors import SeptumError, did_you_mean
 from . import _cuda, _rocm
 from ._cpu import CpuToolchain
 from ._cuda_host import host_compiler_for
+from ._gpu import find_compiler as find_compiler
+from ._gpu import require_compiler as require_compiler
 
 _TOOLCHAINS: dict[str, Callable[[HostToolchain, str, Sequence[str]], DeviceToolchain]] = {
     "cpu": CpuToolchain,
     "cuda": _cuda.CudaToolchain,
     "rocm": _rocm.RocmToolchain,
 }
-
-
-def find_compiler(gpu_backend: str) -> Path | None:
-    return _cuda.find_nvcc() if gpu_backend == "cuda" else _rocm.find_hipcc() if gpu_backend == "rocm" else None
 
 
 def has_compiler(backend: str) -> bool:
@@ -29,7 +26,7 @@ def has_compiler(backend: str) -> bool:
 def obstacle(backend: str) -> str:
     """Why the compiler that was found cannot be used; empty if it can. What it lacks may be installed now."""
     try:
-        if backend == "cuda" and (nvcc := _cuda.find_nvcc()):
+        if backend == "cuda" and (nvcc := find_compiler(backend)):
             host_compiler_for(_cuda.toolkit_of(nvcc), tools.host_toolchain())
     except SeptumError as error:
         return str(error)

@@ -12,7 +12,7 @@ from septum.errors import SeptumError
 
 from ._cuda_host import host_compiler_for
 from ._flags import AS_HIP, grouped, portable, runtime_flags
-from ._gpu import GpuToolchain, ask, find_program, shared_library
+from ._gpu import GpuToolchain, ask, require_compiler, shared_library
 
 _DEFAULT_ARCHITECTURE = "sm_90"
 _TARGET = "targets/x86_64-linux"  # conda-forge's toolkit has its headers and libraries only here
@@ -25,10 +25,6 @@ _TRANSLATED = {
     "-pedantic": [],  # It objects to the line markers in nvcc's own output.
     "-Wpedantic": [],
 }
-
-
-def find_nvcc() -> Path | None:
-    return find_program("nvcc", ["CUDA_PATH", "CUDA_HOME"], "/usr/local/cuda")
 
 
 def toolkit_of(nvcc: Path) -> Path:
@@ -64,9 +60,7 @@ def _for_nvcc(flags: Sequence[str]) -> list[str]:
 class CudaToolchain(GpuToolchain):
     def __init__(self, host: HostToolchain, runtime: str, architectures: Sequence[str]) -> None:
         super().__init__(host)
-        nvcc = find_nvcc()
-        if nvcc is None:
-            raise SeptumError("the cuda back end needs nvcc: put it on PATH, or set CUDA_PATH to the toolkit's folder")
+        nvcc = require_compiler("cuda")
         self._root = toolkit_of(nvcc)
         self._runtime = runtime
         self.architectures = list(architectures) or _local_architectures() or [_DEFAULT_ARCHITECTURE]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from septum.known_backends import GPUS
+
 # What hipcc does unasked.
 AS_HIP = ["-D__HIPCC__", "-include", "hip/hip_runtime.h"]
 
@@ -15,7 +17,7 @@ def runtime_flags(backend: str, runtime: str, architectures: Sequence[str]) -> l
         "-isystem",
         f"{runtime}/interface/{backend}",
         f"-DSEPTUM_BACKEND_{backend.upper()}",
-        "-D__HIP_PLATFORM_NVIDIA__" if backend == "cuda" else "-D__HIP_PLATFORM_AMD__",
+        f"-D__HIP_PLATFORM_{GPUS[backend].hip_platform if backend in GPUS else 'AMD'}__",
         # Unquoted and joined by '/', to pass through the vendors' drivers, which use a shell and split at commas.
         f"-DSEPTUM_ARCHITECTURES={'/'.join(architectures)}",
     ]

@@ -10,16 +10,28 @@ from pathlib import Path
 
 from septum.build.toolchain import Command, Compilation, HostToolchain, Link
 from septum.errors import SeptumError
+from septum.known_backends import GPUS
 
 _VERSION_SCRIPT = Path(__file__).with_name("local_symbols.map")
 
 
-def find_program(name: str, variables: Sequence[str], usual_root: str) -> Path | None:
+def find_compiler(backend: str) -> Path | None:
     """Looks under the root that a variable names and then nowhere else; or on PATH, then under the usual root."""
-    roots = [os.environ[variable] for variable in variables if os.environ.get(variable)]
-    folders = [f"{root}/bin" for root in roots[:1]] or [*os.get_exec_path(), f"{usual_root}/bin"]
-    found = shutil.which(name, path=os.pathsep.join(folders))
+    gpu = GPUS[backend]
+    roots = [os.environ[variable] for variable in gpu.root_variables if os.environ.get(variable)]
+    folders = [f"{root}/bin" for root in roots[:1]] or [*os.get_exec_path(), f"{gpu.usual_root}/bin"]
+    found = shutil.which(gpu.compiler, path=os.pathsep.join(folders))
     return Path(found).resolve() if found else None
+
+
+def require_compiler(backend: str) -> Path:
+    if compiler := find_compiler(backend):
+        return compiler
+    gpu = GPUS[backend]
+    raise SeptumError(
+        f"{gpu.compiler} was not found, and the {backend} back end needs it: "
+        f"put it on PATH, or set {gpu.root_variables[0]} to the toolkit's folder"
+    )
 
 
 def ask(*command: str) -> str:

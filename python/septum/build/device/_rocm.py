@@ -10,17 +10,13 @@ from septum.build.toolchain import Command, Compilation, HostToolchain
 from septum.errors import SeptumError
 
 from ._flags import runtime_flags
-from ._gpu import GpuToolchain, ask, find_program, shared_library
+from ._gpu import GpuToolchain, ask, require_compiler, shared_library
 
 _DEFAULT_ARCHITECTURE = "gfx90a"
 _OLDEST_GCC_WITH_CXX20 = 11
 # The newer driver registers kernels at the link, where the symbols cannot be told from the host's.
 _RELOCATABLE = ["-fgpu-rdc", "--no-offload-new-driver"]
 _ACCEPT_GCC_FLAGS = ["-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument", "-Qunused-arguments"]
-
-
-def find_hipcc() -> Path | None:
-    return find_program("hipcc", ["ROCM_PATH"], "/opt/rocm")
 
 
 def _local_architectures() -> list[str]:
@@ -35,9 +31,7 @@ def _local_architectures() -> list[str]:
 class RocmToolchain(GpuToolchain):
     def __init__(self, host: HostToolchain, runtime: str, architectures: Sequence[str]) -> None:
         super().__init__(host)
-        hipcc = find_hipcc()
-        if hipcc is None:
-            raise SeptumError("the rocm back end needs hipcc: put it on PATH, or set ROCM_PATH to ROCm's folder")
+        hipcc = require_compiler("rocm")
         self._hipcc = str(hipcc)
         self._root = hipcc.parent.parent
         self._runtime = runtime

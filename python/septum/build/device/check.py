@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from septum.errors import say
+from septum.known_backends import GPUS
 
 from . import _elf
 from ._elf import Elf
@@ -86,7 +87,7 @@ def _main(arguments: list[str]) -> int:
     if len(arguments) != 1:
         say("usage: python -m septum.build.device.check BUILD_FOLDER")
         return 2
-    folders = [folder for backend in ("rocm", "cuda") if any(_binaries(folder := Path(arguments[0], backend)))]
+    folders = [folder for backend in GPUS if any(_binaries(folder := Path(arguments[0], backend)))]
     if not folders:
         say(f"neither the rocm nor the cuda back end is built in {arguments[0]}")
         return 1
