@@ -4,6 +4,7 @@ import ast
 import contextlib
 import graphlib
 import importlib.util
+import re
 
 import pytest
 
@@ -47,6 +48,18 @@ def test_no_python_imports_form_a_circle(depth):
     for name in modules:
         graph.add(part(name), *{part(used) for used in imports_of(name, modules) if used in modules} - {part(name)})
     graph.prepare()  # its error names the circle
+
+
+def test_packages_import_only_the_base_of_septum_which_imports_only_itself():
+    """The table of packages says what the base is."""
+    table = (ROOT / "docs/architecture.md").read_text("utf-8")
+    row = re.search(r"^\| The base of `python/septum` \|(.*?)\.", table, re.MULTILINE)[1]
+    modules, base = python_modules(), {f"septum.{name}" for name in re.findall(r"`(\w+)`", row)}
+    packages = {name for name in modules if not name.startswith("septum")}
+    assert base <= modules.keys() and "septum.backends" in base
+    for name in base | packages:
+        allowed = base if name in base else base | packages
+        assert set(imports_of(name, modules)) & modules.keys() <= allowed, name
 
 
 def test_a_package_includes_only_what_its_buildfile_uses():
