@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from septum.errors import did_you_mean
+
 from ._accounting import SERVICE, isCut, schedule, variationsOf
 from ._components import EDFilter, EDProducer, Service
-from ._errors import describe, didYouMean
+from ._errors import describe
 from ._identifiers import InputTag
 from ._lists import VInputTag, vstring
 from ._psets import PSet, VPSet
@@ -126,7 +128,7 @@ class _Variation:
             if label not in modules or label in exempt:
                 raise ValueError(
                     f"the variation '{self._name}' changes the parameters of '{label}', which is no module of the "
-                    f"nominal Paths; call vary once they are complete{didYouMean(label, modules)}"
+                    f"nominal Paths; call vary once they are complete{did_you_mean(label, modules)}"
                 )
         tags = [tag for label, module in modules.items() if label not in exempt for tag in _tagsOf(module)]
         for old, _ in self._inputs:
@@ -134,7 +136,7 @@ class _Variation:
                 raise ValueError(
                     f"the variation '{self._name}' replaces '{old.value()}', which no module has in an InputTag "
                     f"parameter; call vary once the Paths are complete"
-                    + didYouMean(old.value(), [tag.value() for tag in tags])
+                    + did_you_mean(old.value(), [tag.value() for tag in tags])
                 )
 
     def _withProducers(self, labels: Iterable[str]) -> set[str]:
