@@ -56,9 +56,7 @@ namespace septum::internal {
       void requireWhole() const {
         if (hasShardSeal(events_->path()))
           refuse("is one shard of a job's output", "Join the shards with septum merge, which checks that none is lost");
-        if (!file_.description)
-          return;
-        if (file_.description->isIncomplete)
+        if (file_.description && file_.description->isIncomplete)
           refuse("is incomplete: a signal cut its job short", remakeWhole);
         auto const arePartial = file_.scopes(dataSet_.isData ? edm::InLumi : edm::InRun).arePartial();
         if (std::ranges::count(arePartial, true) != 0)
@@ -78,18 +76,20 @@ namespace septum::internal {
       /// None if no entry has it.
       std::optional<double> sumOf(ScopeTableReader const& runs, std::string const& name) const {
         auto const isFromInput = runs.entries() == 0 ? std::vector<bool>() : runs.areFromInput();
-        std::vector<bool> isFound(isFromInput.size());
+        std::vector<bool> isFound(isFromInput.size()), isAdded(isFromInput.size());
         double sum = 0;
-        // One version of NanoAOD has a _ at the end of these names.
+        // One version of NanoAOD has a _ at the end of these names. A tree with entries of both has 0 under the other.
         for (auto const& column : {name, name + '_'}) {
           auto const type = std::ranges::count(runs.inputColumns, column) ? runs.describe(column).type : std::nullopt;
           if (!type || type->depth != 0)
             continue;
           Column const values = runs.read(column, *type);
           for (std::size_t entry = 0; entry != isFound.size(); ++entry)
-            if (isFromInput[entry] && !isFound[entry] && !values.isNull(entry)) {
+            if (isFromInput[entry] && !isAdded[entry] && !values.isNull(entry)) {
+              double const value = visit(type->element, [&]<class T>(T) { return double(values.value<T>(entry)); });
               isFound[entry] = true;
-              sum += visit(type->element, [&]<class T>(T) { return static_cast<double>(values.value<T>(entry)); });
+              isAdded[entry] = value != 0;
+              sum += value;
             }
         }
         if (std::ranges::count(isFound, true) == 0)

@@ -12,7 +12,7 @@ namespace septum::internal {
 
   namespace {
     std::map<std::string, std::string> stringsIn(edm::ParameterSet const& parameters, char const* name) {
-      auto const set = parameters.getUntrackedParameterSet(name);
+      auto const& set = parameters.getUntrackedParameterSet(name);
       std::map<std::string, std::string> strings;
       for (std::string const& key : set.getParameterNames())
         strings[key] = set.existsAs<std::string>(key) ? set.getParameter<std::string>(key)

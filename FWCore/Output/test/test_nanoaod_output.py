@@ -272,6 +272,11 @@ def test_a_part_of_the_input_never_passes_for_the_whole(cmsrun, tmp_path, inputs
         assert runs["isPartial"] == [False, True] and runs["genEventCount"] == [40, 0]
         assert runs["genEventSumw"][0] == 20 and isnan(runs["genEventSumw"][1])
         assert read(tmp_path / name, "LuminosityBlocks")["isPartial"] == [False] * 4 + [True]
+    as_data = """
+        from FWCore.ParameterSet.DataSets import data
+        process.source = cms.Source("PoolSource", dataSets=u.VPSet(data("muons", "out.root", luminosity=1)))
+    """
+    assert "only a part of its input" in cmsrun(job(as_data), expect=CONFIGURATION).stderr
 
 
 def test_a_file_that_a_signal_cut_short_says_so(cmsrun, tmp_path):
