@@ -2,6 +2,7 @@
 
 import importlib.util
 
+import data_set_jobs
 import pytest
 from data_set_jobs import (
     CONFIGURATION,
@@ -155,11 +156,18 @@ def test_a_file_whose_sum_cannot_be_known_is_refused_and_never_skipped(cmsrun, t
     assert message in cmsrun(config, expect=CONFIGURATION).stderr
 
 
-def test_a_skim_that_has_lost_the_sum_or_some_events_is_refused(cmsrun, tmp_path):
+@pytest.mark.parametrize("plugin", ["PoolOutputModule", "NanoAODOutputModule"])
+def test_a_skim_is_taken_only_if_it_has_kept_the_sum_and_is_whole(cmsrun, tmp_path, plugin):
+    def skim(*arguments):
+        return data_set_jobs.skim(*arguments).replace("PoolOutputModule", plugin)
+
     def refusal(data_set):
         return cmsrun(analysis(data_set), expect=CONFIGURATION).stderr
 
-    write(tmp_path / "plain.root", 40, 1, runs=False)
+    sample = write(tmp_path / "plain.root", 40, 1, runs=False)
+    cmsrun(skim(source_of(sim("plain.root", isUnskimmed=True)), "skim.root"))
+    cmsrun(analysis(sim("skim.root", isUnskimmed=True)))
+    check_whole(result(tmp_path), "a", sample)
     cmsrun(skim('fileNames=U.vstring("plain.root")', "skim.root"))
     assert "may be a skim" in refusal(sim("skim.root", isUnskimmed=True))
 

@@ -28,13 +28,17 @@ namespace septum::internal {
           return std::move(sums_);
         ScopeTableReader const& runs = file_.scopes(edm::InRun);
         auto const generated = sumOf(runs, sums_.columns.events), weights = sumOf(runs, sums_.columns.weights);
+        // NanoAODOutputModule marks its Runs or, if its input had none, lists only their numbers.
+        bool const isFromSeptum =
+            file_.description ||
+            (runs.table && (runs.inputColumns.empty() || runs.describe(partialField).notes.title == partialTitle));
         auto const entries = static_cast<double>(events_->entries());
         if (generated.value_or(entries) < entries)
           refuse("has more events than its Runs say were generated, so their sums do not cover all of it",
                  "Give the data set its sumOfWeights");
         if (weights)
           sums_.total = {generated.value_or(0), *weights, sumOf(runs, sums_.columns.squares).value_or(0)};
-        else if (generated ? *generated != entries : file_.description.has_value())
+        else if (generated ? *generated != entries : isFromSeptum)
           refuse("may be a skim, and its Runs have no " + sums_.columns.weights,
                  "Skim in a job that has this data set, which records the sum; or give the data set the sumOfWeights "
                  "of all its events before the skim");
