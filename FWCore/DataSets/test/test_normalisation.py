@@ -156,6 +156,12 @@ def test_a_file_whose_sum_cannot_be_known_is_refused_and_never_skipped(cmsrun, t
     assert message in cmsrun(config, expect=CONFIGURATION).stderr
 
 
+def test_a_count_of_generated_events_that_only_some_files_have_is_refused(cmsrun, tmp_path):
+    write(tmp_path / "a1.root", 40, 1)
+    write(tmp_path / "a2.root", 40, 2, runs={"genEventCount": None})
+    assert "a2.root' has no genEventCount" in cmsrun(analysis(sim("a?.root")), expect=CONFIGURATION).stderr
+
+
 @pytest.mark.parametrize("plugin", ["PoolOutputModule", "NanoAODOutputModule"])
 def test_a_skim_is_taken_only_if_it_has_kept_the_sum_and_is_whole(cmsrun, tmp_path, plugin):
     def skim(*arguments):

@@ -36,8 +36,15 @@ namespace septum::internal {
                                                           std::shared_ptr<InputFile> const& file,
                                                           unsigned dataSet) {
     auto& known = sums_[position];
-    if (!known)
-      known = std::make_shared<FileSums>(sumsOf(file, options_.dataSets[dataSet]));
+    if (known)
+      return known;
+    known = std::make_shared<FileSums>(sumsOf(file, options_.dataSets[dataSet]));
+    bool const hasCount = known->total.events != 0;
+    if ((hasCount || known->total.weights != 0) && hasCounts_.emplace(dataSet, hasCount).first->second != hasCount)
+      throw edm::Exception(edm::errors::Configuration)
+          << "The data set '" << options_.dataSets[dataSet].name << "' cannot be normalised: '" << file->path()
+          << (hasCount ? "' has a" : "' has no") << " genEventCount in its Runs, unlike its other files. Keep that "
+          << "column in all skims, or give the data set its sumOfWeights.";
     return known;
   }
 

@@ -48,6 +48,8 @@ namespace septum::internal {
     /// By the file's position among the reader's.
     std::map<std::size_t, std::shared_ptr<FileSums const>> sums_;
     std::map<std::size_t, double> statedWeights_;
+    /// By data set, whether its files say how many events were generated.
+    std::map<unsigned, bool> hasCounts_;
     std::vector<std::shared_ptr<FileVisit const>> visits_;
     ProcessedEvents processed_;
   };
