@@ -58,6 +58,20 @@ vary(process, x_down={"calibrated": "lowered"})
     }
 
 
+def test_what_feeds_both_the_analysis_and_a_varied_inputs_maker_is_repeated(cmsrun, tmp_path):
+    sample = write(tmp_path / "a.root", 200, 1)
+    more = """
+process.raised.src = "calibrated"
+process.before.src = "source:x"
+vary(process, up={"source:x": "raised"})
+"""
+    cmsrun(job(more))
+    contents = result(tmp_path)
+    assert filled(contents, "a/before/x__up") == sample.binned(sample.x > 0, 3)
+    assert filled(contents, "a/fill/x__up") == sample.binned(sample.x + 4 > 5, 4)
+    assert filled(contents, "a/fill/x") == sample.binned(sample.x + 1 > 5, 1)
+
+
 def test_a_copy_draws_the_random_numbers_of_its_original(cmsrun, tmp_path):
     sample = write(tmp_path / "a.root", 300, 1)
     more = """
@@ -82,6 +96,10 @@ UP = 'vary(process, up={"source:x": "raised"})\n'
         ('vary(process, up={"abov": {"cut": 1}})', "no module of the nominal Paths"),
         ('vary(process, up={"above": {"cutt": 1}})', "has no parameter 'cutt'"),
         ('vary(process, a__b={"above": {"cut": 1}})', "single underscores"),
+        (
+            'process.fill.src = "above"\nprocess.loose = process.above.clone()\nvary(process, up={"above": "loose"})',
+            "still cut with 'above'",
+        ),
         (UP + UP, "has a variation 'up' already"),
     ],
     ids=lambda value: value if "vary" not in value else "",

@@ -17,7 +17,7 @@ from .MassReplace import MassSearchReplaceAnyInputTagVisitor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Callable, Container, Iterable, Mapping
     from typing import Any
 
     from ._process import Process
@@ -93,10 +93,15 @@ class _Variation:
             for name, path in paths.items()
         }
         upstream = self._withProducers(self.makers)
-        exempt = allMakers | upstream
-        self._requireUse(modules, exempt)
+        self._requireUse(modules, allMakers | upstream)
         gates = [entries[name] for name, path in paths.items() if not isinstance(path, EndPath)]
-        originals = self._downstream({k: v for k, v in modules.items() if k not in exempt}, gates)
+        cuts = {label for gate in gates for label, entry in gate if isCut(entry)}
+        self._requireNoCutReplaced(cuts)
+        # What feeds the analysis as well as a maker is repeated for the analysis. The maker reads the original.
+        makers = allMakers | self.makers
+        replaced = {old.moduleLabel for old, _ in self._inputs if not old.productInstanceLabel} - cuts
+        exempt = upstream - self._withProducers((modules.keys() - upstream) | cuts, makers | replaced)
+        originals = self._downstream({k: v for k, v in modules.items() if k not in makers | exempt}, gates)
 
         labels = {label: self._freeLabel(label) for label in originals}
         copies = {label: modules[label].clone(**self._parameters.get(label, {})) for label in originals}
@@ -121,7 +126,7 @@ class _Variation:
                 schedule(process, newPaths[-1], repeat)
         if not newPaths:
             raise ValueError(f"the variation '{self._name}' changes no module on a Path")
-        self._record(labels, newPaths, allMakers, upstream)
+        self._record(labels, newPaths, allMakers, exempt)
 
     def _requireUse(self, modules: dict[str, Any], exempt: set[str]) -> None:
         for label in self._parameters:
@@ -139,11 +144,21 @@ class _Variation:
                     + did_you_mean(old.value(), [tag.value() for tag in tags])
                 )
 
-    def _withProducers(self, labels: Iterable[str]) -> set[str]:
+    def _requireNoCutReplaced(self, cuts: set[str]) -> None:
+        for old, new in self._inputs:
+            if old.moduleLabel in cuts - {new.moduleLabel} and isinstance(
+                self._process._components.get(new.moduleLabel), EDFilter
+            ):
+                raise ValueError(
+                    f"the variation '{self._name}' would read the products of the filter '{new.moduleLabel}', but "
+                    f"still cut with '{old.moduleLabel}'; vary the parameters or the input of '{old.moduleLabel}'"
+                )
+
+    def _withProducers(self, labels: Iterable[str], leftOut: Container[str] = ()) -> set[str]:
         modules = self._process._inGroups(*_VARIABLE_GROUPS)
         found, waiting = set(), list(labels)
         while waiting:
-            if (label := waiting.pop()) in modules and label not in found:
+            if (label := waiting.pop()) in modules and label not in found and label not in leftOut:
                 found.add(label)
                 waiting += (tag.moduleLabel for tag in _tagsOf(modules[label]) if self._isOwn(tag))
         return found
