@@ -140,6 +140,15 @@ def test_the_sum_may_be_stated_or_have_an_older_name_or_be_shown_whole_by_the_co
         check_whole(result(tmp_path), name, sample)
 
 
+def test_a_nanoaod_skim_of_files_with_both_names_of_the_sum_has_it_all(cmsrun, tmp_path):
+    older = write(tmp_path / "a2.root", 40, 2)
+    write(tmp_path / "a2.root", 40, 2, runs={"genEventSumw": None, "genEventSumw_": older.weights.sum()})
+    sample = write(tmp_path / "a1.root", 70, 1) + older
+    cmsrun(skim(source_of(sim("a?.root")), "skim.root").replace("PoolOutputModule", "NanoAODOutputModule"))
+    cmsrun(analysis(sim("skim.root")))
+    check_whole(result(tmp_path), "a", sample)
+
+
 @pytest.mark.parametrize(
     ("layout", "definition", "message"),
     [

@@ -58,9 +58,11 @@ vary(process, x_down={"calibrated": "lowered"})
     }
 
 
-def test_what_feeds_both_the_analysis_and_a_varied_inputs_maker_is_repeated(cmsrun, tmp_path):
+@pytest.mark.parametrize("start", ["", "process.calibrated"])
+def test_what_feeds_both_the_analysis_and_a_varied_inputs_maker_is_repeated(cmsrun, tmp_path, start):
     sample = write(tmp_path / "a.root", 200, 1)
-    more = """
+    more = f"process.path = cms.Path({start} + process.before + process.sequence)" if start else ""
+    more += """
 process.raised.src = "calibrated"
 process.before.src = "source:x"
 vary(process, up={"source:x": "raised"})
