@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/Device/src/Allocator.h"
+#include "HeterogeneousCore/Device/interface/detail/Allocator.h"
 
 #include <algorithm>
 #include <bit>

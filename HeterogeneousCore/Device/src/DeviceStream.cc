@@ -1,5 +1,6 @@
-#include "HeterogeneousCore/Device/src/DeviceStream.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceStream.h"
 
+#include "HeterogeneousCore/Device/src/Kernels.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace septum::internal::offload {

@@ -1,4 +1,4 @@
-#include "HeterogeneousCore/Device/src/Devices.h"
+#include "HeterogeneousCore/Device/interface/detail/Devices.h"
 
 #include <set>
 

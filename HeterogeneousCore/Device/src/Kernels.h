@@ -5,30 +5,12 @@
 
 #include <hip/hip_runtime.h>
 
+#include "HeterogeneousCore/Device/interface/detail/CopiesToHost.h"
 #include "HeterogeneousCore/Device/interface/detail/RowPartition.h"
 
 // The kernels that move tables about. Lists are passed by value, so that they need no copy of their own; what does not
 // fit takes further launches.
 namespace septum::internal::offload {
-
-  inline constexpr unsigned listLength = 12;
-
-  /// Counts the marks that a stream has been given.
-  using Ticket = std::uint64_t;
-
-  /// Device memory for pinned memory. Both are aligned to 16 bytes.
-  struct CopyToHost {
-    void* to;
-    void const* from;
-    /// If `count` is not null, this many for each of `*count` elements.
-    std::size_t bytes;
-    unsigned const* count = nullptr;
-  };
-
-  struct CopiesToHost {
-    CopyToHost items[listLength];
-    unsigned size = 0;
-  };
 
   /// For much data.
   void copyToHost(hipStream_t stream, CopiesToHost const& copies);

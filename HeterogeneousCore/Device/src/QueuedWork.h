@@ -8,8 +8,9 @@
 #include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 #include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
+#include "HeterogeneousCore/Device/interface/detail/Devices.h"
 #include "HeterogeneousCore/Device/interface/detail/Untyped.h"
-#include "HeterogeneousCore/Device/src/Devices.h"
+#include "HeterogeneousCore/Device/src/Kernels.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 
 namespace septum::internal::offload {

@@ -29,4 +29,9 @@ namespace septum::internal::offload {
     return transfer;
   }
 
+  std::shared_ptr<Devices> sharedDevices() {
+    auto const transfer = sharedTransfer();
+    return {transfer, &transfer->devices};
+  }
+
 }  // namespace septum::internal::offload

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
-#include "HeterogeneousCore/Device/src/DeviceStream.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceStream.h"
 
 namespace septum::internal::offload {
 

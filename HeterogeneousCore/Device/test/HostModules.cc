@@ -5,7 +5,7 @@
 #include "FWCore/Framework/interface/Modules.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
-#include "HeterogeneousCore/Device/src/Devices.h"
+#include "HeterogeneousCore/Device/interface/detail/Devices.h"
 #include "HeterogeneousCore/Device/test/Items.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Buffers.h"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <mutex>
 
-#include "HeterogeneousCore/Device/src/Kernels.h"
+#include "HeterogeneousCore/Device/interface/detail/CopiesToHost.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Completions.h"
 

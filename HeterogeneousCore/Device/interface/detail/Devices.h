@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/Allocator.h"
+#include "HeterogeneousCore/Device/interface/detail/Allocator.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/DeviceSettings.h"
 
 namespace septum::internal::offload {
@@ -79,5 +79,8 @@ namespace septum::internal::offload {
     std::string fault_;
     std::deque<LastTickets> modules_;
   };
+
+  /// Those that all device modules use. They last as long as anybody holds them.
+  std::shared_ptr<Devices> sharedDevices();
 
 }  // namespace septum::internal::offload

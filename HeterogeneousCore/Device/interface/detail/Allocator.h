@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "HeterogeneousCore/Device/src/DeviceStream.h"
+#include "HeterogeneousCore/Device/interface/detail/DeviceStream.h"
 
 namespace septum::internal::offload {
 
