@@ -59,6 +59,7 @@ def test_a_package_includes_only_what_its_buildfile_uses():
             products = [product for product in package.products if product.folder == each.folder]
             if each.folder in ("interface", "src") or not products:
                 products = [Product(package, "src", "library", "", "", package.root.scope)]
+                products += products[0].for_alpaka_backends()
             if not any(each.owner in project.needs(product).packages for product in products):
                 faults.append(f"{each.place}: {each.owner.name}")
     assert not faults, "\n".join(faults)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from septum.build import alpaka
 from septum.build.markup import Element, parse, read_text
 from septum.errors import did_you_mean
 from septum.workspace import BACKENDS
@@ -15,8 +16,8 @@ _WRAPPERS = ("environment", "buildfile")
 _CONDITIONS = ("iftool", "ifarchitecture")
 _PRODUCTS = ("library", "bin", "test")
 _TAGS = ("use", "flags", "lib", "include_path", "export", *_PRODUCTS, *_CONDITIONS, *_WRAPPERS)
-_SWITCHES = ("EDM_PLUGIN", "NO_TESTRUN", "SEPTUM_NOT_FOR_RUN", "SEPTUM_UNITY")
-_FLAGS = ("CXXFLAGS", "CPPDEFINES", "LDFLAGS", "ROCM_FLAGS", "SEPTUM_BACKENDS", *_SWITCHES)
+_SWITCHES = ("EDM_PLUGIN", "NO_TESTRUN", "SEPTUM_EMULATE_GPU", "SEPTUM_NOT_FOR_RUN", "SEPTUM_UNITY")
+_FLAGS = ("CXXFLAGS", "CPPDEFINES", "LDFLAGS", "ROCM_FLAGS", "ALPAKA_BACKENDS", "SEPTUM_BACKENDS", *_SWITCHES)
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Use:
     name: str
     place: str
     source_only: bool = False
+    only_for: tuple[str, ...] = ()  # "alpaka", or names such as "alpaka/cuda"
+
+    def applies_to(self, alpaka_backend: str) -> bool:
+        names = {alpaka.TOOL, f"{alpaka.TOOL}/{alpaka_backend}"} if alpaka_backend else set()
+        return not self.only_for or not names.isdisjoint(self.only_for)
 
 
 @dataclass
@@ -44,6 +50,9 @@ class Scope:
 
     def switch(self, name: str, default: bool = False) -> bool:
         return self.flag(name)[-1] == "1" if self.flag(name) else default
+
+    def alpaka_backends(self) -> list[str]:
+        return self.flag("ALPAKA_BACKENDS")[-1].split() if self.flag("ALPAKA_BACKENDS") else []
 
 
 @dataclass
@@ -119,7 +128,9 @@ def _taken_branch(condition: Element, has_tool: Callable[[str], bool]) -> list[E
 def _apply(element: Element, scope: Scope, warnings: list[str]) -> None:
     if element.tag == "use":
         source_only = element.attributes.get("source_only", "").lower() in ("1", "true")
-        scope.uses.append(Use(element.required("name"), element.place, source_only))
+        users = element.attributes.get("for", "").replace(",", " ").split()
+        only_for = tuple(user for user in users if user.partition("/")[0] == alpaka.TOOL)
+        scope.uses.append(Use(element.required("name"), element.place, source_only, only_for))
     elif element.tag == "lib":
         scope.libs.append(element.required("name"))
     elif element.tag == "include_path":
@@ -128,7 +139,9 @@ def _apply(element: Element, scope: Scope, warnings: list[str]) -> None:
         if "file" in element.attributes:
             raise element.error("flags for single files are not supported: put them in a <library> of their own")
         for name, value in element.attributes.items():
-            if (flag := name.upper()) in _FLAGS:
+            if (flag := name.upper()) == "ALPAKA_BACKENDS":  # as one value, so that an inner one overrides an outer
+                scope.flags.setdefault(flag, []).append(" ".join(_alpaka_backends(element, value, warnings)))
+            elif flag in _FLAGS:
                 scope.flags.setdefault(flag, []).extend(_flag_values(element, flag, value))
             else:
                 warnings.append(f"{element.place}: ignoring the unsupported flag {flag}{did_you_mean(flag, _FLAGS)}")
@@ -136,6 +149,16 @@ def _apply(element: Element, scope: Scope, warnings: list[str]) -> None:
         raise element.error(f"<{element.tag}> is not allowed here")
     else:
         raise element.error(f"<{element.tag}> is not supported{did_you_mean(element.tag, _TAGS)}")
+
+
+def _alpaka_backends(element: Element, text: str, warnings: list[str]) -> list[str]:
+    words = text.replace(",", " ").split()
+    if alpaka.ABSENT in words:
+        warnings.append(f"{element.place}: ignoring alpaka's back end {alpaka.ABSENT}, which Septum does not have")
+    try:
+        return alpaka.chosen(words)
+    except ValueError as error:
+        raise element.error(f"{error}, not '{text}'") from None
 
 
 def _flag_values(element: Element, flag: str, text: str) -> list[str]:

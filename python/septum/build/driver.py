@@ -21,7 +21,7 @@ from septum.errors import SeptumError, say
 from septum.workspace import BACKENDS, BUILD, PREFIX, ROOT, SETTINGS, TOOL_VARIABLES, Workspace
 
 _BYTES_PER_STEP = 3 << 29  # what g++ may take for one of the larger packages
-_COMPILED_INTO_USERS = (".h", ".hh", ".hpp", ".icc", ".inc", ".hip.cc")
+_COMPILED_INTO_USERS = (".h", ".hh", ".hpp", ".icc", ".inc", ".hip.cc", ".dev.cc")
 
 
 def build(

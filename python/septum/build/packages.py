@@ -5,10 +5,10 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from septum.build import buildfile
+from septum.build import alpaka, buildfile
 from septum.build.buildfile import BuildFile, Scope, Use
 from septum.build.markup import Element, read_text
 from septum.errors import SeptumError, did_you_mean
@@ -30,10 +30,19 @@ class Product:
     scope: Scope
     sources: list[str] = field(default_factory=list)
     command: str = ""
+    alpaka: str = ""  # the back end, if this is one of the products that ALPAKA_BACKENDS makes
 
     @property
     def is_test(self) -> bool:
         return self.folder == "test"
+
+    def is_device_source(self, file: str) -> bool:
+        return file.endswith(DEVICE_SUFFIXES) or (self.alpaka in alpaka.GPUS and file.endswith(alpaka.DEVICE_SUFFIX))
+
+    def for_alpaka_backends(self) -> list["Product"]:
+        scope = self.scope + Scope([Use(alpaka.TOOL, self.place)])
+        names = {backend: self.name + alpaka.SUFFIXES[backend] for backend in scope.alpaka_backends()}
+        return [replace(self, name=name, scope=scope, alpaka=backend) for backend, name in names.items()]
 
 
 @dataclass
@@ -53,6 +62,7 @@ class Package:
         self.warnings: list[str] = []
         self._top = top
         self._has_tool = has_tool
+        self._place = f"{path}/BuildFile.xml"
         self.asked_tools: set[str] = set()  # by its conditions
         self.absent_tools: set[str] = set()  # among those
         self.dictionary_inputs = [f"{path}/src/classes.h", f"{path}/src/classes_def.xml"]
@@ -60,10 +70,20 @@ class Package:
         self.root = self._read("BuildFile.xml") or BuildFile()
         self.asked_for_library = set(self.asked_tools)
         self.library = self._library()
-        self.products = [self.library] if self.library else []
+        self._alpaka_libraries = self._in_alpaka_folder("src", self._library_of([Use(name, self._place)]))
+        self.products = [*([self.library] if self.library else []), *self._alpaka_libraries]
         for folder in ("plugins", "bin", "test"):
             self.products += self._products_in(folder)
         self.products += self._dictionaries()
+
+    @property
+    def is_portable(self) -> bool:
+        return any(product.alpaka for product in self.products)
+
+    def libraries(self, alpaka_backend: str) -> list[Product]:
+        """Those that a product of that back end, or of none, links; each before those that it needs."""
+        own = [library for library in self._alpaka_libraries if library.alpaka == alpaka_backend]
+        return [*own, self.library] if self.library else own
 
     def sources_in(self, folder: str) -> list[str]:
         return [file for file in self._matches(folder, "*") if file.endswith(SOURCE_SUFFIXES)]
@@ -111,9 +131,19 @@ class Package:
         sources = self.sources_in("src")
         if not sources and not any(self.sources_in(f"src/{backend}") for backend in BACKENDS):
             return None
+        return replace(self._library_of([]), sources=sources)
+
+    def _library_of(self, uses: list[Use]) -> Product:
         kind = "plugin" if self.root.scope.switch("EDM_PLUGIN") else "library"
-        place = f"{self.path}/BuildFile.xml"
-        return Product(self, "src", kind, self.name.replace("/", ""), place, self.root.scope, sources)
+        return Product(self, "src", kind, self.name.replace("/", ""), self._place, Scope(uses) + self.root.scope)
+
+    def _in_alpaka_folder(self, folder: str, model: Product) -> list[Product]:
+        sources = [] if self.root.is_disabled else self.sources_in(f"{folder}/{alpaka.FOLDER}")
+        if sources and not model.scope.flag("ALPAKA_BACKENDS"):
+            self.warnings.append(
+                f'{model.place}: {folder}/{alpaka.FOLDER}/ is not built: that needs <flags ALPAKA_BACKENDS="1"/>'
+            )
+        return replace(model, sources=sources).for_alpaka_backends() if sources else []
 
     def _dictionaries(self) -> list[Product]:
         header, place = self.dictionary_inputs
@@ -137,8 +167,13 @@ class Package:
         shared = Scope(uses=[Use(self.name, place)]) + declared.scope
         if folder == "plugins" and not declared.names_products and not declared.is_disabled:
             name, sources = self.name.replace("/", "") + "Plugins", self.sources_in(folder)
-            return [Product(self, folder, "plugin", name, place, shared, sources)] if sources else []
-        return [self._product(folder, element, shared + scope) for element, scope in declared.products]
+            plugin = Product(self, folder, "plugin", name, place, shared, sources)
+            return [*([plugin] if sources else []), *self._in_alpaka_folder(folder, plugin)]
+        products = []
+        for element, scope in declared.products:
+            product = self._product(folder, element, shared + scope)
+            products += product.for_alpaka_backends() if product.scope.flag("ALPAKA_BACKENDS") else [product]
+        return products
 
     def _product(self, folder: str, element: Element, scope: Scope) -> Product:
         if element.tag == "test":

@@ -4,9 +4,9 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from septum.build import dictionaries, goals, tools
-from septum.build.packages import DEVICE_SUFFIXES, DICTIONARY, Product
-from septum.build.project import INSTALLED_BUILD, RUNTIME, Project
+from septum.build import alpaka, dictionaries, goals, tools
+from septum.build.packages import DICTIONARY, Product
+from septum.build.project import EMULATE_GPU, INSTALLED_BUILD, RUNTIME, Project
 from septum.build.settings import Settings
 from septum.build.stamp import files_under
 from septum.build.toolchain import Command, Compilation, DeviceToolchain, Link
@@ -15,6 +15,7 @@ from septum.workspace import BUILD, HOST, INSTALLED, ROOT
 
 _REFRESH = "edmPluginRefresh"
 _CXX_OPTIONS = ("-std=c++20", "-fPIC", "-pthread", "-Wall")
+_SERIAL_KERNEL_OPTIONS = ("-fno-math-errno", "-Wno-unknown-pragmas")
 _LINK_OPTIONS = (
     "-pthread",
     # Without it, a program linked against a glibc before 2.34 takes itself for single-threaded: mutexes do nothing.
@@ -89,6 +90,8 @@ class Plan:
             self._add_product(product, variant)
 
     def is_wanted(self, product: Product, variant: str, wanted: Collection[str]) -> bool:
+        if product.alpaka == "rocm" and variant == "cpu" and not product.scope.switch(EMULATE_GPU):
+            return False
         is_test_plugin = product.is_test and product.kind == "plugin"
         goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
         here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
@@ -131,7 +134,7 @@ class Plan:
 
     def _add_product(self, product: Product, variant: str) -> None:
         sources = _sources_of(product, variant)
-        host_sources = [file for file in sources if not file.endswith(DEVICE_SUFFIXES)]
+        host_sources = [file for file in sources if not product.is_device_source(file)]
         joined = [file for file in host_sources if product.scope.switch("SEPTUM_UNITY") and not file.endswith(".c")]
         groups = ([joined] if joined else []) + [[file] for file in host_sources if file not in joined]
         objects = [self._add_object(product, variant, group) for group in groups]
@@ -165,14 +168,15 @@ class Plan:
     def _libraries(self, product: Product, variant: str) -> list[tuple[Product, str]]:
         needs = self.project.needs(product)
         return [
-            (package.library, variant if tools.ROCM in self.project.needs(package.library).tools else HOST)
+            (library, variant if tools.ROCM in self.project.needs(library).tools else HOST)
             for package in needs.packages
-            if package.library and package.name in needs.linked
-            if package.root.exports_library or (package is product.package and package.library.kind == "library")
+            for library in package.libraries(product.alpaka)
+            if library is not product and package.name in needs.linked
+            if package.root.exports_library or (package is product.package and library.kind == "library")
         ]
 
     def _has_archive(self, library: Product, variant: str) -> bool:
-        has_device_code = any(file.endswith(DEVICE_SUFFIXES) for file in _sources_of(library, variant))
+        has_device_code = any(map(library.is_device_source, _sources_of(library, variant)))
         return has_device_code and bool(self._device(variant).archive(["any.o"], "any.a"))
 
     def _link_options(self, product: Product, variant: str, libraries: list[str]) -> list[str]:
@@ -229,6 +233,7 @@ class Plan:
         used = dict.fromkeys(self.tools_of(product, variant).values())
         preprocessor += [flag for tool in used for flag in tool.preprocessor]
         preprocessor += [f"-D{name.removeprefix('-D')}" for name in product.scope.flag("CPPDEFINES")]
+        preprocessor += [f"-D{name}" for name in alpaka.macros(product.alpaka, source)]
         include_path += [tools.CATCH2_HEADERS, *(folder for tool in used for folder in tool.header_folders)]
         inputs = [source, *(file for tool in used if tool.input_folder for file in self._files_in(tool.input_folder))]
         if variant != HOST:
@@ -242,12 +247,12 @@ class Plan:
         rocm_flags = [*(flag for tool in used for flag in tool.rocm_flags), *product.scope.flag("ROCM_FLAGS")]
         cuda_flags = [flag for tool in used for flag in tool.cuda_flags]
         unit = Compilation(source, target, preprocessor, options, rocm_flags, cuda_flags)
-        if source.endswith(DEVICE_SUFFIXES):
+        if product.is_device_source(source):
             commands = self._device(variant).compile(unit)
             inputs += self._files_in(headers) + self._device_rules()
         else:
             commands = [self.host.compile(unit)]
-        if variant == "cpu" or not source.endswith(DEVICE_SUFFIXES):
+        if variant == "cpu" or not product.is_device_source(source):
             for file in sources:
                 self.editor_commands.setdefault(file, self.host.compile(replace(unit, source=file)))
         title += "" if variant == HOST else f" for {variant}"
@@ -273,12 +278,14 @@ class Plan:
             options += ["-O2", "-g1"]  # line tables, for stack traces
         else:
             options += ["-Wextra", "-O2" if not product.is_test else "-O0" if product.kind == "program" else "-O1"]
-        if not source.endswith(DEVICE_SUFFIXES):
+        if product.alpaka == alpaka.SERIAL and source.endswith(alpaka.DEVICE_SUFFIX):
+            options = [*("-O3" if option == "-O2" else option for option in options), *_SERIAL_KERNEL_OPTIONS]
+        if not product.is_device_source(source):
             options.append("-fno-semantic-interposition")
-        if variant == "cpu" or not source.endswith(DEVICE_SUFFIXES):  # a GPU's compiler may not know this processor
+        if variant == "cpu" or not product.is_device_source(source):  # a GPU's compiler may not know this processor
             options += self.settings.tuning_flags
         if self.settings.sanitizer_flags:
-            options = ["-O1" if option == "-O2" else option for option in options]  # reports keep more frames
+            options = ["-O1" if option in ("-O2", "-O3") else option for option in options]  # keeps more frames
             options += [*self.settings.sanitizer_flags, "-g1", "-fno-omit-frame-pointer"]
         options += [flag for tool in self.tools_of(product, variant).values() for flag in tool.options]
         return [*options, *self.settings.cxxflags, *product.scope.flag("CXXFLAGS")]
@@ -314,7 +321,7 @@ class Plan:
 
 
 def _sources_of(product: Product, variant: str) -> list[str]:
-    for_backend = product.folder == "src" and variant != HOST
+    for_backend = product.folder == "src" and variant != HOST and not product.alpaka
     return product.sources + (product.package.sources_in(f"src/{variant}") if for_backend else [])
 
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from septum.build import device_libraries, tools
+from septum.build import alpaka, device_libraries, tools
 from septum.build.buildfile import Scope, Use
 from septum.build.packages import DEVICE_SUFFIXES, Package, Product
 from septum.build.toolbox import Toolbox
@@ -15,7 +15,10 @@ from septum.errors import SeptumError
 from septum.workspace import BACKENDS, BUILD, HOST, INSTALLED, Workspace
 
 RUNTIME = "HeterogeneousCore/HIPRuntime"
+_PACKAGES_OF_TOOLS = {tools.ROCM: RUNTIME, alpaka.TOOL: alpaka.PACKAGE}
+_PORTABLE_MODULES = "HeterogeneousCore/AlpakaCore"
 _BENCHMARK = "FWCore/Benchmark"
+EMULATE_GPU = "SEPTUM_EMULATE_GPU"
 INSTALLED_BUILD = f"{INSTALLED}/.build"
 # In CMSSW these come with most physics packages, so users' BuildFiles often name only one of those.
 _BROUGHT_BY_ABSENT_PACKAGES = ("FWCore/Framework", "FWCore/RootIO")
@@ -34,6 +37,14 @@ class Needs:
 
     def variants(self, backends: Iterable[str]) -> list[str]:
         return [backend for backend in backends if backend in self.backends] if tools.ROCM in self.tools else [HOST]
+
+
+def _only_gpu(product: Product) -> str:
+    """The one GPU back end that a product of a portable package is for, if there is one."""
+    if product.alpaka:
+        return product.alpaka if product.alpaka in alpaka.GPUS else ""
+    named = {use.name.lower() for use in product.scope.uses if not use.only_for}.intersection(alpaka.GPUS)
+    return named.pop() if len(named) == 1 and product.is_test and product.package.is_portable else ""
 
 
 class Project:
@@ -89,7 +100,8 @@ class Project:
         installed = list(installation.package_names()) if installation else []
 
         def has_tool(name: str) -> bool:
-            return RUNTIME in own + installed if name.lower() == tools.ROCM else self.toolbox.has(name.lower())
+            package = _PACKAGES_OF_TOOLS.get(name.lower())
+            return package in own + installed if package else self.toolbox.has(name.lower())
 
         for name in own:
             self.own.append(Package(top, name, os.path.normpath(f"{self.source}/{name}"), BUILD, has_tool))
@@ -111,11 +123,19 @@ class Project:
         implied = package.name == RUNTIME or any(source.endswith(DEVICE_SUFFIXES) for source in sources)
         return [*scope.uses, Use(tools.ROCM, package.path)] if implied else scope.uses
 
-    def _library_uses(self, package: Package) -> list[Use]:
-        return self._uses(package, package.root.scope, package.library.sources if package.library else [])
+    def _library_uses(self, package: Package, alpaka_backend: str = "") -> list[Use]:
+        sources = (source for library in package.libraries(alpaka_backend) for source in library.sources)
+        return self._uses(package, package.root.scope, sources)
+
+    def _implied_in_portable_package(self, product: Product) -> list[Use]:
+        names = [tools.ROCM] if _only_gpu(product) else []
+        if self.workspace.installation and product.kind == "plugin" and product.package.is_portable:
+            # Their BuildFiles count on getting the headers of the module macros unasked.
+            names += ["FWCore/Framework", *([_PORTABLE_MODULES] if product.alpaka else [])]
+        return [Use(name, product.place) for name in names]
 
     def _packages_meant(self, use: Use) -> list[Package]:
-        return self._meanings.get(RUNTIME if use.name.lower() == tools.ROCM else use.name, [])
+        return self._meanings.get(_PACKAGES_OF_TOOLS.get(use.name.lower(), use.name), [])
 
     def _brought_in_cmssw(self, use: Use) -> list[Package]:
         """What users' packages count on beyond what the name means here. Linking is --as-needed, so it is free."""
@@ -145,8 +165,11 @@ class Project:
         needs = Needs()
         scopes = [product.scope]
         reached: set[str] = set()
-        pending = [(use, True) for use in self._uses(product.package, product.scope, product.sources)]
+        direct = self._uses(product.package, product.scope, product.sources)
+        pending = [(use, True) for use in (*direct, *self._implied_in_portable_package(product))]
         for use, linking in pending:
+            if not use.applies_to(product.alpaka):
+                continue
             if self.toolbox.knows(name := use.name.lower()) and name not in needs.tools:
                 needs.tools.append(name)
                 pending += [(Use(inner, use.place), True) for inner in self.toolbox.find(name).uses]
@@ -160,10 +183,14 @@ class Project:
                 if links:
                     needs.linked.add(package.name)
                 scopes.append(package.root.scope)
-                pending += [(inner, links) for inner in self._library_uses(package)]
+                pending += [(inner, links) for inner in self._library_uses(package, product.alpaka)]
         needs.packages = [package for package in self._order if package.name in reached]
         for scope in scopes:
             needs.backends &= set(scope.flag("SEPTUM_BACKENDS") or BACKENDS)
+        if gpu := _only_gpu(product):
+            # HIP runs on the CPU too. Any library may be needed there, by a product that asks for it.
+            may_emulate = product.alpaka == "rocm" and (product.folder == "src" or product.scope.switch(EMULATE_GPU))
+            needs.backends &= {gpu, "cpu"} if may_emulate else {gpu}
         # <iftool> is answered before a back end is known, and some tools are there for only some.
         asked = product.package.asked_tools.union(*(package.asked_for_library for package in needs.packages))
         for name in sorted(asked.intersection(needs.tools)) if tools.ROCM in needs.tools else ():
@@ -192,11 +219,14 @@ class Project:
         name = use.name.lower()
         if meant := self._packages_meant(use):
             for package in meant:
-                unexported = package.library and package.library.kind == "library" and not package.root.exports_library
+                has_library = any(each.folder == "src" and each.kind == "library" for each in package.products)
+                unexported = has_library and not package.root.exports_library
                 if unexported and package is not user and not use.source_only:
                     self.warnings.append(
                         f'{use.place}: {package.name} is not linked: it lacks <export><lib name="1"/></export>'
                     )
+        elif name == "cuda" and user.is_portable:  # its headers and library come with that back end
+            return
         elif self.toolbox.knows(name):
             if not self.toolbox.is_optional(name) and (missing := self.toolbox.find(name).missing):
                 raise SeptumError(

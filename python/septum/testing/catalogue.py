@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from septum.build import goals
+from septum.build import alpaka, goals
 from septum.errors import SeptumError
 from septum.workspace import BACKENDS, HOST, IS_BUNDLE, IS_WHEEL, Workspace
 
@@ -21,6 +21,7 @@ class Test:
     skip: str = ""  # the reason, if it cannot run
     uses_device: bool = False  # it takes a slot, and runs once for each architecture
     catch2: int = 0  # the version, for a program that uses it
+    alpaka_backend: str = ""  # its suffix
     cases: Sequence[str] = ()  # if only some are to run
     left_out: Sequence[str] = ()  # the other cases, if it is wanted as a whole but for these
 
@@ -62,6 +63,7 @@ def declared(workspace: Workspace) -> Iterator[Test]:
                     product.command,
                     uses_device=tools.ROCM in needs.tools or (runs_jobs and jobs_use_device),
                     catch2=tools.catch2_version() or 0 if product.sources and tools.CATCH2 in needs.tools else 0,
+                    alpaka_backend=alpaka.SUFFIXES.get(product.alpaka, ""),
                 )
         files = _pytest_files(workspace, own_tests, for_jobs, jobs_use_device)
         if not package.root.is_disabled:

@@ -108,6 +108,8 @@ class Executor:
         environment["HYPOTHESIS_STORAGE_DIRECTORY"] = str(scratch / "hypothesis")
         if test.catch2 == 2:
             environment["SEPTUM_CATCH2_REPORT"] = str(scratch / "report")
+        if test.alpaka_backend:
+            environment["SCRAM_ALPAKA_BACKEND"] = test.alpaka_backend
         if test.kind == "command":
             environment |= {"LOCALTOP": str(scratch), "CMSSW_BASE": str(scratch), "SCRAM_TEST_PATH": folder}
             environment["PATH"] += f":{folder}"
