@@ -1,0 +1,2 @@
+<use name="alpaka"/>
+<use name="FWCore/Utilities"/>
