@@ -1,0 +1,2 @@
+<!-- Headers only. -->
+<use name="FWCore/Table"/>
