@@ -18,7 +18,7 @@ namespace septum::internal::soa {
     printf(format, values...);
     __trap();
     __builtin_unreachable();
-#elif defined(__AMDGCN__)
+#elif defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
     __builtin_trap();  // printing would cost every kernel registers and a buffer
 #else
     char message[512];
