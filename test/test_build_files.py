@@ -55,7 +55,7 @@ CLEAN = '<use name="fmt"/>\n<library file="a.cc" name="Mine">\n<flags EDM_PLUGIN
         f'<?xml version="1.0"?>\n<buildfile><environment>{CLEAN}</environment></buildfile>'.encode(),
         f'<!-- caf\xe9\n<use name="tbb"/> -->\n#<use name="tbb"/>\n{CLEAN}'.encode("latin-1"),
         f'<iftool name="cuda"><use name="cuda"/><else/>{CLEAN}</iftool>'.encode(),
-        f'<iftool name="alpaka"><use name="tbb"/><elif name="tbb"/>{CLEAN}<else/><use name="tbb"/></iftool>'.encode(),
+        f'<iftool name="geant4"><use name="tbb"/><elif name="tbb"/>{CLEAN}<else/><use name="tbb"/></iftool>'.encode(),
         f'<iftool name="!cuda"><ifarchitecture name="_amd64_">{CLEAN}</ifarchitecture></iftool>'.encode(),
     ],
     ids=range(13),
