@@ -1,0 +1,2 @@
+<use name="FWCore/ServiceRegistry"/>
+<use name="HeterogeneousCore/AlpakaInterface"/>
