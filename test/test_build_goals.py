@@ -14,7 +14,7 @@ from septum.workspace import IS_BUNDLE, ROOT, Workspace
 def test_a_run_waits_for_every_plugin_but_not_for_the_programs_that_inspect_and_merge():
     workspace = Workspace(ROOT)
     plan = Plan(Project(workspace), Settings.load(workspace))
-    for_run, for_jobs = (set(plan.wanted_builds({goal})) for goal in (goals.RUNNING, goals.JOBS))
+    for_run, for_jobs = (set(plan.wanted_builds({goal, goals.PORTABLE})) for goal in (goals.RUNNING, goals.JOBS))
     left_out = {product.name for product, _ in for_jobs - for_run}
     assert for_run < for_jobs
     assert left_out >= {"edmDumpEventContent", "edmProvDump", "septumTallyEvents", "edmPluginHelp", "edmPluginDump"}

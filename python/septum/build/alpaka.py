@@ -1,6 +1,8 @@
 """The back ends of portable code: their names, their macros, and the flag that chooses among them."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 TOOL = "alpaka"
 PACKAGE = "HeterogeneousCore/Alpaka"
@@ -24,6 +26,16 @@ def chosen(words: Sequence[str]) -> list[str]:
         raise ValueError(f"ALPAKA_BACKENDS takes 1, or any of {', '.join(SUFFIXES)}, or ! before one to leave it out")
     is_all = "1" in words or all(word.startswith("!") for word in words)
     return [name for name in SUFFIXES if (is_all or name in words) and f"!{name}" not in words]
+
+
+def is_named_in(files: Iterable[str | os.PathLike[str]]) -> bool:
+    """Whether one of these BuildFiles or configurations may use portable code."""
+    for file in filter(os.path.isfile, files):
+        with suppress(OSError), open(file, "rb") as stream:
+            text = stream.read().lower()
+            if b"alpaka" in text or b"portable" in text:
+                return True
+    return False
 
 
 def macros(backend: str, source: str) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Collection
 EVERYTHING = "everything"
 JOBS = "jobs"  # all but tests
 RUNNING = "running"  # likewise, and without what a BuildFile marks as SEPTUM_NOT_FOR_RUN
+FOR_AREAS = "for-areas"  # what an area needs of the installation
+PORTABLE = "portable"  # what uses alpaka. The two goals above leave it out until it has once been built
 TEST_PLUGINS = "test-plugins"
 BENCHMARK_CLIENT = "FWCore/Benchmark/test"
 BENCHMARK_PEER = "HeterogeneousTest/IoBenchmark/test"  # RDataFrame, for `bench -f io`
@@ -28,4 +30,8 @@ def is_met(goal: str, built: Collection[str]) -> bool:
     if goal.startswith(_ON_CPU):
         return is_met(goal.removeprefix(_ON_CPU), on_any_backend(built))
     is_package = goal.count("/") == 1
-    return goal in built or EVERYTHING in built or ((is_package or goal == RUNNING) and JOBS in built)
+    return (
+        goal in built
+        or EVERYTHING in built
+        or ((is_package or goal in (RUNNING, FOR_AREAS, PORTABLE)) and JOBS in built)
+    )

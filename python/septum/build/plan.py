@@ -96,7 +96,7 @@ class Plan:
         goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
         here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
         is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
-        if goals.RUNNING in here and not product.is_test and not product.scope.switch("SEPTUM_NOT_FOR_RUN"):
+        if not product.is_test and self._is_for_jobs(product, variant, here):
             return True
         return goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark
 
@@ -115,6 +115,14 @@ class Plan:
 
     def architectures(self, backend: str) -> list[str]:
         return self._device(backend).architectures
+
+    def _is_for_jobs(self, product: Product, variant: str, wanted: Collection[str]) -> bool:
+        if not self._is_area and any(used.name == alpaka.PACKAGE for used in self.project.needs(product).packages):
+            if goals.PORTABLE in wanted:
+                return True
+            if not (self.project.workspace.top / file_of(product, variant)).exists():
+                return False
+        return goals.FOR_AREAS in wanted or (goals.RUNNING in wanted and not product.scope.switch("SEPTUM_NOT_FOR_RUN"))
 
     def _size(self, unit: str) -> int:
         written = (source for source in self._sources[unit] if source not in self.steps)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from septum.backends import has_driver
-from septum.build import goals
+from septum.build import alpaka, goals
 from septum.build.settings import Settings, has_compiler
 from septum.build.stamp import Stamp, describe_sources, file_state
 from septum.errors import SeptumError, say
@@ -55,8 +55,7 @@ def _outdated(workspace: Workspace, request: Request) -> Iterator[tuple[Workspac
         settings = _with_compilers_here(settings) if workspace.installation else settings
     sources = settings.text()
     for layer in reversed(workspace.layers[:-1] if IS_WHEEL else workspace.layers):
-        for_benchmarks = request.wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS}
-        wanted = request.wanted if layer is workspace else {goals.JOBS} | for_benchmarks
+        wanted = request.wanted if layer is workspace else _wanted_of_installation(workspace, request.wanted)
         if layer.installation and request.cpu_suffices:
             wanted = goals.on_cpu(wanted)
         if layer.installation:  # the area's index depends on the installed test plugins
@@ -64,6 +63,15 @@ def _outdated(workspace: Workspace, request: Request) -> Iterator[tuple[Workspac
         sources = describe_sources(layer, sources)
         if not Stamp.load(layer).is_current(sources, wanted):
             yield layer, settings, sources, wanted
+
+
+def _wanted_of_installation(area: Workspace, wanted: set[str]) -> set[str]:
+    packages = (area.source / name for name in area.package_names())
+    files = (
+        file for package in packages for pattern in ("BuildFile*", "*/BuildFile*") for file in package.glob(pattern)
+    )
+    passed_on = wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS, goals.PORTABLE}
+    return {goals.FOR_AREAS, *passed_on, *([goals.PORTABLE] if alpaka.is_named_in(files) else [])}
 
 
 def _with_compilers_here(installed: Settings) -> Settings:
