@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "FWCore/EventFormat/interface/Types.h"
+#include "FWCore/EventFormat/src/LayoutParts.h"
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 #include "FWCore/Utilities/interface/Exception.h"
@@ -113,6 +115,88 @@ namespace septum::internal {
           return boundsOf(*column, level, index);
       return {0, 0};
     }
+
+    /// `write` is the codec's, for the values of one part.
+    template <class Node, class Write>
+    std::size_t writeLayout(Node const& node, void const* product, Column* columns, Write write) {
+      LayoutStructure const& layout = *LayoutStructure::of(*node.structure);
+      LayoutPlaces const places = layout.locate(product);
+      std::size_t bytes = 0;
+      auto next = node.children.begin();
+      forEachPart(layout, [&](LayoutPart const& part) {
+        Node const& child = *next++;
+        std::span const leaves(columns + child.firstLeaf, columns + child.endLeaf);
+        void const* values = part.item ? places.addresses[part.position] : places.sizes + part.block;
+        std::vector<char> const zeros(values ? 0 : child.structure->size);
+        if (!values)
+          values = zeros.data();
+        std::size_t const rows = part.hasRows() ? places.sizes[part.block] : 1;
+        std::size_t const coefficients = part.item ? part.item->coefficients : 0;
+        if (part.hasRows())
+          for (Column& leaf : leaves)
+            leaf.addList(node.level, rows);
+        if (coefficients == 0) {
+          bytes += write(child, values, rows, columns);
+          return;
+        }
+        std::size_t const size = child.structure->size;
+        leaves[0].addLists(node.level + 1, rows, coefficients);
+        void* const numbers = leaves[0].addNumbers(rows * coefficients);
+        forEachCoefficient(layout, *part.item, rows, [&](std::size_t inLayout, std::size_t inFile) {
+          std::memcpy(static_cast<char*>(numbers) + inFile, static_cast<char const*>(values) + inLayout, size);
+        });
+        bytes += rows * coefficients * size;
+      });
+      return bytes;
+    }
+
+    template <class Node>
+    std::vector<std::int32_t> sizesOfBlocks(Node const& node, StoredRow const& row, std::size_t index) {
+      LayoutStructure const& layout = *LayoutStructure::of(*node.structure);
+      std::vector<std::int32_t> sizes(layout.blocks);
+      std::vector<bool> isKnown(layout.blocks);
+      auto next = node.children.begin();
+      forEachPart(layout, [&](LayoutPart const& part) {
+        Node const& child = *next++;
+        if (!part.item)
+          sizes[part.block] = readNumber<std::int32_t>(row.column(child.firstLeaf), index);
+        for (unsigned leaf = child.firstLeaf; part.hasRows() && leaf != child.endLeaf; ++leaf)
+          if (Column const* const column = row.column(leaf)) {
+            std::size_t const rows = boundsOf(*column, node.level, index).size;
+            if (rows > INT32_MAX || (isKnown[part.block] && std::cmp_not_equal(rows, sizes[part.block])))
+              throw std::runtime_error("its columns do not agree in length");
+            sizes[part.block] = static_cast<std::int32_t>(rows);
+            isKnown[part.block] = true;
+          }
+      });
+      return sizes;
+    }
+
+    /// What the file lacks is 0.
+    template <class Node, class Read>
+    void readLayout(Node const& node, void* product, StoredRow const& row, std::size_t index, Read read) {
+      LayoutStructure const& layout = *LayoutStructure::of(*node.structure);
+      layout.allocate(product, sizesOfBlocks(node, row, index).data());
+      void* const* const addresses = layout.locate(product).addresses;
+      auto next = node.children.begin();
+      forEachPart(layout, [&](LayoutPart const& part) {
+        Node const& child = *next++;
+        Bounds const rows =
+            part.hasRows() ? boundsOf(row, child.firstLeaf, child.endLeaf, node.level, index) : Bounds{index, 1};
+        if (!part.item || rows.size == 0)
+          return;
+        void* const values = addresses[part.position];
+        if (part.item->coefficients == 0)
+          return read(child, values, rows.size, row, rows.first);
+        Column const& column = *row.column(child.firstLeaf);
+        std::size_t const size = child.structure->size;
+        char const* const numbers =
+            column.numbers<char>() + numbersOfArrays(column, rows, part.item->coefficients).first * size;
+        forEachCoefficient(layout, *part.item, rows.size, [&](std::size_t inLayout, std::size_t inFile) {
+          std::memcpy(static_cast<char*>(values) + inLayout, numbers + inFile, size);
+        });
+      });
+    }
   }  // namespace
 
   std::size_t Codec::write(Node const& node, void const* values, std::size_t count, Column* columns) {
@@ -163,6 +247,8 @@ namespace septum::internal {
         return 16;
       }
       default:
+        if (LayoutStructure::of(structure))
+          return bytes + writeLayout(node, value, columns, [](auto&&... all) { return write(all...); });
         return writeTriggers(*static_cast<edm::TriggerResults const*>(value), column, node.level);
     }
   }
@@ -235,6 +321,8 @@ namespace septum::internal {
         return structure.point(value, {id, readNumber(row.column(leaf + 1), index, -1LL)}, &nowhere, nullptr);
       }
       default:
+        if (LayoutStructure::of(structure))
+          return readLayout(node, value, row, index, [](auto&&... all) { read(all...); });
         *static_cast<edm::TriggerResults*>(value) =
             readTriggers(row, leaf, boundsOf(row, leaf, leaf + 2, node.level, index), index);
     }

@@ -4,6 +4,7 @@
 
 #include "FWCore/EventFormat/interface/Codec.h"
 #include "FWCore/EventFormat/interface/Types.h"
+#include "FWCore/EventFormat/src/LayoutParts.h"
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
 #include "FWCore/Utilities/interface/Names.h"
@@ -45,7 +46,8 @@ namespace septum::internal {
     }
 
     static TypeStructure const& resolve(TypeStructure const& structure) {
-      if (structure.kind != Kind::Class || *structure.info == typeid(edm::TriggerResults))
+      if (structure.kind != Kind::Class || *structure.info == typeid(edm::TriggerResults) ||
+          LayoutStructure::of(structure))
         return structure;
       TypeStructure const* const described = findClass(*structure.info);
       if (!described || described->kind == Kind::Class)
@@ -68,6 +70,8 @@ namespace septum::internal {
     void addLeaves(Node& node, std::string const& path) {
       TypeStructure const& structure = *node.structure;
       unsigned const level = node.level;
+      if (auto const* const layout = LayoutStructure::of(structure))
+        return addParts(node, *layout, path);
       switch (structure.kind) {
         case Kind::Class:  // TriggerResults
           add(path + ".state[]", {Number::UInt8, level + 1});
@@ -97,6 +101,26 @@ namespace septum::internal {
         default:
           return add(path, {numberOf(structure.kind, structure.size), level});
       }
+    }
+
+    /// A child for each part. They are named as a table's columns are.
+    void addParts(Node& node, LayoutStructure const& layout, std::string const& path) {
+      char const separator = path.find_first_of(".[") == std::string::npos ? '_' : '.';
+      std::set<std::string> taken;
+      forEachPart(layout, [&](LayoutPart const& part) {
+        std::string name = part.name();
+        while (!taken.insert(name).second)
+          name += '_';
+        TypeStructure const& value = part.item ? *part.item->value : structureOf<std::int32_t>;
+        bool const isMatrix = part.item && part.item->kind == LayoutItem::Kind::Matrix;
+        if (isMatrix && (value.kind < Kind::Bool || value.kind > Kind::Floating))
+          refuse(value, "is no plain number, as the coefficients of '" + name + "' must be");
+        std::string const lists = isMatrix ? "[][]" : part.hasRows() ? "[]" : "";
+        node.children.push_back(buildWhole(value, (name.empty() ? path : path + separator + name) + lists,
+                                           node.level + part.hasRows() + isMatrix));
+        if (node.children.back().holdsReferences)
+          refuse(value, "holds a Ref or Ptr, which a portable collection or object cannot store");
+      });
     }
 
     /// With those of its base classes, which come first.

@@ -44,7 +44,8 @@ namespace septum::internal {
     if (ProductType const* const type = findInDictionaries(name))
       return type;
     // A module that reads a table names its type, and the plugin might bring a GPU's whole runtime with it.
-    if (name.starts_with("septum::Table<"))
+    if (name.starts_with("septum::Table<") || name.starts_with("PortableHostCollection<") ||
+        name.starts_with("PortableHostObject<"))
       return nullptr;
     for (char const* const category : {moduleCategory, sourceCategory})
       try {

@@ -5,6 +5,7 @@
 
 #include "FWCore/Table/interface/detail/TableLayout.h"
 #include "HeterogeneousCore/Device/interface/detail/DeviceModule.h"
+#include "HeterogeneousCore/Device/interface/detail/HostProduct.h"
 
 // What a device module reads and puts. Each is a member of the module: both the declaration and the handle.
 namespace septum::device {
@@ -12,13 +13,15 @@ namespace septum::device {
   /// A table of the event, whether a host module or a device module has put it.
   template <TableRow Row>
   class Input {
+    using Host = internal::offload::HostProduct<Row>;
+
   public:
     Input(internal::offload::DeviceModule* module, edm::InputTag const& tag)
         : port_(internal::offload::declareInput(*module,
                                                 internal::wantedType<internal::offload::OnDevice<Row>>,
-                                                internal::wantedType<Table<Row>>,
-                                                internal::tableLayoutOf<Row>,
-                                                &internal::offload::countAdjacent<Row>,
+                                                internal::wantedType<typename Host::Type>,
+                                                Host::layout,
+                                                &Host::countAdjacent,
                                                 tag)) {}
     /// The tag is the module's parameter of this name.
     Input(internal::offload::DeviceModule* module, std::string const& parameter)
@@ -33,12 +36,14 @@ namespace septum::device {
   /// A table that device modules read where it is, and host modules as a `Table<Row>`.
   template <TableRow Row>
   class Output {
+    using Host = internal::offload::HostProduct<Row>;
+
   public:
     explicit Output(internal::offload::DeviceModule* module, std::string const& instance = {})
         : port_(internal::offload::declareOutput(*module,
                                                  internal::productTypeOf<internal::offload::OnDevice<Row>>,
-                                                 internal::productTypeOf<Table<Row>>,
-                                                 internal::tableLayoutOf<Row>,
+                                                 internal::productTypeOf<typename Host::Type>,
+                                                 Host::layout,
                                                  instance)) {}
 
   private:

@@ -2,3 +2,16 @@
   <use name="catch2"/>
   <flags ALPAKA_BACKENDS="1" SEPTUM_EMULATE_GPU="1"/>
 </bin>
+<library name="HeterogeneousCorePortableTestPlugins" file="HostModules.cc">
+  <iftool name="eigen">
+    <use name="eigen"/>
+    <flags CPPDEFINES="WITH_EIGEN"/>
+  </iftool>
+  <flags CXXFLAGS="-O0"/>
+  <flags EDM_PLUGIN="1"/>
+</library>
+<library name="HeterogeneousCorePortableTestDevicePlugins" file="HitSelector.hip.cc">
+  <use name="HeterogeneousCore/Device"/>
+  <flags CXXFLAGS="-O0"/>
+  <flags EDM_PLUGIN="1"/>
+</library>
