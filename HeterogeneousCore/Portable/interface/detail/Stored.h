@@ -15,12 +15,13 @@ namespace septum::internal {
 
     /// A class that derives from one and adds members is described by its dictionary, like any other.
     template <class T>
-    concept Stored = requires { typename T::SeptumPortable; } && std::is_base_of_v<typename T::SeptumPortable, T> &&
-                     sizeof(T) == sizeof(typename T::SeptumPortable) && !requires { &T::mergeProduct; } &&
-                     (std::is_constructible_v<T, ::edm::Uninitialized> || std::is_default_constructible_v<T>);
+    concept SelfDescribing =
+        requires { typename T::SeptumPortable; } && std::is_base_of_v<typename T::SeptumPortable, T> &&
+        sizeof(T) == sizeof(typename T::SeptumPortable) && !requires { &T::mergeProduct; } &&
+        (std::is_constructible_v<T, ::edm::Uninitialized> || std::is_default_constructible_v<T>);
 
     /// One that owns nothing.
-    template <Stored T>
+    template <SelfDescribing T>
     T* makeEmpty(void* place) {
       T* made = nullptr;
       if constexpr (std::is_constructible_v<T, ::edm::Uninitialized>)
@@ -32,7 +33,7 @@ namespace septum::internal {
       return made;
     }
 
-    template <Stored T>
+    template <SelfDescribing T>
     constexpr TypeStructure describeStored() {
       TypeStructure structure{TypeStructure::Kind::Record, &typeid(T), sizeof(T)};
       structure.make = [](void* place) -> void* { return makeEmpty<T>(place); };
@@ -47,16 +48,16 @@ namespace septum::internal {
   }  // namespace portable
 
   /// Only says that the type describes itself.
-  template <portable::Stored T>
+  template <portable::SelfDescribing T>
   struct TableTraits<T> {
     static TableLayout const& layout();
   };
 
-  template <portable::Stored T>
+  template <portable::SelfDescribing T>
   inline constexpr TypeStructure structureOf<T> = portable::describeStored<T>();
 
   /// A source runs no destructor for a table in an event's store, and a borrowed collection may come to own a buffer.
-  template <portable::Stored T>
+  template <portable::SelfDescribing T>
   inline constexpr bool fitsInStore<T> = false;
 
 }  // namespace septum::internal
