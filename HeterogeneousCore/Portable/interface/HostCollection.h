@@ -8,6 +8,7 @@ template <class L>
 class PortableHostCollection : public ::septum::internal::portable::CollectionBase<::alpaka::DevCpu, L> {
 public:
   using ::septum::internal::portable::CollectionBase<::alpaka::DevCpu, L>::CollectionBase;
+  using Layout = L;  // again, since ROOT does not look for it in a base
   using SeptumPortable = PortableHostCollection;
 };
 

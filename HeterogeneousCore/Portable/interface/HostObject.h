@@ -8,6 +8,7 @@ template <class T>
 class PortableHostObject : public ::septum::internal::portable::ObjectBase<T, ::alpaka::DevCpu> {
 public:
   using ::septum::internal::portable::ObjectBase<T, ::alpaka::DevCpu>::ObjectBase;
+  using Product = T;  // again, since ROOT does not look for it in a base
   using SeptumPortable = PortableHostObject;
 };
 

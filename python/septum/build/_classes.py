@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 _REFERENCES = re.compile(r"edm::(Ref|Ptr|Association)")
+_PORTABLE_PRODUCTS = ("PortableHostCollection<", "PortableHostObject<")
 _TAG = re.compile(r"""<\s*(/?\w+)((?:"[^"]*"|'[^']*'|[^"'>])*)>""")
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 
@@ -97,6 +98,12 @@ class _Describer:
             return
         if name.startswith("edm::Wrapper<"):
             self.add(next(_template_arguments(name)), True)
+        elif found.GetDataMember("septumExtent"):  # a layout, which only its collections store
+            return
+        elif name.startswith(_PORTABLE_PRODUCTS):
+            self.entries[name] = None
+            if name.startswith("PortableHostObject<"):
+                self.add(next(_template_arguments(name)), False)
         elif found.Property() & self.root.kIsDefinedInStd or name.startswith(("edm::", "ROOT::VecOps::RVec<")):
             if is_listed:
                 self.entries[name] = None

@@ -5,6 +5,7 @@
 
 #include "FWCore/Framework/interface/detail/ProductType.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
+#include "FWCore/Utilities/interface/Helpers.h"
 
 // What the code uses that the build writes from a package's classes.h and classes_def.xml.
 namespace septum::internal {
@@ -21,6 +22,12 @@ namespace septum::internal {
         structure_.kind = TypeStructure::Kind::Record;
         structure_.members = members;
       }
+      // The last test leaves out a constructor that takes anything.
+      if constexpr (!std::is_default_constructible_v<T> && std::is_constructible_v<T, edm::Uninitialized> &&
+                    !std::is_constructible_v<T, Member>)
+        structure_.make = [](void* place) -> void* {
+          return place ? ::new (place) T(edm::kUninitialized) : new T(edm::kUninitialized);
+        };
       if constexpr (std::is_destructible_v<T> && !std::is_abstract_v<T>)
         type_ = productTypeOf<T>;
       type_.structure = &structure_;
