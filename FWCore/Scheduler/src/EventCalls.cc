@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "FWCore/Engine/interface/StagedModule.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
 #include "FWCore/Planner/interface/Signalled.h"
 #include "FWCore/Scheduler/src/OpenCall.h"
@@ -13,6 +14,11 @@ namespace septum::internal {
     constexpr double ticksPerSecond = 2.5e9;
     /// Handing a call to another thread costs a few microseconds, which is about 1% of this.
     constexpr double longSeconds = 200e-6;
+
+    bool acquiresAgain(Module const& module, edm::Event const& event) {
+      auto const* const staged = dynamic_cast<StagedModule const*>(module.async);
+      return staged && staged->acquiresAgain(event);
+    }
   }  // namespace
 
   double EventRunner::secondsInCalls() const { return shares_ ? double(ticksInCalls_) / ticksPerSecond : 0; }
@@ -237,6 +243,10 @@ namespace septum::internal {
     CallResult result = std::exchange(call.result, {});
     if (std::exception_ptr outside = call.takeFailure(); !result.thrown)
       result.thrown = std::move(outside);
+    bool const isRepeated = call.kind == OpenCall::Kind::Acquire && !result.thrown &&
+                            acquiresAgain(*runtime_.schedule.modules[step.module], edm::Event(event, step.ports));
+    if (isRepeated)
+      result.mark = Mark::Idle;
     if (call.kind != OpenCall::Kind::WorkLeft)
       settle(event, step, result);
     // Once a device has failed, so does the work of every event in flight: the first report is enough.

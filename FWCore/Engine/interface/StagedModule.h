@@ -1,0 +1,17 @@
+#pragma once
+
+#include "FWCore/Engine/interface/AsyncModule.h"
+
+namespace septum::internal {
+
+  /// An AsyncModule that waits for outside work more than once before its event method. `mayLeaveWork` must be true.
+  class StagedModule : public AsyncModule {
+  public:
+    /// Asked when the work of an `acquire` has ended well. If so, `acquire` is called again, on the same stream.
+    virtual bool acquiresAgain(edm::Event const& event) const = 0;
+
+  protected:
+    ~StagedModule() = default;
+  };
+
+}  // namespace septum::internal
