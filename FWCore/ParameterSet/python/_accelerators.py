@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from septum import backends
 
-from ._errors import UNAVAILABLE_ACCELERATOR, JobError, didYouMean
+from ._errors import CONFIGURATION, UNAVAILABLE_ACCELERATOR, JobError, didYouMean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ._process import Process
 
 
@@ -50,6 +52,27 @@ def applyAccelerators(process: Process, patterns: list[str]) -> backends.Choice:
 
     selected |= {choice.label} - {"cpu"} if selected else {choice.label}
     selected |= {"cpu"}.intersection(allowed)
-    for accelerator in accelerators:
-        accelerator.apply(process, sorted(selected))
+    try:
+        for accelerator in accelerators:
+            accelerator.apply(process, sorted(selected))
+    except backends.UnavailableAccelerator as error:
+        raise JobError(UNAVAILABLE_ACCELERATOR, str(error)) from None
     return choice
+
+
+def resolvedModule(process: Process, label: str, module: Any) -> Any:
+    """The module that the job runs for one whose type has a part that an accelerator decides, as in X@alpaka."""
+    if "@" not in module._type:
+        return module
+    try:
+        for accelerator in process._groups["processAccelerators"].values():
+            module = accelerator.resolved(label, module)
+    except backends.UnavailableAccelerator as error:
+        raise JobError(UNAVAILABLE_ACCELERATOR, str(error)) from None
+    if module._type.endswith("@alpaka"):
+        raise JobError(
+            CONFIGURATION,
+            f"process.{label} has the type {module._type}, for which the job needs "
+            'process.load("Configuration.StandardSequences.Accelerators_cff")',
+        )
+    return module

@@ -47,6 +47,12 @@ class _TypedParameterizable(_Component):
     def type_(self) -> str:
         return self._type
 
+    def withType_(self, type_: str) -> Self:
+        """A copy, with the same parameters, that stands for another plugin."""
+        duplicate = self._copy()
+        duplicate._type = type_
+        return duplicate
+
     def _describe(self) -> str:
         label = f" '{self._label}'" if self._label and self._label != self._type else ""
         return f"{self._cmsName}{label} of type '{self._type}'"
@@ -142,6 +148,10 @@ class ProcessAccelerator(_Dumpable):
 
     def apply(self, process: Any, accelerators: list[str]) -> None:
         pass
+
+    def resolved(self, label: str, module: Any) -> Any:
+        """What the job runs in that module's place. It is asked after `apply`, and leaves the module as it is."""
+        return module
 
     def dumpPythonImpl(self, options: PrintOptions) -> str:
         """The arguments with which a dump constructs it."""

@@ -5,7 +5,7 @@ A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it bu
 
 from __future__ import annotations
 
-from ._accelerators import applyAccelerators
+from ._accelerators import applyAccelerators, resolvedModule
 from ._emptymask import refuseEmptyMask
 from ._errors import CONFIGURATION, JobError, didYouMean
 from ._logger import modernLogger
@@ -36,6 +36,7 @@ def _tracked(typeName: str, **values: Any) -> EncodedPSet:
 
 class _Encoder:
     def __init__(self, process: Process) -> None:
+        self._process = process
         self._psets = process._groups["psets"]
 
     def value(self, label: str, value: Any) -> Any:
@@ -54,7 +55,7 @@ class _Encoder:
         )
 
     def modules(self, modules: dict[str, Any]) -> list[EncodedPSet]:
-        return [self.module(label, module) for label, module in modules.items()]
+        return [self.module(label, resolvedModule(self._process, label, module)) for label, module in modules.items()]
 
 
 def _encodePath(name: str, path: Any, selection: Selection) -> EncodedPSet:

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -19,6 +20,8 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
 )";
 
   constexpr char const* fileHeader = "import FWCore.ParameterSet.Config as cms\n\n";
+  constexpr std::string_view portableNamespaces[] = {
+      "alpaka_serial_sync::", "alpaka_cuda_async::", "alpaka_rocm_async::"};
 
   /// Turns a description into the keyword arguments of a module or PSet that has all its defaults.
   class DefaultsWriter {
@@ -188,25 +191,48 @@ Loads a plugin library and writes what jobs need to know of it. The build runs t
     }
   }
 
+  /// A portable module also gets files as X@alpaka, which take all its labels but the back end's default one.
+  std::vector<PluginDescriptions> formsOf(PluginDescriptions const& plugin) {
+    std::string_view name = plugin.pluginName;
+    auto const isOfBackend = [&](std::string_view prefix) { return name.starts_with(prefix); };
+    if (!std::ranges::any_of(portableNamespaces, isOfBackend)) {
+      return {plugin};
+    }
+    name.remove_prefix(name.find("::") + 2);
+    PluginDescriptions ofBackend = plugin, portable = plugin;
+    if (plugin.main() != nullptr) {
+      ofBackend.fallback = std::make_shared<edm::ParameterSetDescription>(*plugin.main());
+    }
+    auto const defaultLabel = edm::defaultModuleLabel(plugin.pluginName);
+    std::erase_if(ofBackend.labelled, [&](auto const& entry) { return entry.label != defaultLabel; });
+    portable.pluginName = std::string{name} + "@alpaka";
+    for (auto& entry : portable.labelled) {
+      entry.label = entry.label == defaultLabel ? edm::defaultModuleLabel(name) : entry.label;
+    }
+    return {ofBackend, portable};
+  }
+
   void writePythonFiles(LoadedPlugin const& loaded, std::string const& folder) {
     edm::ConfigurationDescriptions descriptions{loaded.entry.kind, loaded.name};
     if (loaded.entry.describe != nullptr) {
       loaded.entry.describe(descriptions);
     }
-    auto const& plugin = DescriptionAccess::of(descriptions);
     auto const writeIfNew = [&](std::string const& name, std::string const& text) {
       if (access((folder + '/' + name).c_str(), F_OK) != 0) {
         return writeFile(folder + '/' + name, text);
       }
       std::cerr << "warning: " + name + " is another plugin's, so '" + loaded.name + "' gets no such file\n";
     };
-    auto const function = functionName(loaded.name);
-    writeIfNew(function + ".py", typeFile(plugin, function));
-    for (auto const& entry : plugin.labelled) {
-      // All sources have the label "source", so their files go by type.
-      auto const& stem = plugin.kind == "Source" && entry.label == "source" ? function : entry.label;
-      writeIfNew(stem + "_cfi.py", labelFile(plugin, entry));
-    }
+    auto const writeAll = [&](PluginDescriptions const& plugin) {
+      auto const function = functionName(plugin.pluginName);
+      writeIfNew(function + ".py", typeFile(plugin, function));
+      for (auto const& entry : plugin.labelled) {
+        // All sources have the label "source", so their files go by type.
+        auto const& stem = plugin.kind == "Source" && entry.label == "source" ? function : entry.label;
+        writeIfNew(stem + "_cfi.py", labelFile(plugin, entry));
+      }
+    };
+    std::ranges::for_each(formsOf(DescriptionAccess::of(descriptions)), writeAll);
   }
 
   void refresh(std::vector<std::string> const& libraries,

@@ -1,6 +1,8 @@
 #include <cstdio>
+#include <cstdlib>
 #include <string_view>
 
+#include "HeterogeneousCore/HIPRuntime/interface/Backend.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/detail/Survey.h"
 
 namespace {
@@ -19,6 +21,11 @@ int main(int argc, char** argv) {
     bool const asked = option == "-h" || option == "--help";
     std::fputs(usage, asked ? stdout : stderr);
     return asked ? 0 : usageError;
+  }
+
+  // A portable package's test asks in order to learn which back end its modules will get.
+  if (!describe && std::getenv("SCRAM_ALPAKA_BACKEND") != nullptr && septum::backendName() != "rocm") {
+    return PlatformStatus::DevicesNotAvailable;
   }
 
   auto const& survey = septum::internal::survey();

@@ -1,0 +1,3 @@
+from HeterogeneousCore.AlpakaCore.ProcessAcceleratorAlpaka import ProcessAcceleratorAlpaka as _ProcessAcceleratorAlpaka
+
+ProcessAcceleratorAlpaka = _ProcessAcceleratorAlpaka()
