@@ -21,6 +21,7 @@ _COMMANDS = {
     "plot": "draw the histograms in a job's file",
     "bench": "run a benchmark; `bench -h` lists them",
     "graph": "draw a job's modules, products and paths",
+    "compare": "run a job's device modules on the CPU and on the GPU, and compare their products",
     "exec": "run the command that follows with the built programs on PATH",
     "env": 'print the variables of that environment, for eval "$(septum env)"',
     "bundle": "pack the build for a host with no network and no compiler",
@@ -30,7 +31,7 @@ _COMMANDS = {
 # What follows these is another program's, whose options (-j, -h) may look like ours. It is left in `options.rest`.
 _PASSING_ON = ("run", "exec", "bench")
 # These take a configuration, which may be one of the ready jobs in config/.
-_TAKING_JOBS = ("run", "graph", "submit")
+_TAKING_JOBS = ("run", "graph", "compare", "submit")
 # Of the options that may follow `run`.
 _WITHOUT_VALUE = ("--no-build", "-h", "--help", "-e", "--enablejobreport", "--strict")
 _EPILOG = "`septum COMMAND --help` shows a command's options. The manual is in {}; start with tutorial.md."

@@ -11,7 +11,7 @@ from septum.build.request import Request, ensure_built
 from septum.errors import say
 from septum.workspace import BACKENDS, Workspace
 
-_RUNNING_HERE = ("run", "test", "bench", "graph")  # the other commands may build for another machine
+_RUNNING_HERE = ("run", "test", "bench", "graph", "compare")  # the other commands may build for another machine
 
 
 def prepare(workspace: Workspace, options: argparse.Namespace, wanted: set[str]) -> None:
