@@ -84,11 +84,9 @@ namespace septum::internal::soa {
       throw std::runtime_error("A layout has at most 2147483647 rows");
     typename Layout::SeptumShape::Places places;
     places.sizes[0] = static_cast<size_type>(size);
-    for (std::size_t index = 0; auto const& column : ColumnLayouts<typename Layout::SeptumRow>::all) {
-      places.addresses[index] =
-          const_cast<char*>(static_cast<char const*>(columns[index])) + first * column.elementSize;
-      ++index;
-    }
+    for (std::size_t index = 0; index != Layout::SeptumShape::itemCount; ++index)
+      places.addresses[index] = const_cast<char*>(static_cast<char const*>(columns[index])) +
+                                first * ColumnLayouts<typename Layout::SeptumRow>::all[index].elementSize;
     return {FromPlaces(), places};
   }
 

@@ -11,12 +11,12 @@ namespace septum::internal::portable {
 
   template <class Layout,
             class = typename Layout::SeptumShape,
-            class = std::make_index_sequence<std::extent_v<decltype(Layout::septumNames)>>>
+            class = std::make_index_sequence<Layout::SeptumShape::itemCount>>
   struct LayoutItems;
 
   template <class Layout>
   constexpr LayoutItem describeBlock(char const* name) {
-    return {LayoutItem::Kind::Block, name, nullptr, 0, LayoutItems<Layout>::all, std::size(Layout::septumNames)};
+    return {LayoutItem::Kind::Block, name, nullptr, 0, LayoutItems<Layout>::all, Layout::SeptumShape::itemCount};
   }
 
   template <class Item>
@@ -33,7 +33,7 @@ namespace septum::internal::portable {
 
   template <class Layout, class... Items, std::size_t... item>
   struct LayoutItems<Layout, soa::Shape<void, Items...>, std::index_sequence<item...>> {
-    static constexpr LayoutItem all[] = {describeItem<Items>(Layout::septumNames[item])...};
+    static constexpr LayoutItem all[sizeof...(Items)] = {describeItem<Items>(Layout::septumNames[item])...};
   };
 
   template <class T, class Layout>
@@ -99,7 +99,7 @@ namespace septum::internal::portable {
 
     static constexpr TableLayout described{.name = Layout::septumName(),
                                            .columns = Columns::all,
-                                           .columnCount = std::size(Columns::all),
+                                           .columnCount = Layout::SeptumShape::itemCount,
                                            .make = &make,
                                            .borrow = &borrow,
                                            .rows = &rows,

@@ -32,7 +32,8 @@
   using SeptumShape =                                                                                        \
       ::septum::internal::soa::Shape<void SEPTUM_DETAIL_SOA_EACH(SEPTUM_DETAIL_SOA_LISTED, __VA_ARGS__)>;    \
   static constexpr char const* septumName() { return #Name; }                                                \
-  static constexpr char const* septumNames[] = {SEPTUM_DETAIL_SOA_EACH(SEPTUM_DETAIL_SOA_NAME, __VA_ARGS__)}; \
+  static constexpr char const* septumNames[SeptumShape::itemCount] = {                                       \
+      SEPTUM_DETAIL_SOA_EACH(SEPTUM_DETAIL_SOA_NAME, __VA_ARGS__)};                                          \
   ::septum::internal::soa::Extent<SeptumShape> septumExtent;                                                 \
                                                                                                              \
   Name() = default;                                                                                          \

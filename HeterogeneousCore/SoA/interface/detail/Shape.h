@@ -30,6 +30,7 @@ namespace septum::internal::soa {
   struct Shape {
     static_assert(sizeof...(Items) != 0, "A layout needs a column, a scalar or a block");
 
+    static constexpr std::size_t itemCount = sizeof...(Items);
     static constexpr bool hasBlocks = (... || (Items::kind == ItemKind::Block));
     static constexpr bool hasOnlyBlocks = (... && (Items::kind == ItemKind::Block));
     static constexpr std::size_t blocks = hasBlocks ? (... + Items::blocks) : 1;
