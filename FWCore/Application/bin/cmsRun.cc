@@ -40,7 +40,7 @@ namespace {
         ("report", text("FILE"), "write how the job ended, with counts and times, as JSON")
         ("trace", text("FILE"), "write a timeline for Perfetto, as JSON")
         ("trace-limit", number()->default_value(1'000'000), "the most spans in that timeline")
-        ("jobreport,j", text("FILE"), "not supported: see --report")
+        ("jobreport,j", text("FILE"), "the same as --report: JSON, which edmFjrDump reads")
         ("enablejobreport,e", "not supported")
         ("mode,m", text("MODE"), "not supported")
         ("strict", "accepted, with no effect");
@@ -73,7 +73,9 @@ namespace {
     } catch (po::error const& error) {
       throw edm::Exception(edm::errors::CommandLineProcessing) << error.what() << ". See cmsRun --help.";
     }
-    for (auto const* name : {"jobreport", "enablejobreport", "mode"})
+    if (given.count("jobreport") > 0 && !given.emplace("report", given["jobreport"]).second)
+      throw edm::Exception(edm::errors::CommandLineProcessing) << "-j and --report are the same: give only one.";
+    for (auto const* name : {"enablejobreport", "mode"})
       if (given.count(name) > 0)
         throw edm::Exception(edm::errors::CommandLineProcessing) << "The option --" << name << " is not supported.";
     for (auto const* name : {"numThreads", "sizeOfStackForThreadsInKB", "trace-limit"})
