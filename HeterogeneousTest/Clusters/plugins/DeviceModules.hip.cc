@@ -1,6 +1,6 @@
 #include "HeterogeneousCore/Device/interface/Modules.h"
 #include "HeterogeneousTest/Clusters/interface/DeviceChain.h"
-#include "HeterogeneousTest/Clusters/plugins/GainRcd.h"
+#include "HeterogeneousTest/Clusters/interface/GainRcd.h"
 
 namespace septum::pixels {
 

@@ -7,9 +7,9 @@
 #include "FWCore/Framework/interface/ModuleFactory.h"
 #include "FWCore/Framework/interface/global/EDAnalyzer.h"
 #include "FWCore/Framework/interface/global/EDProducer.h"
+#include "HeterogeneousTest/Clusters/interface/GainRcd.h"
 #include "HeterogeneousTest/Clusters/interface/Generator.h"
 #include "HeterogeneousTest/Clusters/interface/HostChain.h"
-#include "HeterogeneousTest/Clusters/plugins/GainRcd.h"
 
 namespace septum::pixels {
 
