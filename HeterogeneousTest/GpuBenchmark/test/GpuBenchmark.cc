@@ -84,6 +84,23 @@ namespace septum::gpubench {
         bench_.report({"  against plain C++ on the host", job / host, "x"});
       }
 
+      void alpaka() {
+        auto const sample = makeHits();
+        Trials const one{{1}, trials_.seconds};
+        double const host =
+            rate("Portable clusters: plain C++ on one core",
+                 one.loop({{.pipelines = 1, .events = 1}}, [&](Pattern) { return hostClusterPipeline(sample); }));
+        double const serial = rate("Portable clusters: job, serial", one.job({"floats=0", "alpaka=1", "serial=1"}));
+        bench_.report({"  against plain C++", 100 * serial / host, "%", {}, 80});
+        if (backendName() == "cpu")
+          return;
+        double const own = rate("Portable clusters: Septum's own modules, not batched",
+                                trials_.job({"floats=0", "batch=1"}, unbatchedStreams));
+        double const portable =
+            rate("Portable clusters: job, on the GPU", trials_.job({"floats=0", "alpaka=1"}, unbatchedStreams));
+        atLeast("  against Septum's own", 100 * portable / own, "%", 90);
+      }
+
       void waiting() {
         double const delay = 2 * trials_.seconds;
         Trials const widest{{std::ranges::max(trials_.threads)}, trials_.seconds}, one{{1}, trials_.seconds};
@@ -126,8 +143,9 @@ namespace septum::gpubench {
     }
 
     void gpu(Benchmark& bench) {
-      std::vector<std::string> const names = {"small", "large", "clusters", "waiting"};
-      constexpr void (Cases::* parts[])() = {&Cases::small, &Cases::large, &Cases::clusters, &Cases::waiting};
+      std::vector<std::string> const names = {"small", "large", "clusters", "alpaka", "waiting"};
+      constexpr void (Cases::* parts[])() = {&Cases::small, &Cases::large, &Cases::clusters, &Cases::alpaka,
+                                             &Cases::waiting};
       Trials trials{threadCounts(bench.text("threads", "1,4,8,16")), bench.number("seconds", 0.5)};
       if (trials.seconds < 0.001 || trials.seconds > 100)
         throw std::invalid_argument("--seconds takes a number from 0.001 to 100.");
@@ -144,7 +162,7 @@ namespace septum::gpubench {
 
 }  // namespace septum::gpubench
 
-SEPTUM_BENCHMARK(
-    "gpu",
-    "device jobs beside hand-written loops; --only takes some of small,large,clusters,waiting; --threads, --seconds",
-    septum::gpubench::gpu);
+SEPTUM_BENCHMARK("gpu",
+                 "device jobs beside hand-written loops; --only takes some of small,large,clusters,alpaka,waiting; "
+                 "--threads, --seconds",
+                 septum::gpubench::gpu);

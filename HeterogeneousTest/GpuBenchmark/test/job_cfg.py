@@ -2,6 +2,7 @@
 
 import FWCore.ParameterSet.Config as cms
 from FWCore.ParameterSet.VarParsing import VarParsing
+from HeterogeneousTest.AlpakaClusters.chain import use_portable_modules
 
 defaults = {
     "floats": 1024,
@@ -12,6 +13,8 @@ defaults = {
     "streams": 0,
     "seconds": 1,
     "maxSize": 12,
+    "alpaka": 0,
+    "serial": 0,
 }
 options = VarParsing()
 for name, default in defaults.items():
@@ -58,3 +61,6 @@ else:
     )
     process.check = cms.EDAnalyzer("septum::gpubench::ClustersCheck", src=cms.InputTag("selected"))
     process.path = cms.Path(process.hits + process.clusters + process.selected + process.check)
+    if given["alpaka"]:
+        use_portable_modules(process)
+        process.ProcessAcceleratorAlpaka.setBackend("serial_sync" if given["serial"] else None)

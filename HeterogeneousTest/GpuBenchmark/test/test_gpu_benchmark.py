@@ -15,9 +15,10 @@ def bench(folder, *arguments, expect=0):
 
 def test_each_case_gives_right_results_and_on_a_gpu_has_its_target(tmp_path):
     figures = json.loads(bench(tmp_path, "--threads", "1", "--seconds", "0.002", "--json").stdout)["figures"]
-    assert len(figures) == 25 and all(figure["value"] >= 0 for figure in figures)
+    is_cpu = os.environ["SEPTUM_BACKEND"] == "cpu"
+    assert len(figures) == (28 if is_cpu else 31) and all(figure["value"] >= 0 for figure in figures)
     targets = [figure["atLeast"] or figure["atMost"] for figure in figures if figure["met"] is not None]
-    assert targets == ([] if os.environ["SEPTUM_BACKEND"] == "cpu" else [10, 60, 80, 90, 5, 10])
+    assert targets == ([80] if is_cpu else [10, 60, 80, 90, 5, 80, 90, 10])
 
 
 def test_a_wrong_result_ends_a_job(cmsrun):
