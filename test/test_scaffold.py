@@ -42,6 +42,15 @@ def test_the_host_kinds_build_and_pass_as_written(launcher, tmp_path):
     assert result.stdout.endswith("3 passed, 0 failed\n") and "warning" not in result.stderr
 
 
+def test_the_portable_producer_builds_and_passes_as_written(launcher, tmp_path):
+    assert "--alpaka goes with" in launcher("new", "filter", "Demo/P", "--alpaka", expect=1).stderr
+    launcher("--area", tmp_path, "new", "producer", "Demo/P", "--alpaka")
+    assert not any("septum" in file.read_text().lower() for file in tmp_path.glob("Demo/P/**/*.*"))
+    assert launcher("--area", tmp_path, "test").stdout.endswith(" passed, 0 failed\n")
+    job = launcher("--area", tmp_path, "run", tmp_path / "Demo/P/test/run_cfg.py")
+    assert "event 3: 0 2 4" in job.stderr.splitlines()
+
+
 @pytest.mark.parametrize("is_on_path", [False, True])
 def test_the_suggested_command_can_be_typed_where_the_user_is(launcher, is_on_path):
     variables = {"PATH": f"{ROOT}:/usr/bin:/bin" if is_on_path else "/usr/bin:/bin"}

@@ -2,6 +2,7 @@
 
 A package takes every folder there whose name, split at '-', has only words that apply to it: its kind, `host` or
 `device`, `batched` or `single`, and `plugin` or `library`. A library is a producer whose algorithm others may link.
+A portable package takes the folder `alpaka` alone.
 Likewise, a line that starts with `%word-word ` is kept only if they apply. `${Name}` and its kin are replaced in texts,
 and `{Name}` and its kin in the names of files.
 """
@@ -25,10 +26,14 @@ _PACKAGE = re.compile(r"[A-Z][A-Za-z0-9]{0,49}/[A-Z][A-Za-z0-9]{0,49}")
 _CONDITION = re.compile(r"%([a-z-]+) ?")
 
 
-def write_package(workspace: Workspace, kind: str, package: str, device: bool, batched: bool) -> list[Path]:
+def write_package(
+    workspace: Workspace, kind: str, package: str, device: bool, batched: bool, alpaka: bool = False
+) -> list[Path]:
     """All of the package or none of it."""
+    if alpaka and (kind != "producer" or device or batched):
+        raise SeptumError("--alpaka goes with `producer` alone: portable modules have no other kind, and no batches")
     _check_name(workspace, package)
-    files = dict(_render(kind, package, device or batched, batched))
+    files = dict(_render(kind, package, device or batched, batched, alpaka))
     name, label = _names(package)
     subsystem, _, own = package.partition("/")
     if clash := _clashes.in_python(subsystem, own, label) or _clashes.in_cxx(package, (name, label), files):
@@ -71,10 +76,11 @@ def _check_name(workspace: Workspace, package: str) -> None:
             raise SeptumError(f"Septum has a plugin named {name} already: choose another name")
 
 
-def _render(kind: str, package: str, device: bool, batched: bool) -> Iterator[tuple[str, str]]:
+def _render(kind: str, package: str, device: bool, batched: bool, alpaka: bool) -> Iterator[tuple[str, str]]:
     is_library = kind == "library"
     words = {"any", "device" if device else "host", "batched" if batched else "single"}
     words |= {"producer", "library"} if is_library else {kind, "plugin"}
+    words = {"alpaka"} if alpaka else words
     name, label = _names(package)
     values = {
         "Package": package,

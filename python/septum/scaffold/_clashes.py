@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from septum.build import generated, tools
+from septum.build import alpaka, generated, tools
 from septum.build.project import RUNTIME, Project
 from septum.errors import SeptumError
 from septum.workspace import PREFIX, ROOT, Workspace
@@ -57,6 +57,7 @@ def _compile(
 ) -> subprocess.CompletedProcess[str]:
     """As for the CPU back end, from sources alone: nothing may have been built yet."""
     command = [tools.host_toolchain().cxx, "-std=c++20", "-pthread", *options, "-I.", f"-I{ROOT}"]
+    command += [f"-D{name}" for name in alpaka.macros(alpaka.SERIAL, "")]
     if is_device:
         command += ["-isystem", f"{ROOT}/{RUNTIME}/interface/cpu", "-DSEPTUM_BACKEND_CPU", "-D__HIPCC__"]
         command += ["-D__septum_global__="]  # the marker that a real build rewrites
