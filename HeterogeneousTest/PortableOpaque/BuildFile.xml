@@ -1,0 +1,5 @@
+<use name="HeterogeneousTest/PortableWrapper"/>
+<flags ALPAKA_BACKENDS="1"/>
+<export>
+  <lib name="1"/>
+</export>
