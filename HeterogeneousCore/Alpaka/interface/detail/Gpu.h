@@ -96,7 +96,9 @@ namespace alpaka {
     /// The task runs on a thread of the driver, so it must not use the device or throw.
     template <class Task>
     void runOnHost(Task&& task) const {
-      addHostTask([owned = std::make_shared<std::decay_t<Task>>(std::forward<Task>(task))] { (*owned)(); });
+      // Untyped, since under nvcc g++ warns of a capture whose type is in an unnamed namespace.
+      std::shared_ptr<void> const owned = std::make_shared<std::decay_t<Task>>(std::forward<Task>(task));
+      addHostTask([owned] { (*static_cast<std::decay_t<Task>*>(owned.get()))(); });
     }
     void copy(void* to, void const* from, std::size_t bytes) const;
     void set(void* to, int byte, std::size_t bytes) const;

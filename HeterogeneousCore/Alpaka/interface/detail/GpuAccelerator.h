@@ -63,10 +63,14 @@ namespace alpaka {
                        TKernel const& kernel,
                        Arguments... arguments) {
       dim3 const blocks = dim3Of(work.gridBlocks()), threads = dim3Of(work.blockThreads());
+      // Under nvcc, g++ warns of a capture whose type is in an unnamed namespace.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
       queue.launch([&](hipStream_t stream) {
         detail::runKernel<AccGpu, TKernel, Arguments...>
             <<<blocks, threads, sharedBytes, stream>>>(work.threadElements(), kernel, arguments...);
       });
+#pragma GCC diagnostic pop
     }
 #else
     template <class TKernel, class... Arguments>
