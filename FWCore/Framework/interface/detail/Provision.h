@@ -75,12 +75,12 @@ namespace septum::internal {
   template <class T>
   inline constexpr ConditionModuleMaker conditionModuleMaker = [](edm::ParameterSet const& parameters) {
     auto const object = std::make_shared<T>(parameters);
-    ConditionModule module{object};
+    ConditionModule made{object};
     if constexpr (std::is_base_of_v<edm::ESProducer, T>)
-      module.producer = object.get();
+      made.producer = object.get();
     if constexpr (std::is_base_of_v<edm::EventSetupRecordIntervalFinder, T>)
-      module.finder = object.get();
-    return module;
+      made.finder = object.get();
+    return made;
   };
 
 }  // namespace septum::internal

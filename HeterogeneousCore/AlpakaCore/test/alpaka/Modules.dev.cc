@@ -14,6 +14,11 @@
 #include "HeterogeneousCore/AlpakaCore/test/Numbers.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/workdivision.h"
 
+#ifdef __NVCC__
+#pragma nv_diag_suppress 997  // The methods that take a queue hide those that do not, as they should.
+#pragma nv_diag_suppress 174  // It does not see that announceType instantiates something.
+#endif
+
 namespace ALPAKA_ACCELERATOR_NAMESPACE {
 
   namespace at = cms::alpakatools;

@@ -109,13 +109,13 @@ namespace SEPTUM_PORTABLE_NAMESPACE {
       type.describeParameters = portable::portableDescriberOf<T>();
       // Older modules do not hand their parameters to the base.
       type.makeWith([](Construction const& given) {
-        std::unique_ptr<edm::EDConsumerBase> module;
+        std::unique_ptr<edm::EDConsumerBase> made;
         if constexpr (constexpr auto below = septumClassBelow<T>(); below.hasOwnMaker)
-          module = below.make(given);
+          made = below.make(given);
         else
-          module = std::make_unique<T>(given.parameters);
-        wiringOf(static_cast<PortableRole&>(*module)).synchronizes = portable::wantsToSynchronize(given.parameters);
-        return module;
+          made = std::make_unique<T>(given.parameters);
+        wiringOf(static_cast<PortableRole&>(*made)).synchronizes = portable::wantsToSynchronize(given.parameters);
+        return made;
       });
       type.on(Phase::BeginJob, [](PortableProducer&, PhaseCall const&) { requireEnabledBackend(); });
     }
