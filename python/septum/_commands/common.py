@@ -12,7 +12,7 @@ from septum.errors import say
 from septum.known_backends import GPUS
 from septum.workspace import Workspace
 
-_RUNNING_HERE = ("run", "test", "bench", "graph")  # the other commands may build for another machine
+_RUNNING_HERE = ("run", "test", "bench", "graph", "compare")  # the other commands may build for another machine
 
 
 def prepare(workspace: Workspace, options: argparse.Namespace, wanted: set[str]) -> None:
