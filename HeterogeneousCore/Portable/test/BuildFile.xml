@@ -15,3 +15,8 @@
   <flags CXXFLAGS="-O0"/>
   <flags EDM_PLUGIN="1"/>
 </library>
+<library name="HeterogeneousCorePortableTestAlpakaPlugins" file="alpaka/HitDoubler.dev.cc">
+  <use name="HeterogeneousCore/AlpakaCore"/>
+  <flags ALPAKA_BACKENDS="1" SEPTUM_EMULATE_GPU="1" CXXFLAGS="-O0"/>
+  <flags EDM_PLUGIN="1"/>
+</library>

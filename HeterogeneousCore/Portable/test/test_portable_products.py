@@ -106,3 +106,17 @@ def test_device_modules_read_and_put_a_layout(cmsrun, flat, batch_size, checks):
     assert printed(cmsrun(job(MAKE + text), env=env)) == amplified(100, [1])
     text = f'run(one=select("source:Hit", {batch_size}))\nshow("one")'
     assert printed(cmsrun(job(text, read=flat), env=env)) == amplified(10)
+
+
+@pytest.mark.parametrize(("batch_size", "emulates"), [(4, "0"), (1, "1"), (4, "1")])
+def test_a_layout_passes_between_portable_modules_and_device_modules(cmsrun, flat, batch_size, emulates):
+    text = f"""
+process.load("Configuration.StandardSequences.Accelerators_cff")
+def double(src):
+    return cms.EDProducer("PortableTestHitDoubler@alpaka", src=cms.InputTag(src))
+run(one=double("source:Hit"), two=select("one", {batch_size}), three=double("two"))
+run(four=select("three", {batch_size}), five=double("four:right"))
+show("five")
+"""
+    env = {"SEPTUM_EMULATE_GPU": "1", "SEPTUM_CPU_CHECK": "1"} if emulates == "1" else {}
+    assert printed(cmsrun(job(text, read=flat), env=env)) == amplified(800, [1])

@@ -61,6 +61,7 @@ namespace septum::internal::portable {
     own::Device device() const { return own::Device(static_cast<int>(device_)); }
     own::Queue& queue();
     Declarations const& declared() const { return wiring_.declared; }
+    offload::Devices& devices() const { return *wiring_.devices; }
     /// Orders this call's work after that of a call which has returned.
     void await(GpuCall& maker);
 

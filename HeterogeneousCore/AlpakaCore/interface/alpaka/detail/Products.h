@@ -13,6 +13,7 @@
 
 #ifdef SEPTUM_ALPAKA_GPU
 #include "HeterogeneousCore/AlpakaCore/interface/alpaka/detail/GpuCall.h"
+#include "HeterogeneousCore/AlpakaCore/interface/alpaka/detail/Tables.h"
 #else
 #include "HeterogeneousCore/AlpakaCore/interface/alpaka/detail/SerialCall.h"
 #endif
@@ -43,6 +44,8 @@ namespace SEPTUM_PORTABLE_NAMESPACE {
     using Trait = ::cms::alpakatools::CopyToHost<T>;
     using Host = CopyOf<::cms::alpakatools::CopyToHost, T>;
     auto const token = output.produces<HeldProduct<T>>();
+    if constexpr (TableProduct<T>)
+      output.produces<SliceOf<T>>();
     auto const start = [](own::Queue& queue, void const* original, Call&, void* place) -> void* {
       T const& data = static_cast<HeldProduct<T> const*>(original)->data;
       // Never moved, since the copy may be on its way into the object itself.
@@ -76,11 +79,16 @@ namespace SEPTUM_PORTABLE_NAMESPACE {
                         edm::Event& event,
                         edm::EDPutTokenT<HeldProduct<T>> token,
                         Arguments&&... arguments) {
-    event.emplace(token, call, std::forward<Arguments>(arguments)...);
+    [[maybe_unused]] auto const stored = event.emplace(token, call, std::forward<Arguments>(arguments)...);
+    if constexpr (TableProduct<T>)
+      putTable(call, event, token.index() + 1, stored->data);
   }
 
   template <class T>
   edm::Handle<T> getDeviceProduct(Call& call, edm::Event const& event, edm::EDGetTokenT<HeldProduct<T>> token) {
+    if constexpr (TableProduct<T>)
+      if (Input const& table = call.declared().inputs()[token.index() + 1]; table.product || !table.whyMissing.empty())
+        return {getTable<T>(call, event, token.index() + 1), table};
     auto const stored = event.getHandle(token);
     if (stored)
       call.await(stored->maker);
@@ -116,7 +124,12 @@ namespace SEPTUM_PORTABLE_NAMESPACE {
 
   template <class T>
   edm::EDGetTokenT<HeldProduct<T>> declareDeviceInput(PendingInput const& input) {
-    return input.consumes<HeldProduct<T>>();
+    auto const token = input.consumes<HeldProduct<T>>();
+#ifdef SEPTUM_ALPAKA_GPU
+    if constexpr (TableProduct<T>)
+      declareTableInput<T>(input);
+#endif
+    return token;
   }
 
   /// What `produces()` returns. The token that it initialises tells it the type, and the side.
