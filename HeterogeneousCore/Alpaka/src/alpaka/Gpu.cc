@@ -11,8 +11,8 @@
 
 namespace alpaka {
 
+  using septum::internal::DeviceScope;
   using septum::internal::offload::Allocator;
-  using septum::internal::offload::DeviceScope;
 
   namespace {
     bool hasEnded(hipError_t answer) {

@@ -102,7 +102,7 @@ namespace septum::internal::portable {
     edm::Event writable(storeOf(event), wiring.declared.ports());
     bool isAwaited = isAcquire;
     try {
-      offload::DeviceScope const scope(static_cast<int>(call->device_));
+      DeviceScope const scope(static_cast<int>(call->device_));
       if (isAcquire) {
         acquire(module, *call, writable, setup);
       } else {
@@ -167,7 +167,7 @@ namespace septum::internal::portable {
     offload::Devices& devices = *wiring_.devices;
     offload::DeviceStream& stream = queue_->deviceStream();
     try {
-      offload::DeviceScope const scope(stream.device);
+      DeviceScope const scope(stream.device);
       stream.markUpTo(ticket_);
       stream.whenFinished(ticket_, [&devices, &stream, holder](std::exception_ptr const& error) mutable {
         holder.doneWaiting(error ? devices.explain(stream, error) : nullptr);
