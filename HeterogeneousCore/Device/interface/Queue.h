@@ -13,6 +13,7 @@
 
 namespace septum::internal::offload {
   class Call;
+  class UntypedQueue;
 }  // namespace septum::internal::offload
 
 namespace septum::device {
@@ -66,7 +67,7 @@ namespace septum::device {
     }
 
     /// Puts `counts[event]` rows for each event, and has `fill(rows, arguments...)` write them. `counts` is on the
-    /// device. The kernel runs after all else that this call queues, once the host has read the counts and made room.
+    /// device. The kernel runs after all else that this call queues, once the host has their sum and has made room.
     template <TableRow Row, class... Parameters>
     void putCounted(Output<Row> const& output,
                     unsigned const* counts,
@@ -141,6 +142,8 @@ namespace septum::device {
     operator hipStream_t();
 
   private:
+    friend class internal::offload::UntypedQueue;
+
     using UntypedView = internal::offload::UntypedView;
     using RowPartition = internal::offload::RowPartition;
     using Port = internal::offload::Port;

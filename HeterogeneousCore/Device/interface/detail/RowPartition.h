@@ -12,6 +12,7 @@ namespace septum::internal::offload {
     unsigned const* limits = nullptr;
     unsigned events = 0;
     unsigned stride = 0;
+    /// The most rows of all events together. Unless it is exact, that may be fewer than the limits add up to.
     unsigned capacity = 0;
     /// Whether the limits are the offsets.
     bool isExact = true;
