@@ -43,6 +43,7 @@ namespace septum::internal {
     arena_->arena.enqueue([this, &work] {
       SEPTUM_TELL_SANITIZER(acquire, &work);
       provideSignalStack();
+      currentJobThreads = this;
       tbb::this_task_arena::isolate([&] { work.run(); });
       unfinished_.fetch_sub(1, std::memory_order_release);
     });

@@ -5,18 +5,12 @@
 #include <functional>
 #include <memory>
 
+#include "FWCore/Engine/interface/JobThreads.h"
+
 namespace septum::internal {
 
-  class Runnable {
-  public:
-    virtual void run() = 0;
-
-  protected:
-    ~Runnable() = default;
-  };
-
   /// The job's TBB threads. The main thread is not one of them: it stays free to keep time.
-  class ThreadPool {
+  class ThreadPool final : public JobThreads {
   public:
     ThreadPool(unsigned threads, std::size_t stackBytes);
     ~ThreadPool();
@@ -25,8 +19,7 @@ namespace septum::internal {
 
     /// Runs `action` on the calling thread. Parallel work within it uses the job's threads.
     void execute(std::function<void()> const& action);
-    /// Any thread may call this.
-    void submit(Runnable& work);
+    void submit(Runnable& work) override;
     bool hasIdleThreads() const { return unfinished_.load(std::memory_order_relaxed) < threads_; }
     /// Whether something that was submitted can start only if a thread is given up.
     bool isCrowded() const { return unfinished_.load(std::memory_order_relaxed) > threads_; }
