@@ -16,6 +16,7 @@ FAILS = "echo 'built for sm_80' >&2; exit 3"
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
     monkeypatch.delenv("SEPTUM_ACCELERATOR", raising=False)
+    monkeypatch.delenv("SEPTUM_CPU_CHECK", raising=False)
     monkeypatch.setenv("SEPTUM_BUILD_PATH", f"{tmp_path}/area:{tmp_path}")
     for name, gpu in GPUS.items():
         monkeypatch.setattr(gpu, "driver_files", (f"{tmp_path}/{name}.driver",))
@@ -58,6 +59,21 @@ def test_passing_over_a_gpu_is_a_warning_with_the_cause(machine):
     assert " build --backends cpu,rocm" in choice.warnings[0] and "built for sm_80" in choice.warnings[1]
     with pytest.raises(backends.UnavailableAccelerator, match="built for sm_80"):
         backends.choose(["gpu-nvidia"])
+
+
+def test_the_checking_mode_never_runs_on_a_gpu(machine, monkeypatch):
+    machine(rocm=WORKS, cuda=WORKS)
+    monkeypatch.setenv("SEPTUM_CPU_CHECK", "0")
+    assert backends.choose(["*"]).name == "rocm"
+    monkeypatch.setenv("SEPTUM_CPU_CHECK", "1")
+    choice = backends.choose(["*"])
+    assert choice.name == "cpu"
+    assert len(choice.warnings) == 2 and all("only the CPU has the checking mode" in each for each in choice.warnings)
+    with pytest.raises(backends.UnavailableAccelerator, match="gpu-nvidia: SEPTUM_CPU_CHECK is 1"):
+        backends.choose(["gpu-*"])
+    monkeypatch.setenv("SEPTUM_ACCELERATOR", "gpu-amd")
+    with pytest.raises(backends.UnavailableAccelerator, match="gpu-amd: SEPTUM_CPU_CHECK is 1"):
+        backends.choose(["*"])
 
 
 def test_the_default_needs_a_compiler_and_a_driver_and_choices_are_remembered(machine, tmp_path, monkeypatch):

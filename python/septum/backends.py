@@ -99,6 +99,9 @@ def _cpu_name() -> str:
 
 def probe(backend: str, build_path: Sequence[str], name: str, *arguments: str) -> str:
     """Asks another process, so that a vendor's runtime is never loaded into a job that does not use it."""
+    # A job would otherwise end well on the GPU, with none of the checks that it has asked for.
+    if (checking := os.environ.get("SEPTUM_CPU_CHECK", "")).strip("0"):
+        raise UnavailableAccelerator(f"SEPTUM_CPU_CHECK is {checking}, and only the CPU has the checking mode")
     programs = (os.path.join(folder, backend, "bin", name) for folder in build_path)
     program = next(filter(os.path.exists, programs), None)
     if program is None:

@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-from septum.testing.fixtures import run_checked
+from septum.testing.fixtures import CHECKING_ON_CPU, run_checked
 
 GPU = "cuda_async" if os.environ.get("SEPTUM_BACKEND") == "cuda" else "rocm_async"
 SERIAL = "serial_sync"
 SUFFIXES = {SERIAL: "SerialSync", "cuda_async": "CudaAsync", "rocm_async": "ROCmAsync"}
 # The checking mode runs work as late as it may.
-EMULATED = {"SEPTUM_EMULATE_GPU": "1", "SEPTUM_CPU_CHECK": "1", "SEPTUM_CPU_DEVICES": "2"}
+EMULATED = {"SEPTUM_EMULATE_GPU": "1", "SEPTUM_CPU_DEVICES": "2"} | CHECKING_ON_CPU
 EVENTS = range(1, 13)
 UNAVAILABLE_ACCELERATOR, CONFIGURATION, OTHER_ERROR = 8035, 8009, 8001
 

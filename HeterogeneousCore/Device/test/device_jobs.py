@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from septum.testing.fixtures import CHECKING_ON_CPU
+
 MASK = 2**64 - 1
 LUMI, RUN = 37, 74
 
@@ -49,13 +51,13 @@ ITEM_COLUMNS = {
 class Chain:
     """A job with one path, which begins with `items`. A batch of None is a module that is not of a batched class."""
 
-    def __init__(self, sizes, events=100, threads=2, streams=0):
+    def __init__(self, sizes, events=100, threads=2, streams=0, run=RUN):
         self.sizes, self.events, self.steps, self.path = sizes, events, [], ["items"]
-        self.reads_file = False
+        self.reads_file, self.run = False, run
         self.text = f"""
 process = cms.Process("TEST")
 process.source = cms.Source("EmptySource", numberEventsInLuminosityBlock=cms.untracked.uint32({LUMI}),
-                            numberEventsInRun=cms.untracked.uint32({RUN}))
+                            numberEventsInRun=cms.untracked.uint32({run}))
 process.maxEvents.input = {events}
 process.options.numberOfThreads = {threads}
 process.options.numberOfStreams = {streams}
@@ -79,9 +81,9 @@ process.items = cms.EDProducer("devtest::Make", sizes=cms.vuint32({sizes}))
     def from_file(self, path):
         """The items are then the columns of a Parquet file."""
         pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
-        numbers = [ordinal % RUN + 1 for ordinal in range(self.events)]
+        numbers = [ordinal % self.run + 1 for ordinal in range(self.events)]
         columns = {
-            "run": [ordinal // RUN + 1 for ordinal in range(self.events)],
+            "run": [ordinal // self.run + 1 for ordinal in range(self.events)],
             "luminosityBlock": [1 + number * 7 % 4 for number in numbers],
             "event": numbers,
         }
@@ -135,7 +137,7 @@ process.items = cms.EDProducer("devtest::Make", sizes=cms.vuint32({sizes}))
     def expected(self):
         lines = []
         for ordinal in range(1, self.events + 1):
-            number = (ordinal - 1) % RUN + 1
+            number = (ordinal - 1) % self.run + 1
             tables = {"items": self._items(number)}
             for label, action, source, second in self.steps:
                 values = tables[source]
@@ -164,6 +166,6 @@ def statistics(log):
 
 # On a GPU these variables do nothing. On the CPU, all but the first take every copy and wait that a GPU does.
 PLAIN = {"SEPTUM_CPU_DEVICES": "1", "SEPTUM_CPU_CHECK": "0"}
-CHECKED = {"SEPTUM_CPU_DEVICES": "1", "SEPTUM_CPU_CHECK": "1"}
+CHECKED = PLAIN | CHECKING_ON_CPU
 SEVERAL = {"SEPTUM_CPU_DEVICES": "3", "SEPTUM_CPU_CHECK": "0"}
-SEVERAL_CHECKED = {"SEPTUM_CPU_DEVICES": "3", "SEPTUM_CPU_CHECK": "1"}
+SEVERAL_CHECKED = SEVERAL | CHECKING_ON_CPU

@@ -4,9 +4,14 @@ import os
 import signal
 
 import pytest
-from device_jobs import CHECKED, SEVERAL_CHECKED, Chain
+from device_jobs import Chain
 
-in_kernels = pytest.mark.skipif(os.environ.get("SEPTUM_BACKEND", "cpu") != "cpu", reason="a GPU has no checking mode")
+from septum.known_backends import LABEL_OF
+
+BACKEND = os.environ.get("SEPTUM_BACKEND", "cpu")
+# On a machine with a GPU too: a job that is free to choose then takes the CPU.
+CHECKED = {"SEPTUM_CPU_CHECK": "1", "SEPTUM_CPU_DEVICES": "1", "SEPTUM_ACCELERATOR": ""}
+SEVERAL_CHECKED = CHECKED | {"SEPTUM_CPU_DEVICES": "3"}
 OF_ITEMS = "in this table or view of Item"
 
 # In the order of Overstep. Each of the four events has three items.
@@ -26,7 +31,6 @@ def culprit(chain, action, source, number):
     return chain.also("process.culprit.batchDeadlineMs = cms.untracked.double(100000)").config()
 
 
-@in_kernels
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_kernel_that_oversteps_is_named(cmsrun, mistake):
     job = culprit(Chain([3], events=4), "overstep", "items", list(MISTAKES).index(mistake))
@@ -36,7 +40,6 @@ def test_a_kernel_that_oversteps_is_named(cmsrun, mistake):
     )
 
 
-@in_kernels
 def test_a_selection_ends_at_its_size_and_not_at_its_capacity(cmsrun):
     # The items of event 2 are 2018, 2019 and 2022, and only the first is selected.
     chain = Chain([3, 0], events=2).step("a", "select", "items", 4)
@@ -47,7 +50,6 @@ def test_a_selection_ends_at_its_size_and_not_at_its_capacity(cmsrun):
     assert f"Row 1 is wanted, but there is 1 {OF_ITEMS}." in log
 
 
-@in_kernels
 def test_a_kernel_that_fills_more_than_was_counted_is_named(cmsrun):
     job = culprit(Chain([3], events=4), "countedTooFew", "items", 1)
     log = cmsrun(job, env=SEVERAL_CHECKED, expect=-signal.SIGABRT).stderr
@@ -62,4 +64,12 @@ def test_a_host_module_that_oversteps_is_named(cmsrun, row):
     result = cmsrun(chain.config(), env=CHECKED, expect=8001)
     assert f"Row {row} is wanted, but there are 3 {OF_ITEMS}." in result.stderr
     assert "IndexOutOfRange" in result.stderr and "'culprit'" in result.stderr
+    assert result.stdout == ""
+
+
+@pytest.mark.skipif(BACKEND == "cpu", reason="needs a GPU")
+def test_a_job_that_must_use_a_gpu_is_refused(cmsrun):
+    job = culprit(Chain([3], events=4), "overstep", "items", 0)
+    result = cmsrun(job, env=CHECKED | {"SEPTUM_ACCELERATOR": LABEL_OF[BACKEND]}, expect=8035)
+    assert "only the CPU has the checking mode" in result.stderr
     assert result.stdout == ""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from septum.build import tools
+from septum.testing.fixtures import CHECKING_ON_CPU
 from septum.workspace import IS_BUNDLE
 
 pa = pytest.importorskip("pyarrow")
@@ -101,7 +102,7 @@ def test_a_layout_binds_to_the_columns_of_a_flat_file(cmsrun, flat):
 
 @pytest.mark.parametrize(("batch_size", "checks"), [(1, "0"), (4, "0"), (4, "1")])
 def test_device_modules_read_and_put_a_layout(cmsrun, flat, batch_size, checks):
-    env = {"SEPTUM_CPU_CHECK": checks}  # then the CPU copies as a GPU does
+    env = CHECKING_ON_CPU if checks == "1" else {}  # then the CPU copies as a GPU does
     text = f'run(one=select("made:hits", {batch_size}), two=select("one", 3))\nshow("two:right")'
     assert printed(cmsrun(job(MAKE + text), env=env)) == amplified(100, [1])
     text = f'run(one=select("source:Hit", {batch_size}))\nshow("one")'
@@ -118,5 +119,5 @@ run(one=double("source:Hit"), two=select("one", {batch_size}), three=double("two
 run(four=select("three", {batch_size}), five=double("four:right"))
 show("five")
 """
-    env = {"SEPTUM_EMULATE_GPU": "1", "SEPTUM_CPU_CHECK": "1"} if emulates == "1" else {}
+    env = {"SEPTUM_EMULATE_GPU": "1"} | CHECKING_ON_CPU if emulates == "1" else {}
     assert printed(cmsrun(job(text, read=flat), env=env)) == amplified(800, [1])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from septum.testing.fixtures import run_checked
+from septum.testing.fixtures import CHECKING_ON_CPU, run_checked
 from septum.workspace import IS_BUNDLE, ROOT
 
 np = pytest.importorskip("numpy")
@@ -66,7 +66,7 @@ def run(cmsrun, tmp_path):
     [
         ([], {}),
         (["threads=4", "batchSize=700"], {}),
-        (["threads=2"], {"SEPTUM_CPU_CHECK": "1", "SEPTUM_CPU_DEVICES": "2"}),
+        (["threads=2"], CHECKING_ON_CPU | {"SEPTUM_CPU_DEVICES": "2"}),
     ],
 )
 def test_the_histograms_are_those_of_numpy(run, sample, options, env):

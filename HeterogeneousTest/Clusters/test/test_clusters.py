@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from septum.testing.fixtures import CHECKING_ON_CPU
+
 CONFIG = Path(__file__).parents[3] / "config" / "clusters_cfg.py"
 # Four runs in three intervals of the gains; some events have no hits.
 SMALL = ["maxEvents=150", "eventsInRun=45", "minHits=0", "maxHits=300"]
-CHECKING = {"SEPTUM_CPU_CHECK": "1"}
 
 
 def totals(job):
@@ -27,17 +28,17 @@ def test_results_depend_on_neither_batches_nor_threads_nor_devices(cmsrun):
     assert events == 150 and hits / 10 < clusters < hits / 2
     for settings, env in [
         ("batchSize=1", {}),
-        ("batchSize=1 threads=4", CHECKING | {"SEPTUM_CPU_DEVICES": "2"}),
-        ("batchSize=7 threads=3", CHECKING),
+        ("batchSize=1 threads=4", CHECKING_ON_CPU | {"SEPTUM_CPU_DEVICES": "2"}),
+        ("batchSize=7 threads=3", CHECKING_ON_CPU),
         ("batchSize=1000 batchDeadlineMs=100000 threads=2", {}),
         ("batchDeadlineMs=0 threads=8", {"SEPTUM_CPU_WARP_SIZE": "64"}),
         ("batchSize=10 threads=4", {"SEPTUM_CPU_DEVICES": "3"}),
-        ("batchSize=10 batchDeadlineMs=0.2 threads=4", CHECKING | {"SEPTUM_CPU_DEVICES": "3"}),
+        ("batchSize=10 batchDeadlineMs=0.2 threads=4", CHECKING_ON_CPU | {"SEPTUM_CPU_DEVICES": "3"}),
     ]:
         assert totals(cmsrun(CONFIG, *SMALL, *settings.split(), env=env)) == expected, (settings, env)
 
 
-@pytest.mark.parametrize("env", [{}, CHECKING | {"SEPTUM_CPU_DEVICES": "2"}])
+@pytest.mark.parametrize("env", [{}, CHECKING_ON_CPU | {"SEPTUM_CPU_DEVICES": "2"}])
 def test_each_module_may_batch_differently_behind_a_filter(cmsrun, env):
     change = """
 process.hits.batchSize, process.clusters.batchSize, process.selected.batchSize = 16, 5, 11
@@ -50,7 +51,9 @@ process.path.insert(2, process.even)
 @pytest.mark.parametrize(("fewest", "most"), [(0, 0), (0, 1), (255, 257), (4095, 4097), (60000, 60000)])
 def test_events_around_the_sizes_of_a_block_and_of_shared_memory(cmsrun, fewest, most):
     count = 2 if most > 5000 else 12
-    job = cmsrun(CONFIG, f"maxEvents={count}", f"minHits={fewest}", f"maxHits={most}", "batchSize=5", env=CHECKING)
+    job = cmsrun(
+        CONFIG, f"maxEvents={count}", f"minHits={fewest}", f"maxHits={most}", "batchSize=5", env=CHECKING_ON_CPU
+    )
     events, hits, _ = totals(job)
     assert events == count and count * fewest <= hits <= count * most
 

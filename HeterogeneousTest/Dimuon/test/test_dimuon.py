@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from septum.testing.fixtures import CHECKING_ON_CPU
+
 np = pytest.importorskip("numpy")
 
 CONFIG = Path(__file__).parents[3] / "config" / "dimuon_cfg.py"
@@ -68,7 +70,11 @@ def histogram(tmp_path):
 def test_the_summary_agrees_with_numpy(cmsrun, sample, threads, batch, checking):
     path, masses = sample
     job = cmsrun(
-        CONFIG, f"inputFiles={path}", f"threads={threads}", f"batchSize={batch}", env={"SEPTUM_CPU_CHECK": checking}
+        CONFIG,
+        f"inputFiles={path}",
+        f"threads={threads}",
+        f"batchSize={batch}",
+        env=CHECKING_ON_CPU if checking == "1" else {},
     )
     assert job.stdout == f"dimuon: 5000 events, {len(masses)} pairs, mean mass {masses.mean():.2f} GeV\n"
     assert re.search(f"Pair masses are computed on .*{os.environ['SEPTUM_BACKEND']} back end", job.stderr)

@@ -12,6 +12,9 @@ from septum.workspace import IS_BUNDLE, ROOT
 
 _JOB_SECONDS = 240
 
+# For a job that is to be checked when the CPU is tested, and to stay on the GPU when that is.
+CHECKING_ON_CPU = {"SEPTUM_CPU_CHECK": "1" if os.environ.get("SEPTUM_BACKEND", "cpu") == "cpu" else "0"}
+
 Job = Callable[..., subprocess.CompletedProcess[str]]
 
 
