@@ -17,6 +17,15 @@ namespace septum::internal::offload {
   /// For little data. Then it writes `ticket` to pinned memory, where the host sees it with no call of the driver.
   void copyToHostAndMark(hipStream_t stream, CopiesToHost const& copies, Ticket* finished, Ticket ticket);
 
+  /// All that the host learns of the events' counts: their sum, and the largest, which bounds a part of the table.
+  struct CountsTotal {
+    std::uint64_t sum;
+    unsigned largest;
+  };
+
+  /// `offsets` gets `events + 1` running sums, which wrap if the total is too large. `total` is pinned memory.
+  void scanCounts(hipStream_t stream, unsigned const* counts, unsigned events, unsigned* offsets, CountsTotal* total);
+
   /// What a column holds for each row.
   struct RowSize {
     unsigned numbers, bytesOfEach;

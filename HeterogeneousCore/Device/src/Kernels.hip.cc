@@ -45,22 +45,28 @@ namespace septum::internal::offload {
         __syncthreads();
     }
 
+    __device__ CountsTotal operator+(CountsTotal left, CountsTotal right) {
+      return {left.sum + right.sum, left.largest < right.largest ? right.largest : left.largest};
+    }
+
+    template <class T>
     struct Sums {
-      unsigned before, total;
+      T before, total;
     };
 
     /// The sums of `value` over the block's earlier threads, and over all.
-    __device__ Sums sumOverBlock(unsigned value) {
-      __shared__ unsigned sums[mostThreads];
+    template <class T>
+    __device__ Sums<T> sumOverBlock(T value) {
+      __shared__ T sums[mostThreads];
       sums[threadIdx.x] = value;
       meet();
       for (unsigned distance = 1; distance < blockDim.x; distance *= 2) {
-        unsigned const earlier = threadIdx.x >= distance ? sums[threadIdx.x - distance] : 0;
+        T const earlier = threadIdx.x >= distance ? sums[threadIdx.x - distance] : T{};
         meet();
-        sums[threadIdx.x] += earlier;
+        sums[threadIdx.x] = earlier + sums[threadIdx.x];
         meet();
       }
-      Sums const result{sums[threadIdx.x] - value, sums[blockDim.x - 1]};
+      Sums<T> const result{threadIdx.x == 0 ? T{} : sums[threadIdx.x - 1], sums[blockDim.x - 1]};
       meet();
       return result;
     }
@@ -117,6 +123,27 @@ namespace septum::internal::offload {
 #else
       *static_cast<Ticket volatile*>(finished) = ticket;
 #endif
+    }
+
+    __device__ CountsTotal totalOf(unsigned const* counts, Range events, unsigned step) {
+      CountsTotal total{};
+      for (unsigned event = events.first; event < events.end; event += step)
+        total = total + CountsTotal{counts[event], counts[event]};
+      return total;
+    }
+
+    /// Each block takes a tile of events, and adds up the earlier ones for itself. So the last block has the total.
+    __global__ void scanKernel(unsigned const* counts, unsigned events, unsigned* offsets, CountsTotal* total) {
+      Range const tile = Range{0, events}.part(blockIdx.x, gridDim.x), own = tile.part(threadIdx.x, blockDim.x);
+      CountsTotal const earlier = sumOverBlock(totalOf(counts, {threadIdx.x, tile.first}, blockDim.x)).total;
+      auto const inTile = sumOverBlock(totalOf(counts, own, 1));
+      auto next = static_cast<unsigned>(earlier.sum + inTile.before.sum);
+      for (unsigned event = own.first; event < own.end; ++event)
+        offsets[event + 1] = next += counts[event];
+      if (blockIdx.x + 1 == gridDim.x && threadIdx.x == 0) {
+        offsets[0] = 0;
+        *total = earlier + inTile.total;
+      }
     }
 
     struct Pieces {
@@ -206,7 +233,7 @@ namespace septum::internal::offload {
       unsigned const first = sumOverBlock(earlier).total;
 
       Range const tile = tileOf(rows), own = tile.part(threadIdx.x, blockDim.x);
-      Sums const kept = sumOverBlock(countKept(keep, own));
+      auto const kept = sumOverBlock(countKept(keep, own));
       for (unsigned row = own.first, next = first + kept.before; row < own.end; ++row)
         if (keep[row])
           picked[next++] = row;
@@ -231,6 +258,10 @@ namespace septum::internal::offload {
 
   void copyToHostAndMark(hipStream_t stream, CopiesToHost const& copies, Ticket* finished, Ticket ticket) {
     start(copyToHostKernel, 1, stream, copies, finished, ticket);
+  }
+
+  void scanCounts(hipStream_t stream, unsigned const* counts, unsigned events, unsigned* offsets, CountsTotal* total) {
+    start(scanKernel, blocksFor(events), stream, counts, events, offsets, total);
   }
 
   void gatherPieces(hipStream_t stream,

@@ -65,19 +65,29 @@ namespace septum::internal::offload {
     wiring_.lastTickets->note(work.stream, countsTicket_);
   }
 
+  RowPartition LaunchedCall::partitionOf(CountedOutput const& output) const {
+    auto const [sum, largest] = *output.total;
+    if (sum == std::uint64_t{largest} * events_)
+      return QueuedWork::evenPartition(events_, largest);
+    RowPartition partition = QueuedWork::boundedPartition(events_, sum, largest);
+    partition.offsets = output.offsets;
+    return partition;
+  }
+
   void LaunchedCall::fillCounted() {
     for (CountedOutput const& output : countedOutputs) {
       DeviceTable& table =
-          work.allocateTable(*wiring_.outputs[output.port].layout, partitionBy(output.counts), Lifetime::Events);
+          work.allocateTable(*wiring_.outputs[output.port].layout, partitionOf(output), Lifetime::Events);
+      wiring_.transfer->learnOffsets(work, table);
       outputs[output.port] = &table;
       output.arguments(table.view(), [&](void** arguments) { launch(output.fill, arguments); });
     }
   }
 
-  void LaunchedCall::resumeWithCounts(std::exception_ptr const& error) {
+  void LaunchedCall::run() {
     try {
-      if (error)
-        std::rethrow_exception(error);
+      if (countingFailure_)
+        std::rethrow_exception(countingFailure_);
       // For the messages that name the module.
       PhaseContext const phase{Phase::Event};
       CallScope const call(&wiring_.declared.description(), phase);
@@ -133,7 +143,11 @@ namespace septum::internal::offload {
       // The filling kernels may add to those totals too.
       if (currentBatchAttempt)
         settleTotals_ = currentBatchAttempt->handOver();
-      work.stream.whenFinished(countsTicket_, [this](std::exception_ptr const& error) { resumeWithCounts(error); });
+      // The completion thread must not allocate and launch, since all other waits would queue behind that.
+      work.stream.whenFinished(countsTicket_, [this, threads = currentJobThreads](std::exception_ptr const& error) {
+        countingFailure_ = error;
+        threads->submit(*this);
+      });
     } catch (...) {
       fail();
     }

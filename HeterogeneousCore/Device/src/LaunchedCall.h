@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/Batch.h"
+#include "FWCore/Engine/interface/JobThreads.h"
 #include "HeterogeneousCore/Device/interface/Grid.h"
 #include "HeterogeneousCore/Device/src/Wiring.h"
 
@@ -17,17 +18,18 @@ namespace septum::internal::offload {
     unsigned number;
   };
 
-  /// An output that can be allocated and filled only once the host has its counts.
+  /// An output that can be allocated and filled only once the host has the total of its counts.
   struct CountedOutput {
     unsigned port;
-    /// On the host.
-    unsigned const* counts;
+    /// On the device.
+    unsigned const* offsets;
+    CountsTotal const* total;
     KernelLaunch fill;
     FillArguments arguments;
   };
 
   /// What stays of a call until its events have ended: its work, and the products that each event is to get.
-  class LaunchedCall final : public BatchState {
+  class LaunchedCall final : public BatchState, private Runnable {
   public:
     LaunchedCall(Wiring const& wiring, DeviceStream& stream, unsigned events);
 
@@ -39,7 +41,7 @@ namespace septum::internal::offload {
         timeline_->endStage(stage);
     }
     void launch(KernelLaunch const& launch, void** arguments);
-    /// Concludes the call, unless that needs counts which are still on their way.
+    /// Concludes the call, unless that needs totals of counts which are still on their way.
     void endKernels();
     bool awaitsCounts() const { return countsTicket_ != 0; }
     /// Keeps the holder for as long as the host needs to wait. The caller must not touch this object afterwards.
@@ -77,9 +79,10 @@ namespace septum::internal::offload {
     std::span<bool const> verdicts;
 
   private:
+    RowPartition partitionOf(CountedOutput const& output) const;
     void fillCounted();
-    /// On a thread of the completion service.
-    void resumeWithCounts(std::exception_ptr const& error);
+    /// Goes on, on any of the job's threads, when the totals have arrived.
+    void run() override;
     /// Queues what follows the kernels, and closes the work.
     void conclude();
     void listOutputs();
@@ -98,8 +101,9 @@ namespace septum::internal::offload {
     bool isLeftRunning_ = false;
     /// The number of the launch that is being waited for; otherwise 0.
     unsigned awaitedLaunch_ = 0;
-    /// That of the mark behind the counts, while they are on their way; otherwise 0.
+    /// That of the mark behind the totals, while they are on their way; otherwise 0.
     Ticket countsTicket_ = 0;
+    std::exception_ptr countingFailure_;
     /// What the call has held back from running totals, if it has outlasted its batch's attempt.
     std::function<void(bool counts)> settleTotals_;
   };

@@ -85,9 +85,14 @@ namespace septum::device {
       Port port, unsigned const* counts, void const* fill, Grid const& grid, offload::FillArguments arguments) {
     unsigned const index = indexOf(port, call_.wiring_);
     call_.launched_->refuseSecondPut(index);
-    // Now, since later kernels may write other things there.
-    unsigned const* const onHost = call_.transfer_.downloadCounts(call_.work(), counts, events());
-    call_.launched_->countedOutputs.push_back({index, onHost, {fill, grid, ++call_.launches_}, std::move(arguments)});
+    QueuedWork& work = call_.work();
+    unsigned* const offsets = work.allocateOffsets(events());
+    auto* const total = static_cast<offload::CountsTotal*>(
+        work.allocate(sizeof(offload::CountsTotal), Lifetime::Call, Memory::pinnedHost));
+    // Now, since later kernels may write other things to the counts.
+    offload::scanCounts(work.stream.handle, counts, events(), offsets, total);
+    call_.launched_->countedOutputs.push_back(
+        {index, offsets, total, {fill, grid, ++call_.launches_}, std::move(arguments)});
   }
 
   Rows Queue::rowsPerEvent(std::size_t count) { return Rows(QueuedWork::evenPartition(events(), count)); }

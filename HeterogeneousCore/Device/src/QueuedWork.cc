@@ -29,7 +29,8 @@ namespace septum::internal::offload {
 
   RowPartition DeviceTable::knownPartition() const {
     RowPartition known = partition;
-    known.capacity = partition.limit(partition.events);
+    if (partition.isExact)
+      known.capacity = partition.limit(partition.events);
     return known;
   }
 
@@ -99,6 +100,12 @@ namespace septum::internal::offload {
       refuseRows();
     auto const rows = static_cast<unsigned>(stride);
     return {.events = events, .stride = rows, .capacity = rows * events};
+  }
+
+  RowPartition QueuedWork::boundedPartition(unsigned events, std::size_t total, unsigned largest) {
+    if (total > mostRows)
+      refuseRows();
+    return {.events = events, .stride = largest, .capacity = static_cast<unsigned>(total), .isExact = false};
   }
 
   void QueuedWork::refuseRows() {

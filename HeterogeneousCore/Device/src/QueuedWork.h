@@ -95,6 +95,8 @@ namespace septum::internal::offload {
     /// The same for the events of some stretches of a file, with no call for each.
     RowPartition partitionOf(std::span<TableStretch const> stretches);
     static RowPartition evenPartition(unsigned events, std::size_t stride);
+    /// An inexact one, of up to `total` rows, of which no event has over `largest`. Its offsets are still to be set.
+    static RowPartition boundedPartition(unsigned events, std::size_t total, unsigned largest);
 
     /// More work, on another stream, which lives as long as this.
     QueuedWork& addHelper(DeviceStream& otherStream);

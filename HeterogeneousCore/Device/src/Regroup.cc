@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "HeterogeneousCore/Device/src/Upload.h"
 
@@ -74,15 +75,38 @@ namespace septum::internal::offload {
       }));
     }
 
+    /// The limits of a counted table's events add up to more than it has, so the tables' capacities are a bound too.
+    RowPartition boundOf(QueuedWork& work, std::vector<EventSlice> const& slices) {
+      auto const events = static_cast<unsigned>(slices.size());
+      auto const mostRowsOf = [&](unsigned index) {
+        return slices[index].table->partition.mostRowsOf(slices[index].event);
+      };
+      if (std::ranges::all_of(slices, [](EventSlice const& slice) { return slice.table->partition.isExact; }))
+        return work.partitionOf(events, mostRowsOf);
+
+      std::map<DeviceTable const*, std::size_t> taken;
+      unsigned largest = 0;
+      for (unsigned index = 0; index < events; ++index) {
+        taken[slices[index].table] += mostRowsOf(index);
+        largest = std::max(largest, mostRowsOf(index));
+      }
+      std::size_t total = 0;
+      bool doLimitsFit = true;
+      for (auto const& [table, rows] : taken) {
+        total += std::min<std::size_t>(rows, table->partition.capacity);
+        doLimitsFit &= rows <= table->partition.capacity;
+      }
+      RowPartition bound =
+          doLimitsFit ? work.partitionOf(events, mostRowsOf) : QueuedWork::boundedPartition(events, total, largest);
+      bound.isExact = false;
+      return bound;
+    }
+
     /// The slices lie on the work's device, or in pinned memory.
     DeviceTable& join(QueuedWork& work, std::vector<EventSlice> const& slices, Lifetime lifetime, Memory where) {
       followMakers(work, slices);
       auto const events = static_cast<unsigned>(slices.size());
-      RowPartition partition = work.partitionOf(events, [&](unsigned index) -> std::size_t {
-        return slices[index].table->partition.mostRowsOf(slices[index].event);
-      });
-      partition.isExact =
-          std::ranges::all_of(slices, [](EventSlice const& slice) { return slice.table->partition.isExact; });
+      RowPartition partition = boundOf(work, slices);
       unsigned* const offsets = partition.limits || !partition.isExact ? work.allocateOffsets(events, where) : nullptr;
       partition.offsets = offsets;
 

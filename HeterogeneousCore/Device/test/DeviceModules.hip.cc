@@ -1,5 +1,7 @@
 #include <atomic>
+#include <chrono>
 #include <cstdio>
+#include <thread>
 
 #include "HeterogeneousCore/Device/interface/Modules.h"
 #include "HeterogeneousCore/Device/test/Items.h"
@@ -106,6 +108,14 @@ namespace devtest {
     }
   }
 
+  __global__ void auditFill(Out) { atomicAdd(&auditedEvents, 1U); }
+
+  unsigned auditedSoFar() {
+    unsigned events = 0;
+    hipCheck(hipMemcpyFromSymbol(&events, HIP_SYMBOL(auditedEvents), sizeof(events)));
+    return events;
+  }
+
   __global__ void copyItems(In in, Out out) {
     for (auto row : elements(in.size()))
       out[row] = in[row];
@@ -163,6 +173,8 @@ namespace devtest {
         queue.launch(mergeItems, Grid::over(in), in, queue.read(*second_), queue.put(out_, rows));
       } else if (action_ == "pairs") {
         putPairs(queue, in);
+      } else if (action_ == "countedAfterNap") {
+        napAndCount(queue);
       } else if (action_.starts_with("counted")) {
         miscount(queue);
       } else if (action_ == "audit") {
@@ -184,9 +196,22 @@ namespace devtest {
       queue.launch(setCounts, grid, counts, queue.events(), 77);
     }
 
+    /// In a job of one thread, no earlier event's filling kernel can be launched during the nap.
+    void napAndCount(Queue& queue) const {
+      hipCheck(hipDeviceSynchronize());
+      unsigned const before = auditedSoFar();
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      hipCheck(hipDeviceSynchronize());
+      std::printf("filled meanwhile %u\n", auditedSoFar() - before);
+      queue.putCounted(out_, queue.zeros<unsigned>(queue.events()), auditFill, {});
+    }
+
+    /// The first of `bytes` is each event's count. A second is that of the call's first event.
     void miscount(Queue& queue) const {
       auto* const counts = queue.scratch<unsigned>(queue.events());
       queue.launch(setCounts, {}, counts, queue.events(), bytes_.empty() ? 1 : static_cast<unsigned>(bytes_[0]));
+      if (bytes_.size() > 1)
+        queue.launch(setCounts, {}, counts, 1, static_cast<unsigned>(bytes_[1]));
       if (action_ == "countedAfterFault")
         queue.launch(fault, {}, nullptr);
       queue.putCounted(out_, counts, action_ == "countedTooFew" ? fillOneMore : fillNothing,
@@ -238,11 +263,8 @@ namespace devtest {
 
     // The copy does not wait for the modules' streams, so it counts only work that ended with its event.
     void endJob() override {
-      if (action_ != "audit")
-        return;
-      unsigned events = 0;
-      hipCheck(hipMemcpyFromSymbol(&events, HIP_SYMBOL(auditedEvents), sizeof(events)));
-      std::printf("audited %u\n", events);
+      if (action_ == "audit")
+        std::printf("audited %u\n", auditedSoFar());
     }
 
     mutable std::atomic<unsigned> eventsInRun_ = 0;
