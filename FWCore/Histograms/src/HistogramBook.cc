@@ -71,12 +71,18 @@ namespace septum::internal {
     }
 
     void endJob() {
-      putAway(dataSets_.empty() ? std::optional<std::size_t>(0) : std::nullopt);
+      // Also after a failure, since the devices may be reset before the book is destroyed.
+      try {
+        putAway(dataSets_.empty() ? std::optional<std::size_t>(0) : std::nullopt);
+      } catch (...) {
+        dropRemoteCopies();
+        throw;
+      }
+      dropRemoteCopies();
       dataSets_ = dataSetsOfJob();
       place();
       auto const repeated = BatchAttempt::takeRepeatedModules();
       for (auto& [key, page] : pages_) {
-        page.booked->dropRemoteCopies();
         if (page.booked->wasFilledOutsideCalls() && repeated.contains(key.first))
           throw edm::Exception(edm::errors::LogicError)
               << page.booked->definition().subject()
@@ -145,6 +151,11 @@ namespace septum::internal {
       for (auto const& dataSet : dataSets_)
         names.push_back(dataSet.name + '/');
       return names;
+    }
+
+    void dropRemoteCopies() {
+      for (auto& [key, page] : pages_)
+        page.booked->dropRemoteCopies();
     }
 
     void putAway(std::optional<std::size_t> dataSet) {

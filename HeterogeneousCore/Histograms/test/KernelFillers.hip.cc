@@ -1,6 +1,8 @@
 #include "FWCore/Histograms/test/Samples.h"
 #include "HeterogeneousCore/Device/interface/Modules.h"
 #include "HeterogeneousCore/Histograms/interface/HistogramView.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/Stream.h"
+#include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
 
 namespace histtest {
 
@@ -74,11 +76,33 @@ namespace histtest {
     septum::Histogram<1> histogram_{"late", {4, 0, 4}};
   };
 
+  __global__ void fillOnce(HistogramView<1> histogram, double value) { histogram.fill(value); }
+
+  /// Fills on a stream that is not one of Septum's, and may throw afterwards.
+  class OwnStreamFiller : public septum::device::BatchedAnalyzer {
+  public:
+    explicit OwnStreamFiller(edm::ParameterSet const& parameters) : guilt_(parameters) {}
+
+  private:
+    void analyze(Queue& queue) const override {
+      fillOnce<<<1, queue.events(), 0, stream_>>>({stream_, histogram_}, 1.5);
+      for (unsigned event = 0; event < queue.events(); ++event)
+        guilt_.check(queue.event(event));
+    }
+    void endRun(edm::Run const&, edm::EventSetup const&) override { hipCheck(hipStreamSynchronize(stream_)); }
+
+    Guilt guilt_;
+    septum::Stream stream_;
+    septum::Histogram<1> histogram_{"own", {4, 0, 4}};
+  };
+
 }  // namespace histtest
 
+using HistTestOwnStream = histtest::OwnStreamFiller;
 using HistTestKernel = histtest::KernelFiller<septum::device::Analyzer>;
 using HistTestBatchedKernel = histtest::KernelFiller<septum::device::BatchedAnalyzer>;
 
 DEFINE_FWK_MODULE(histtest::CountedFiller);
+DEFINE_FWK_MODULE(HistTestOwnStream);
 DEFINE_FWK_MODULE(HistTestKernel);
 DEFINE_FWK_MODULE(HistTestBatchedKernel);
