@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "FWCore/Utilities/interface/Exception.h"
 #include "HeterogeneousCore/Analysis/interface/Analysis.h"
 #include "HeterogeneousCore/Analysis/test/Particles.h"
 
@@ -155,4 +156,15 @@ TEST_CASE("sorting is stable at any size, and puts NaN last") {
   sortAscending(particles.view(), ptOf);
   std::ranges::stable_sort(expected, {}, [](Particle p) { return std::isnan(p.pt) ? 1000 : p.pt; });
   CHECK(std::ranges::equal(particles, expected, {}, numberOf, numberOf));
+}
+
+TEST_CASE("in the checking mode, an index outside the rows is refused by what is made of them", "[.checking]") {
+  auto const particles = randomParticles(GENERATE(1, 60));
+  auto const last = static_cast<unsigned>(particles.size() - 1);
+  auto const vectors = fourVectors(particles);
+  CHECK(vectors[last].energy == fourVector(particles[last]).energy);
+  CHECK_THROWS_AS(vectors[last + 1], cms::Exception);
+  CHECK_THROWS_AS(vectors.sum(IndexPair{0, last + 1}), cms::Exception);
+  CHECK_THROWS_AS(vectors.nearestInMass(triples(joined(particles, randomParticles(2))), 90), cms::Exception);
+  CHECK_THROWS_AS(joined(particles, particles)[2 * particles.size()], cms::Exception);
 }
