@@ -173,12 +173,19 @@ namespace cms::alpakatools {
   }
 
   /// As `make_device_view`, on the host.
-  template <class T = void, class Data, class... Length>
-  auto make_host_view(Data&& data, Length... length) {
+  template <class T = void, class Data>
+  auto make_host_view(Data&& data) {
     if constexpr (std::is_void_v<T>)
-      return make_device_view(host(), std::forward<Data>(data), length...);
+      return make_device_view(host(), std::forward<Data>(data));
     else
-      return make_device_view<T>(host(), std::forward<Data>(data), length...);
+      return make_device_view<T>(host(), std::forward<Data>(data));
+  }
+  template <class T = void, class Data>
+  auto make_host_view(Data&& data, ::septum::internal::portable::Length length) {
+    if constexpr (std::is_void_v<T>)
+      return make_device_view(host(), std::forward<Data>(data), length);
+    else
+      return make_device_view<std::remove_extent_t<T>>(host(), std::forward<Data>(data), length);
   }
 
 }  // namespace cms::alpakatools

@@ -73,7 +73,10 @@ namespace alpaka {
       return;
     if constexpr (!detail::OnHost<To> || !detail::OnHost<From>) {
       static_assert(!detail::OnHost<TQueue>, "a copy to or from a GPU needs a queue of a GPU");
-      queue.copy(target, source, bytes);
+      if constexpr (detail::OnHost<From>)
+        queue.upload(target, source, bytes);
+      else
+        queue.copy(target, source, bytes);
     } else {
       detail::inOrderOnHost(queue, [=, held = std::pair(detail::holdOn(to), detail::holdOn(from))] {
         std::memmove(target, source, bytes);

@@ -100,6 +100,7 @@ namespace alpaka {
       std::shared_ptr<void> const owned = std::make_shared<std::decay_t<Task>>(std::forward<Task>(task));
       addHostTask([owned] { (*static_cast<std::decay_t<Task>*>(owned.get()))(); });
     }
+    void upload(void* to, void const* from, std::size_t bytes) const;
     void copy(void* to, void const* from, std::size_t bytes) const;
     void set(void* to, int byte, std::size_t bytes) const;
     /// Calls `start` with the stream, while its device is current, and checks the launch that it makes.

@@ -83,6 +83,7 @@ namespace alpaka {
     explicit QueueCpuBlocking(DevCpu const&) {}
 
     DevCpu device() const { return DevCpu(); }
+    std::nullptr_t getNativeHandle() const { return nullptr; }
     bool isEmpty() const { return true; }
     void wait() const {}
     void record(EventCpu const&) const {}

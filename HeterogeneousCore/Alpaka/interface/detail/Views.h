@@ -153,6 +153,9 @@ namespace alpaka {
 
     template <class T>
     concept Container = isContainer<std::remove_cvref_t<T>>;
+    /// Also a layout's column, which does not say on which device it is.
+    template <class T>
+    concept Elements = requires(T& elements) { elements.data(), elements.size(); };
     template <class T>
     concept View = Container<T> || requires(T const& view) { view.extents(), view.device(), view.data(); };
 
@@ -215,9 +218,14 @@ namespace alpaka {
     return ViewPlainPtr<TDev, TElem, Dim<Extent>, Idx<Extent>>(data, device, detail::asVec(extent));
   }
 
-  template <concepts::Device TDev, detail::Container TContainer>
-  auto createView(TDev const& device, TContainer&& container) {
-    return createView(device, container.data(), container.size());
+  template <concepts::Device TDev, detail::Elements TElements, class TExtent>
+  auto createView(TDev const& device, TElements&& elements, TExtent const& extent) {
+    return createView(device, elements.data(), extent);
+  }
+
+  template <concepts::Device TDev, detail::Elements TElements>
+  auto createView(TDev const& device, TElements&& elements) {
+    return createView(device, elements.data(), elements.size());
   }
 
 }  // namespace alpaka

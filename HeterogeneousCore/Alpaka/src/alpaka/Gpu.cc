@@ -31,6 +31,13 @@ namespace alpaka {
       }
     }
 
+    bool isPinned(void const* address) {
+      if (unsigned flags = 0; hipHostGetFlags(&flags, const_cast<void*>(address)) == hipSuccess)
+        return true;
+      static_cast<void>(hipGetLastError());
+      return false;
+    }
+
     /// A block of the cache, which goes back with the ticket of all that its stream has been given.
     class CachedBlock {
     public:
@@ -71,8 +78,12 @@ namespace alpaka {
 
     /// It is destroyed by the queue's users: what it holds may need the driver, which its own thread must not call.
     struct HostTask {
+      /// Of all queues, since one may be waiting for another.
+      static inline std::atomic<std::ptrdiff_t> pending = 0;
+
       static void run(void* self) noexcept {
         static_cast<HostTask*>(self)->work();
+        --pending;
         static_cast<HostTask*>(self)->hasRun = true;
       }
 
@@ -198,6 +209,15 @@ namespace alpaka {
     state_->submit([&](hipStream_t stream) { hipCheck(hipStreamWaitEvent(stream, event.getNativeHandle(), 0)); });
   }
 
+  void QueueGpu::upload(void* to, void const* from, std::size_t bytes) const {
+    state_->submit([&](hipStream_t stream) {
+      // A driver may read pageable memory at once, ahead of a host task that is still to write it.
+      if (HostTask::pending != 0 && !isPinned(from))
+        state_->wait();
+      hipCheck(hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, stream));
+    });
+  }
+
   void QueueGpu::copy(void* to, void const* from, std::size_t bytes) const {
     state_->submit([&](hipStream_t stream) { hipCheck(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream)); });
   }
@@ -220,6 +240,7 @@ namespace alpaka {
     state_->submit([&](hipStream_t stream) {
       std::lock_guard const lock(state_->mutex);
       hipCheck(hipLaunchHostFunc(stream, &HostTask::run, &added.front()));
+      ++HostTask::pending;
       state_->tasks.splice(state_->tasks.end(), added);
     });
   }

@@ -1,9 +1,11 @@
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <numeric>
 #include <set>
 #include <span>
 #include <stdexcept>
+#include <thread>
 
 #include "HeterogeneousCore/AlpakaInterface/interface/HistoContainer.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/concepts.h"
@@ -52,6 +54,7 @@ TEST_CASE("copies of a queue or an event are the same one") {
   CHECK((Queue(queue) == queue && newQueue() != queue));
   CHECK((Event(event) == event && Event{alpaka::getDev(event)} != event));
   CHECK(alpaka::isComplete(event));
+  CHECK((alpaka::getNativeHandle(queue) == nullptr) == isSerial);
 }
 
 TEST_CASE("an event orders one queue after another") {
@@ -65,6 +68,17 @@ TEST_CASE("an event orders one queue after another") {
   alpaka::wait(second);
   CHECK(value == 30);
   CHECK((alpaka::isComplete(event) && alpaka::empty(second)));
+}
+
+TEST_CASE("an upload from pageable memory comes after the queue's earlier work on that memory") {
+  Queue queue = newQueue();
+  auto pageable = make_host_buffer<int[]>(2);
+  auto onDevice = make_device_buffer<int[]>(queue, 2);
+  pageable[0] = pageable[1] = 1;
+  alpaka::enqueue(queue, [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
+  alpaka::memset(queue, pageable, 0, 1);
+  alpaka::memcpy(queue, onDevice, pageable);
+  CHECK(download(queue, onDevice) == std::vector{0, 1});
 }
 
 TEST_CASE("every kind of buffer is aligned, and carries values to the device and back") {
@@ -100,6 +114,8 @@ TEST_CASE("views are made of values, arrays, pointers and spans") {
   static_assert(std::is_same_v<decltype(make_host_view(array)), host_view<int[3]>>);
   static_assert(std::is_same_v<decltype(make_host_view<int const>(array, 2)), host_view<int const[]>>);
   static_assert(std::is_same_v<decltype(make_host_view<int const>(span)), host_view<int const[]>>);
+  static_assert(std::is_same_v<decltype(make_host_view<int[]>(array + 1, {2})), host_view<int[]>>);
+  CHECK(alpaka::getWidth(alpaka::createView(host(), span, 2)) == 2);
   auto buffer = make_device_buffer<int[]>(queue, 3);
   alpaka::memcpy(queue, make_device_view(queue, std::span(buffer.data(), 3)), make_host_view(span));
   alpaka::memcpy(queue, make_host_view(value), make_device_view(alpaka::getDev(queue), buffer.data()[2]));
