@@ -7,8 +7,12 @@
 #include <cassert>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <iostream>
+#include <limits>
+#include <numeric>
 #include <optional>
 #include <sstream>
 #include <vector>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <alpaka/alpaka.hpp>
+
 namespace cms::alpakatools {
 
   /// Specialise it for a product on a device, with `template <class TQueue> static auto copyAsync(TQueue&, T const&)`,

@@ -74,12 +74,12 @@ namespace cms::alpakatools {
 #undef SEPTUM_RANGE_ND
 
   template <::alpaka::concepts::Acc TAcc>
-  ALPAKA_FN_ACC bool once_per_grid(TAcc const& acc) {
+  ALPAKA_FN_HOST_ACC bool once_per_grid(TAcc const& acc) {
     return ::alpaka::oncePerGrid(acc);
   }
 
   template <::alpaka::concepts::Acc TAcc>
-  ALPAKA_FN_ACC bool once_per_block(TAcc const& acc) {
+  ALPAKA_FN_HOST_ACC bool once_per_block(TAcc const& acc) {
     return ::alpaka::oncePerBlock(acc);
   }
 

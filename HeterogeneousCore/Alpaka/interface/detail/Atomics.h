@@ -22,16 +22,17 @@ namespace alpaka {
         typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>, std::type_identity<T>>::type;
   }  // namespace detail
 
-#define SEPTUM_ATOMIC(Name, result)                                                                         \
-  struct Atomic##Name {                                                                                     \
-    template <class T>                                                                                      \
-    ALPAKA_FN_HOST_ACC static constexpr T apply([[maybe_unused]] T old, T value) {                          \
-      return static_cast<T>(result);                                                                        \
-    }                                                                                                       \
-  };                                                                                                        \
-  template <concepts::Acc TAcc, class T, class Scope = hierarchy::Grids>                                    \
-  ALPAKA_FN_ACC T atomic##Name(TAcc const&, T* address, std::type_identity_t<T> value, Scope const& = {}) { \
-    return TAcc::template atomically<Atomic##Name, Scope>(address, value);                                  \
+#define SEPTUM_ATOMIC(Name, result)                                                                              \
+  struct Atomic##Name {                                                                                          \
+    template <class T>                                                                                           \
+    ALPAKA_FN_HOST_ACC static constexpr T apply([[maybe_unused]] T old, T value) {                               \
+      return static_cast<T>(result);                                                                             \
+    }                                                                                                            \
+  };                                                                                                             \
+  ALPAKA_NO_HOST_ACC_WARNING                                                                                     \
+  template <concepts::Acc TAcc, class T, class Scope = hierarchy::Grids>                                         \
+  ALPAKA_FN_HOST_ACC T atomic##Name(TAcc const&, T* address, std::type_identity_t<T> value, Scope const& = {}) { \
+    return TAcc::template atomically<Atomic##Name, Scope>(address, value);                                       \
   }
   SEPTUM_ATOMIC(Add, detail::Wrapping<T>(old) + detail::Wrapping<T>(value))
   SEPTUM_ATOMIC(Sub, detail::Wrapping<T>(old) - detail::Wrapping<T>(value))
@@ -46,8 +47,9 @@ namespace alpaka {
 #undef SEPTUM_ATOMIC
 
   /// Compares bits, also of floating-point numbers.
+  ALPAKA_NO_HOST_ACC_WARNING
   template <concepts::Acc TAcc, class T, class Scope = hierarchy::Grids>
-  ALPAKA_FN_ACC T atomicCas(
+  ALPAKA_FN_HOST_ACC T atomicCas(
       TAcc const&, T* address, std::type_identity_t<T> compare, std::type_identity_t<T> value, Scope const& = {}) {
     return TAcc::template compareAndSwap<Scope>(address, compare, value);
   }

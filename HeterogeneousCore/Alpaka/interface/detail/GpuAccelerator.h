@@ -37,8 +37,8 @@ namespace alpaka {
     ALPAKA_FN_HOST_ACC Index gridBlocks() const { return indexOf(read(Place::gridBlocks)); }
     ALPAKA_FN_HOST_ACC Index blockThreads() const { return indexOf(read(Place::blockThreads)); }
     ALPAKA_FN_HOST_ACC Index threadElements() const { return elements_; }
-    ALPAKA_FN_ACC Index blockIndex() const { return indexOf(read(Place::blockIndex)); }
-    ALPAKA_FN_ACC Index threadIndex() const { return indexOf(read(Place::threadIndex)); }
+    ALPAKA_FN_HOST_ACC Index blockIndex() const { return indexOf(read(Place::blockIndex)); }
+    ALPAKA_FN_HOST_ACC Index threadIndex() const { return indexOf(read(Place::threadIndex)); }
 
     static AccDevProps<TDim, TIdx> limitsOn(DevGpu const& device) {
       hipDeviceProp_t const& all = device.properties();

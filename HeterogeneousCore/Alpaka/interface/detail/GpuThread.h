@@ -42,11 +42,11 @@ namespace alpaka::detail {
     ALPAKA_FN_ACC static int bitsSet(unsigned long long bits);
     ALPAKA_FN_ACC static int firstBitSet(unsigned long long bits);
     template <class T>
-    ALPAKA_FN_ACC static T smaller(T a, T b) {
+    ALPAKA_FN_HOST_ACC static T smaller(T a, T b) {
       return std::fmin(a, b);
     }
     template <class T>
-    ALPAKA_FN_ACC static T larger(T a, T b) {
+    ALPAKA_FN_HOST_ACC static T larger(T a, T b) {
       return std::fmax(a, b);
     }
     ALPAKA_FN_ACC static float inverseRoot(float value);
@@ -66,7 +66,7 @@ namespace alpaka::detail {
     return result;
   }
 
-  // Also for the host, though never called there, since getWorkDiv serves work divisions too.
+  // Also for the host, though never called there, since getIdx and getWorkDiv are for both sides.
   __host__ __device__ inline dim3 GpuThread::read([[maybe_unused]] Place place) {
 #if defined(SEPTUM_DETAIL_GPU_PASS) || defined(SEPTUM_BACKEND_CPU)
     switch (place) {
@@ -140,10 +140,12 @@ namespace alpaka::detail {
     else if constexpr (std::is_same_v<Operation, AtomicDec> && std::is_same_v<T, unsigned>)
       return ::atomicDec(address, value);
     else {
-      Word found = *word, expected;
+      Word found = *static_cast<Word volatile*>(word), expected;
       do {
         expected = found;
-        found = ::atomicCAS(word, expected, sameBits<Word>(Operation::apply(sameBits<T>(expected), value)));
+        // Most threads of a minimum or a maximum change nothing, and need not contend.
+        if (Word const wanted = sameBits<Word>(Operation::apply(sameBits<T>(expected), value)); wanted != expected)
+          found = ::atomicCAS(word, expected, wanted);
       } while (found != expected);
       return sameBits<T>(found);
     }

@@ -67,7 +67,7 @@ namespace alpaka {
   }
 
   template <class Origin, class Unit, concepts::Acc TAcc>
-  ALPAKA_FN_ACC Vec<Dim<TAcc>, Idx<TAcc>> getIdx(TAcc const& acc) {
+  ALPAKA_FN_HOST_ACC Vec<Dim<TAcc>, Idx<TAcc>> getIdx(TAcc const& acc) {
     constexpr int from = detail::levelOfOrigin<Origin>, to = detail::levelOfUnit<Unit>;
     static_assert(from < to, "the unit must be smaller than the origin");
     auto index = Vec<Dim<TAcc>, Idx<TAcc>>::zeros();

@@ -27,7 +27,13 @@
 #endif
 
 #define ALPAKA_FN_INLINE __attribute__((always_inline)) inline
+
+/// Before a template for both sides, lets it call what is for one side only.
+#ifdef __NVCC__
+#define ALPAKA_NO_HOST_ACC_WARNING _Pragma("nv_exec_check_disable")
+#else
 #define ALPAKA_NO_HOST_ACC_WARNING
+#endif
 
 #define ALPAKA_ASSERT(...) assert((__VA_ARGS__))
 #define ALPAKA_ASSERT_ACC(...) assert((__VA_ARGS__))

@@ -14,11 +14,12 @@ namespace alpaka {
     using Real = std::common_type_t<std::conditional_t<std::is_floating_point_v<Numbers>, Numbers, double>...>;
   }  // namespace detail
 
+  /// Users also call these from functions that are constexpr or ALPAKA_FN_HOST_ACC.
   namespace math {
 
 #define SEPTUM_AS_IN_STD(name)                                           \
   template <concepts::Acc TAcc, class... Numbers>                        \
-  ALPAKA_FN_ACC auto name(TAcc const&, Numbers... numbers) {             \
+  ALPAKA_FN_HOST_ACC auto name(TAcc const&, Numbers... numbers) {        \
     return std::name(static_cast<detail::Real<Numbers...>>(numbers)...); \
   }
     SEPTUM_AS_IN_STD(sqrt)
@@ -58,7 +59,7 @@ namespace alpaka {
 #undef SEPTUM_AS_IN_STD
 
     template <concepts::Acc TAcc, class T>
-    ALPAKA_FN_ACC auto abs(TAcc const&, T value) {
+    ALPAKA_FN_HOST_ACC auto abs(TAcc const&, T value) {
       if constexpr (std::is_floating_point_v<T>)
         return std::fabs(value);
       else
@@ -66,7 +67,7 @@ namespace alpaka {
     }
 
     template <concepts::Acc TAcc, class A, class B>
-    ALPAKA_FN_ACC auto min(TAcc const&, A a, B b) {
+    ALPAKA_FN_HOST_ACC auto min(TAcc const&, A a, B b) {
       using T = std::common_type_t<A, B>;
       if constexpr (std::is_floating_point_v<T>)
         return TAcc::smaller(static_cast<T>(a), static_cast<T>(b));
@@ -75,7 +76,7 @@ namespace alpaka {
     }
 
     template <concepts::Acc TAcc, class A, class B>
-    ALPAKA_FN_ACC auto max(TAcc const&, A a, B b) {
+    ALPAKA_FN_HOST_ACC auto max(TAcc const&, A a, B b) {
       using T = std::common_type_t<A, B>;
       if constexpr (std::is_floating_point_v<T>)
         return TAcc::larger(static_cast<T>(a), static_cast<T>(b));
@@ -83,13 +84,14 @@ namespace alpaka {
         return static_cast<T>(a) < static_cast<T>(b) ? static_cast<T>(b) : static_cast<T>(a);
     }
 
+    ALPAKA_NO_HOST_ACC_WARNING
     template <concepts::Acc TAcc, class T>
-    ALPAKA_FN_ACC auto rsqrt(TAcc const&, T value) {
+    ALPAKA_FN_HOST_ACC auto rsqrt(TAcc const&, T value) {
       return TAcc::inverseRoot(static_cast<detail::Real<T>>(value));
     }
 
     template <concepts::Acc TAcc, class T>
-    ALPAKA_FN_ACC void sincos(TAcc const&, std::type_identity_t<T> angle, T& sine, T& cosine) {
+    ALPAKA_FN_HOST_ACC void sincos(TAcc const&, std::type_identity_t<T> angle, T& sine, T& cosine) {
       sine = std::sin(angle);
       cosine = std::cos(angle);
     }

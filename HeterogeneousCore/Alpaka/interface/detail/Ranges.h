@@ -254,12 +254,12 @@ namespace alpaka {
   }
 
   template <concepts::Acc TAcc>
-  ALPAKA_FN_ACC bool oncePerBlock(TAcc const& acc) {
+  ALPAKA_FN_HOST_ACC bool oncePerBlock(TAcc const& acc) {
     return getIdx<Block, Threads>(acc) == Vec<Dim<TAcc>, Idx<TAcc>>::zeros();
   }
 
   template <concepts::Acc TAcc>
-  ALPAKA_FN_ACC bool oncePerGrid(TAcc const& acc) {
+  ALPAKA_FN_HOST_ACC bool oncePerGrid(TAcc const& acc) {
     return oncePerBlock(acc) && getIdx<Grid, Blocks>(acc) == Vec<Dim<TAcc>, Idx<TAcc>>::zeros();
   }
 

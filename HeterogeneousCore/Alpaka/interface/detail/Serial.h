@@ -20,6 +20,15 @@ namespace alpaka {
     struct SerialThread : AcceleratorKind {
       using LaneMask = std::uint32_t;
 
+      /// Any amount works. Code that sizes its work by this gets a GPU's.
+      static constexpr std::size_t usualSharedBytes = 48 << 10;
+
+      /// Every kernel gets all of it, as in alpaka: some ask by their number of threads, and use it by element.
+      static void* usualShared() {
+        alignas(hostAlignment) static thread_local std::byte room[usualSharedBytes];
+        return room;
+      }
+
       static void barrier() {}
       static int countAtBarrier(bool predicate) { return predicate; }
       template <class Scope>
@@ -102,12 +111,12 @@ namespace alpaka {
     Index threadElements() const { return elements_; }
     Index blockIndex() const { return block_; }
     Index threadIndex() const { return Index::zeros(); }
-    void* dynamicShared() const { return shared_; }
+    void* dynamicShared() const { return shared_ ? shared_ : usualShared(); }
 
     static AccDevProps<TDim, TIdx> limitsOn(DevCpu const& device) {
       constexpr TIdx most = std::numeric_limits<TIdx>::max();
-      constexpr std::size_t sharedBytes = 48 << 10;  // Any amount works. Code that sizes its work by it gets a GPU's.
-      return {1, Index::all(most), most, Index::ones(), 1, Index::all(most), most, sharedBytes, device.memoryBytes()};
+      Index const any = Index::all(most);
+      return {1, any, most, Index::ones(), 1, any, most, usualSharedBytes, device.memoryBytes()};
     }
 
     template <class TKernel, class... Arguments>
@@ -121,7 +130,7 @@ namespace alpaka {
 #endif
       if (work.blockThreads() != Index::ones())
         throw std::runtime_error("alpaka::exec: on the serial back end a block has one thread. Use make_workdiv.");
-      detail::Memory const shared = sharedBytes == 0 ? nullptr : detail::allocatePageable(sharedBytes);
+      detail::Memory const shared = sharedBytes <= usualSharedBytes ? nullptr : detail::allocatePageable(sharedBytes);
       AccCpuSerial acc(work.gridBlocks(), work.threadElements(), shared.get());
       do
         kernel(static_cast<AccCpuSerial const&>(acc), arguments...);

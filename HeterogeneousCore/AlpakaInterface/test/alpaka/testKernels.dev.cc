@@ -114,6 +114,27 @@ namespace {
     return failedLineOf(queue, make_workdiv<Acc1D>(1, 1), Atomics<T, Scope>{}, value.data());
   }
 
+  struct Contend {
+    ALPAKA_FN_ACC void operator()(Acc1D const& acc, float* results, int size) const {
+      for (int const i : uniform_elements(acc, size)) {
+        auto const value = static_cast<float>(i * 7 % size - 100);
+        alpaka::atomicMin(acc, results, value, Blocks{});
+        alpaka::atomicMax(acc, results + 1, value, Blocks{});
+        alpaka::atomicAdd(acc, results + 2, value, Blocks{});
+      }
+    }
+  };
+
+  // nvcc is strict about what functions for both sides call.
+  ALPAKA_FN_HOST_ACC inline float onBothSides(Acc1D const& acc, int* count) {
+    alpaka::atomicCas(acc, count, alpaka::atomicAdd(acc, count, 0) + 1, 0);
+    return once_per_grid(acc) ? alpaka::math::max(acc, alpaka::math::rsqrt(acc, 1.F), 0.F) : 0;
+  }
+  template <class TAcc>
+  constexpr float cube(TAcc const& acc, float value) {
+    return alpaka::math::pow(acc, value, 3.F);
+  }
+
   struct Compute {
     ALPAKA_FN_ACC void operator()(Acc1D const& acc, int* failedLine, float half) const {
       using namespace alpaka;
@@ -134,7 +155,8 @@ namespace {
                               math::fmod(acc, 5 * half, 1.F),
                               math::remainder(acc, 9 * half, 2.F),
                               math::fma(acc, half, 3.F, -1.F),
-                              math::erf(acc, half) - 0.0204999F};
+                              math::erf(acc, half) - 0.0204999F,
+                              4 * cube(acc, half) * onBothSides(acc, failedLine)};
       for (float const result : halves)
         EXPECT(math::abs(acc, result - half) < 1e-5F);
       EXPECT(math::abs(acc, math::pow(acc, half, 2) - 0.25) < 1e-12 && math::copysign(acc, 2, -half) == -2);
@@ -184,8 +206,9 @@ namespace {
 
 template <class TAcc>
 struct alpaka::trait::BlockSharedMemDynSizeBytes<Cooperate, TAcc> {
-  static std::size_t getBlockSharedMemDynSizeBytes(Cooperate const&, Vec1D threads, Vec1D elements, int*, unsigned) {
-    return sizeof(double) * (threads * elements)[0];
+  static std::size_t getBlockSharedMemDynSizeBytes(Cooperate const&, Vec1D threads, Vec1D, int*, unsigned) {
+    // It is too little on the serial back end, which gives every kernel what a GPU has.
+    return sizeof(double) * threads[0];
   }
 };
 
@@ -226,6 +249,13 @@ TEST_CASE("atomic operations give the old value") {
   CHECK(failedAtomic<std::uint64_t>(queue) == 0);
   CHECK(failedAtomic<float>(queue) == 0);
   CHECK(failedAtomic<double, Blocks>(queue) == 0);
+}
+
+TEST_CASE("no thread's part of a minimum, a maximum or a sum is lost") {
+  Queue queue = newQueue();
+  auto results = zeros<float>(queue, 3);
+  alpaka::exec<Acc1D>(queue, make_workdiv<Acc1D>(8, 64), Contend{}, results.data(), 1000);
+  CHECK(download(queue, results) == std::vector<float>{-100, 899, 399500});
 }
 
 TEST_CASE("kernels have the mathematical functions") {
