@@ -87,7 +87,6 @@ namespace edm {
 
     T septumValues[N == 0 ? 1 : N];
 
-    using SeptumHolds = T;
     SEPTUM_DETAIL_MEMBERS("", septumValues);
   };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "FWCore/Framework/interface/Members.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/config.h"
 
 namespace cms::alpakatools {
@@ -24,6 +25,7 @@ namespace cms::alpakatools {
 
   private:
     T elements_[N == 0 ? 1 : N];
+    SEPTUM_DETAIL_MEMBERS("", elements_);
   };
 
   /// The same over memory that the caller owns.

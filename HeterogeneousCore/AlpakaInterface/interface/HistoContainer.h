@@ -9,10 +9,11 @@
 
 namespace septum::internal::portable {
 
-  template <class T>
+  /// Of a pointer or a layout's column.
+  template <class Values>
   struct ValuesInArray {
-    ALPAKA_FN_ACC T operator()(std::uint32_t i) const { return values[i]; }
-    T const* values;
+    ALPAKA_FN_ACC auto operator()(std::uint32_t i) const { return values[i]; }
+    Values values;
   };
 
   template <class TView, class Function>
@@ -105,22 +106,24 @@ namespace cms::alpakatools {
       ALPAKA_ASSERT_ACC(inHistogram < NBINS && histogram < NHISTS);
       return histOff(histogram) + inHistogram;
     }
+
+    SEPTUM_DETAIL_MEMBERS("off, content", this->off, this->content);
   };
 
   // These run all passes. The values are in an array, or are a function of a view's rows.
 
-  template <::alpaka::concepts::Acc TAcc, class Histo, class T, class TQueue>
+  template <::alpaka::concepts::Acc TAcc, class Histo, class Values, class TQueue>
   void fillManyFromVector(Histo* histo,
                           typename Histo::View view,
                           std::uint32_t histograms,
-                          T const* values,
+                          Values values,
                           std::uint32_t const* offsets,
                           std::uint32_t total,
                           std::uint32_t threads,
                           TQueue& queue) {
     namespace portable = ::septum::internal::portable;
-    portable::fillHistograms<TAcc>(histo, view, histograms, portable::ValuesInArray<T>{values}, offsets, total, threads,
-                                   queue);
+    portable::fillHistograms<TAcc>(histo, view, histograms, portable::ValuesInArray<Values>{values}, offsets, total,
+                                   threads, queue);
   }
 
   template <::alpaka::concepts::Acc TAcc, class Histo, class TView, class Function, class TQueue>

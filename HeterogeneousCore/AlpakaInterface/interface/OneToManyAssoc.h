@@ -18,13 +18,14 @@ namespace cms::alpakatools {
     using index_type = Value;
     using CountersOnly = OneToManyAssocBase<Value, ONES, 0>;
 
-    /// An association on a device, with the memory for whatever has kDynamicSize.
+    /// An association on a device, with the memory for whatever has kDynamicSize. The sizes are wide so that
+    /// braces take any 32-bit integer, such as the -1 of older packages.
     struct View {
       OneToManyAssocBase* assoc = nullptr;
       Counter* offStorage = nullptr;
       Value* contentStorage = nullptr;
-      size_type offSize = kDynamicSize;
-      size_type contentSize = kDynamicSize;
+      std::int64_t offSize = kDynamicSize;
+      std::int64_t contentSize = kDynamicSize;
     };
 
     ALPAKA_FN_HOST_ACC static constexpr size_type ctNOnes() { return static_cast<size_type>(ONES); }
@@ -42,11 +43,11 @@ namespace cms::alpakatools {
 
     ALPAKA_FN_HOST_ACC void initStorage([[maybe_unused]] View view) {
       if constexpr (ctNOnes() == kDynamicSize) {
-        ALPAKA_ASSERT_ACC(view.offStorage != nullptr && view.offSize > 0 && view.offSize != kDynamicSize);
+        ALPAKA_ASSERT_ACC(view.offStorage != nullptr && view.offSize > 0 && view.offSize < kDynamicSize);
         off.init(view.offStorage, view.offSize);
       }
       if constexpr (ctCapacity() == kDynamicSize) {
-        ALPAKA_ASSERT_ACC(view.contentSize != kDynamicSize);
+        ALPAKA_ASSERT_ACC(view.contentSize >= 0 && view.contentSize < kDynamicSize);
         content.init(view.contentStorage, view.contentSize);
       }
     }
@@ -79,7 +80,7 @@ namespace cms::alpakatools {
           offsets[i] = 0;
         if (once_per_grid(acc)) {
           view.assoc->psws = 0;
-          if (view.offStorage || view.contentStorage)
+          if (view.offStorage || view.contentStorage || view.contentSize == 0)
             view.assoc->initStorage(view);
         }
       }
@@ -105,7 +106,9 @@ namespace cms::alpakatools {
     static constexpr Idx threads = 256;
 
     /// kDynamicSize if only the device knows.
-    static size_type offsetsIn(View const& view) { return ctNOnes() == kDynamicSize ? view.offSize : ctNOnes(); }
+    static size_type offsetsIn(View const& view) {
+      return ctNOnes() == kDynamicSize ? static_cast<size_type>(view.offSize) : ctNOnes();
+    }
   };
 
   /// Filled in passes: clear, count each value's key, finalize, and fill in each value.
@@ -159,6 +162,8 @@ namespace cms::alpakatools {
     static void launchFinalize(OneToManyAssocRandomAccess* assoc, TQueue& queue) {
       launchFinalize<TAcc>(View{assoc}, queue);
     }
+
+    SEPTUM_DETAIL_MEMBERS("off, content", this->off, this->content);
   };
 
   /// Filled with whole lists, which get their keys in the order in which they come.
@@ -204,6 +209,8 @@ namespace cms::alpakatools {
         assoc->bulkFinalizeFill(acc, *counter);
       }
     };
+
+    SEPTUM_DETAIL_MEMBERS("off, content", this->off, this->content);
   };
 
 }  // namespace cms::alpakatools

@@ -22,13 +22,13 @@ namespace cms::alpakatools {
     /// The old size, or -1 if there is no room.
     template <class TAcc>
     ALPAKA_FN_ACC int extend(TAcc const& acc, int count = 1) {
-      return changeSize(acc, count);
+      return this->changeSize(acc, count);
     }
 
     /// The new size, or -1 if it has fewer.
     template <class TAcc>
     ALPAKA_FN_ACC int shrink(TAcc const& acc, int count = 1) {
-      int const old = changeSize(acc, -count);
+      int const old = this->changeSize(acc, -count);
       return old < 0 ? -1 : old - count;
     }
 
@@ -38,19 +38,6 @@ namespace cms::alpakatools {
     ALPAKA_FN_HOST_ACC constexpr void set_data(T* data) { data_ = data; }
 
   private:
-    /// Not by adding and taking back: with unequal steps, that can give two threads the same elements.
-    template <class TAcc>
-    ALPAKA_FN_ACC int changeSize(TAcc const& acc, int step) {
-      constexpr ::alpaka::hierarchy::Blocks inGrid;
-      for (int old = ::alpaka::atomicAdd(acc, &this->size_, 0, inGrid); step >= -old && step <= capacity_ - old;) {
-        int const found = ::alpaka::atomicCas(acc, &this->size_, old, old + step, inGrid);
-        if (found == old)
-          return old;
-        old = found;
-      }
-      return -1;
-    }
-
     int capacity_;
     T* data_;
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "FWCore/Framework/interface/Members.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/config.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/detail/Appendable.h"
 
@@ -13,7 +14,12 @@ namespace cms::alpakatools {
 
     VecArray() = default;
 
-    ALPAKA_FN_HOST_ACC constexpr T pop_back() { return this->empty() ? T() : elements_[--this->size_]; }
+    ALPAKA_FN_HOST_ACC constexpr T pop_back() {
+      if (this->empty())
+        return T();
+      this->resize(this->size() - 1);
+      return *this->end();
+    }
 
     ALPAKA_FN_HOST_ACC static constexpr int capacity() { return N; }
     ALPAKA_FN_HOST_ACC constexpr T* data() { return elements_; }
@@ -21,6 +27,7 @@ namespace cms::alpakatools {
 
   private:
     T elements_[N];
+    SEPTUM_DETAIL_MEMBERS("size, values", this->size_, elements_);
   };
 
 }  // namespace cms::alpakatools

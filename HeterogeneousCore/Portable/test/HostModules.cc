@@ -14,6 +14,8 @@
 #include "FWCore/Framework/interface/global/EDAnalyzer.h"
 #include "FWCore/Framework/interface/global/EDProducer.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
+#include "HeterogeneousCore/AlpakaInterface/interface/OneToManyAssoc.h"
+#include "HeterogeneousCore/AlpakaInterface/interface/VecArray.h"
 #include "HeterogeneousCore/Portable/test/Hits.h"
 #include "HeterogeneousCore/SoA/test/Layouts.h"
 
@@ -25,12 +27,17 @@ namespace portabletest {
     SEPTUM_MEMBERS(width, bunches);
   };
 
+  using Near = cms::alpakatools::VecArray<int, 3>;
+  using Lists = cms::alpakatools::OneToManyAssocSequential<int, 2, 2>;
+
   // clang-format off
 #ifdef WITH_EIGEN
   using Jacobian = Eigen::Matrix<double, 2, 2>;
-  GENERATE_SOA_LAYOUT(FitLayout, SOA_COLUMN(Beam, beam), SOA_EIGEN_COLUMN(Jacobian, jacobian), SOA_SCALAR(Beam, best))
+  GENERATE_SOA_LAYOUT(FitLayout, SOA_COLUMN(Beam, beam), SOA_EIGEN_COLUMN(Jacobian, jacobian), SOA_SCALAR(Beam, best),
+                      SOA_COLUMN(Near, near), SOA_SCALAR(Lists, lists))
 #else
-  GENERATE_SOA_LAYOUT(FitLayout, SOA_COLUMN(Beam, beam), SOA_SCALAR(Beam, best))
+  GENERATE_SOA_LAYOUT(FitLayout, SOA_COLUMN(Beam, beam), SOA_SCALAR(Beam, best),
+                      SOA_COLUMN(Near, near), SOA_SCALAR(Lists, lists))
 #endif
   // clang-format on
   GENERATE_SOA_LAYOUT(NoteLayout, SOA_COLUMN(char const*, text))
@@ -72,8 +79,11 @@ namespace portabletest {
     FitCollection fitsOf(int event) {
       auto fits = zeroed<FitCollection>(event % 2 * 17);
       fits->best() = {1.5F, {event, 2}};
+      fits->lists().off[1] = 1;
+      fits->lists().content[0] = event;
       for (int row = 0; row != fits.size(); ++row) {
         fits->beam(row) = {2.5F, {row, event}};
+        fits->near(row).push_back_unsafe(row);
 #ifdef WITH_EIGEN
         fits->jacobian(row) << event, 1, 2, row;
 #endif

@@ -84,6 +84,8 @@ def test_each_item_is_a_field_that_other_programs_can_read(cmsrun, tmp_path):
     # The scalar has the name first, and then the size of its block.
     assert (entry["made_atlas_summary_size"], entry["made_atlas_summary_size_"]) == (-5, 5)
     assert entry["made_fits_beam"][16] == {"width": 2.5, "bunches": [16, 5]}
+    assert entry["made_fits_near"][16] == {"size": 1, "values": [16, 0, 0]}
+    assert entry["made_fits_lists"] == {"off": [0, 1], "content": [5, 0]}
     assert entry["made_beam"] == {"width": 0.25, "bunches": [5, 7]}
     if "made_fits_jacobian" in entry:  # with Eigen
         assert entry["made_fits_jacobian"][16] == [5, 2, 1, 16]

@@ -20,12 +20,9 @@ namespace septum::internal::portable {
 
     template <class TAcc, class... Arguments>
     ALPAKA_FN_ACC int emplace_back(TAcc const& acc, Arguments&&... arguments) {
-      int const index = ::alpaka::atomicAdd(acc, &size_, 1, ::alpaka::hierarchy::Blocks{});
-      if (index >= self().capacity()) {
-        ::alpaka::atomicSub(acc, &size_, 1, ::alpaka::hierarchy::Blocks{});
-        return -1;
-      }
-      new (self().data() + index) T(std::forward<Arguments>(arguments)...);
+      int const index = changeSize(acc, 1);
+      if (index >= 0)
+        new (self().data() + index) T(std::forward<Arguments>(arguments)...);
       return index;
     }
 
@@ -60,6 +57,20 @@ namespace septum::internal::portable {
     ALPAKA_FN_HOST_ACC constexpr T const* end() const { return begin() + size_; }
 
   protected:
+    /// The old size, or -1 if the new one would be out of range. Only the thread that took it out of range puts it
+    /// back: if each took back its own step, two could get the same elements.
+    template <class TAcc>
+    ALPAKA_FN_ACC int changeSize(TAcc const& acc, int step) {
+      int const capacity = self().capacity();
+      int const old = ::alpaka::atomicAdd(acc, &size_, step, ::alpaka::hierarchy::Blocks{});
+      if (old < 0 || old > capacity)
+        return -1;
+      if (step >= -old && step <= capacity - old)
+        return old;
+      ::alpaka::atomicExch(acc, &size_, old, ::alpaka::hierarchy::Blocks{});
+      return -1;
+    }
+
     int size_;
 
   private:

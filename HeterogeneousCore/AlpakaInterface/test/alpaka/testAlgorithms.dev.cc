@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <span>
 
 #include "HeterogeneousCore/AlpakaInterface/interface/HistoContainer.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/SimpleVector.h"
@@ -63,6 +64,35 @@ namespace {
       for (Idx const i : array)
         sum += i;
       EXPECT(sum == 63 * 32 && array.push_back_unsafe(5) == 64 && array.pop_back() == 5 && array.size() == 64);
+    }
+  };
+
+  struct ExtendUnevenly {
+    ALPAKA_FN_ACC void operator()(Acc1D const& acc, SimpleVector<int>* vector) const {
+      for (Idx const i : uniform_elements(acc)) {
+        int const count = static_cast<int>(1 + i % 7), first = vector->extend(acc, count);
+        for (int place = first; first >= 0 && place < first + count; ++place)
+          alpaka::atomicAdd(acc, &(*vector)[place], 1);
+      }
+    }
+  };
+
+  struct CountInBlock {
+    using Counts = OneToManyAssocRandomAccess<Idx, 4, 100>;
+
+    ALPAKA_FN_ACC void operator()(Acc1D const& acc, int* failedLine, Counts* total) const {
+      auto& own = alpaka::declareSharedVar<Counts::CountersOnly, __COUNTER__>(acc);
+      if (once_per_block(acc))
+        own.zero();
+      alpaka::syncBlockThreads(acc);
+      for (Idx const i : independent_group_elements(acc, 100))
+        own.count(acc, i % 3);
+      alpaka::syncBlockThreads(acc);
+      if (once_per_block(acc))
+        total->add(acc, own);
+      alpaka::syncBlockThreads(acc);
+      total->finalize(acc, alpaka::declareSharedVar<Idx[cms::alpakatools::warpSize], __COUNTER__>(acc));
+      EXPECT(total->off[0] == 34 && total->off[1] == 67 && total->size() == total->capacity());
     }
   };
 
@@ -162,6 +192,36 @@ TEST_CASE("a block, a grid and a queue of kernels each give the inclusive sums")
     CHECK_THROWS_AS(checkSharedMemoryPrefixScan<Acc1D>(1 << 30, 1 << 20, alpaka::getDev(queue)), cms::Exception);
 }
 
+TEST_CASE("a scan may have more blocks than a warp's size squared") {
+  Queue queue = newQueue();
+  int const width = 32, blocks = 1100, size = width * blocks - 5;
+  auto const values = scattered<int>(size, -5, 20);
+  auto inOut = upload(queue, values), counter = zeros<int>(queue, 1);
+  alpaka::exec<Acc1D>(queue, make_workdiv<Acc1D>(blocks, width), multiBlockPrefixScan<int>{}, inOut.data(),
+                      inOut.data(), size, blocks, counter.data(), width);
+  CHECK((download(queue, inOut) == summed(values)));
+}
+
+TEST_CASE("threads that extend a vector by unequal steps get elements of their own") {
+  Queue queue = newQueue();
+  constexpr int capacity = 1000;
+  auto storage = zeros<int>(queue, capacity);
+  auto vector = upload(queue, std::vector{make_SimpleVector(capacity, storage.data())});
+  alpaka::exec<Acc1D>(queue, make_workdiv<Acc1D>(16, 64), ExtendUnevenly{}, vector.data());
+  int const size = download(queue, vector)[0].size();
+  REQUIRE((size > capacity - 7 && size <= capacity));
+  std::vector<int> expected(capacity);
+  std::fill_n(expected.begin(), size, 1);
+  CHECK(download(queue, storage) == expected);
+}
+
+TEST_CASE("a block counts in shared memory, adds that to an association and finalizes it") {
+  Queue queue = newQueue();
+  auto total = make_device_buffer<CountInBlock::Counts>(queue);
+  CountInBlock::Counts::launchZero<Acc1D>({total.data(), nullptr, nullptr, -1, -1}, queue);
+  CHECK(failedLineOf(queue, make_workdiv<Acc1D>(1, 64), CountInBlock{}, total.data()) == 0);
+}
+
 TEST_CASE("threads append to vectors until these are full") {
   Queue queue = newQueue();
   auto storage = zeros<int>(queue, 50);
@@ -217,7 +277,7 @@ TEST_CASE("histograms hold the indices of their own values, by bin") {
     if (byFunction)
       fillManyFromVector<Acc1D>(histos.data(), 2, valuesThere.data(), Itself{}, offsets.data(), 500, 64, queue);
     else
-      fillManyFromVector<Acc1D>(histos.data(), 2, valuesThere.data(), offsets.data(), 500, 64, queue);
+      fillManyFromVector<Acc1D>(histos.data(), 2, std::span(valuesThere.data(), 500), offsets.data(), 500, 64, queue);
     Histos const result = download(queue, histos)[0];
     std::vector<Idx> found(500, 99), expected;
     for (Idx key = 0; key < result.nOnes(); ++key)
