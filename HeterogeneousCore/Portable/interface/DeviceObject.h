@@ -6,8 +6,7 @@ namespace septum::internal::portable {
 
   template <class T, class TDev>
   struct DeviceObjectBase {
-    static_assert(!::alpaka::isDevice<T>,
-                  "In Septum the struct comes first: write PortableDeviceObject<T, TDev> and PortableObject<T, TDev>");
+    static_assert(!::alpaka::isDevice<T>, "In Septum the struct comes first: write PortableDeviceObject<T, TDev>");
     static_assert(!isHost<TDev>, "On the host, use PortableHostObject<T> or PortableObject<T, TDev>");
     using Type = ObjectBase<T, TDev>;
   };

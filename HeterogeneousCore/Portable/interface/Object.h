@@ -7,12 +7,10 @@
 #include "HeterogeneousCore/Portable/interface/DeviceObject.h"
 #include "HeterogeneousCore/Portable/interface/HostObject.h"
 
-/// The object that lives on `TDev`.
-template <class T, class TDev>
-using PortableObject = std::
-    conditional_t<::septum::internal::portable::isHost<TDev>, PortableHostObject<T>, PortableDeviceObject<T, TDev>>;
-
 namespace septum::internal::portable {
+
+  template <class T, class TDev>
+  using ObjectOn = std::conditional_t<isHost<TDev>, PortableHostObject<T>, PortableDeviceObject<T, TDev>>;
 
   template <class To, class TQueue, class From>
   To copyObject(TQueue& queue, From const& from) {
@@ -24,6 +22,12 @@ namespace septum::internal::portable {
   }
 
 }  // namespace septum::internal::portable
+
+/// The object that lives on a device. The struct and the device may come in either order.
+template <class A, class B>
+using PortableObject = std::conditional_t<::alpaka::isDevice<B>,
+                                          ::septum::internal::portable::ObjectOn<A, B>,
+                                          ::septum::internal::portable::ObjectOn<B, A>>;
 
 namespace cms::alpakatools {
 

@@ -1,6 +1,11 @@
 #pragma once
 
+// Packages count on getting these.
 #include <cassert>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <memory>
 
 #include "HeterogeneousCore/SoA/interface/Common.h"
 #include "HeterogeneousCore/SoA/interface/detail/LayoutMembers.h"

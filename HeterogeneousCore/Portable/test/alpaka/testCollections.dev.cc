@@ -4,6 +4,8 @@
 #include "DataFormats/Portable/interface/PortableHostCollectionReadRules.h"
 #include "DataFormats/Portable/interface/alpaka/PortableCollection.h"
 #include "DataFormats/Portable/interface/alpaka/PortableObject.h"
+#include "HeterogeneousCore/AlpakaCore/interface/MoveToDeviceCache.h"
+#include "HeterogeneousCore/AlpakaInterface/interface/moveToDeviceAsync.h"
 #include "HeterogeneousCore/AlpakaInterface/interface/workdivision.h"
 #include "HeterogeneousCore/SoA/test/Layouts.h"
 
@@ -118,6 +120,19 @@ TEST_CASE("collections and objects go to a kernel and come back") {
   alpaka::wait(queue);
   CHECK((result->targetX(2) == 100 && cleared->points().scale() == 0));
   CHECK((sums->rows == 111 && sums.const_value().ends == edm::StdArray<float, 2>{1, 8}));
+}
+
+TEST_CASE("an object can be moved to one device, or to all") {
+  static_assert(std::is_same_v<::PortableObject<Device, Totals>, ::PortableObject<Totals, Device>>);
+  Queue queue(devices<Platform>().at(0));
+  edm::StdArray<float, 2> const ends{};
+  MoveToDeviceCache<Device, PortableHostObject<Totals>> const cache(PortableHostObject<Totals>(host(), 3, ends));
+  auto const moved = moveToDeviceAsync(queue, PortableHostObject<Totals>(queue, 4, ends));
+  auto fromCache = make_host_buffer<Totals>(queue), fromMoved = make_host_buffer<Totals>(queue);
+  alpaka::memcpy(queue, fromCache, cache.get(queue).buffer());
+  alpaka::memcpy(queue, fromMoved, moved.buffer());
+  alpaka::wait(queue);
+  CHECK((fromCache->rows == 3 && fromMoved->rows == 4));
 }
 
 TEST_CASE("a host buffer has a copy on the device") {
