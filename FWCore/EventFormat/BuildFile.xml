@@ -1,6 +1,7 @@
 <use name="FWCore/Columns"/>
 <use name="FWCore/Engine"/>
 <use name="FWCore/Framework"/>
+<use name="FWCore/RuntimeTables"/>
 <use name="FWCore/Table"/>
 <flags SEPTUM_UNITY="1"/>
 <export>

@@ -4,6 +4,7 @@
 <use name="FWCore/EventFormat"/>
 <use name="FWCore/Files"/>
 <use name="FWCore/Framework"/>
+<use name="FWCore/RuntimeTables"/>
 <use name="FWCore/Table"/>
 <use name="tbb"/>
 <flags SEPTUM_UNITY="1"/>

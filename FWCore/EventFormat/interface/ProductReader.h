@@ -21,6 +21,8 @@ namespace septum::internal {
   public:
     /// `table` holds its columns.
     ProductReader(StoredProduct product, InputFile const& table);
+    /// For a stored table that is read as another, whose columns it has or which have defaults.
+    ProductReader(StoredProduct product, ProductType const& table);
     ProductReader(ProductReader const&) = delete;
     ProductReader& operator=(ProductReader const&) = delete;
 
@@ -69,6 +71,7 @@ namespace septum::internal {
   /// A stored product that the source has declared.
   struct EarlierProduct {
     EarlierProduct(StoredProduct const& product, InputFile const& table) : reader(product, table) {}
+    EarlierProduct(StoredProduct const& product, ProductType const& table) : reader(product, table) {}
 
     ProductReader reader;
     /// Among the source's outputs.

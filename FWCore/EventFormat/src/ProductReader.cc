@@ -40,6 +40,13 @@ namespace septum::internal {
     }
   }
 
+  ProductReader::ProductReader(StoredProduct product, ProductType const& table)
+      : stored_(std::move(product)),
+        unknown_{},
+        type_(&table),
+        codec_(std::in_place, *table.structure, stored_.field),
+        hasWarned_(true) {}
+
   StoredProduct const* ProductReader::findIn(FileDescription const& description) const {
     auto const identityOf = [](StoredProduct const& product) {
       return std::tie(product.label, product.instance, product.process, product.type, product.table);

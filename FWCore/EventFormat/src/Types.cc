@@ -9,6 +9,7 @@
 #include "FWCore/Framework/interface/MergeableCounter.h"
 #include "FWCore/Framework/interface/TriggerResults.h"
 #include "FWCore/Framework/interface/detail/Dictionary.h"
+#include "FWCore/RuntimeTables/interface/RuntimeSchema.h"
 #include "FWCore/Utilities/interface/Exception.h"
 #include "FWCore/Utilities/interface/Names.h"
 
@@ -41,6 +42,8 @@ namespace septum::internal {
   }
 
   ProductType const* findStoredType(std::string const& name, std::string const& plugin) {
+    if (ProductType const* const type = findRuntimeTable(name))
+      return type;
     if (ProductType const* const type = findInDictionaries(name))
       return type;
     // A module that reads a table names its type, and the plugin might bring a GPU's whole runtime with it.

@@ -6,11 +6,12 @@
 #include "FWCore/Engine/interface/ColumnSource.h"
 #include "FWCore/Input/plugins/ColumnProducts.h"
 #include "FWCore/Input/src/StoredInput.h"
+#include "FWCore/RuntimeTables/interface/BatchTable.h"
 
 namespace septum::internal {
 
   /// The selected events of one chunk, with all that is needed to make their products on any thread.
-  class ChunkBlock final : public EventBlock {
+  class ChunkBlock final : public EventBlock, public SharedBlock {
   public:
     /// Throws FileReadError if the columns of a table do not fit together.
     ChunkBlock(std::shared_ptr<Chunk const> chunk, ColumnProducts& columns, StoredInput const& stored);

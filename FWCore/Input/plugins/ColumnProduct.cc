@@ -7,6 +7,7 @@
 #include <span>
 
 #include "FWCore/EventFormat/interface/Types.h"
+#include "FWCore/Input/plugins/WantedColumns.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -154,21 +155,19 @@ namespace septum::internal {
   ColumnProduct ColumnProduct::ofTable(ProductType const& type, std::string const& prefix, InputFile const* file) {
     ColumnProduct product{type};
     product.table_ = &type.structure->table();
-    for (auto const& column : *product.table_) {
-      using enum ColumnLayout::Kind;
-      auto const element = column.kind == Bool
-                               ? Number::Bool
-                               : numberWith(column.kind == Floating, column.kind == Signed, column.numberSize);
-      auto const joined = [&](char separator) {
-        return prefix.empty() ? column.name : prefix + separator + column.name;
-      };
-      product.requests_.push_back({joined('_'), {element, column.isArray()}, joined('.'), column.hasDefault});
-    }
+    for (RuntimeColumn const& column : schemaOf(type).value_or(RuntimeSchema{}).columns)
+      product.requests_.push_back({columnInFile(prefix, '_', column.name),
+                                   {column.type, column.arrayLength != 0},
+                                   columnInFile(prefix, '.', column.name),
+                                   column.fallback.has_value()});
     // Plain numbers, such as MET_pt and MET_phi, are a table of one row.
+    RuntimeSchema const* const stated = runtimeSchemaOf(type);
     std::optional<bool> isOneRow;
+    if (stated && stated->hasOneRow)
+      isOneRow = true;
     for (unsigned const depth : {0, 1})  // arrays last, since a list of numbers may be a mistake for a list of them
       for (auto const& request : product.requests_)
-        if (file && !isOneRow && request.type.depth == depth)
+        if (file && !stated && !isOneRow && request.type.depth == depth)
           if (auto const stored = file->find(file->nameOf(request)).value_or(ColumnDescription{}).type)
             isOneRow = stored->depth <= depth;
     for (auto& request : product.requests_) {

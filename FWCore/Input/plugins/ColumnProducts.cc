@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "FWCore/DataSets/interface/Ledger.h"
+#include "FWCore/Input/plugins/WantedColumns.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -64,6 +65,15 @@ namespace septum::internal {
   void ColumnProducts::columnWanted(Input& input, edm::ModuleDescription const& consumer) {
     auto const& name = input.tag.instance();
     auto const* const file = reader_.file();
+    if (WantedTable const* const table = WantedTable::behind(input.type)) {
+      auto const& columns = table->request.columns;
+      auto const schema = schemaInFile(table->request, name, file);
+      if (!schema) {
+        input.whyMissing = file->explainMissing(columnInFile(name, '_', columns.empty() ? "" : columns.front().name));
+        return;
+      }
+      input.type = {tableTypeOf(*schema).info, nullptr, &tableTypeOf(*schema)};
+    }
     WantedType wanted = input.type;
     // A module that watches products asks for what it was shown, and does not describe it.
     if (auto const offer = offered_.find(name); offer != offered_.end() && *offer->second->info == *wanted.info)

@@ -6,6 +6,7 @@
 #include "FWCore/Columns/interface/FileNames.h"
 #include "FWCore/Engine/interface/UntypedAccess.h"
 #include "FWCore/MessageLogger/interface/MessageLogger.h"
+#include "FWCore/RuntimeTables/interface/WantedTable.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -35,6 +36,17 @@ namespace septum::internal {
       record.age = ageOf(stored.process, description.processes);
       record.stored = &stored;
       return record;
+    }
+
+    /// The columns of a stored table whose C++ type the job does not know, apart from its arrays.
+    RuntimeSchema schemaOfUnknown(ProductReader const& reader) {
+      RuntimeSchema schema;
+      std::string const prefix = reader.stored().field + '_';
+      if (Leaves const* const leaves = unknownLeavesOf(reader.type()))
+        for (Leaf const& leaf : *leaves)
+          if (leaf.path.starts_with(prefix) && leaf.type.depth == 1 && !leaf.type.isText && leaf.path.ends_with("[]"))
+            schema.columns.push_back({columnNameOf(leaf.path).substr(prefix.size()), leaf.type.element});
+      return schema;
     }
 
     std::uint64_t entryOf(EventReader const& reader) { return reader.chunk()->firstEntry + reader.position(); }
@@ -199,6 +211,36 @@ namespace septum::internal {
       ProductRecord& record = source_.outputs()[product.output].record();
       record.age = ageOf(record.process, processes);
     }
+    for (std::size_t const stored = products_.size(); Input const& input : demand_.earlierInputs)
+      for (std::size_t index = 0; index != stored; ++index)
+        declareAsWanted(input, products_[index]);
+  }
+
+  void StoredInput::declareAsWanted(Input const& input, EarlierProduct const& product) {
+    std::string const& process = source_.description().processName();
+    ProductRecord record = source_.outputs()[product.output].record();
+    if (!input.type.described ||
+        !Input{{record.type->info}, input.tag, input.branch}.matches(edm::ProductDescription(record), process))
+      return;
+    TypeStructure const* const wanted = input.type.described->structure;
+    RuntimeSchema const* const stored = runtimeSchemaOf(*record.type);
+    if (stored && wanted && wanted->kind == TypeStructure::Kind::Table) {
+      ColumnMatch const checked(*stored, TableRequest::of(schemaOf(*input.type.described).value()), input.tag);
+      record.type = &transientTypeOf(*input.type.described);
+    } else if (auto const schema = schemaOfUnknown(product.reader);
+               WantedTable::behind(input.type) && !schema.columns.empty()) {
+      record.type = &transientTypeOf(tableTypeOf(schema));
+    } else {
+      return;
+    }
+    if (std::ranges::any_of(products_, [&](EarlierProduct const& other) {
+          return &other.reader.type() == record.type && other.reader.stored().id == product.reader.stored().id;
+        }))
+      return;
+    record.id = {};
+    products_.emplace_back(product.reader.stored(), *record.type).output =
+        static_cast<unsigned>(source_.earlierOutput(std::move(record)));
+    ++productsDeclared_;
   }
 
   void StoredInput::compare(EventFile const& opened) {

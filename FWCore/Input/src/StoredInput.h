@@ -82,6 +82,8 @@ namespace septum::internal {
     void makeReaders(EventFile const& file, FileDescription const& description, std::deque<EarlierProduct>& readers);
     void fileOpened(std::shared_ptr<FileVisit> const& visit);
     void declare(InputFile const& file, FileDescription const& description);
+    /// Declares a stored table once more, if the input can read it only by the names of its columns.
+    void declareAsWanted(Input const& input, EarlierProduct const& product);
     void compare(EventFile const& opened);
     void checkFurtherProducts(EventFile const& file, FileDescription const& description);
     bool isKeptByOutput(ProductRecord const& record) const;

@@ -6,6 +6,7 @@
 #include "FWCore/EventFormat/interface/ProductReader.h"
 #include "FWCore/Output/plugins/TableContent.h"
 #include "FWCore/ParameterSet/interface/ParameterSetDescription.h"
+#include "FWCore/RuntimeTables/interface/RuntimeSchema.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -113,6 +114,8 @@ namespace septum::internal {
   }
 
   bool NanoAODNames::hasOneRow(edm::ProductDescription const& product) const {
+    if (RuntimeSchema const* const schema = runtimeSchemaOf(*product.record().type); schema && schema->hasOneRow)
+      return true;
     return std::ranges::count(oneRowTables_, ownNameOf(product)) + std::ranges::count(oneRowTables_, nameOf(product)) >
            0;
   }

@@ -37,6 +37,8 @@ namespace septum::internal {
     /// Shows the source's columns to the modules that watch products; only those that they consume get declared.
     void offerColumns(Modules const& modules);
     void placeColumns();
+    /// Gives each input that names only columns the type of the product that has them.
+    void settleWantedTables(Module& module, Modules const& modules);
     void connect(Module& module);
     void resolve(Module& module, Input& input, unsigned leastAge = 0) const;
 

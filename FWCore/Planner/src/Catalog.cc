@@ -9,6 +9,7 @@
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/SetupCall.h"
 #include "FWCore/Planner/src/LegacyInputs.h"
+#include "FWCore/RuntimeTables/interface/WantedTable.h"
 #include "FWCore/Utilities/interface/Names.h"
 
 namespace septum::internal {
@@ -23,6 +24,11 @@ namespace septum::internal {
         std::rethrow_exception(
             withContext(std::current_exception(), {"Finding the inputs of " + describe(module.description())}));
       }
+    }
+
+    /// A part of an alias's rule.
+    std::string textIn(edm::ParameterSet const& rule, char const* name) {
+      return rule.exists(name) ? rule.getParameter<std::string>(name) : "*";
     }
 
     /// A watcher takes whatever there is, so a file may lack what it consumes.
@@ -84,13 +90,49 @@ namespace septum::internal {
             continue;
           bool const hasFallback = &input != &module->declared.inputs().back() && (&input + 1)->isFallback;
           onBehalfOf(*module, [&] {
-            if (!columns) {
+            if (!columns && !WantedTable::behind(input.type)) {
               known.insert(wanted);
               static_cast<edm::InputSource&>(source.copyFor(0)).productWanted(*input.type.info, input.tag.instance());
-            } else if (!hasFallback) {
+            } else if (columns && !hasFallback) {
               columns->columnWanted(input, module->description());
             }
           });
+        }
+    }
+
+    /// The labels and instances that a tag may stand for: its own, or those behind an alias.
+    std::vector<edm::InputTag> originalsOf(edm::InputTag const& tag, std::vector<edm::ParameterSet> const& aliases) {
+      std::vector originals{tag};
+      for (auto const& alias : aliases)
+        if (alias.getParameter<std::string>("@module_label") == tag.label())
+          for (auto const& label : alias.getParameterNamesForType<std::vector<edm::ParameterSet>>())
+            for (auto const& rule : alias.getParameterSetVector(label)) {
+              std::string const from = textIn(rule, "fromProductInstance"), to = textIn(rule, "toProductInstance");
+              if (to == "*" ? from == "*" || from == tag.instance() : to == tag.instance())
+                originals.emplace_back(label, to == "*" ? tag.instance() : from == "*" ? "" : from);
+            }
+      return originals;
+    }
+
+    /// Tells modules whose tables have no C++ type which types they are read as.
+    void askTableMakers(Modules const& modules, std::vector<edm::ParameterSet> const& aliases) {
+      std::unordered_map<std::string, TableMaker*> makers;
+      for (auto const& module : modules)
+        if (auto* const maker = dynamic_cast<TableMaker*>(&module->copyFor(0)))
+          makers.emplace(module->label(), maker);
+      if (makers.empty())
+        return;
+      for (auto const& module : modules)
+        for (Input const& input : module->declared.inputs()) {
+          auto const* const structure = input.type.described ? input.type.described->structure : nullptr;
+          auto const& process = input.tag.process();
+          if (!structure || structure->kind != TypeStructure::Kind::Table || input.branch != edm::InEvent ||
+              (!process.empty() && process != edm::InputTag::kCurrentProcess &&
+               process != module->description().processName()))
+            continue;
+          for (auto const& original : originalsOf(input.tag, aliases))
+            if (auto const maker = makers.find(original.label()); maker != makers.end())
+              onBehalfOf(*module, [&] { maker->second->tableWanted(input, original.instance()); });
         }
     }
   }  // namespace
@@ -103,6 +145,7 @@ namespace septum::internal {
     prepareSource(modules, aliases, maxEvents);
     offerColumns(modules);
     askSource(modules);
+    askTableMakers(modules, aliases);
     for (auto const& module : modules)
       for (auto& product : module->declared.outputs())
         place(product);
@@ -110,8 +153,10 @@ namespace septum::internal {
     for (auto const& alias : aliases)
       addAlias(alias);
 
-    for (auto const& module : modules)
+    for (auto const& module : modules) {
+      settleWantedTables(*module, modules);
       connect(*module);
+    }
 
     // The arrays have stopped growing, so they can now be pointed into.
     unsigned const* inputs = inputCells_.data();
@@ -141,6 +186,16 @@ namespace septum::internal {
         if (product->productInstanceName() == column.productInstanceName() && product->branchType() == edm::InEvent &&
             product->unwrappedTypeID() == column.unwrappedTypeID() && product->record().isColumn)
           column.record() = product->record();
+  }
+
+  void Catalog::settleWantedTables(Module& module, Modules const& modules) {
+    for (Input& input : module.declared.inputs())
+      if (WantedTable const* const wanted = WantedTable::behind(input.type))
+        onBehalfOf(module, [&] {
+          if (auto const* const product =
+                  settle(input, byLabel_[input.tag.label()], module.description().processName()))
+            wanted->maker = dynamic_cast<TableMaker const*>(&modules[product->record().producer]->copyFor(0));
+        });
   }
 
   void Catalog::connect(Module& module) {
@@ -188,10 +243,8 @@ namespace septum::internal {
       auto candidates = byLabel_[original];
       std::erase_if(candidates, [](auto const* product) { return product->record().age > 0; });
       for (auto const& rule : alias.getParameterSetVector(original)) {
-        auto const textOf = [&](char const* name) {
-          return rule.exists(name) ? rule.getParameter<std::string>(name) : "*";
-        };
-        std::string const type = textOf("type"), from = textOf("fromProductInstance"), to = textOf("toProductInstance");
+        std::string const type = textIn(rule, "type");
+        std::string const from = textIn(rule, "fromProductInstance"), to = textIn(rule, "toProductInstance");
         std::size_t const before = aliases_.size();
         std::vector<std::string> offered;
         for (auto const* product : candidates) {
