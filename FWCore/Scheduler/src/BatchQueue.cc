@@ -6,15 +6,25 @@
 namespace septum::internal {
 
   namespace {
-    constexpr std::size_t firstSize = 256;
-    /// A batch of these bytes or this time hides what a launch costs, and leaves work for other threads.
-    constexpr double usualBytes = 2 << 20, usualLaunchSeconds = 2e-3, longestSeconds = 0.2;
-    /// Slow events still get `firstSize`, if they fit in this.
+    struct BatchAims {
+      std::size_t firstSize;
+      /// A batch of these bytes or this time hides what a launch costs, and leaves work for other threads.
+      double bytes, launchSeconds, longestSeconds;
+    };
+    constexpr BatchAims compiledAims{256, 2 << 20, 2e-3, 0.2}, interpretedAims{4096, 16 << 20, 0.1, 0.2};
+    /// Slow events still get the first size, if they fit in this.
     constexpr double mostBytes = 64 << 20;
+    /// But an interpreter's call is not to keep a job that is stopped waiting for much longer than this.
+    constexpr double longestInterpretedSeconds = 1;
+
+    BatchAims const& aimsOf(bool isInterpreted) { return isInterpreted ? interpretedAims : compiledAims; }
   }  // namespace
 
   BatchQueue::BatchQueue(Module const& batched)
-      : module_(batched), ownSize_(hasFixedSize() ? batched.batched->batchSettings.size : firstSize) {}
+      : module_(batched),
+        interpreted_(dynamic_cast<InterpretedModule const*>(batched.batched)),
+        wantsLargeBatches_(interpreted_ != nullptr),
+        ownSize_(hasFixedSize() ? batched.batched->batchSettings.size : aimsOf(wantsLargeBatches_).firstSize) {}
 
   std::size_t BatchQueue::batchSize() const {
     std::size_t size = ownSize_;
@@ -30,22 +40,33 @@ namespace septum::internal {
       if (member == &other)
         return;
     std::swap(sharer_, other.sharer_);
+    if (!wantsLargeBatches_ && !other.wantsLargeBatches_)
+      return;
+    BatchQueue* member = this;
+    do {
+      member->wantsLargeBatches_ = true;
+      member->ownSize_ = interpretedAims.firstSize;
+    } while ((member = member->sharer_) != this);
   }
 
   void BatchQueue::learn(Usage const& usage, double later) {
+    BatchAims const& aims = aimsOf(wantsLargeBatches_);
     // The fixed cost of a launch would make a small batch look slow.
-    if (hasFixedSize() || (usage.events < ownSize_ / 8 && double(usage.bytes) < usualBytes))
+    if (hasFixedSize() || (usage.events < ownSize_ / 8 && double(usage.bytes) < aims.bytes))
       return;
     auto const events = double(usage.events);
     // One slow launch, such as one that had to get new memory, says little.
     double const sample = usage.launchSeconds / events;
     launchSecondsEach_ = launchSecondsEach_ == 0 ? sample : std::min(sample, 1.25 * launchSecondsEach_);
     double const bytesEach = std::max(double(usage.bytes) / events, 1.0);
-    double const wanted = std::min({usualBytes / bytesEach, usualLaunchSeconds / std::max(launchSecondsEach_, 1e-12),
-                                    longestSeconds * events / std::max(usage.seconds, 1e-9),
+    double const secondsEach = std::max(launchSecondsEach_, 1e-12);
+    double const wanted = std::min({aims.bytes / bytesEach, aims.launchSeconds / secondsEach,
+                                    aims.longestSeconds * events / std::max(usage.seconds, 1e-9),
                                     std::max(8 * events, double(ownSize_)), later, double(BatchSettings::largestSize)});
-    auto const size =
-        static_cast<std::size_t>(std::max({wanted, std::min(double(firstSize), mostBytes / bytesEach), 1.0}));
+    double least = std::min(double(aims.firstSize), mostBytes / bytesEach);
+    if (wantsLargeBatches_)
+      least = std::min(least, longestInterpretedSeconds / secondsEach);
+    auto const size = static_cast<std::size_t>(std::max({wanted, least, 1.0}));
     // A steady size lets the module reuse its memory.
     ownSize_ = std::bit_floor(size);
   }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "FWCore/Engine/interface/InterpretedModule.h"
 #include "FWCore/Scheduler/src/Task.h"
 
 namespace septum::internal {
@@ -20,6 +21,8 @@ namespace septum::internal {
     explicit BatchQueue(Module const& batched);
 
     Module const& module() const { return module_; }
+    /// Null unless the module is one.
+    InterpretedModule const* interpreted() const { return interpreted_; }
     bool hasFixedSize() const { return module_.batched->batchSettings.size > 0; }
     /// The most events in a batch.
     std::size_t batchSize() const;
@@ -43,6 +46,9 @@ namespace septum::internal {
     };
 
     Module const& module_;
+    InterpretedModule const* const interpreted_;
+    /// Whether it, or one that shares its size, is interpreted.
+    bool wantsLargeBatches_;
     std::deque<Entry> entries_;
     std::size_t waiting_ = 0;
     std::size_t ownSize_;

@@ -80,6 +80,8 @@ namespace septum::internal {
     Tally total(runtime_.schedule.modules.size(), runtime_.schedule.paths);
     for (auto const& worker : workers_)
       total += *worker->tally();
+    for (std::size_t module = 0; module < total.ticks.size(); ++module)
+      total.ticks[module] += runtime_.ticksElsewhere[module];
     total.secondsPerTick =
         std::chrono::duration<double>(Clock::now() - started_).count() / double(__rdtsc() - startedTicks_);
     return total;

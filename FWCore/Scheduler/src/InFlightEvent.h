@@ -108,6 +108,7 @@ namespace septum::internal {
     void giveBack(InFlightEvent& event) { spare_.push_back(&event); }
     void giveBack(std::span<InFlightEvent* const> events) { spare_.insert(spare_.end(), events.begin(), events.end()); }
     void trim() { pool_.trim(spare_); }
+    void giveAllToPool() { pool_.takeAll(std::exchange(spare_, {})); }
 
   private:
     EventPool& pool_;

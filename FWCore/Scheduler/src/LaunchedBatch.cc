@@ -1,9 +1,12 @@
 #include "FWCore/Scheduler/src/LaunchedBatch.h"
 
+#include <x86intrin.h>
+
 #include <optional>
 
 #include "FWCore/Engine/interface/BatchAttempt.h"
 #include "FWCore/Planner/interface/Signalled.h"
+#include "FWCore/Scheduler/interface/SignalStack.h"
 #include "FWCore/Scheduler/src/Dispatcher.h"
 
 namespace septum::internal {
@@ -29,6 +32,8 @@ namespace septum::internal {
     spare_ = &spare;
     stream_ = phaseContext.stream;
     describeParts();
+    // The watchdog sees only the calls of workers.
+    isAwaitingWork_.store(isElsewhere_, std::memory_order_release);
     // This hold keeps the batch from completing before the module has returned.
     hold();
     // Once the job has failed, the events only have to be wound up.
@@ -51,6 +56,23 @@ namespace septum::internal {
       return false;
     finish();
     return true;
+  }
+
+  void LaunchedBatch::launchElsewhere(edm::StreamID stream) {
+    provideSignalStack();
+    isElsewhere_ = true;
+    {
+      PhaseContext phaseContext{Phase::Event, stream};
+      CallContext context{nullptr, &phaseContext};
+      CallScope const scope(context);
+      SpareEvents spare(dispatcher_.events());
+      std::uint64_t const started = __rdtsc();
+      launch(context, phaseContext, spare);
+      runtime_.ticksElsewhere[queue.module().id()] += std::max<std::uint64_t>(__rdtsc(), started) - started;
+      spare.giveAllToPool();
+    }
+    if (letGo())
+      dispatcher_.takeBack(*this);
   }
 
   void LaunchedBatch::describeParts() {

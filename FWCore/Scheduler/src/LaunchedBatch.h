@@ -19,6 +19,8 @@ namespace septum::internal {
     void launch(CallContext& context, PhaseContext& phaseContext, SpareEvents& spare);
     /// After that. True if the holder is done already; if not, the batch goes back to the dispatcher when it is.
     bool letGo();
+    /// Does both on a thread that is no worker, and has the batch go back to the dispatcher.
+    void launchElsewhere(edm::StreamID stream);
 
     /// What stands for all its events in messages. Only once it has been launched.
     EventIdentity const& subject() const { return subject_; }
@@ -56,7 +58,7 @@ namespace septum::internal {
     EventIdentity subject_;
     unsigned stream_ = 0;
     Clock::time_point launched_;
-    bool isToBeHalved_ = false;
+    bool isToBeHalved_ = false, isElsewhere_ = false;
     std::atomic<bool> isAwaitingWork_ = false;
 
     /// Only during the launch.

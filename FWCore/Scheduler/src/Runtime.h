@@ -31,6 +31,9 @@ namespace septum::internal {
     std::atomic<bool> isStopOverdue = false;
     /// By module: whether its last call that was timed took long enough to be worth another thread.
     std::vector<std::atomic<bool>> isLong = std::vector<std::atomic<bool>>(schedule.modules.size());
+    /// By module: the time stamps of its launches on threads that are no workers.
+    std::vector<std::atomic<std::uint64_t>> ticksElsewhere =
+        std::vector<std::atomic<std::uint64_t>>(schedule.modules.size());
     /// Changes every few milliseconds, and after a failure. Workers look at it between events, in place of a clock.
     alignas(64) std::atomic<unsigned> tick = 0;
   };

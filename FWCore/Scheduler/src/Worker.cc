@@ -99,6 +99,11 @@ namespace septum::internal {
 
   void Worker::launch() {
     LaunchedBatch& batch = *task_.batch;
+    if (InterpretedModule const* const module = batch.queue.interpreted(); module && runtime_.options.threads > 1) {
+      task_.batch = nullptr;
+      return module->runLaunch([&batch, stream = phaseContext_.stream] { batch.launchElsewhere(stream); },
+                               runtime_.options.threads);
+    }
     auto& tally = groups_.events().tally;
     std::uint64_t const started = __rdtsc();
     batch.launch(context_, phaseContext_, spare_);
