@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ._errors import describe
 from ._graph import _Labelable
-from ._parameter import PrintOptions, _Dumpable
+from ._parameter import PrintOptions, _Dumpable, isPlainName
 from ._psets import PSet, VPSet, _Parameterizable
 from ._scalars import string
 from ._sequences import _Sequenceable
@@ -12,6 +12,8 @@ from ._sequences import _Sequenceable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
+
+    from ._parameter import EncodedPSet
 
 
 class _Component(_Parameterizable, _Labelable):
@@ -65,8 +67,62 @@ class _TypedParameterizable(_Component):
         self._type = other._type
 
 
+class PythonDefinition:
+    """The class or function of a module that is written in Python. FWCore/PythonModules implements it."""
+
+    target: Any
+    name: str
+
+    @staticmethod
+    def of(target: Any, kind: str) -> PythonDefinition:
+        import importlib
+
+        # By name, as a plugin is: that package builds on this one, and no other job needs it.
+        made: PythonDefinition = importlib.import_module("FWCore.PythonModules._definition").Definition(target, kind)
+        return made
+
+    def defaults(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def encode(self, label: str, given: EncodedPSet) -> EncodedPSet:
+        """Completes the encoded module, and keeps what its plugin will ask for. Raises ValueError."""
+        raise NotImplementedError
+
+    def statements(self, name: str, isFirst: bool) -> list[str]:
+        """For a dump: they bind `name` to the target."""
+        raise NotImplementedError
+
+
 class _Module(_TypedParameterizable, _Sequenceable):
-    pass
+    _definition: PythonDefinition | None = None
+
+    def __init__(self, type_: Any, /, *psets: Any, **parameters: Any) -> None:
+        isDotted = isinstance(type_, str) and "." in type_ and all(map(str.isidentifier, type_.split(".")))
+        if not isDotted and not callable(type_):
+            super().__init__(type_, *psets, **parameters)
+            return
+        self._definition = PythonDefinition.of(type_, self._cmsName)
+        super().__init__(self._definition.name, **self._definition.defaults())
+        for changes in (*psets, parameters):
+            _Parameterizable.update_(self, changes)
+
+    def withType_(self, type_: str) -> Self:
+        duplicate = super().withType_(type_)
+        duplicate._definition = None
+        return duplicate
+
+    def _replaceWith(self, other: Self) -> None:
+        super()._replaceWith(other)
+        self._definition = other._definition
+
+    def _nameInDump(self) -> str:
+        """Of the Python class or function."""
+        return self._type if isPlainName(self._type) and self._type not in ("cms", "process", "sys") else "_module"
+
+    def _dump(self, indent: str) -> str:
+        if self._definition is None:
+            return super()._dump(indent)
+        return self._dumpWith(f"cms.{self._cmsName}", [self._nameInDump()], indent)
 
 
 class EDProducer(_Module):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ._components import _Module
 from ._graph import _Container, reachable
 from ._namespace import CONTAINER_GROUPS, GROUPS, _Namespace
 from ._parameter import isPlainName
@@ -13,6 +14,16 @@ def _assignment(label: str, text: str) -> str:
     if isPlainName(label):
         return f"process.{label} = {text}"
     return f"setattr(process, {label!r}, {text})"
+
+
+def _pythonDefinitions(module: object, defined: dict[str, object]) -> list[str]:
+    """What must precede a module that is written in Python, unless its name is `defined` as that already."""
+    if not isinstance(module, _Module) or module._definition is None:
+        return []
+    name, target = module._nameInDump(), module._definition.target
+    statements = [] if defined.get(name) is target else module._definition.statements(name, not defined)
+    defined[name] = target
+    return statements
 
 
 def dumpProcess(process: _Namespace) -> str:
@@ -27,8 +38,10 @@ def dumpProcess(process: _Namespace) -> str:
         statements.append(f"from {type(accelerator).__module__} import {type(accelerator).__name__}")
     statements.append(f'process = cms.Process("{process._name}")')
 
+    defined: dict[str, object] = {}
     for group in GROUPS[: GROUPS.index(CONTAINER_GROUPS[0])]:
-        statements += [_assignment(label, value._dump("")) for label, value in process._groups[group].items()]
+        for label, value in process._groups[group].items():
+            statements += [*_pythonDefinitions(value, defined), _assignment(label, value._dump(""))]
     # Each comes after its members, and the paths stay in their order.
     for node in reachable(process._inGroups(*CONTAINER_GROUPS).values()):
         if isinstance(node, _Container) and (label := labels.find(node)):

@@ -8,6 +8,7 @@ from __future__ import annotations
 from septum.errors import did_you_mean
 
 from ._accelerators import applyAccelerators, resolvedModule
+from ._components import _Module
 from ._emptymask import refuseEmptyMask
 from ._errors import CONFIGURATION, JobError
 from ._logger import modernLogger
@@ -52,9 +53,15 @@ class _Encoder:
         return {**self.value(label, component), **strings}
 
     def module(self, label: str, module: Any) -> EncodedPSet:
-        return self.component(
+        encoded = self.component(
             label, module, module_label=label, module_type=module._type, module_edm_type=module._cmsName
         )
+        if not isinstance(module, _Module) or module._definition is None:
+            return encoded
+        try:
+            return module._definition.encode(label, encoded)
+        except ValueError as error:
+            raise JobError(CONFIGURATION, f"process.{label}: {error}") from None
 
     def modules(self, modules: dict[str, Any]) -> list[EncodedPSet]:
         return [self.module(label, resolvedModule(self._process, label, module)) for label, module in modules.items()]

@@ -24,7 +24,22 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-_OWN_PACKAGES = ("FWCore.ParameterSet", "FWCore.PythonUtilities", "FWCore.Utilities", "importlib", "_frozen_importlib")
+_OWN_PACKAGES = (
+    "FWCore.ParameterSet", "FWCore.PythonModules._", "FWCore.PythonUtilities", "FWCore.Utilities", "importlib",
+    "_frozen_importlib",
+)  # fmt: skip
+
+
+class Running:
+    """A configuration, while `withProcess` runs it."""
+
+    def __init__(self, main: ModuleType, fileName: str, source: str | bytes) -> None:
+        self.main, self.fileName, self.source = main, fileName, source
+        # Modules that are written in Python use its variables during the job.
+        self.isNeededLater = False
+
+
+running: Running | None = None
 
 
 def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Result]) -> Result:
@@ -32,6 +47,7 @@ def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Resu
 
     Afterwards the interpreter is as it was, so that another configuration can follow.
     """
+    global running
     fileName = argv[0] if text is None else "<command>"
     main = type(sys)("__main__")
     saved = sys.argv, sys.path[:], dict(sys.modules), Process._firstProcess
@@ -40,13 +56,13 @@ def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Resu
     # At the end, so that a user's `random.py` hides nothing.
     sys.path += ["", os.path.dirname(os.path.abspath(fileName))]
     _startAfresh()
-    source: str | bytes = text or ""
+    running = own = Running(main, fileName, text or "")
     reads.start()
     try:
         if text is None:
             main.__file__ = fileName
-            source = _read(fileName)
-        exec(_compiled(source, fileName), vars(main))
+            own.source = _read(fileName)
+        exec(_compiled(own.source, fileName), vars(main))
         return use(_processOf(vars(main), fileName))
     except JobError:
         raise
@@ -54,7 +70,9 @@ def withProcess(argv: list[str], text: str | None, use: Callable[[Process], Resu
         raise JobError(CONFIG_FILE_READ_ERROR, _report(error, fileName, text)) from None
     finally:
         reads.stop()
-        vars(main).clear()
+        running = None
+        if not own.isNeededLater:
+            vars(main).clear()
         sys.argv, sys.path[:], modules, firstProcess = saved
         _forgetConfigurationModules(modules)
         _startAfresh()
@@ -117,10 +135,15 @@ def _processOf(namespace: dict[str, object], fileName: str) -> Process:
 
 def _report(error: BaseException, fileName: str, text: str | None) -> str:
     import linecache
-    import traceback
 
     if text is not None:
         linecache.cache[fileName] = (len(text), None, text.splitlines(keepends=True), fileName)
+    return f"error in the configuration '{fileName}':\n{usersTraceback(error)}"
+
+
+def usersTraceback(error: BaseException) -> str:
+    import traceback
+
     seen, link = set(), error
     while link is not None and id(link) not in seen:
         seen.add(id(link))
@@ -129,7 +152,7 @@ def _report(error: BaseException, fileName: str, text: str | None) -> str:
     report = "".join(traceback.format_exception(error)).rstrip()
     if isinstance(error, ModuleNotFoundError) and error.name:
         report += _nearestModule(error.name)
-    return f"error in the configuration '{fileName}':\n{report}"
+    return report
 
 
 def _usersFrames(first: TracebackType | None) -> TracebackType | None:

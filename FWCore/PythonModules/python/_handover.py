@@ -1,0 +1,84 @@
+"""Keeps a job's Python modules from when its configuration is encoded until their plugins are constructed."""
+
+import gc
+import hashlib
+import io
+import linecache
+import os
+import sys
+import weakref
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from FWCore.ParameterSet import _run
+from FWCore.ParameterSet._components import PythonDefinition
+
+_OWN_PACKAGES = ("septum.", "FWCore.")
+
+
+class _Surroundings:
+    """What a module needs of the configuration that has defined it. The last to let go clears its variables."""
+
+    def __init__(self, running: _run.Running | None) -> None:
+        self._running, self._path = running, sys.path[:]
+        digest = hashlib.sha256(os.fsencode(running.source) if running else b"")
+        for name, file in sorted(users_files().items()):
+            digest.update(name.encode() + Path(file).read_bytes())
+        #: Changes with the user's code, so that shards of another version are not taken for this one's.
+        self.digest = digest.hexdigest()[:16]
+        if running:
+            running.isNeededLater = True
+
+    def restore(self) -> None:
+        sys.path += [folder for folder in self._path if folder not in sys.path]
+        if running := self._running:
+            sys.modules["__main__"] = running.main
+            if isinstance(running.source, str):
+                lines = running.source.splitlines(keepends=True)
+                linecache.cache[running.fileName] = (len(running.source), None, lines, running.fileName)
+            # The job may read what the configuration has written.
+            for value in list(vars(running.main).values()):
+                if isinstance(value, io.IOBase) and not value.closed:
+                    value.flush()
+
+    def __del__(self) -> None:
+        if self._running and not sys.is_finalizing():
+            vars(self._running.main).clear()
+            gc.collect()  # closes, and so completes, the files that were left open
+
+
+class Kept(NamedTuple):
+    definition: PythonDefinition
+    parameters: dict[str, Any]
+    surroundings: _Surroundings
+
+
+_kept: dict[tuple[str, str], Kept] = {}
+_surroundings: "weakref.WeakValueDictionary[int, _Surroundings]" = weakref.WeakValueDictionary()
+
+
+def users_files() -> dict[str, str]:
+    """By module, the imported source files that are neither installed nor Septum's."""
+    installed = (os.path.join(sys.base_prefix, "lib", ""), os.path.join(sys.prefix, "lib", ""))
+    found = {}
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        is_users = isinstance(file, str) and not file.startswith(installed) and "-packages/" not in file
+        if is_users and name != "__main__" and not f"{name}.".startswith(_OWN_PACKAGES) and os.path.isfile(file):
+            found[name] = file
+    return found
+
+
+def keep(label: str, definition: PythonDefinition, parameters: dict[str, Any]) -> str:
+    """Returns the key that `take` needs."""
+    running = _run.running
+    surroundings = _surroundings.get(id(running)) or _surroundings.setdefault(id(running), _Surroundings(running))
+    key = f"{definition.target.__module__}.{definition.name} {surroundings.digest}"
+    _kept[label, key] = Kept(definition, parameters, surroundings)
+    return key
+
+
+def take(label: str, key: str) -> Kept:
+    kept = _kept.pop((label, key))
+    kept.surroundings.restore()
+    return kept
