@@ -21,7 +21,8 @@ namespace septum::internal::offload {
 
   std::unique_ptr<LaunchedCall> Call::prepare() {
     ProductStore const* const single = wiring_.batches ? nullptr : batch_.parts().front().stores[0];
-    DeviceStream& stream = transfer_.chooseStream({inputs_.firstOnDevice(), batch_.size(), single, wiring_.launches});
+    DeviceStream& stream =
+        transfer_.chooseStream({inputs_.firstOnDevice(), batch_.size(), single, wiring_.launches, wiring_.onlyStream});
     auto launched = std::make_unique<LaunchedCall>(wiring_, stream, static_cast<unsigned>(batch_.size()));
     launched_ = launched.get();
     return launched;

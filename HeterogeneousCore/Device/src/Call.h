@@ -18,6 +18,7 @@ namespace septum::internal::offload {
 
   private:
     friend class device::Queue;
+    friend class UntypedQueue;
 
     QueuedWork& work() const { return launched_->work; }
     void queueKernels();

@@ -14,6 +14,8 @@ namespace septum::internal::offload {
       bool sharesUploads() const override { return true; }
 
       DeviceStream& chooseStream(CallOrigin const& origin) override {
+        if (origin.onlyStream)
+          return devices.stream(0, *origin.onlyStream);
         DeviceTable const* const input = origin.input;
         // The events of a finished batch need not queue up behind each other.
         if (input && (input->partition.events == origin.events || !input->work->hasFinished()))
@@ -69,12 +71,11 @@ namespace septum::internal::offload {
       void learnOffsets(QueuedWork&, DeviceTable&) override {}
 
       // Not by a mark, which needs them aligned to 16 bytes, and may be queued only after they have changed.
-      unsigned const* downloadCounts(QueuedWork& work, unsigned const* counts, unsigned events) override {
-        std::size_t const bytes = events * sizeof(unsigned);
+      void const* downloadBytes(QueuedWork& work, void const* data, std::size_t bytes) override {
         void* const host = work.allocate(bytes, Lifetime::Call, Memory::pinnedHost);
-        hipCheck(hipMemcpyAsync(host, counts, bytes, hipMemcpyDeviceToHost, work.stream.handle));
+        hipCheck(hipMemcpyAsync(host, data, bytes, hipMemcpyDeviceToHost, work.stream.handle));
         work.stream.count(downloads);
-        return static_cast<unsigned const*>(host);
+        return host;
       }
 
       Ticket download(QueuedWork& work, std::span<HostOutput> outputs, std::span<bool const>& verdicts) override {

@@ -65,9 +65,9 @@ namespace septum::internal::offload {
         table.partition = table.knownPartition();
       }
 
-      unsigned const* downloadCounts(QueuedWork& work, unsigned const* counts, unsigned events) override {
+      void const* downloadBytes(QueuedWork& work, void const* data, std::size_t bytes) override {
         work.wait();
-        return static_cast<unsigned const*>(uploadBytes(work, counts, events * sizeof(unsigned), Lifetime::Call));
+        return uploadBytes(work, data, bytes, Lifetime::Call);
       }
 
       Ticket download(QueuedWork&, std::span<HostOutput> outputs, std::span<bool const>&) override {

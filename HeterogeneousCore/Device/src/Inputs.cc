@@ -113,7 +113,10 @@ namespace septum::internal::offload {
     upload.stretches.clear();
     upload.sizes.resize(events);
     for (std::size_t first = 0, end = 0; first < events; first = end) {
-      end = first + port.countAdjacent(&tables[first], events - first, &upload.sizes[first]);
+      if (port.countAdjacent)
+        end = first + port.countAdjacent(&tables[first], events - first, &upload.sizes[first]);
+      else
+        upload.sizes[end++] = port.layout->rows(tables[first]).size;
       upload.parts.push_back({port.layout->rows(tables[first]).columns, 0,
                               std::accumulate(upload.sizes.data() + first, upload.sizes.data() + end, std::size_t{0})});
     }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,8 @@ namespace septum::internal::offload {
     ProductStore const* singleEvent;
     /// The module's count of its batches.
     std::atomic<std::uint64_t>& batches;
+    /// As in its Wiring.
+    std::optional<unsigned> onlyStream;
   };
 
   /// An output that host modules read.
@@ -68,7 +71,7 @@ namespace septum::internal::offload {
     /// Makes the partition of a table exact, if the host can read the offsets that a kernel writes with no delay.
     virtual void learnOffsets(QueuedWork& work, DeviceTable& table) = 0;
     /// A copy on the host, for the work's own use. It may be read once what has been queued so far has ended.
-    virtual unsigned const* downloadCounts(QueuedWork& work, unsigned const* counts, unsigned events) = 0;
+    virtual void const* downloadBytes(QueuedWork& work, void const* data, std::size_t bytes) = 0;
     /// Sets each output's columns, and turns a filter's `verdicts` into the host's. All may be read
     /// once the stream has finished the ticket that it returns.
     virtual Ticket download(QueuedWork& work, std::span<HostOutput> outputs, std::span<bool const>& verdicts) = 0;

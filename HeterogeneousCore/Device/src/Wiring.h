@@ -40,6 +40,8 @@ namespace septum::internal::offload {
     edm::ActivityRegistry* registry = nullptr;
     /// Null if it takes its events one by one.
     BatchedModule const* batches = nullptr;
+    /// The ordinal of the one stream that all its calls use, if they do.
+    std::optional<unsigned> onlyStream = {};
     /// Whether its work may outlast its event method.
     bool leavesWork = false;
     /// Counts the batches, which take turns on the devices and streams.
