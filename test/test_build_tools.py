@@ -137,8 +137,9 @@ def test_a_usual_tool_counts_as_present_and_planning_installs_nothing(conda, tmp
     assert conda() == []
 
 
-def test_jobs_need_nothing_that_has_to_be_installed():
+def test_jobs_need_nothing_that_has_to_be_installed(monkeypatch):
     plan = Plan(Project(Workspace(ROOT)), Settings({"backends": ["cpu"]}, []))
+    monkeypatch.setattr(plan.project.workspace, "top", ROOT / "where-nothing-is-built")
     assert not any(tool.packages for each in plan.wanted_builds({"jobs"}) for tool in plan.tools_of(*each).values())
 
 

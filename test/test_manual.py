@@ -8,9 +8,11 @@ import re
 
 import pytest
 
-from septum.build import tools
+from HeterogeneousCore.Inference._model_files import write_models
+from septum.build import inference, tools
+from septum.build.toolbox import Toolbox
 from septum.testing.fixtures import run_checked, write_files
-from septum.workspace import IS_BUNDLE, ROOT
+from septum.workspace import IS_BUNDLE, ROOT, Workspace
 
 pytestmark = pytest.mark.skipif(IS_BUNDLE, reason="a bundle cannot compile")
 
@@ -39,9 +41,14 @@ def has_root():
     return tools.find("root") is not None
 
 
+def has_onnx_runtime():
+    return Toolbox(Workspace(ROOT)).has(inference.TOOL)
+
+
 @pytest.fixture(scope="module")
 def area(tmp_path_factory):
     files = {name: text for name, text in FILES.items() if has_root() or not name.startswith("Demo/Analysis/")}
+    files = {name: text for name, text in files.items() if has_onnx_runtime() or not name.startswith("Demo/Inference/")}
     for name in files:
         if name.endswith("BuildFile.xml"):
             files[name] += '<flags CXXFLAGS="-O0 -g0 -Werror"/>\n'
@@ -58,6 +65,10 @@ def run(launcher, area, tmp_path):
     def run_job(config):
         if "muons.root" in config.read_text():
             write_muons(tmp_path / "muons.root")
+        if "jets.root" in config.read_text():
+            write_jets(tmp_path / "jets.root")
+        if "tagger.onnx" in config.read_text():
+            write_tagger(tmp_path)
         job = launcher("--area", area, "--accelerator", "cpu", "--no-build", "run", config)
         return [line.rstrip() for line in (job.stdout + job.stderr).splitlines()]
 
@@ -73,6 +84,24 @@ def write_muons(path):
     with uproot.recreate(path) as file:
         tree = file.mktree("Events", {"Muon": muons.type.content, "MET_pt": "float32"})
         tree.extend({"Muon": muons, "MET_pt": [0.0, 100.0]})
+
+
+def write_jets(path):
+    if not has_root():
+        pytest.skip("ROOT is not installed")
+    awkward, uproot = pytest.importorskip("awkward"), pytest.importorskip("uproot")
+    pt = awkward.values_astype([[40], [], [60, 30]], "float32")
+    jets = awkward.zip({"pt": pt, "eta": awkward.zeros_like(pt)})
+    with uproot.recreate(path) as file:
+        file.mktree("Events", {"Jet": jets.type.content}).extend({"Jet": jets})
+
+
+def write_tagger(folder):
+    if not has_onnx_runtime():
+        pytest.skip("ONNX Runtime cannot be installed")
+    graph = """(float[N,2] input) => (float[N,1] y) <float[2,1] w = {0.125, -1}, float[1] b = {-6.25}>
+        { logit = Gemm(input, w, b)  y = Sigmoid(logit) }"""
+    write_models(inference.python_with_onnx(), folder, {"tagger": graph})
 
 
 @pytest.mark.parametrize("config", OUTPUTS)
@@ -97,6 +126,14 @@ def test_the_nanoaod_skim_has_the_new_collection(run, area, tmp_path):
     with pytest.importorskip("uproot").open(tmp_path / "nano.root") as file:
         events = file["Events"].arrays(["nMuon", "nHardMuon", "HardMuon_pt"])
         assert ([*events.nMuon], [*events.nHardMuon], events.HardMuon_pt.tolist()) == ([2, 1], [1, 1], [[25], [30]])
+
+
+def test_the_tagged_skim_has_the_scores_among_the_jets_columns(run, area, tmp_path):
+    run(area / "tagger_cfg.py")
+    with pytest.importorskip("uproot").open(tmp_path / "tagged.root") as file:
+        (event,) = file["Events"].arrays(["nJet", "Jet_pt", "Jet_score"]).tolist()
+    scores = [1 / (1 + math.exp(6.25 - pt / 8)) for pt in (60, 30)]
+    assert event == {"nJet": 2, "Jet_pt": [60, 30], "Jet_score": pytest.approx(scores, rel=1e-5)}
 
 
 def test_the_modules_that_have_no_job_in_the_manual_give_the_right_products(run, tmp_path):

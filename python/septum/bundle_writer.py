@@ -11,7 +11,7 @@ import sysconfig
 import tarfile
 from pathlib import Path
 
-from septum.build import ctest_file, generated
+from septum.build import ctest_file, generated, goals
 from septum.build.packages import Package, Product
 from septum.build.plan import Plan, file_of
 from septum.build.project import Project
@@ -43,16 +43,18 @@ def check_request(output: str) -> None:
     check_writable(output)
 
 
-def write_bundle(workspace: Workspace, output: str) -> None:
+def write_bundle(workspace: Workspace, output: str, with_inference: bool = False) -> None:
     archive = Path(output)
     name = archive.name.removesuffix(".tar.gz").removesuffix(".tgz")
     with staged(archive, archive.name) as draft:
-        bundle = _Bundle(workspace, draft.with_name(name))
+        bundle = _Bundle(workspace, draft.with_name(name), with_inference)
         bundle.fill()
         with tarfile.open(draft, "w:gz", compresslevel=6) as tar:
             tar.add(bundle.top, name, filter=_without_owner)
     if bundle.left_out:
         say(f"left out, for needing ROOT: {', '.join(sorted({product.name for product in bundle.left_out}))}")
+    if not with_inference:
+        say("left out, unless you give --inference: ONNX Runtime and ONNXProducer")
     if bundle.is_tuned:
         say("warning: this build is tuned for this processor, and may crash on another; build --tune '' undoes that")
     size = archive.stat().st_size / 2**20
@@ -62,9 +64,10 @@ def write_bundle(workspace: Workspace, output: str) -> None:
 class _Bundle:
     """An area's packages join the installation's, so that a bundle is always one tree."""
 
-    def __init__(self, workspace: Workspace, top: Path) -> None:
+    def __init__(self, workspace: Workspace, top: Path, with_inference: bool) -> None:
         self.workspace = workspace
         self.top = top
+        self._unwanted = [] if with_inference else [goals.INFERENCE]
         self.left_out: set[Product] = set()
         settings = Settings.load(workspace.layers[-1])
         self.backends = settings.backends()
@@ -83,7 +86,7 @@ class _Bundle:
         hidden: list[str] = []
         for plan in self._plans:
             for package in plan.project.own:
-                if package.name not in hidden:
+                if package.name not in (*hidden, *self._unwanted):
                     self._add_package(plan, package)
             self._add_python(plan.project.workspace, hidden)
             hidden = plan.project.hidden
@@ -169,6 +172,7 @@ class _Bundle:
             dataclasses.asdict(test)
             | ({"skip": "a bundle has no ROOT"} if {test.name, test.name.split("/test/")[0]} & absent else {})
             for test in catalogue.declared(self.workspace)
+            if test.name.split("/test/")[0] not in self._unwanted
         ]
 
 

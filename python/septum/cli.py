@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from septum import backends
+from septum import backends, first_use
 from septum._commands.common import positive
 from septum.errors import SeptumError, did_you_mean, say
 from septum.known_backends import LABEL_OF
@@ -44,6 +44,9 @@ def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     if options.accelerator:
         os.environ["SEPTUM_ACCELERATOR"] = options.accelerator
+    os.environ.pop(first_use.NO_BUILD, None)
+    if options.no_build:
+        os.environ[first_use.NO_BUILD] = "1"
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that builds and tests are stopped too
     try:
         if IS_BUNDLE:

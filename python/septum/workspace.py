@@ -104,6 +104,11 @@ class Workspace:
                         )
                     yield name
 
+    def build_files(self) -> Iterator[Path]:
+        for name in self.package_names():
+            for pattern in ("BuildFile*", "*/BuildFile*"):
+                yield from (self.source / name).glob(pattern)
+
     def tool_descriptions(self) -> list[Path]:
         """An area's list of packages and its tool files, which may lie beside src/ or in it."""
         folders = dict.fromkeys((self.top, self.source)) if self.installation else {}

@@ -5,7 +5,8 @@ A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it bu
 
 from __future__ import annotations
 
-from septum.errors import did_you_mean
+from septum import first_use
+from septum.errors import SeptumError, did_you_mean
 
 from ._accelerators import applyAccelerators, resolvedModule
 from ._components import _Module
@@ -64,6 +65,11 @@ class _Encoder:
             raise JobError(CONFIGURATION, f"process.{label}: {error}") from None
 
     def modules(self, modules: dict[str, Any]) -> list[EncodedPSet]:
+        if any(module._type == first_use.PLUGIN for module in modules.values()):
+            try:
+                first_use.provide_plugin()
+            except SeptumError as error:
+                raise JobError(CONFIGURATION, str(error)) from None
         return [self.module(label, resolvedModule(self._process, label, module)) for label, module in modules.items()]
 
 

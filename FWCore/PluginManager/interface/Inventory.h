@@ -44,6 +44,8 @@ namespace septum::internal {
 
   /// The index of the back end in use.
   PluginIndex currentPluginIndex();
+  /// The back end that the job has chosen.
+  std::string pluginBackend();
 
   struct LoadedPlugin {
     std::string category;

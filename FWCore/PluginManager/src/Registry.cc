@@ -203,6 +203,11 @@ namespace septum::internal {
     state().onFirstLoad = std::move(onFirstLoad);
   }
 
+  std::string pluginBackend() {
+    std::scoped_lock const lock{state().lookupMutex};
+    return state().backend;
+  }
+
   PluginIndex currentPluginIndex() {
     std::scoped_lock const lock{state().lookupMutex};
     return index();

@@ -3,21 +3,26 @@ import re
 from pathlib import Path
 
 from septum._commands.common import become, choose_backend, prepare
-from septum.build import goals
+from septum.build import goals, inference
 from septum.build.request import is_built
 from septum.build.stamp import files_under
 from septum.workspace import Workspace
 
 _GOALS = {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARKS, goals.BENCHMARK_PEER}
+_LISTED = {goals.tests_of(goals.INFERENCE)}
 _REGISTRATION = re.compile(r'^\s*SEPTUM_BENCHMARK\(\s*"([^"]+)",((?:\s*"[^"]*")*)', re.MULTILINE)
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
-    if set(options.rest) <= {"-h", "--help"} and not options.no_build and not is_built(workspace, _GOALS):
+    if set(options.rest) <= {"-h", "--help"} and not options.no_build and not is_built(workspace, _GOALS | _LISTED):
         _list_from_sources(workspace)
         return 0
-    prepare(workspace, options, _GOALS)
-    become(["septumBench", *options.rest], workspace.environment(choose_backend(workspace).name))
+    is_inference = any(re.fullmatch(r"(-f=?)?inference", word) for word in options.rest)
+    prepare(workspace, options, _GOALS | inference.GOALS if is_inference else _GOALS)
+    environment = workspace.environment(choose_backend(workspace).name)
+    if is_inference and {"-h", "--help"}.isdisjoint(options.rest):
+        environment["SEPTUM_ONNX_PYTHON"] = inference.python_with_onnx()
+    become(["septumBench", *options.rest], environment)
 
 
 def _list_from_sources(workspace: Workspace) -> None:

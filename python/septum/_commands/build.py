@@ -2,7 +2,7 @@ import argparse
 import os
 import shlex
 
-from septum.build import goals
+from septum.build import goals, inference
 from septum.build.request import Request, ensure_built
 from septum.errors import SeptumError, did_you_mean
 from septum.known_backends import BACKENDS
@@ -28,7 +28,8 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
             raise SeptumError(f"there is no package '{name}' in {workspace.source}{did_you_mean(name, known)}")
     wanted = set(names or [goals.JOBS])
     if options.tests:
-        wanted |= set(map(goals.tests_of, names)) or {goals.EVERYTHING}
+        own_tests = map(goals.tests_of, known)
+        wanted |= set(map(goals.tests_of, names)) or {goals.EVERYTHING, *inference.GOALS.intersection(own_tests)}
     changes = {name: getattr(options, name) for name in ("backends", "architectures", "cxxflags", "sanitize", "tune")}
     changes = {name: value for name, value in changes.items() if value is not None}
     ensure_built(workspace, Request(wanted, options.jobs, options.keep_going, changes))

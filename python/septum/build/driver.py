@@ -35,7 +35,9 @@ def build(
             return
         plan = Plan(Project(workspace), settings)
         missing = _missing_tools(plan, wanted)
-        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *_left_out(plan, wanted), *missing):
+        unmet = {each.name: why for each in plan.project.own if (why := plan.project.why_left_out(each))}
+        left_out = [*_left_out(plan, wanted), *(why for name, why in unmet.items() if name in wanted)]
+        for warning in (*plan.project.toolbox.warnings, *plan.project.warnings, *left_out, *missing):
             say(f"warning: {warning}")
         _refuse_outdated_dependants(plan.project)
         if not workspace.installation:
@@ -66,7 +68,7 @@ def build(
         still_built, outside = (stamp.built, stamp.outside | outside) if is_unchanged else (set(), outside)
         made = [target for target in plan.steps if not target.endswith(".o")]
         names = [*made, *(os.path.relpath(file, workspace.top) for file in products)]
-        Stamp.write(workspace, sources, wanted | still_built, names, outside)
+        Stamp.write(workspace, sources, (wanted - unmet.keys()) | still_built, names, outside)
 
 
 @contextlib.contextmanager

@@ -95,10 +95,12 @@ class Plan:
         is_test_plugin = product.is_test and product.kind == "plugin"
         goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
         here = goals.on_any_backend(wanted) if variant in (HOST, "cpu") else wanted
+        if product.package.name == goals.INFERENCE and not self._is_area and not self._is_built(product, variant):
+            return goal in here or goals.tests_of(goals.INFERENCE) in here
         is_benchmark = goals.BENCHMARKS in here and self.project.serves_benchmarks(product)
         if not product.is_test and self._is_for_jobs(product, variant, here):
             return True
-        return goals.is_met(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark
+        return goals.is_among(goal, here) or (is_test_plugin and goals.TEST_PLUGINS in here) or is_benchmark
 
     def wanted_builds(self, wanted: Collection[str]) -> list[tuple[Product, str]]:
         return [each for each in self.builds if self.is_wanted(*each, wanted)]
@@ -120,9 +122,12 @@ class Plan:
         if not self._is_area and any(used.name == alpaka.PACKAGE for used in self.project.needs(product).packages):
             if goals.PORTABLE in wanted:
                 return True
-            if not (self.project.workspace.top / file_of(product, variant)).exists():
+            if not self._is_built(product, variant):
                 return False
         return goals.FOR_AREAS in wanted or (goals.RUNNING in wanted and not product.scope.switch("SEPTUM_NOT_FOR_RUN"))
+
+    def _is_built(self, product: Product, variant: str) -> bool:
+        return (self.project.workspace.top / file_of(product, variant)).exists()
 
     def _size(self, unit: str) -> int:
         written = (source for source in self._sources[unit] if source not in self.steps)

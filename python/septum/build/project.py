@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from septum.build import alpaka, device_libraries, tools
+from septum.build import alpaka, device_libraries, goals, inference, tools
 from septum.build.buildfile import Scope, Use
 from septum.build.packages import DEVICE_SUFFIXES, Package, Product
 from septum.build.toolbox import Toolbox
@@ -87,6 +87,14 @@ class Project:
             return False
         return any(used.name == _BENCHMARK for each in product.package.products for used in self.needs(each).packages)
 
+    def why_left_out(self, package: Package) -> str:
+        """Empty unless the whole package wants a library that could not be installed."""
+        absent = sorted(name.lower() for name in package.absent_tools) if package.root.is_disabled else []
+        for name in absent:
+            if self.toolbox.knows(name) and self.toolbox.is_optional(name):
+                return f"{package.name} is left out, for want of the tool '{name}': {self.toolbox.find(name).missing}"
+        return ""
+
     def installed_dependants(self, name: str) -> list[str]:
         installed = (package for package in self.packages.values() if package not in self.own)
         return [
@@ -115,9 +123,14 @@ class Project:
             for name in visible:
                 links.link(name, installation.source / name)
             links.write()
-            self.packages |= {
-                name: Package(top, name, f"{INSTALLED}/{name}", INSTALLED_BUILD, has_tool) for name in visible
-            }
+            rebuilt = [goals.INFERENCE] if inference.is_built_by(self.workspace) else []
+            for name in visible:
+                build = BUILD if name in rebuilt else INSTALLED_BUILD
+                package = self.packages[name] = Package(top, name, f"{INSTALLED}/{name}", build, has_tool)
+                if name in rebuilt:
+                    package.products = [product for product in package.products if not product.is_test]
+                    self.own.append(package)
+                    self.hidden.append(name)
 
     def _uses(self, package: Package, scope: Scope, sources: Iterable[str]) -> list[Use]:
         """Device sources, and the runtime itself, imply the tool rocm."""
@@ -220,6 +233,8 @@ class Project:
         name = use.name.lower()
         if meant := self._packages_meant(use):
             for package in meant:
+                if package is not user and (reason := self.why_left_out(package)):
+                    self.warnings.append(f"{use.place}: {reason}")
                 has_library = any(each.folder == "src" and each.kind == "library" for each in package.products)
                 unexported = has_library and not package.root.exports_library
                 if unexported and package is not user and not use.source_only:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from septum.backends import has_driver
-from septum.build import alpaka, goals
+from septum.build import alpaka, goals, inference
 from septum.build.settings import Settings, has_compiler
 from septum.build.stamp import Stamp, describe_sources, file_state
 from septum.errors import SeptumError, say
@@ -66,12 +66,12 @@ def _outdated(workspace: Workspace, request: Request) -> Iterator[tuple[Workspac
 
 
 def _wanted_of_installation(area: Workspace, wanted: set[str]) -> set[str]:
-    packages = (area.source / name for name in area.package_names())
-    files = (
-        file for package in packages for pattern in ("BuildFile*", "*/BuildFile*") for file in package.glob(pattern)
-    )
-    passed_on = wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS, goals.PORTABLE}
-    return {goals.FOR_AREAS, *passed_on, *([goals.PORTABLE] if alpaka.is_named_in(files) else [])}
+    result = {goals.FOR_AREAS} | wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS, goals.PORTABLE, *inference.GOALS}
+    if alpaka.is_named_in(area.build_files()):
+        result.add(goals.PORTABLE)
+    if inference.is_linked_by(area):
+        result.add(goals.INFERENCE)
+    return result - {goals.INFERENCE} if inference.is_built_by(area) else result
 
 
 def _with_compilers_here(installed: Settings) -> Settings:

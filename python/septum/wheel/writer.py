@@ -7,24 +7,35 @@ import subprocess
 import sys
 from pathlib import Path
 
-from septum.build import generated, goals
+from septum.build import extras, generated, goals, inference
 from septum.build.packages import Package
 from septum.build.plan import Plan, file_of
 from septum.build.project import Project
 from septum.build.settings import Settings
+from septum.build.toolbox import Toolbox
 from septum.bundle_writer import FROM_CHECKOUT, copy_files, loaded_libraries
-from septum.errors import SeptumError
+from septum.errors import SeptumError, say
 from septum.files import staged
 from septum.wheel import metadata
 from septum.workspace import HOST, PREFIX, ROOT, SETTINGS, WHEEL_MARKER, Workspace
-
-GOALS = {goals.JOBS, goals.BENCHMARKS}
 
 _TOP = "septum/_root"
 _TO_BUILD_AREAS = ("SConstruct", "environment.yml")
 # The launcher finds these itself, so users need not see them.
 _INTERNAL_PROGRAMS = {"septumJoinEvents", "septumMergeRoot", "septumTallyEvents"}
 _SAME_DATE = {"SOURCE_DATE_EPOCH": "315532800"}  # 1980, so that equal builds give equal wheels
+
+
+def goals_for(checkout: Workspace, no_build: bool) -> set[str]:
+    """A wheel cannot build inference later, so it gets it now. Without a network it does without."""
+    wanted = {goals.JOBS, goals.BENCHMARKS}
+    try:
+        if not no_build and (packages := Toolbox(checkout).find(inference.TOOL).packages):
+            extras.provide(packages)
+    except SeptumError as error:
+        say(f"warning: the wheel will have no ONNXProducer: {error}")
+        return wanted
+    return wanted | inference.GOALS
 
 
 def write_wheel(checkout: Workspace, folder: Path) -> Path:
@@ -49,6 +60,8 @@ class _Contents:
         self._plan = Plan(Project(checkout), Settings.load(checkout))
         project = self._plan.project
         self._kept = [each for each in project.products if not each.is_test or project.serves_benchmarks(each)]
+        optional = project.packages[goals.INFERENCE].products
+        self._kept = [each for each in self._kept if each not in optional or (ROOT / file_of(each, HOST)).exists()]
 
     def fill(self) -> None:
         self._check_built()
@@ -60,6 +73,7 @@ class _Contents:
         self._copy(self._checkout.build / "python", "build/python")
         for variant in (HOST, *self._plan.backends):
             self._add_products(variant)
+        self._add_onnx_runtime()
         self._add_settings()
         self._add_metadata()
 
@@ -96,6 +110,14 @@ class _Contents:
             for package in self._plan.project.own
         )
         self._write(f"{_TOP}/build/{variant}/lib/{generated.INDEX}", generated.INDEX_HEADER + "".join(entries))
+
+    def _add_onnx_runtime(self) -> None:
+        """Unless it is the environment's. The package's BuildFiles put this folder on their run paths."""
+        library = self._plan.project.packages[goals.INFERENCE].library
+        if library and library in self._kept:
+            for name, file in loaded_libraries(ROOT / file_of(library, HOST)).items():
+                if name.startswith("libonnxruntime") and not Path(file).is_relative_to(PREFIX):
+                    self._copy(Path(file), f"build/{HOST}/lib/{inference.TOOL}/{name}")
 
     def _add_settings(self) -> None:
         """What this machine decided becomes a choice, since an area's device code must link with the installed."""

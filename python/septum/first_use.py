@@ -1,0 +1,47 @@
+"""ONNXProducer is built when a job first has one, since that installs ONNX Runtime. Every job imports this file."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from septum.errors import SeptumError, say
+
+PACKAGE = "HeterogeneousCore/Inference"
+PLUGIN = "ONNXProducer"
+NO_BUILD = "SEPTUM_NO_BUILD"  # tells a job that the launcher was given --no-build
+
+
+def provide_plugin() -> None:
+    """Raises SeptumError if it cannot be had."""
+    if _is_built():
+        return
+    import subprocess
+
+    from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT
+
+    if IS_BUNDLE:
+        raise SeptumError(f"this bundle has no {PLUGIN}: make it again with `septum bundle --inference`")
+    if IS_WHEEL:
+        raise SeptumError(
+            f"this wheel has no {PLUGIN}, since ONNX Runtime could not be installed when it was made: "
+            "install Septum again, with a network and with micromamba, mamba or conda on PATH"
+        )
+    if os.environ.get(NO_BUILD):
+        raise SeptumError(f"{PLUGIN} is built on first use: run the job once without --no-build")
+    say(f"this job is the first with an {PLUGIN}, so {PACKAGE} is built now")
+    python = os.environ.get("SEPTUM_PYTHON", sys.executable)
+    command = [python, "-I", str(ROOT / "python/septum/__main__.py"), "build", PACKAGE]
+    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=2).returncode != 0 or not _is_built():
+        raise SeptumError(f"{PLUGIN} needs ONNX Runtime, and could not be built; the cause is above")
+
+
+def _is_built() -> bool:
+    for folder in filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")):
+        try:
+            with open(f"{folder}/host/lib/plugins.index", "rb") as index:
+                if f"\t{PLUGIN}\n".encode() in index.read():
+                    return True
+        except OSError:  # the job reports that, if it matters
+            continue
+    return False
