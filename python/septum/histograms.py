@@ -2,16 +2,17 @@
 
 import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from septum._origins import Origin, are_whole, find_overlap
 from septum.errors import SeptumError
 from septum.files import is_json_object, read_json
 
 VARIATION_MARK = "__"
-_SUMS, _ABOUT = "/_sums", "/_about"
+_SUMS, _ABOUT, _ORIGINS = "/_sums", "/_about", "/_origins"
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,15 @@ class DataSet:
     events_read: float
     generated_events: float
     sum_of_weights: float
+    has_gaps: bool = False  # this job, or one that has skimmed its files, has left out some input
+    has_repeats: bool = False  # it is a sum of jobs that have read the same events
 
     @property
     def is_whole(self) -> bool:
+        return self.has_read_all_files and not self.has_gaps and not self.has_repeats
+
+    @property
+    def has_read_all_files(self) -> bool:
         # Shards have added shares of files, so there is rounding.
         return abs(self.files_read - self.files) <= 1e-10 + 1e-13 * self.files
 
@@ -82,7 +89,9 @@ def _data_set(name: str, about: dict[str, Any], sums: Histogram) -> DataSet:
     sum_of = dict(zip(sums.axes[0].bin_labels, map(float, sums.values[1:-1]), strict=True))
     constants = (about[key] for key in ("label", "isData", "crossSection", "luminosity", "files"))
     added = (sum_of[key] for key in ("filesRead", "eventsRead", "generatedEvents", "sumOfWeights"))
-    return DataSet(name, *constants, *added)
+    origins = list(map(Origin.parse, about["origins"]))
+    has_repeats = find_overlap((origin, name) for origin in origins) is not None
+    return replace(DataSet(name, *constants, *added), has_gaps=not are_whole(origins), has_repeats=has_repeats)
 
 
 def _read_json(name: str | os.PathLike[str]) -> tuple[Contents, dict[str, Any]]:
@@ -105,7 +114,7 @@ def _read_json(name: str | os.PathLike[str]) -> tuple[Contents, dict[str, Any]]:
         contents.histograms[path] = Histogram(axes, values, variances, title, own.get("entries", 0), is_weighted)
         contents.is_incomplete |= own.get("incomplete", False)
         if path.endswith(_SUMS):
-            constants[path.removesuffix(_SUMS)] = metadata
+            constants[path.removesuffix(_SUMS)] = metadata | {"origins": own.get("origins", ())}
     return contents, constants
 
 
@@ -131,7 +140,9 @@ def _read_root(file: Any) -> tuple[Contents, dict[str, Any]]:
             if path == "SeptumIncomplete":
                 contents.is_incomplete = True
             elif path.endswith(_ABOUT):
-                constants[path.removesuffix(_ABOUT)] = json.loads(top[path].member("fTitle"))
+                name = path.removesuffix(_ABOUT)
+                origins = top[name + _ORIGINS]["origin"].array(library="np") if name + _ORIGINS in top else ()
+                constants[name] = json.loads(top[path].member("fTitle")) | {"origins": origins}
             elif kind[:3] in ("TH1", "TH2", "TH3") and len(kind) == 4:
                 stored = top[path]
                 contents.histograms[path] = Histogram(

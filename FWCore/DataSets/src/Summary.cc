@@ -15,9 +15,11 @@ namespace septum::internal {
     constexpr int numberWidth = 16;
 
     // A file of which an event is left has less than 1, and whole files add up exactly.
-    bool isWhole(DataSetRecord const& record) {
+    bool hasReadAll(DataSetRecord const& record) {
       return record.filesRead == static_cast<double>(record.files) && !wasJobCutShort();
     }
+
+    bool isWhole(DataSetRecord const& record) { return hasReadAll(record) && record.areOriginsWhole; }
 
     /// 0 unless the job has read all of its data, and knows their luminosity.
     double luminosityOf(std::vector<DataSetRecord> const& records) {
@@ -62,6 +64,8 @@ namespace septum::internal {
           << " events from ";
       if (isWhole(record))
         out << "all of " << record.files;
+      else if (hasReadAll(record))
+        out << "ONLY A PART, since some input was left out in making its " << record.files;
       else
         out << "ONLY A PART, " << record.filesRead << " of " << record.files;
       out << (record.files == 1 ? " file" : " files");

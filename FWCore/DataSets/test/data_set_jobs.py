@@ -34,6 +34,7 @@ process.above7 = process.above2.clone(cut=7)
 process.fill = cms.EDAnalyzer("DataSetTestFiller")
 process.path = cms.Path(process.above2 + ~process.above7 + process.fill)
 """
+MAY_REPEAT = 'process.source.duplicateCheckMode = U.string("noDuplicateCheck")\n'
 SKIM = """
 process.above2 = cms.EDFilter("DataSetTestAbove", cut=cms.double(2))
 process.path = cms.Path(process.above2)
@@ -41,6 +42,15 @@ process.out = cms.OutputModule(
     "PoolOutputModule", fileName=U.string({output!r}), SelectEvents=U.PSet(SelectEvents=cms.vstring("path")))
 process.end = cms.EndPath(process.out)
 """
+
+
+def sim(files, name="a", **more):
+    return f"simulation({name!r}, {files!r}, crossSection=2, **{more!r})"
+
+
+def run_shards(cmsrun, config, shards):
+    for shard in range(shards):
+        cmsrun(config, options=["--shard", f"{shard}/{shards}"])
 
 
 def source_of(*data_sets):

@@ -7,11 +7,14 @@ import pytest
 from data_set_jobs import (
     CONFIGURATION,
     FILE_OPEN_ERROR,
+    MAY_REPEAT,
     analysis,
     check_whole,
     filled,
     histograms,
     result,
+    run_shards,
+    sim,
     skim,
     source_of,
     with_root_files,
@@ -19,15 +22,6 @@ from data_set_jobs import (
 )
 
 pytestmark = with_root_files
-
-
-def sim(files, name="a", **more):
-    return f"simulation({name!r}, {files!r}, crossSection=2, **{more!r})"
-
-
-def run_shards(cmsrun, config, shards):
-    for shard in range(shards):
-        cmsrun(config, options=["--shard", f"{shard}/{shards}"])
 
 
 @pytest.fixture
@@ -123,7 +117,7 @@ def test_our_skims_carry_the_sum_on(cmsrun, launcher, tmp_path, layout, definiti
     assert "one shard" in cmsrun(analysis(sim(parts[0].name, **definition)), expect=CONFIGURATION).stderr
     launcher("--no-build", "merge", output, *parts)
     cmsrun(skim(f"fileNames=U.vstring({output!r})", "again.root", name="AGAIN"))
-    cmsrun(analysis(sim("a?.root", **definition), sim("again.root", "b", **definition)))
+    cmsrun(analysis(sim("a?.root", **definition), sim("again.root", "b", **definition), more=MAY_REPEAT))
     for name in "ab":
         check_whole(result(tmp_path), name, sample)
 

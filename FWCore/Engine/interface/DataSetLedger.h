@@ -43,6 +43,11 @@ namespace septum {
     /// Of the generated events, before any skim, that the part which was read stands for.
     double generatedEvents = 0, sumOfWeights = 0, sumOfSquares = 0;
     std::vector<CutFlow> cutFlows;
+    /// What the events stem from, a line for each stretch of a file. By these, `merge` finds events that were read
+    /// twice.
+    std::vector<std::string> origins = {};
+    /// False if they have gaps, as where a skim's job has left out some of its input.
+    bool areOriginsWhole = true;
   };
 
   /// A copy of a module that reads a varied input.

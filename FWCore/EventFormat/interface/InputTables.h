@@ -1,11 +1,13 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "FWCore/Columns/interface/FileReader.h"
 #include "FWCore/Engine/interface/KeepRules.h"
+#include "FWCore/EventFormat/interface/Origins.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 #include "FWCore/Utilities/interface/Transition.h"
 
@@ -57,6 +59,10 @@ namespace septum::internal {
     virtual void start() = 0;
     /// Once the input has ended.
     virtual Table const& finished(edm::BranchType branch) = 0;
+    /// Then too, for an input without such tables: the runs or lumis of which the job has left out some events.
+    virtual std::set<edm::EventID> const& partlyProcessed(edm::BranchType branch) = 0;
+    /// Then too: those of the events that this job or shard has processed.
+    virtual Origins const& origins() = 0;
 
   protected:
     ~InputTables() = default;

@@ -43,6 +43,8 @@ namespace {
     described["metadata"]["title"] = histogram.title;
     described["writer_info"]["septum"] = {
         {"entries", histogram.entries}, {"weighted", histogram.isWeighted}, {"job", job}};
+    if (!histogram.origins.empty())
+      described["writer_info"]["septum"]["origins"] = histogram.origins;
     if (septum::internal::wasJobCutShort())
       described["writer_info"]["septum"]["incomplete"] = true;
     for (auto const& axis : histogram.axes)

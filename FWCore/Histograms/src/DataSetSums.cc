@@ -36,6 +36,7 @@ namespace septum::internal {
                               {"sumOfWeights", dataSet.sumOfWeights},
                               {"sumOfSquares", dataSet.sumOfSquares}})};
     all[0].entries = dataSet.eventsRead;
+    all[0].origins = dataSet.origins;
     nlohmann::json const about{{"label", dataSet.label.empty() ? dataSet.name : dataSet.label},
                                {"isData", dataSet.isData},
                                {"crossSection", dataSet.crossSection},

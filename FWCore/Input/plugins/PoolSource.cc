@@ -239,7 +239,7 @@ namespace septum::internal {
     }
 
     void noteProcessed(ProcessedEvents const& events) override {
-      stored.inputTables().noteProcessed(events);
+      stored.inputTables().noteProcessed(events, reader);
       if (accounts)
         accounts->noteProcessed(events);
     }

@@ -38,7 +38,9 @@ namespace septum::internal {
     auto& known = sums_[position];
     if (known)
       return known;
-    known = std::make_shared<FileSums>(sumsOf(file, options_.dataSets[dataSet]));
+    Origins const origins = originsOf(*file);
+    known = std::make_shared<FileSums>(sumsOf(file, origins, options_.dataSets[dataSet]));
+    refuseOverlap(origins_[position] = toCompare(origins, *file, options_.dataSets[dataSet]), file->path());
     bool const hasCount = known->total.events != 0;
     if ((hasCount || known->total.weights != 0) && hasCounts_.emplace(dataSet, hasCount).first->second != hasCount)
       throw edm::Exception(edm::errors::Configuration)
@@ -46,6 +48,33 @@ namespace septum::internal {
           << (hasCount ? "' has a" : "' has no") << " genEventCount in its Runs, unlike its other files. Keep that "
           << "column in all skims, or give the data set its sumOfWeights.";
     return known;
+  }
+
+  Origins DataSetAccounts::toCompare(Origins origins, InputFile const& file, DataSetDefinition const& dataSet) const {
+    Origins ofSums;
+    for (Origin& origin : origins) {
+      origin.isCompared &= options_.refusesDuplicateFiles;
+      // Each skim of a file has all its sums, whichever events it has kept. Another data set may have them again.
+      if (origin.isCompared && !dataSet.isData && !dataSet.sumOfWeights)
+        ofSums.push_back({.id = digestOf(dataSet.name, origin.id), .begin = origin.begin, .end = origin.end});
+      origin.isCompared &= file.entries() != 0;
+    }
+    origins.insert(origins.end(), ofSums.begin(), ofSums.end());
+    return origins;
+  }
+
+  void DataSetAccounts::refuseOverlap(Origins const& origins, std::string const& path) {
+    for (Origin const& origin : origins) {
+      for (auto [each, end] = met_.equal_range(origin.id); each != end; ++each)
+        if (auto const& [earlier, itsPath] = each->second; origin.overlaps(earlier))
+          throw edm::Exception(edm::errors::Configuration)
+              << (itsPath == path ? "The input file '" + path + "' was joined from files that stem"
+                                  : "The input files '" + itsPath + "' and '" + path + "' stem")
+              << " from the same file, as a file and its skim do, so events or sums of weights would be counted twice. "
+              << "Leave one out or, if that is meant, set the source's duplicateCheckMode to 'noDuplicateCheck'.";
+      if (origin.isCompared)
+        met_.emplace(origin.id, std::pair(origin, path));
+    }
   }
 
   void DataSetAccounts::open(EventReader const& reader) {
@@ -59,9 +88,16 @@ namespace septum::internal {
   void DataSetAccounts::shareOut(EventReader const& reader, DataSetDefinition const& dataSet) try {
     auto const positions = positionsOf(reader, dataSet.index);
     double total = 0;
-    for (std::size_t const position : positions)
-      total += statedWeights_[position] =
-          static_cast<double>(InputFile(reader.paths()[position], options_.treeName).entries());
+    Origins origins;
+    for (std::size_t const position : positions) {
+      InputFile const file(reader.paths()[position], options_.treeName);
+      total += statedWeights_[position] = static_cast<double>(file.entries());
+      std::ranges::move(readOrigins(file).value_or(Origins()), std::back_inserter(origins));
+    }
+    if (!areWhole(std::move(origins)))
+      throw edm::Exception(edm::errors::Configuration)
+          << "The sumOfWeights of the data set '" << dataSet.name << "' would not hold: its files were written by jobs "
+          << "that processed only a part of their input. Make them again with jobs that read it all.";
     for (std::size_t const position : positions) {
       double& weights = statedWeights_[position];
       weights =
@@ -109,25 +145,31 @@ namespace septum::internal {
   void DataSetAccounts::announce(unsigned dataSet) { ledger_.announce(dataSet); }
 
   void DataSetAccounts::close(EventReader const& reader) {
-    std::uint64_t const begin = options_.skipEvents + processed_.first, end = begin + processed_.count;
-    for (std::size_t index = 0; index != visits_.size() && (begin < end || processed_.endJob); ++index) {
-      FileVisit const& visit = *visits_[index];
-      std::uint64_t const first = visit.selectedBefore;
-      if (first > end)
-        break;
-      std::uint64_t const selected =
-          index + 1 != visits_.size() ? visits_[index + 1]->selectedBefore - first : reader.countSelected(visit);
-      std::uint64_t const processed = std::clamp(first + selected, begin, end) - std::clamp(first, begin, end);
-      double const share = selected != 0 ? static_cast<double>(processed) / static_cast<double>(selected)
-                                         : first >= begin && (first < end || processed_.endJob);
+    auto const stretches = stretchesRead(visits_, reader, options_.skipEvents, processed_);
+    std::vector<Origins> origins(options_.dataSets.size());
+    for (ReadStretch const& stretch : stretches) {
+      FileVisit const& visit = *stretch.visit;
+      double const share =
+          stretch.selected != 0 ? static_cast<double>(stretch.processed) / static_cast<double>(stretch.selected) : 1;
+      std::ranges::move(partOf(origins_.at(visit.position), stretch.begin, stretch.end),
+                        std::back_inserter(origins[visit.dataSet]));
       GeneratedSums sums = visit.sums->total;
       sums.weights += statedWeights_[visit.position];
       DataSetRecord& record = ledger_.recordOf(visit.dataSet);
       record.filesRead += share;
-      record.eventsRead += static_cast<double>(processed);
+      record.eventsRead += static_cast<double>(stretch.processed);
       record.generatedEvents += share * sums.events;
       record.sumOfWeights += share * sums.weights;
       record.sumOfSquares += share * sums.squares;
+    }
+    for (DataSetDefinition const& dataSet : options_.dataSets) {
+      Origins& own = origins[dataSet.index];
+      // These show an overlap also where files may be listed twice.
+      for (Origin const& stretch : listOrigins(stretches, reader, dataSet.index))
+        own.push_back({.id = digestOf(dataSet.name, stretch.id), .begin = stretch.begin, .end = stretch.end});
+      DataSetRecord& record = ledger_.recordOf(dataSet.index);
+      record.areOriginsWhole = areWhole(own);
+      std::ranges::transform(joined(std::move(own)), std::back_inserter(record.origins), &Origin::asText);
     }
   }
 

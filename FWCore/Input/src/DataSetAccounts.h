@@ -5,16 +5,15 @@
 #include <vector>
 
 #include "FWCore/Engine/interface/ColumnSource.h"
-#include "FWCore/Input/src/EventReader.h"
 #include "FWCore/Input/src/GeneratedSums.h"
+#include "FWCore/Input/src/ReadStretches.h"
 
 namespace septum::internal {
 
   class Ledger;
 
   /// The part of PoolSource that works out how much of each data set a job or shard has read, and which generated
-  /// events that stands for. A file counts by the share of its selected events that were processed. One without any is
-  /// tied to the next event, or else to the end of the job. So the shards of a job add up to each file once.
+  /// events that stands for.
   class DataSetAccounts {
   public:
     /// Throws if the job has no ledger.
@@ -40,6 +39,10 @@ namespace septum::internal {
     std::shared_ptr<FileSums const> sumsAt(std::size_t position,
                                            std::shared_ptr<InputFile> const& file,
                                            unsigned dataSet);
+    /// Those by which the file is compared with the job's others, and with those of jobs that are merged with it.
+    Origins toCompare(Origins origins, InputFile const& file, DataSetDefinition const& dataSet) const;
+    /// Throws if the file has events or sums that the job has met in another, or has them twice.
+    void refuseOverlap(Origins const& origins, std::string const& path);
     /// Gives each file its part of a sum that the configuration states.
     void shareOut(EventReader const& reader, DataSetDefinition const& dataSet);
 
@@ -48,9 +51,12 @@ namespace septum::internal {
     /// By the file's position among the reader's.
     std::map<std::size_t, std::shared_ptr<FileSums const>> sums_;
     std::map<std::size_t, double> statedWeights_;
+    std::map<std::size_t, Origins> origins_;
+    /// All of those by their ids, each with its file.
+    std::multimap<std::uint64_t, std::pair<Origin, std::string>> met_;
     /// By data set, whether its files say how many events were generated.
     std::map<unsigned, bool> hasCounts_;
-    std::vector<std::shared_ptr<FileVisit const>> visits_;
+    FileVisits visits_;
     ProcessedEvents processed_;
   };
 

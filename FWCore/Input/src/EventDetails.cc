@@ -2,7 +2,8 @@
 
 namespace septum::internal {
 
-  EventDetails::OfFile::OfFile(InputFile const& file, bool isSeptums) : hasGenWeight(file.find("genWeight")) {
+  EventDetails::OfFile::OfFile(InputFile const& file, bool isSeptums)
+      : hasGenWeight(file.find("genWeight")), marks(isSeptums ? RealDataMarks() : RealDataMarks(file)) {
     for (std::size_t detail = 0; Leaf const& leaf : eventDetailLeaves())
       isStored[detail++] = isSeptums && file.find(leaf.path);
   }
@@ -22,8 +23,22 @@ namespace septum::internal {
       chunk.file->readOnDemand({leaf.path, leaf.type}, chunk.firstEntry, chunk.size, column);
       columns_[detail] = &column;
     }
+    if (!isData_ && !file.marks.empty())
+      take(file.marks, chunk);
     areAlike_ = !isAnyStored_ && (chunk.isOneRun || !lacksGenWeight_);
     common_ = of({chunk.runs[0], 0, 0}, 0);
+  }
+
+  void EventDetails::take(RealDataMarks const& marks, Chunk const& chunk) {
+    if (marks.areAlike(chunk.firstEntry, chunk.size)) {
+      isData_ = marks.isReal(chunk.firstEntry);
+      return;
+    }
+    Column& column = *unforeseen_.emplace_back(std::make_unique<Column>(ColumnType{Number::Bool}));
+    for (std::size_t row = 0; row != chunk.size; ++row)
+      appendNumber(column, marks.isReal(chunk.firstEntry + row));
+    columns_[IsRealData] = &column;
+    isAnyStored_ = true;
   }
 
   edm::EventAuxiliary EventDetails::stored(edm::EventID const& id, std::size_t row) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "FWCore/EventFormat/interface/Format.h"
+#include "FWCore/EventFormat/interface/RealDataMarks.h"
 #include "FWCore/Input/src/Chunk.h"
 
 namespace septum::internal {
@@ -25,6 +26,7 @@ namespace septum::internal {
 
       std::array<bool, Count> isStored = {};
       bool hasGenWeight = false;
+      RealDataMarks marks;
       /// What its data set says, which goes before all that.
       std::optional<bool> isData;
     };
@@ -45,6 +47,7 @@ namespace septum::internal {
     /// Simulation has the run number 1, or else at least a generator's weight.
     bool seemsReal(edm::EventID const& id) const { return isData_.value_or(lacksGenWeight_ & (id.run() != 1)); }
     edm::EventAuxiliary stored(edm::EventID const& id, std::size_t row) const;
+    void take(RealDataMarks const& marks, Chunk const& chunk);
 
     bool isAnyStored_ = false, lacksGenWeight_, areAlike_;
     std::optional<bool> isData_;

@@ -10,6 +10,7 @@ namespace septum::internal {
         return visit.marks;
       auto const again = std::make_shared<FileVisit>(visit);
       again->marks.clear();
+      again->wantsMarks = true;
       ChunkPool pool;
       EventNumbering::Columns idColumns{};
       FileScan(std::make_shared<InputFile>(visit.path, options.treeName), again, idColumns, options.selection, pool)
@@ -101,6 +102,14 @@ namespace septum::internal {
                             ? known->second
                             : Scope{selection_.mayAcceptRun(id.run()) ? ifInJob(fileBegin_) : never, {}, hasGap_};
     return {scope.tiedTo >= shardBegin_ && scope.tiedTo < shardEnd_, scope.tiedTo != never && scope.hasGap};
+  }
+
+  std::vector<edm::EventID> FileCoverage::partialIds(edm::BranchType branch) const {
+    std::vector<edm::EventID> ids;
+    for (auto const& [id, scope] : scopes_[branch])
+      if (scope.tiedTo != never && scope.hasGap)
+        ids.push_back(id);
+    return ids;
   }
 
 }  // namespace septum::internal

@@ -36,6 +36,8 @@ namespace septum::internal {
                  ProcessedEvents const& processed);
 
     Verdict of(edm::BranchType branch, edm::EventID const& id) const;
+    /// Those with events of which the whole job processes some, but not all.
+    std::vector<edm::EventID> partialIds(edm::BranchType branch) const;
 
   private:
     static constexpr std::uint64_t never = ~std::uint64_t{};

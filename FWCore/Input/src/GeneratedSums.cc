@@ -21,7 +21,7 @@ namespace septum::internal {
       SumFinder(std::shared_ptr<InputFile> const& file, DataSetDefinition const& dataSet)
           : events_(file), file_(*file), dataSet_(dataSet), sums_{.total = {}, .columns = SumColumns(dataSet.weight)} {}
 
-      FileSums find() && {
+      FileSums find(Origins const& origins) && {
         requireWhole();
         requireWeights();
         if (dataSet_.isData || dataSet_.sumOfWeights)
@@ -36,6 +36,10 @@ namespace septum::internal {
         if (generated.value_or(entries) < entries)
           refuse("has more events than its Runs say were generated, so their sums do not cover all of it",
                  "Give the data set its sumOfWeights");
+        if ((generated && !std::ranges::all_of(origins, &Origin::hasCount)) ||
+            (weights && !dataSet_.weight.empty() && !std::ranges::all_of(origins, &Origin::hasWeights)))
+          refuse("was joined from files of which only some had sums in their Runs, so those do not cover all of it",
+                 "Skim in a job that has this data set, which records the sums; or give the data set its sumOfWeights");
         if (weights)
           sums_.total = {generated.value_or(0), *weights, sumOf(runs, sums_.columns.squares).value_or(0)};
         else if (generated ? *generated != entries : isFromSeptum)
@@ -151,8 +155,8 @@ namespace septum::internal {
                 : weight == "genWeight" ? "genEventSumw2"
                                         : "sumw2_" + plainName(weight)) {}
 
-  FileSums sumsOf(std::shared_ptr<InputFile> const& file, DataSetDefinition const& dataSet) {
-    return SumFinder(file, dataSet).find();
+  FileSums sumsOf(std::shared_ptr<InputFile> const& file, Origins const& origins, DataSetDefinition const& dataSet) {
+    return SumFinder(file, dataSet).find(origins);
   }
 
 }  // namespace septum::internal

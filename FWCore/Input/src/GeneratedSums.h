@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "FWCore/EventFormat/interface/Origins.h"
 #include "FWCore/Input/src/DataSetDefinition.h"
 #include "FWCore/Utilities/interface/Identifiers.h"
 
@@ -39,6 +40,6 @@ namespace septum::internal {
 
   /// Throws if the file is not fit to be part of the data set, or if its sums cannot be known. They are 0 for data, and
   /// for a data set that gives its own.
-  FileSums sumsOf(std::shared_ptr<InputFile> const& file, DataSetDefinition const& dataSet);
+  FileSums sumsOf(std::shared_ptr<InputFile> const& file, Origins const& origins, DataSetDefinition const& dataSet);
 
 }  // namespace septum::internal

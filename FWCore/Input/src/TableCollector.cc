@@ -9,6 +9,20 @@ namespace septum::internal {
 
   namespace {
     constexpr edm::BranchType scopeBranches[] = {edm::InLumi, edm::InRun};
+
+    /// Joined with others, a file without sums would seem to be covered by theirs.
+    void noteSums(Origins& origins, InputTables::Values const& runs, bool hasRuns) {
+      auto const has = [&](std::string const& start) {
+        auto const next = runs.lower_bound(start);
+        return next != runs.end() && next->first.starts_with(start);
+      };
+      for (Origin& origin : origins)
+        // A shard may have left all its entries to others.
+        if (origin.isCompared && (hasRuns || origin.skims.empty())) {
+          origin.hasCount &= has("genEventCount");
+          origin.hasWeights &= runs.contains("genEventSumw") || has("genEventSumw_") || has("sumw_");
+        }
+    }
   }  // namespace
 
   void TableCollector::openedEarly(std::shared_ptr<FileVisit> visit,
@@ -65,11 +79,24 @@ namespace septum::internal {
         error.addContext(std::string("Copying the input's table '") + tableNames[branch] + "'");
         throw;
       }
+    visits_.push_back(listing.visit);
+    noteSums(fileOrigins_[listing.visit->position] = originsOf(file.events), listing.parts[edm::InRun].values,
+             !listing.parts[edm::InRun].ids.empty());
     if (!listing.visit->wantsMarks)
       return;
     listing.lumis =
         file.description ? idsIn(file.scopes(edm::InLumi).table, edm::InLumi) : listing.parts[edm::InLumi].ids;
     listings_.push_back(std::move(listing));
+  }
+
+  void TableCollector::forgetFiles() {
+    listings_.clear();
+    visits_.clear();
+  }
+
+  void TableCollector::noteProcessed(ProcessedEvents const& events, EventReader const& reader) {
+    processed_ = events;
+    reader_ = &reader;
   }
 
   bool TableCollector::isWanted(std::string const& column) const {
@@ -165,6 +192,39 @@ namespace septum::internal {
       for (TableColumn& column : table.columns)
         column.isCarried |= table.entries.size() > before && values.contains(column.name);
     }
+  }
+
+  std::set<edm::EventID> const& TableCollector::partlyProcessed(edm::BranchType branch) {
+    if (!partlyProcessed_) {
+      auto& ids = partlyProcessed_.emplace();
+      for (auto const& visit : visits_) {
+        FileCoverage const coverage(*visit, {}, options_, processed_);
+        for (auto const each : scopeBranches)
+          std::ranges::copy(coverage.partialIds(each), std::inserter(ids[each], ids[each].end()));
+      }
+    }
+    return (*partlyProcessed_)[branch];
+  }
+
+  Origins const& TableCollector::origins() { return origins_ ? *origins_ : origins_.emplace(findOrigins()); }
+
+  Origins TableCollector::findOrigins() const {
+    if (!reader_)
+      return {Origin::gap()};
+    auto const stretches = stretchesRead(visits_, *reader_, options_.skipEvents, processed_);
+    Origins origins = listOrigins(stretches, *reader_, 0);
+    if (stretches.empty() && processed_.endJob && processed_.countInJob == 0)
+      origins.push_back(Origin::gap());
+    for (auto const& [visit, selected, processed, begin, end] : stretches) {
+      // A mask says which luminosity is left, and a list of events does not.
+      if (options_.selection.needsEventNumbers() && selected != visit->entries)
+        origins.push_back(Origin::gap());
+      for (Origin& origin : partOf(fileOrigins_.at(visit->position), begin, end))
+        // An original that a mask leaves out is not in the skim. A piece of one may be needed to complete others.
+        if (selected != 0 || !origin.skims.empty() || !origin.isWhole() || visit->entries == 0)
+          origins.push_back(std::move(origin));
+    }
+    return joined(std::move(origins));
   }
 
 }  // namespace septum::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <memory>
@@ -12,7 +13,7 @@
 #include "FWCore/Engine/interface/KeepRules.h"
 #include "FWCore/EventFormat/interface/EventFile.h"
 #include "FWCore/EventFormat/interface/InputTables.h"
-#include "FWCore/Input/src/EventReader.h"
+#include "FWCore/Input/src/ReadStretches.h"
 
 namespace septum::internal {
 
@@ -26,13 +27,16 @@ namespace septum::internal {
     void openedEarly(std::shared_ptr<FileVisit> visit, std::optional<FileDescription> const& description);
     void opened(EventFile const& file, std::shared_ptr<FileVisit> visit);
     /// Before a seek.
-    void forgetFiles() { listings_.clear(); }
-    void noteProcessed(ProcessedEvents const& events) { processed_ = events; }
+    void forgetFiles();
+    /// The reader must live until the outputs are closed.
+    void noteProcessed(ProcessedEvents const& events, EventReader const& reader);
 
     void want(KeepRules const& outputCommands) override { outputCommands_.push_back(outputCommands); }
     std::vector<TableColumn> const& firstColumns(edm::BranchType branch) override;
     void start() override;
     Table const& finished(edm::BranchType branch) override;
+    std::set<edm::EventID> const& partlyProcessed(edm::BranchType branch) override;
+    Origins const& origins() override;
 
   private:
     /// What one file lists, by branch type.
@@ -60,6 +64,7 @@ namespace septum::internal {
     Listing::Part read(edm::BranchType branch, ScopeTableReader const& here);
     Listing::Part entriesFor(FileSums const& sums, std::string const& path);
     void chooseEntries(Listing const& listing);
+    Origins findOrigins() const;
 
     EventReader::Options const options_;
     KeepRules const inputCommands_;
@@ -67,7 +72,13 @@ namespace septum::internal {
     std::vector<std::pair<std::shared_ptr<FileVisit>, std::optional<FileDescription>>> earlyFiles_;
     bool hasColumns_ = false, isStarted_ = false, isFinished_ = false;
     std::deque<Listing> listings_;
+    FileVisits visits_;
+    /// By the file's position among the reader's.
+    std::map<std::size_t, Origins> fileOrigins_;
     ProcessedEvents processed_;
+    EventReader const* reader_ = nullptr;
+    std::optional<Origins> origins_;
+    std::optional<std::array<std::set<edm::EventID>, edm::NumBranchTypes>> partlyProcessed_;
     Table tables_[edm::NumBranchTypes];
   };
 

@@ -60,4 +60,11 @@ namespace septum::internal {
     return tree;
   }
 
+  SideTree nanoAODTreeOf(SideTable table) {
+    ScopeTableWriter::FlatTable flat{.name = table.name, .rows = std::move(table.rows)};
+    for (Leaf const& leaf : table.leaves)
+      flat.columns.push_back({leaf.field(), leaf.type});
+    return nanoAODTreeOf(std::move(flat), {});
+  }
+
 }  // namespace septum::internal

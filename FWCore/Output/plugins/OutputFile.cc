@@ -39,7 +39,7 @@ namespace septum::internal {
       : staged_(staged),
         options_(options),
         events_(edm::InEvent, eventIdentity(options), kept, {}, options.sometimesAbsent),
-        sorter_(events_.leaves(), options.streams, [this](Rows& rows) { clusters_.add(*writer_, rows); }),
+        sorter_(events_.leaves(), options.streams, [this](Rows& rows) { deliver(rows); }),
         lumis_(edm::InLumi, kept, options.scopes),
         runs_(edm::InRun, kept, options.scopes) {
     if (options.nanoAOD)
@@ -98,6 +98,12 @@ namespace septum::internal {
     });
   }
 
+  void OutputFile::deliver(Rows& rows) {
+    if (nanoAOD_)
+      realData_.add(rows[firstEventDetail]);
+    clusters_.add(*writer_, rows);
+  }
+
   void OutputFile::eventsEnded(unsigned stream, std::span<OrdinalSpan const> events) {
     guarded([&] {
       sorter_.ended(stream, events);
@@ -127,6 +133,18 @@ namespace septum::internal {
     return !hasFailed_;
   }
 
+  std::optional<SideTable> OutputFile::origins(bool lacksEvents) const {
+    if (!options_.scopes.inputTables)
+      return std::nullopt;
+    Origins all = options_.scopes.inputTables->origins();
+    if (lacksEvents || wasJobCutShort())
+      all.push_back(Origin::gap());
+    if (options_.skim)
+      for (Origin& origin : all)
+        origin.skims.push_back(*options_.skim);
+    return tableOf(all);
+  }
+
   void OutputFile::closeEventFile(std::vector<StoredProcess> processes,
                                   std::vector<std::string> madeUpIds,
                                   bool lacksEvents) {
@@ -143,6 +161,8 @@ namespace septum::internal {
     tables.push_back(lumis_.finish(lacksEvents, description));
     tables.push_back(runs_.finish(lacksEvents, description));
     tables.push_back(description.toTable());
+    if (auto table = origins(lacksEvents))
+      tables.push_back(std::move(*table));
     static_cast<FileWriter&>(*writer_).close(tables);
   }
 
@@ -152,6 +172,9 @@ namespace septum::internal {
     std::vector<SideTree> trees;
     for (ScopeTableWriter const* const scopes : {&lumis_, &runs_})
       trees.push_back(nanoAODTreeOf(scopes->finishFlat(lacksEvents || isIncomplete), options_.scopes.fileName));
+    trees.push_back(nanoAODTreeOf(realData_.toTable()));
+    if (auto table = origins(lacksEvents))
+      trees.push_back(nanoAODTreeOf(std::move(*table)));
     static_cast<TreeWriter&>(*writer_).close(trees, isIncomplete);
   }
 

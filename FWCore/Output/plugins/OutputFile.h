@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "FWCore/EventFormat/interface/RealDataMarks.h"
 #include "FWCore/Files/interface/StagedFile.h"
 #include "FWCore/Output/plugins/ClusterQueue.h"
 #include "FWCore/Output/plugins/EventSorter.h"
@@ -29,6 +30,8 @@ namespace septum::internal {
       NanoAODNames const* nanoAOD;
       /// Null unless some may be kept.
       InputColumns const* inputColumns;
+      /// As in Origin. None if the job only joins files.
+      std::optional<std::uint64_t> skim;
     };
 
     /// An event file is Parquet if the name ends so. Throws FileOpenError.
@@ -56,11 +59,15 @@ namespace septum::internal {
     void guarded(Action&& action);
     void closeEventFile(std::vector<StoredProcess> processes, std::vector<std::string> madeUpIds, bool lacksEvents);
     void closeNanoAOD(bool lacksEvents);
+    /// None if the source reads no files.
+    std::optional<SideTable> origins(bool lacksEvents) const;
+    void deliver(Rows& rows);
 
     StagedFile const& staged_;
     Options const options_;
     TableContent const events_;
     std::optional<NanoAODEvents> nanoAOD_;
+    RealDataMarks realData_;
     /// A TreeWriter for NanoAOD, and otherwise a FileWriter.
     std::unique_ptr<ClusterWriter> writer_;
     ClusterQueue clusters_;

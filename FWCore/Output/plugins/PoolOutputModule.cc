@@ -36,6 +36,16 @@ namespace septum::internal {
         deciding.copyFrom(job, name);
       return {job.getParameter<std::string>("processName"), deciding.id().compactForm(), job.dump()};
     }
+
+    /// Equal for outputs that would keep the same events of a file. Limits are left out: they decide what is read.
+    std::uint64_t digestOfSkim(StoredProcess const& process, edm::ParameterSet const& job, edm::ParameterSet choice) {
+      auto const& source = job.getParameterSet("source");
+      for (char const* const name :
+           {"treeName", "firstRun", "lumisToProcess", "lumisToSkip", "eventsToProcess", "eventsToSkip"})
+        if (source.exists(name))
+          choice.copyFrom(source, name);
+      return digestOf(process.id + choice.dump());
+    }
   }  // namespace
 
   /// Writes events, lumis and runs to a file that PoolSource, ROOT, uproot and pyarrow can read. Many threads call it
@@ -84,6 +94,8 @@ namespace septum::internal {
       if (nanoAOD_ && fileName_.ends_with(".parquet"))
         throw edm::Exception(edm::errors::Configuration)
             << "fileName is '" << fileName_ << "', but NanoAOD is a ROOT file. For Parquet, use PoolOutputModule.";
+      if (parameters.exists("SelectEvents"))
+        selectEvents_.copyFrom(parameters, "SelectEvents");
       if (parameters.exists("maxSize"))
         edm::LogWarning("PoolOutputModule") << "maxSize is not supported: all events go to '" << fileName_ << "'.";
     }
@@ -173,14 +185,16 @@ namespace septum::internal {
       InputColumns const* const columns = history_ ? history_->columns.get() : nullptr;
       file_ = std::make_unique<OutputFile>(
           *staged_, fileName_, keptProducts(),
-          OutputFile::Options{compression_,
-                              !nanoAOD_ && (!history_ || history_->hasEventDetails),
-                              !nanoAOD_ && (!history_ || history_->mayHaveRealData),
-                              columns ? sometimesAbsent(*columns) : std::set<std::string>(),
-                              job.streams,
-                              {tables, rules_, fileName_},
-                              nanoAOD_ ? &*nanoAOD_ : nullptr,
-                              columns});
+          OutputFile::Options{
+              compression_,
+              !nanoAOD_ && (!history_ || history_->hasEventDetails),
+              nanoAOD_ || !history_ || history_->mayHaveRealData,
+              columns ? sometimesAbsent(*columns) : std::set<std::string>(),
+              job.streams,
+              {tables, rules_, fileName_},
+              nanoAOD_ ? &*nanoAOD_ : nullptr,
+              columns,
+              process_ ? std::optional(digestOfSkim(*process_, job.configuration, selectEvents_)) : std::nullopt});
       // The module is gone by then. If anything in the job fails, the file never gets its name.
       job.registry.watchJobSuccess([staged = staged_, isWhole = isWhole_] {
         if (!*isWhole)
@@ -247,6 +261,7 @@ namespace septum::internal {
     bool isJoining_;
     bool hasTurnedEventsAway_ = false;
     KeepRules rules_;
+    edm::ParameterSet selectEvents_;
     std::shared_ptr<StagedFile> staged_;
     std::shared_ptr<bool> isWhole_ = std::make_shared<bool>();
     /// Those that no file can hold, and those that only NanoAOD cannot.

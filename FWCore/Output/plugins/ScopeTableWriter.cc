@@ -194,14 +194,17 @@ namespace septum::internal {
     };
 
     auto const* const input = options_.inputTables ? &options_.inputTables->finished(branch_) : nullptr;
+    Column& arePartial = add({partialField, {Number::Bool}, true, {partialTitle, {}}});
     if (!input || !input->isInInput) {
       for (std::set<edm::EventID> listed; edm::EventID const& id : ownIds())
-        if (listed.insert(id).second)
+        if (listed.insert(id).second) {
           addId(id);
+          appendNumber(arePartial,
+                       lacksEvents || (input && options_.inputTables->partlyProcessed(branch_).contains(id)));
+        }
       return table;
     }
     warn(*input);
-    Column& arePartial = add({partialField, {Number::Bool}, true, {partialTitle, {}}});
     Entries entries;
     for (InputTables::Entry entry : input->entries) {
       entry.isPartial |= lacksEvents;

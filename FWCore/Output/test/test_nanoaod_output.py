@@ -1,12 +1,13 @@
 """NanoAODOutputModule writes trees that other tools take for NanoAOD. Its new tables come from JetTables.cc."""
 
+import json
 import os
 import signal
 from math import isnan
 from pathlib import Path
 
 import pytest
-from output_jobs import job, read, require
+from output_jobs import job, lines, read, require
 
 from septum._cluster.merge import merge_files
 from septum.testing.fixtures import run_checked
@@ -192,8 +193,8 @@ def test_lists_without_counters_form_collections_by_their_names(cmsrun, tmp_path
     )
     assert read(tmp_path / "out.root", fields=list(read(inputs[0]))) == read(inputs[0])
     assert read(tmp_path / "out.root", "LuminosityBlocks")["luminosityBlock"] == [1, 2, 3, 4]
-    runs = read(inputs[0], "Runs") | {"isPartial": [False]} if more else {"run": [1]}
-    assert read(tmp_path / "out.root", "Runs") == runs
+    runs = read(inputs[0], "Runs") if more else {"run": [1]}
+    assert read(tmp_path / "out.root", "Runs") == runs | {"isPartial": [False]}
 
 
 def test_a_table_can_replace_a_collection_and_join_plain_numbers(cmsrun, tmp_path, inputs):
@@ -277,6 +278,32 @@ def test_a_part_of_the_input_never_passes_for_the_whole(cmsrun, tmp_path, inputs
         process.source = cms.Source("PoolSource", dataSets=u.VPSet(data("muons", "out.root", luminosity=1)))
     """
     assert "only a part of its input" in cmsrun(job(as_data), expect=CONFIGURATION).stderr
+
+
+def write_flat(path, **columns):
+    with uproot.recreate(path) as file:
+        file.mktree("Events", {name: np.array(values).dtype for name, values in columns.items()}).extend(columns)
+    return path
+
+
+def test_an_input_without_runs_and_lumis_gets_them_with_their_marks(cmsrun, tmp_path):
+    source = write_flat(tmp_path / "in.root", run=[5, 5, 6, 6, 6, 6], luminosityBlock=[1, 1, 1, 2, 2, 3])
+    cmsrun(nano_job(inputs=[source], events=4))
+    assert read(tmp_path / "out.root", "Runs") == {"run": [5, 6], "isPartial": [False, True]}
+    assert read(tmp_path / "out.root", "LuminosityBlocks")["isPartial"] == [False, False, True]
+
+
+def test_a_skim_keeps_which_events_are_real_also_through_hadd(cmsrun, tmp_path):
+    def real(*texts, **options):
+        printer = 'run(printer=cms.EDAnalyzer("AbsencePrinter"))\n'
+        return [json.loads(line)["real"] for line in lines(cmsrun(nano_job(printer, *texts, **options)), "{")]
+
+    data = write_flat(tmp_path / "data.root", run=[7, 7, 1])
+    simulation = write_flat(tmp_path / "simulation.root", run=[7, 7], genWeight=[1.0, 2.0])
+    assert real("keep('drop *')\n", inputs=[data, simulation], output="mixed.root") == [True, True] + [False] * 3
+    assert real("keep('drop *')\n", inputs=[simulation], output="alike.root") == [False] * 2
+    run_checked(["hadd", "added.root", "alike.root", "mixed.root"], tmp_path, None, 0)
+    assert real(inputs=["alike.root", "added.root"]) == [False] * 4 + [True] * 2 + [False] * 3
 
 
 def test_a_file_that_a_signal_cut_short_says_so(cmsrun, tmp_path):

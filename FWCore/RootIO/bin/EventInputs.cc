@@ -43,7 +43,8 @@ namespace septum::internal::merging {
     addPaths(file, "", paths);
     if (paths.tables.contains("Events")) {
       // The last two, and the tag, tell only how NanoAOD was made.
-      for (char const* name : {"Events", "LuminosityBlocks", "Runs", "Septum", "MetaData", "ParameterSets"})
+      for (char const* name : {"Events", "LuminosityBlocks", "Runs", "Septum", "InputOrigins", "SeptumRealData",
+                               "MetaData", "ParameterSets"})
         paths.tables.erase(name);
       paths.others.erase("tag");
     } else if (paths.tables.size() == 1) {

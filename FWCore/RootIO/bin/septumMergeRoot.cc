@@ -2,6 +2,7 @@
 
 #include <TFile.h>
 #include <TH1.h>
+#include <TLeafC.h>
 #include <TROOT.h>
 #include <TTree.h>
 #include <sys/resource.h>
@@ -14,6 +15,7 @@
 #include "FWCore/CommandLine/interface/Tool.h"
 #include "FWCore/RootIO/bin/DirectoryMerge.h"
 #include "FWCore/RootIO/bin/EventInputs.h"
+#include "FWCore/RootIO/src/OriginTree.h"
 #include "FWCore/RootIO/src/RescaledHistograms.h"
 #include "FWCore/RootIO/src/RootSession.h"
 #include "FWCore/Utilities/interface/Names.h"
@@ -88,12 +90,30 @@ LIST holds the inputs' paths, each ended by a NUL byte. Use it through `septum m
         throw std::runtime_error(messages.explain("a write failed; the disk may be full"));
     }
 
+    /// For `septum merge`, which compares them as it does those of JSON files: tabs lead the input's position, the data
+    /// set and the line.
+    void noteOrigins(TFile& part, std::size_t position, MergeState& state) {
+      for (auto* key : TRangeDynCast<TKey>(part.GetListOfKeys())) {
+        auto* const folder = std::string_view(key->GetClassName()).starts_with("TDirectory")
+                                 ? part.GetDirectory(key->GetName())
+                                 : nullptr;
+        std::unique_ptr<TTree> const tree(folder ? folder->Get<TTree>(originTreeName) : nullptr);
+        auto const* const leaf = tree ? dynamic_cast<TLeafC*>(tree->GetLeaf(originBranchName)) : nullptr;
+        for (Long64_t entry = 0; leaf && entry != tree->GetEntries(); ++entry) {
+          if (tree->GetEntry(entry) <= 0)
+            throw std::runtime_error("'" + state.input + "' is damaged, in the folder '" + key->GetName() + "'");
+          state.notes.push_back('\t' + std::to_string(position) + '\t' + key->GetName() + '\t' +
+                                leaf->GetValueString());
+        }
+      }
+    }
+
     Status mergeFiles(std::string const& output, std::vector<std::string> const& inputs, MergeState& state) {
       if (output.ends_with(".parquet") || std::ranges::any_of(inputs, isParquet))
         return leaveToJob(inputs, state);
       std::unique_ptr<TFile> target;
       std::optional<DirectoryMerge> top;
-      for (auto const& input : inputs) {
+      for (std::size_t position = 0; auto const& input : inputs) {
         OpenedFile const part(state.input = input);
         if (isEventFile(*part))
           return leaveToJob(inputs, state);
@@ -103,6 +123,7 @@ LIST holds the inputs' paths, each ended by a NUL byte. Use it through `septum m
           top.emplace(*(target = createOutput(output, part->GetCompressionSettings())), "", state);
         state.rescaled.merge(RescaledHistograms::listedIn(*part));
         top->add(*part);
+        noteOrigins(*part, position++, state);
       }
       if (!top)
         throw std::runtime_error("there is no input");

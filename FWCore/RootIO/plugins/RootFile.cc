@@ -11,6 +11,7 @@
 #include "FWCore/Columns/interface/FileNames.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
 #include "FWCore/RootIO/plugins/Readers.h"
+#include "FWCore/RootIO/src/OriginTree.h"
 
 namespace septum::internal {
 
@@ -33,7 +34,7 @@ namespace septum::internal {
       for (auto* object : *directory.GetListOfKeys()) {
         auto& key = dynamic_cast<TKey&>(*object);
         std::string_view const type = key.GetClassName();
-        if (readerFor(key)) {
+        if (readerFor(key) && std::string_view(key.GetName()) != originTreeName) {
           if (TKey*& latest = found[prefix + key.GetName()]; !latest || latest->GetCycle() < key.GetCycle())
             latest = &key;
         } else if (type.starts_with("TDirectory") && depth < maxDirectoryDepth) {

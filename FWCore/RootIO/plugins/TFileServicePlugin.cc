@@ -1,12 +1,14 @@
 #include <TH1D.h>
 #include <TH2D.h>
 #include <TH3D.h>
+#include <TTree.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "FWCore/Histograms/interface/detail/HistogramBook.h"
 #include "FWCore/RootIO/interface/TFileService.h"
+#include "FWCore/RootIO/src/OriginTree.h"
 #include "FWCore/ServiceRegistry/interface/ServiceMaker.h"
 #include "FWCore/Utilities/interface/Names.h"
 
@@ -62,11 +64,24 @@ namespace {
     return *folder;
   }
 
+  void writeOrigins(TDirectory& folder, std::vector<std::string> const& lines) {
+    TTree tree(septum::internal::originTreeName, "What the events stem from", 0, &folder);
+    TBranch* const branch = tree.Branch(septum::internal::originBranchName, static_cast<void*>(nullptr), "origin/C");
+    for (std::string line : lines) {
+      branch->SetAddress(line.data());
+      tree.Fill();
+    }
+    tree.FlushBaskets();
+    folder.WriteTObject(&tree);
+  }
+
   void write(TFile& file, StoredHistogram const& stored) {
     TDirectory& folder = folderFor(file, stored.path);
     folder.WriteTObject(toRoot(stored).get());
     if (TNamed const about("_about", stored.about.c_str()); !stored.about.empty())
       folder.WriteTObject(&about);
+    if (!stored.origins.empty())
+      writeOrigins(folder, stored.origins);
   }
 
   /// Also writes the job's `septum::Histogram`s.

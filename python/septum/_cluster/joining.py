@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from septum._cluster import json_histograms
+from septum._origins import Origin, find_overlap
 from septum._shards.job import EVENTS, HISTOGRAMS
 from septum.errors import SeptumError, say
 from septum.files import is_json_object
@@ -68,14 +69,35 @@ def _join(
     if as_json := list(filter(is_json_object, inputs)):
         if others := [path for path in inputs if path not in as_json]:
             raise SeptumError(f"'{as_json[0]}' is JSON, and '{others[0]}' is not")
-        json_histograms.add_files(staged, inputs, choices.same)
+        _refuse_overlap(json_histograms.add_files(staged, inputs, choices.same), are_shards=kind is not None)
         return HISTOGRAMS
-    if kind != EVENTS and not all(map(_is_parquet, inputs)) and _merge_objects(staged, inputs, environment, choices):
+    may_be_objects = kind != EVENTS and not all(map(_is_parquet, inputs))
+    if may_be_objects and (origins := _merge_objects(staged, inputs, environment, choices)) is not None:
+        _refuse_overlap(origins, are_shards=kind is not None)
         return HISTOGRAMS
     staged.unlink(missing_ok=True)
     _join_events(staged, inputs, environment)
     _check_events(staged, inputs, environment)
     return EVENTS
+
+
+def _refuse_overlap(origins: Sequence[tuple[Origin, str, str]], *, are_shards: bool) -> None:
+    """Separate jobs may use one file for different data sets. One job may not, and no shard sees all its files."""
+    labelled = (
+        (origin if are_shards else origin._replace(id=f"{data_set}/{origin.id}"), (data_set, path))
+        for origin, data_set, path in origins
+    )
+    if not (found := find_overlap(labelled)):
+        return
+    (one, first), (other, second) = found
+    if are_shards:
+        named = f"the data set '{one}' lists" if one == other else f"the data sets '{one}' and '{other}' list"
+        raise SeptumError(
+            f"{named} files that stem from the same file, as a file and its skim do, so events or sums of weights "
+            "would be counted twice. Leave one out, and run the job again"
+        )
+    subject = f"'{first}' is a sum of jobs that" if first == second else f"'{first}' and '{second}'"
+    raise SeptumError(f"{subject} have read the same part of the data set '{one}', which would be counted twice")
 
 
 def _commit(staged: Path, target: Path) -> None:
@@ -113,15 +135,22 @@ def _failure(result: subprocess.CompletedProcess[str]) -> SeptumError:
     return SeptumError("\n  ".join(["the inputs are as they were.", *lines]))
 
 
-def _merge_objects(staged: Path, inputs: Sequence[str], environment: Mapping[str, str], choices: Choices) -> bool:
-    """False if they are to be joined as events, and would lose nothing by that."""
+def _merge_objects(
+    staged: Path, inputs: Sequence[str], environment: Mapping[str, str], choices: Choices
+) -> list[tuple[Origin, str, str]] | None:
+    """Returns what `json_histograms.add_files` does. None if they are to be joined as events, with no loss."""
     with _listed(inputs) as names:
         result = _run("septumMergeRoot", [*choices.words(), "--", str(staged), names], environment)
     if result.returncode not in (0, _HOLDS_EVENTS):
         raise _failure(result)
+    origins = []
     for note in result.stdout.splitlines():
-        say(note)
-    return result.returncode == 0
+        if note.startswith("\t"):
+            _, position, data_set, line = note.split("\t")
+            origins.append((Origin.parse(line), data_set, inputs[int(position)]))
+        else:
+            say(note)
+    return origins if result.returncode == 0 else None
 
 
 def _join_events(staged: Path, inputs: Sequence[str], environment: Mapping[str, str]) -> None:

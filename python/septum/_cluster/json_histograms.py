@@ -6,16 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from septum._origins import Origin
 from septum.errors import SeptumError, did_you_mean
 from septum.files import read_json
 
 
-def add_files(output: Path, inputs: Sequence[str], constants: Sequence[str]) -> None:
-    """The result has every histogram that any input has. One copy is kept of those that `constants` name."""
+def add_files(output: Path, inputs: Sequence[str], constants: Sequence[str]) -> list[tuple[Origin, str, str]]:
+    """The result has every histogram that any input has. One copy is kept of those that `constants` name.
+
+    Returns the inputs' origins, each with its data set and its input."""
     sums: dict[str, Any] = {}
+    origins = []
     for name in inputs:
         try:
             for path, histogram in read_json(name).items():
+                for line in histogram["writer_info"]["septum"].get("origins", ()):
+                    origins.append((Origin.parse(line), path.partition("/")[0], name))
                 if cause := _take(sums, path, histogram, any(_names(each, path) for each in constants)):
                     raise SeptumError(f"'{path}' of '{name}' cannot be merged: {cause}")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -25,6 +31,7 @@ def add_files(output: Path, inputs: Sequence[str], constants: Sequence[str]) -> 
             raise SeptumError(f"--same names '{each}', and there is no such histogram{did_you_mean(each, sums)}")
     lines = (f"\n{json.dumps(path)}:{json.dumps(histogram, separators=(',', ':'))}" for path, histogram in sums.items())
     output.write_text("{" + ",".join(lines) + "\n}\n")
+    return origins
 
 
 def _names(pattern: str, path: str) -> bool:
@@ -49,6 +56,8 @@ def _take(sums: dict[str, Any], path: str, part: Any, is_constant: bool) -> str:
         total["storage"][key] = _added(total["storage"][key], part["storage"][key])
     total["writer_info"]["septum"]["entries"] += own["entries"]
     total["writer_info"]["septum"]["weighted"] |= own["weighted"]
+    if "origins" in own:
+        total["writer_info"]["septum"].setdefault("origins", []).extend(own["origins"])
     return ""
 
 

@@ -94,20 +94,24 @@ def choose_luminosity(contents: Contents, given: float | None) -> float | None:
 
 def refuse_repeats(contents: Contents) -> None:
     for each in contents.data_sets.values():
-        if each.files_read > each.files and not each.is_whole:
+        if each.files_read > each.files and not each.has_read_all_files:
             raise SeptumError(
                 f"the data set '{each.name}' has {each.files} files, but {each.files_read:.6g} were read: the file is "
                 "a sum of jobs that each had this data set. Read each data set in one job, or use submit"
             )
+        if each.has_repeats:
+            raise SeptumError(f"the file is a sum of jobs that have read the same part of the data set '{each.name}'")
 
 
 def file_warnings(contents: Contents) -> list[str]:
     warnings = ["INCOMPLETE: a signal has cut the job short"] if contents.is_incomplete else []
     for each in contents.data_sets.values():
-        if not each.is_whole:
+        if not each.has_read_all_files:
             # Rounded down, so that it never reads as 100%.
             share = min(int(1000 * each.files_read / each.files + 1e-6), 999) / 10
             warnings.append(f"PARTIAL: only {share:g}% of {each.name} was read")
+        elif not each.is_whole:
+            warnings.append(f"PARTIAL: a job has left out some of the input of {each.name}")
     return warnings
 
 

@@ -22,6 +22,8 @@ namespace septum::internal {
     bool isWeighted = true;
     /// For the sums of a data set: its constants, as a JSON object.
     std::string about = {};
+    /// For those too: as in DataSetRecord.
+    std::vector<std::string> origins = {};
   };
 
 }  // namespace septum::internal
