@@ -2,6 +2,7 @@
 <library file="*.cc" name="FWCoreArrowIOPlugins">
   <use name="pybind11"/>
   <use name="python"/>
+  <use name="tbb"/>
   <use name="FWCore/Columns"/>
   <use name="FWCore/PythonParameterSet"/>
   <flags EDM_PLUGIN="1"/>

@@ -1,3 +1,5 @@
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
@@ -53,7 +55,9 @@ namespace septum::internal {
         auto const later = std::ranges::upper_bound(groups_, entry);
         if (later == groups_.end())
           throw std::runtime_error("the column ends early");
-        batches_ = keep(file_.attr("batches")(column_, later - groups_.begin() - 1, wanted));
+        // Each batch needs the interpreter's lock, which many threads would otherwise queue up for.
+        std::size_t const readsInBatch = std::max(tbb::this_task_arena::max_concurrency() / 4, 1);
+        batches_ = keep(file_.attr("batches")(column_, later - groups_.begin() - 1, readsInBatch * wanted));
         batchStart_ = batchEnd_ = later[-1];
         groupEnd_ = *later;
       }

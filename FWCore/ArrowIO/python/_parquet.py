@@ -18,7 +18,7 @@ except ImportError as error:
 # Without a buffer, pyarrow holds a column's whole row group in memory.
 _BUFFER_BYTES = 1 << 18
 # Each batch takes the interpreter's lock, so they are as large as the reads, and of some size even if those are tiny.
-_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES, _LARGE_BATCH_ENTRIES = 1 << 14, 1 << 18, 1 << 15
+_SMALL_BATCH_ENTRIES, _SMALL_BATCH_BYTES, _LARGE_BATCH_ENTRIES = 1 << 14, 1 << 18, 1 << 17
 _DEEPEST = 64
 # In the order of septum::internal::Number.
 _NUMBERS = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float", "double"]
