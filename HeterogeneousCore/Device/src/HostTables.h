@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "HeterogeneousCore/Device/src/QueuedWork.h"
@@ -14,8 +15,10 @@ namespace septum::internal::offload {
 
   /// One input's rows for all events of a call, where they lie on the host.
   struct HostTables {
-    /// Makes `joined`, with no columns and no offsets yet.
+    /// Makes `joined`, with no columns yet, and with offsets only if they have been uploaded.
     DeviceTable& addJoinedTo(QueuedWork& work) {
+      if (sameRows)
+        return *(joined = &work.addTable(*layout, sameRows->partition));
       auto const countOf = [&](unsigned event) { return sizes[event]; };
       auto const events = static_cast<unsigned>(sizes.size());
       joined =
@@ -41,6 +44,11 @@ namespace septum::internal::offload {
         visit(start, static_cast<std::size_t>(end - start));
     }
 
+    /// Notes which of its columns an earlier upload has. Both hold the same events, which lie in a file's columns.
+    void findColumnsIn(HostTables const& earlier);
+    bool isUploaded(std::size_t column) const { return sameRows && uploadedColumns[column]; }
+    bool isUploaded() const { return sameRows && std::ranges::count(uploadedColumns, nullptr) == 0; }
+
     TableLayout const* layout;
     std::vector<HostRows> parts;
     /// Of each event.
@@ -49,6 +57,11 @@ namespace septum::internal::offload {
     std::vector<TableStretch> stretches = {};
     /// The one table that kernels see.
     DeviceTable* joined = nullptr;
+
+    /// An earlier upload of the same rows, on the call's stream; null if there is none.
+    DeviceTable const* sameRows = nullptr;
+    /// With it: for each column, where such an upload has it, or null.
+    std::vector<void const*> uploadedColumns = {};
   };
 
 }  // namespace septum::internal::offload

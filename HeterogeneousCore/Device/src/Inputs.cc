@@ -27,15 +27,40 @@ namespace septum::internal::offload {
       }
       return {};
     }
+
+    bool hadSameEvents(LaunchedCall const& call, Batch const& batch) {
+      unsigned next = 0;
+      return call.events() == batch.size() && std::ranges::all_of(batch.parts(), [&](BatchPart const& part) {
+               unsigned const first = std::exchange(next, next + part.size);
+               return std::ranges::any_of(part.earlier, [&](BatchPlace const& place) {
+                 return place.state == &call && place.position == first;
+               });
+             });
+    }
+
+    std::vector<HostTables const*> earlierFileUploads(Batch const& batch) {
+      std::vector<HostTables const*> uploads;
+      for (BatchPlace const& place : batch.parts().front().earlier)
+        if (auto const* const call = dynamic_cast<LaunchedCall const*>(place.state);
+            call && hadSameEvents(*call, batch))
+          for (HostTables const& upload : call->fileUploads)
+            if (uploads.empty() || &uploads.front()->joined->work->stream == &call->work.stream)
+              uploads.push_back(&upload);
+      return uploads;
+    }
   }  // namespace
 
-  Inputs::Inputs(Wiring const& wiring, Batch const& batch) : wiring_(wiring), batch_(batch) {
+  Inputs::Inputs(Wiring const& wiring, Batch const& batch)
+      : wiring_(wiring), batch_(batch), fileUploads_(earlierFileUploads(batch)) {
     inputs_.reserve(wiring.inputs.size());
     for (auto const& port : wiring.inputs) {
-      Found& found = inputs_.emplace_back(Found{slicesOf(port)});
+      std::optional<HostTables> inFile = port.isOnDevice ? std::nullopt : tablesInFile(port);
+      Found& found = inputs_.emplace_back();
+      if (!inFile || !inFile->isUploaded())
+        found.slices = slicesOf(port);
       if (found.slices.empty()) {
         found.upload = uploads_.size();
-        uploads_.push_back(hostTablesOf(port));
+        uploads_.push_back(inFile ? std::move(*inFile) : tablesInEvents(port));
       }
     }
   }
@@ -92,16 +117,20 @@ namespace septum::internal::offload {
     return slices;
   }
 
-  HostTables Inputs::hostTablesOf(Wiring::InputPort const& port) const {
+  std::optional<HostTables> Inputs::tablesInFile(Wiring::InputPort const& port) const {
     HostTables upload{port.layout, {}, {}};
-    if (std::ranges::all_of(batch_.parts(), [&](BatchPart const& part) {
-          return part.block && part.block->findTable(port.cell, part.firstInBlock, part.size, upload.stretches);
-        })) {
-      for (auto const& [columns, offsets, events] : upload.stretches)
-        upload.parts.push_back({columns, offsets[0], offsets[events] - offsets[0]});
-      return upload;
-    }
+    for (BatchPart const& part : batch_.parts())
+      if (!part.block || !part.block->findTable(port.cell, part.firstInBlock, part.size, upload.stretches))
+        return std::nullopt;
+    for (auto const& [columns, offsets, events] : upload.stretches)
+      upload.parts.push_back({columns, offsets[0], offsets[events] - offsets[0]});
+    for (HostTables const* earlier : fileUploads_)
+      upload.findColumnsIn(*earlier);
+    return upload;
+  }
 
+  HostTables Inputs::tablesInEvents(Wiring::InputPort const& port) const {
+    HostTables upload{port.layout, {}, {}};
     std::vector<void const*> tables;
     tables.reserve(batch_.size());
     for (BatchPart const& part : batch_.parts()) {
@@ -110,7 +139,6 @@ namespace septum::internal::offload {
         tables.push_back(productOf(port, storeAt(part, first, position)));
     }
     std::size_t const events = tables.size();
-    upload.stretches.clear();
     upload.sizes.resize(events);
     for (std::size_t first = 0, end = 0; first < events; first = end) {
       if (port.countAdjacent)
@@ -124,6 +152,8 @@ namespace septum::internal::offload {
   }
 
   DeviceTable const* Inputs::firstOnDevice() const {
+    if (!fileUploads_.empty())
+      return fileUploads_.front()->joined;
     for (Found const& found : inputs_)
       if (!found.slices.empty())
         return found.slices.front().table;
@@ -135,7 +165,7 @@ namespace septum::internal::offload {
     transfer.upload(work, uploads_);
     for (Found& found : inputs_)
       found.table = found.slices.empty() ? uploads_[found.upload].joined : &transfer.gather(work, found.slices);
-    return !uploads_.empty();
+    return !std::ranges::all_of(uploads_, [](HostTables const& upload) { return upload.isUploaded(); });
   }
 
   void Inputs::shareUploads(LaunchedCall& call) {
@@ -148,18 +178,22 @@ namespace septum::internal::offload {
       if (!port.sharesUpload || !inputs_[index].slices.empty())
         continue;
       DeviceTable& table = *uploads_[inputs_[index].upload].joined;
-      table.shares.resize(batch_.size());
-      for (unsigned event = 0; event < batch_.size(); ++event)
-        table.shares[event] = {&table, event};
+      // Left untouched, since the events of a range are seldom told.
+      call.shareRooms.push_back(std::make_unique_for_overwrite<std::byte[]>(batch_.size() * sizeof(EventSlice)));
+      table.shares = reinterpret_cast<EventSlice*>(call.shareRooms.back().get());
       call.sharedUploads.emplace_back(&table, port.cell);
       for (unsigned event = 0; !call.sharesLate && event < batch_.size(); ++event)
         share(table, port.cell, storeOf(batch_.event(event)), event);
     }
+    for (HostTables& upload : uploads_)
+      if (!upload.stretches.empty() && wiring_.transfer->sharesUploads())
+        call.fileUploads.push_back(std::move(upload));
   }
 
   void Inputs::share(DeviceTable const& table, unsigned cell, ProductStore& store, unsigned position) {
     // The pointer owns nothing: the work lives as long as the event.
-    store.keepExtra(&store.cells[cell], {std::shared_ptr<void>(), &table.shares[position]});
+    store.keepExtra(&store.cells[cell],
+                    {std::shared_ptr<void>(), new (table.shares + position) EventSlice{&table, position}});
   }
 
 }  // namespace septum::internal::offload

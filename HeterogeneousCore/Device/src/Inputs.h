@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "HeterogeneousCore/Device/src/LaunchedCall.h"
@@ -12,7 +13,7 @@ namespace septum::internal::offload {
     /// Throws if an event lacks one.
     Inputs(Wiring const& wiring, Batch const& batch);
 
-    /// An input that is on a device already; null if there is none.
+    /// A table of these events that is on a device already, and whose stream the call is to take; or null.
     DeviceTable const* firstOnDevice() const;
 
     /// False if there was nothing to upload.
@@ -39,10 +40,14 @@ namespace septum::internal::offload {
     std::vector<EventSlice> slicesOf(Wiring::InputPort const& port) const;
     /// `first` is the part's position in the batch.
     ProductStore& storeAt(BatchPart const& part, std::size_t first, unsigned position) const;
-    HostTables hostTablesOf(Wiring::InputPort const& port) const;
+    /// None unless all events lie in a file's columns.
+    std::optional<HostTables> tablesInFile(Wiring::InputPort const& port) const;
+    HostTables tablesInEvents(Wiring::InputPort const& port) const;
 
     Wiring const& wiring_;
     Batch const& batch_;
+    /// Those of earlier calls that had just these events. They are all on one stream.
+    std::vector<HostTables const*> fileUploads_;
     std::vector<Found> inputs_;
     std::vector<HostTables> uploads_;
   };

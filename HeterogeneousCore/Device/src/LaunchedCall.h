@@ -50,6 +50,8 @@ namespace septum::internal::offload {
     /// In a handler, in place of the remaining steps. Returns the error to report.
     std::exception_ptr abandon();
 
+    unsigned events() const { return events_; }
+
     void refuseSecondPut(unsigned port) const;
     /// An exact partition with `counts[event]` rows for each event.
     template <class Count>
@@ -73,8 +75,12 @@ namespace septum::internal::offload {
     std::vector<std::pair<DeviceTable const*, ProductPlace>> deviceOutputs;
     /// Host tables that other modules want on the device too, with their cells.
     std::vector<std::pair<DeviceTable const*, unsigned>> sharedUploads;
+    /// Room for their `shares`.
+    std::vector<std::unique_ptr<std::byte[]>> shareRooms;
     /// Whether the events are told of those only in the event method.
     bool sharesLate = false;
+    /// What it has on the device of a file's columns. Other modules may read the same ones, in tables of their own.
+    std::vector<HostTables> fileUploads;
     /// A filter's: the device's until the call is concluded, and then the host's.
     std::span<bool const> verdicts;
 

@@ -74,6 +74,12 @@ namespace septum::internal::offload {
     return static_cast<unsigned*>(allocate((events + 1) * sizeof(unsigned), Lifetime::Events, where));
   }
 
+  unsigned* QueuedWork::addLimits(std::size_t events) {
+    unsigned* const limits = limits_.emplace_front(std::make_unique_for_overwrite<unsigned[]>(events + 1)).get();
+    limits[0] = 0;
+    return limits;
+  }
+
   RowPartition QueuedWork::partitionOf(std::span<TableStretch const> stretches) {
     std::size_t events = 0, rows = 0;
     for (auto const& [columns, offsets, count] : stretches) {
@@ -82,15 +88,17 @@ namespace septum::internal::offload {
     }
     if (rows > mostRows)
       refuseRows();
-    unsigned* const limits = limits_.emplace_front(events + 1).data();
+    unsigned* const limits = addLimits(events);
     unsigned* next = limits;
     for (auto const& [columns, offsets, count] : stretches) {
       unsigned const shift = *next - offsets[0];
       next = std::transform(offsets + 1, offsets + count + 1, next + 1, [=](unsigned end) { return end + shift; }) - 1;
     }
     auto const size = static_cast<unsigned>(events);
-    auto const differs = [stride = limits[1]](unsigned begin, unsigned end) { return end - begin != stride; };
-    if (std::adjacent_find(limits, next + 1, differs) == next + 1)
+    unsigned differences = 0;
+    for (std::size_t event = 0; event != events; ++event)
+      differences |= (limits[event + 1] - limits[event]) ^ limits[1];
+    if (differences == 0)
       return evenPartition(size, limits[1]);
     return {.limits = limits, .events = size, .capacity = limits[events]};
   }

@@ -41,10 +41,10 @@ namespace septum::internal::offload {
     QueuedWork const* work;
     RowPartition partition;
     std::vector<void const*> columns = {};
-    /// Null if the columns are those of other tables.
+    /// Null unless they have been placed.
     char* memory = nullptr;
-    /// If it is an upload that other modules use too.
-    std::vector<EventSlice> shares = {};
+    /// If it is an upload that other modules use too: room for a slice for each event that is told of it.
+    EventSlice* shares = nullptr;
   };
 
   /// Whether the slices are all of one table, in its order.
@@ -83,7 +83,7 @@ namespace septum::internal::offload {
         ++alike;
       if (alike == events)
         return evenPartition(events, stride);
-      unsigned* const limits = limits_.emplace_front(events + 1).data();
+      unsigned* const limits = addLimits(events);
       for (unsigned event = 0; event < events; ++event) {
         std::size_t const count = countOf(event);
         if (count > mostRows - limits[event])
@@ -126,12 +126,14 @@ namespace septum::internal::offload {
     /// Kernels may add their strides to a row's number without overflow.
     static constexpr std::size_t mostRows = (std::size_t{1} << 31) - 1;
     [[noreturn]] static void refuseRows();
+    /// Only the first, which is 0, is set.
+    unsigned* addLimits(std::size_t events);
 
     Ticket ticket_ = 0;
     bool isClosed_ = false;
     std::vector<Owned> blocks_;
     std::forward_list<DeviceTable> tables_;
-    std::forward_list<std::vector<unsigned>> limits_;
+    std::forward_list<std::unique_ptr<unsigned[]>> limits_;
     std::vector<std::unique_ptr<QueuedWork>> helpers_;
   };
 

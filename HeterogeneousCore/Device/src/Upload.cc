@@ -110,36 +110,52 @@ namespace septum::internal::offload {
       std::vector<Stretch> large_;
     };
 
-    std::size_t offsetBytes(RowPartition const& partition) {
-      return partition.limits ? (partition.events + 1) * sizeof(unsigned) : 0;
-    }
-  }  // namespace
-
-  void uploadTables(QueuedWork& work, std::span<HostTables> inputs) {
-    if (inputs.empty())
-      return;
-    std::size_t total = 0;
-    for (HostTables& input : inputs) {
-      DeviceTable const& table = input.addJoinedTo(work);
-      total += padded(offsetBytes(table.partition)) + table.bytes();
+    std::size_t offsetBytes(HostTables const& input) {
+      RowPartition const& partition = input.joined->partition;
+      return partition.limits && !input.sameRows ? (partition.events + 1) * sizeof(unsigned) : 0;
     }
 
-    StagedUpload staged(work, total, Lifetime::Events);
-    char* next = staged.block;
-    for (HostTables const& input : inputs) {
+    std::size_t roomOfColumn(HostTables const& input, std::size_t column) {
+      return padded(input.layout->columns[column].elementSize * input.joined->partition.capacity);
+    }
+
+    /// Returns the end of what it has filled.
+    char* send(HostTables const& input, StagedUpload& staged, char* next) {
       DeviceTable& table = *input.joined;
-      if (std::size_t const bytes = offsetBytes(table.partition)) {
+      if (std::size_t const bytes = offsetBytes(input)) {
         std::memcpy(staged.stage(next, bytes), table.partition.limits, bytes);
         table.partition.offsets = reinterpret_cast<unsigned const*>(std::exchange(next, next + padded(bytes)));
       }
-      table.placeAt(std::exchange(next, next + table.bytes()));
       for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        char* to = table.writable(column);
+        if (input.isUploaded(column))
+          continue;
+        char* to = std::exchange(next, next + roomOfColumn(input, column));
+        table.columns[column] = to;
         input.forEachStretch(column, [&](char const* start, std::size_t bytes) {
           staged.send(std::exchange(to, to + bytes), start, bytes);
         });
       }
+      return next;
     }
+  }  // namespace
+
+  void uploadTables(QueuedWork& work, std::span<HostTables> inputs) {
+    std::size_t total = 0;
+    for (HostTables& input : inputs) {
+      DeviceTable& table = input.addJoinedTo(work);
+      table.columns = input.uploadedColumns;
+      table.columns.resize(input.layout->columnCount);
+      total += padded(offsetBytes(input));
+      for (std::size_t column = 0; column < table.columns.size(); ++column)
+        (input.isUploaded(column) ? work.bytesUsed : total) += roomOfColumn(input, column);
+    }
+    if (std::ranges::all_of(inputs, [](HostTables const& input) { return input.isUploaded(); }))
+      return;
+
+    StagedUpload staged(work, total, Lifetime::Events);
+    char* next = staged.block;
+    for (HostTables const& input : inputs)
+      next = send(input, staged, next);
     staged.finish();
   }
 

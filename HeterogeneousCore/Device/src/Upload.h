@@ -7,7 +7,7 @@
 
 namespace septum::internal::offload {
 
-  /// Joins each input's events, and takes all the inputs to the device in one copy.
+  /// Joins each input's events, and takes all that is not on the device yet there in one copy.
   void uploadTables(QueuedWork& work, std::span<HostTables> inputs);
 
   /// `fill` is handed room on the host for the bytes, and their address on the device, which is also the result.

@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -73,6 +74,25 @@ def test_the_histograms_are_those_of_numpy(run, sample, options, env):
     expected = reference.histograms_of(sample)
     assert all(counts[1:-1].sum() > 100 for counts in expected.values())
     assert reference.fault_in(run(sample.to_arrow(), *options, env=env), expected) is None
+
+
+@pytest.mark.parametrize(("devices", "size_of_q6"), [(1, 1000), (2, 1000), (2, 700)])
+def test_queries_share_the_columns_that_are_on_the_device(cmsrun, tmp_path, sample, devices, size_of_q6):
+    """From the last query to the first, only 8, 7 and 6 read a column that none before has read."""
+    pq.write_table(sample.to_arrow(), tmp_path / "events.parquet", row_group_size=2500)
+    changes = f"""
+process.ROCmService = cms.Service("ROCmService", statistics=cms.untracked.bool(True))
+process.path = cms.Path()
+for query in range(8, 0, -1):
+    process.path += getattr(process, f"q{{query}}")
+    getattr(process, f"q{{query}}").batchDeadlineMs = cms.untracked.double(100000)
+process.q6.batchSize = {size_of_q6}
+"""
+    options = ["inputFiles=events.parquet", "outputFile=adl.json", "threads=2", "batchSize=1000"]
+    log = cmsrun(CONFIG.read_text() + changes, *options, env=CHECKING_ON_CPU | {"SEPTUM_CPU_DEVICES": str(devices)})
+    assert reference.fault_in(read_histograms(tmp_path / "adl.json"), reference.histograms_of(sample)) is None
+    if size_of_q6 == 1000:
+        assert sum(map(int, re.findall(r"(\d+) uploads", log.stderr))) == 3 * 10
 
 
 def test_the_histograms_are_those_of_awkward(run, sample):
