@@ -14,11 +14,13 @@ NO_BUILD = "SEPTUM_NO_BUILD"  # tells a job that the launcher was given --no-bui
 
 def provide_plugin() -> None:
     """Raises SeptumError if it cannot be had."""
-    if _is_built():
+    from septum.backends import inherited_build_path
+    from septum.workspace import BUILD, IS_BUNDLE, IS_WHEEL, ROOT
+
+    builds = inherited_build_path() or [str(ROOT / BUILD)]  # a notebook has none
+    if _is_built(builds):
         return
     import subprocess
-
-    from septum.workspace import IS_BUNDLE, IS_WHEEL, ROOT
 
     if IS_BUNDLE:
         raise SeptumError(f"this bundle has no {PLUGIN}: make it again with `septum bundle --inference`")
@@ -32,12 +34,12 @@ def provide_plugin() -> None:
     say(f"this job is the first with an {PLUGIN}, so {PACKAGE} is built now")
     python = os.environ.get("SEPTUM_PYTHON", sys.executable)
     command = [python, "-I", str(ROOT / "python/septum/__main__.py"), "build", PACKAGE]
-    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=2).returncode != 0 or not _is_built():
+    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=2).returncode != 0 or not _is_built(builds):
         raise SeptumError(f"{PLUGIN} needs ONNX Runtime, and could not be built; the cause is above")
 
 
-def _is_built() -> bool:
-    for folder in filter(None, os.environ.get("SEPTUM_BUILD_PATH", "").split(":")):
+def _is_built(builds: list[str]) -> bool:
+    for folder in builds:
         try:
             with open(f"{folder}/host/lib/plugins.index", "rb") as index:
                 if f"\t{PLUGIN}\n".encode() in index.read():

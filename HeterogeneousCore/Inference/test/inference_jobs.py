@@ -70,6 +70,8 @@ GRAPHS = {
         "float[N,L,2] x", "float[N,3] y", f"{_EMBED}  s = ReduceSum<keepdims=0>(h, one)  y = MatMul(s, v)"
     ),
     "square": _graph("float[N,2,2] x", "float[N,2] y", _SCORE),
+    "wide": "(float[N,1] x) => (float[N] y) <int64[2] width = {1, 20000}> "
+    "{ h = Expand(x, width)  y = ReduceMax<axes=[1], keepdims=0>(h) }",
     "mixing": "(float[N,2] x) => (float[N,2] y) { y = Softmax<axis=0>(x) }",
     "random": "(float[N,2] x) => (float[N,2] y) { y = RandomUniformLike(x) }",
     "reducing": "(float[N,2] x) => (float[1,2] y) { y = ReduceMax<axes=[0]>(x) }",

@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from inference_jobs import EVENTS, LONGEST, classes, in_context, job, make_events, module, pooled, score
 
+from FWCore.Benchmark.script import run_timed
+from septum.build import inference
 from septum.testing.fixtures import run_checked
+from septum.workspace import ROOT
 
 parquet = pytest.importorskip("pyarrow.parquet")
 
@@ -124,6 +127,26 @@ def test_each_module_says_where_it_runs_and_how_it_has_understood_lists(usual):
     assert "[events, 2 columns, objects] and a mask of the objects, and gives a row for each object" in lines["turned"]
 
 
+def test_a_job_on_a_gpu_that_onnx_runtime_cannot_use_says_so_and_takes_the_cpu(folder, cmsrun):
+    if os.path.exists("/dev/kfd"):
+        pytest.skip("ONNX Runtime may be able to use this machine's AMD GPU")
+    pretend = "from septum import backends\nbackends.choose = lambda *_: backends.Choice('gpu-amd', ['none'], [])"
+    log = cmsrun(job(folder, {"m": module("score")}, pretend)).stderr
+    assert "on the CPU, since the installed ONNX Runtime was not built for rocm" in log
+
+
+def test_the_memory_that_a_model_needs_does_not_grow_with_the_batch(folder, tmp_path, monkeypatch):
+    """Its layer takes 80 kB a row, or over 500 MB for these jets."""
+    monkeypatch.chdir(tmp_path)
+
+    def peak(size):
+        more = f"batchSize=cms.untracked.uint32({size}), batchDeadlineMs=cms.untracked.double(1e5)"
+        text = job(folder, {"m": module("wide", inputs="pt", more=more)})
+        return run_timed(["cmsRun", "-c", f"import FWCore.ParameterSet.Config as cms\n{text}"]).mebibytes
+
+    assert peak(EVENTS) < peak(100) + 150
+
+
 def bits(table):
     lists = {name: table[name].combine_chunks() for name in table.column_names if name.split("_")[0] in MODULES}
     return {name: each.flatten().to_numpy().tobytes() for name, each in lists.items()}
@@ -137,8 +160,6 @@ def test_no_bit_depends_on_threads_or_the_size_of_batches(folder, usual, tmp_pat
 
 def test_no_bit_depends_on_shards(folder, usual, tmp_path):
     pytest.importorskip("distributed")
-    from septum.workspace import ROOT
-
     submit = [ROOT / "septum", "--no-build", "submit", "--local", 2, "--shards", 3]
     assert bits(run_all(folder, tmp_path, *submit)[0]) == bits(usual[0])
 
@@ -269,8 +290,6 @@ def test_a_job_without_a_model_does_not_load_onnx_runtime(cmsrun):
 
 @pytest.mark.usefixtures("folder")
 def test_the_benchmark_finds_the_same_scores_on_both_sides(tmp_path):
-    from septum.build import inference
-
     command = ["septumBench", "-f", "inference", "--events", 2000, "--rounds", 1, "--json"]
     printed = run_checked(command, tmp_path, {"SEPTUM_ONNX_PYTHON": inference.python_with_onnx()}, None).stdout
     assert [figure["name"] for figure in json.loads(printed)["figures"]][-1] == "Gain from batches"
