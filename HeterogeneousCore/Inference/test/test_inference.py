@@ -158,6 +158,14 @@ def test_no_bit_depends_on_threads_or_the_size_of_batches(folder, usual, tmp_pat
     assert bits(run_all(folder, tmp_path, "cmsRun", "-n", threads, more=more)[0]) == bits(usual[0])
 
 
+def test_no_bit_depends_on_which_other_events_a_filter_has_passed(folder, usual, tmp_path):
+    more = """
+process.third = cms.EDFilter("ModuloEventIDFilter", modulo=cms.uint32(3), offset=cms.uint32(1))
+process.path.insert(0, process.third)
+process.out.SelectEvents = cms.untracked.PSet(SelectEvents=cms.vstring("path"))"""
+    assert bits(run_all(folder, tmp_path, "cmsRun", "-n", 2, more=more)[0]) == bits(usual[0][::3])
+
+
 def test_no_bit_depends_on_shards(folder, usual, tmp_path):
     pytest.importorskip("distributed")
     submit = [ROOT / "septum", "--no-build", "submit", "--local", 2, "--shards", 3]
