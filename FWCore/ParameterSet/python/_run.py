@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
 
 _OWN_PACKAGES = (
-    "FWCore.ParameterSet", "FWCore.PythonModules._", "FWCore.PythonUtilities", "FWCore.Utilities", "importlib",
-    "_frozen_importlib",
+    "FWCore.ParameterSet", "FWCore.PythonModules._", "FWCore.PythonUtilities", "FWCore.Utilities",
+    "HeterogeneousCore.PythonModules._", "importlib", "_frozen_importlib",
 )  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 import importlib
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy
@@ -16,6 +16,7 @@ from ._table import Table
 FORMS = {
     "awkward": "FWCore.PythonModules._forms.AwkwardForm",
     "numpy": "FWCore.PythonModules._forms.Form",
+    "device": "HeterogeneousCore.PythonModules._form.DeviceForm",
 }
 
 #: The offsets, which are None for one row each, and the columns.
@@ -36,6 +37,10 @@ class Form:
 
     def prepare(self) -> None:
         """Called while a module with inputs is constructed."""
+
+    def around(self, method: Callable[[Any], Any], given: Any) -> Any:
+        """Makes one call. `method` takes the Columns of each input, and returns the verdicts and the outputs."""
+        return method(given)
 
     def array(self, memory: Any, column: Column) -> Any:
         """Of what C++ hands over."""

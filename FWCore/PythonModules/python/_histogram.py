@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy
 
 from ._results import is_awkward
+from ._table import on_host
 
 # Has those that have been made since the construction of the latest module began.
 made: list["Histogram"] = []
@@ -43,7 +44,7 @@ class Histogram:
             if variations.keys() != set(self._variations):
                 raise ValueError(f"'{self._name}' has the variations {self._variations}, not {list(variations)}")
             weights += [variations[name] for name in self._variations]
-        arrays = _flattened([*values, *weights])
+        arrays = _flattened([*map(on_host, values), *map(on_host, weights)])
         self._booked.fill(arrays[: len(values)], arrays[len(values) :])
 
     def _for_new_module(self) -> Self:

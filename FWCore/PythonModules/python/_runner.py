@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -83,7 +84,10 @@ class Runner:
             delattr(self, name)
         _flush()
 
-    def call(self, events: Any, inputs: Sequence[Columns]) -> tuple[Any, list[Columns]]:
+    def call(self, events: Any, given: Any) -> Any:
+        return self._form.around(partial(self._call, events), given)
+
+    def _call(self, events: Any, inputs: Sequence[Columns]) -> tuple[Any, list[Columns]]:
         """Returns the verdicts, which only a filter has, and the outputs."""
         definition, form = self._definition, self._form
         arguments = dict(self._fixed)

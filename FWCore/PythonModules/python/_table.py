@@ -1,11 +1,20 @@
 """Rows as flat arrays, for modules that do without Awkward."""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any, Self
 
 import numpy
 
 from septum.errors import did_you_mean
+
+#: Set while a module with device arrays is called. It has `to_host(array)` and `select(table, mask)`.
+device_call: ContextVar[Any] = ContextVar("device_call", default=None)
+
+
+def on_host(value: Any) -> Any:
+    call = device_call.get()
+    return value if call is None else call.to_host(value)
 
 
 class Table:
@@ -21,7 +30,7 @@ class Table:
     @classmethod
     def from_counts(cls, counts: Any, columns: Mapping[str, Any] | None = None, /, **named: Any) -> Self:
         """Takes the number of rows of each event."""
-        counts = numpy.asarray(counts)
+        counts = numpy.asarray(on_host(counts))
         if counts.size and counts.dtype.kind not in "biu":
             raise TypeError(f"counts are whole numbers, not {counts.dtype}")
         return cls(_running_total(counts), columns, **named)
@@ -35,8 +44,10 @@ class Table:
         """The event of each row."""
         return numpy.repeat(numpy.arange(len(self)), self.counts)
 
-    def select(self, mask: Any) -> Self:
+    def select(self, mask: Any) -> Any:
         """The same events, with only the rows for which `mask` is true."""
+        if (call := device_call.get()) is not None:
+            return call.select(self, mask)
         mask = numpy.asarray(mask)
         if mask.dtype != bool or mask.shape != (self.offsets[-1],):
             raise ValueError(f"select takes a bool for each of {self.offsets[-1]} rows, not {mask.shape} {mask.dtype}")

@@ -1,5 +1,7 @@
 #include "FWCore/PythonModules/src/InterpreterThreads.h"
 
+#include <pybind11/pybind11.h>
+
 #include <algorithm>
 #include <system_error>
 
@@ -40,6 +42,9 @@ namespace septum::internal {
   }
 
   void InterpreterThreads::serve() {
+    // Python then knows the thread for all its life, so `threading.local` lasts from call to call.
+    pybind11::gil_scoped_acquire const threadState;
+    pybind11::gil_scoped_release const unlocked;
     auto const mayStart = [this](Call const& call) { return !call.exclusive || !busy_.contains(call.exclusive); };
     for (std::unique_lock lock(mutex_); !isEnding_;) {
       auto const next = std::ranges::find_if(waiting_, mayStart);

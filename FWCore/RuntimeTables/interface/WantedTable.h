@@ -42,7 +42,9 @@ namespace septum::internal {
   /// Stands for the type of an input until the planner, or the source, has put that of a real product in its place.
   class WantedTable : ProductType {
   public:
-    explicit WantedTable(TableRequest wanted);
+    using TypeTest = bool (*)(ProductType const&);
+
+    explicit WantedTable(TableRequest wanted, TypeTest deviceTables = nullptr);
     WantedTable(WantedTable const&) = delete;
     WantedTable& operator=(WantedTable const&) = delete;
 
@@ -51,6 +53,9 @@ namespace septum::internal {
     static WantedTable const* behind(WantedType const& type);
 
     TableRequest const request;
+    /// For the fallback of a device module. If the product that is declared just before the table is of such a type,
+    /// the input just before the fallback gets that type.
+    TypeTest const isOnDevice;
     /// The product's module, if it is one. The planner fills it in.
     mutable TableMaker const* maker = nullptr;
   };

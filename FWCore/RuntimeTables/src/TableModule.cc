@@ -1,8 +1,8 @@
 #include "FWCore/RuntimeTables/interface/TableModule.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "FWCore/RuntimeTables/interface/ProductForm.h"
 #include "FWCore/RuntimeTables/src/BatchResults.h"
 #include "FWCore/RuntimeTables/src/TableInput.h"
 #include "FWCore/Table/interface/detail/TableLayout.h"
@@ -10,48 +10,6 @@
 namespace septum::internal {
 
   namespace {
-    struct ProductForm {
-      ProductType const* type;
-      BatchResults::Borrower borrow;
-    };
-
-    template <class T>
-    void const* makeNumber(void* place, void const* const* columns, std::size_t first, std::size_t) {
-      return new (place) T(static_cast<T const*>(columns[0])[first]);
-    }
-
-    template <class T>
-    void const* makeVector(void* place, void const* const* columns, std::size_t first, std::size_t size) {
-      T const* const numbers = static_cast<T const*>(columns[0]) + first;
-      return new (place) std::vector<T>(numbers, numbers + size);
-    }
-
-    ProductForm formOfTable(ProductType const& type) { return {&type, type.structure->table().borrow}; }
-
-    ProductForm formOf(RuntimeSchema const& schema) {
-      if (!schema.isPlain())
-        return formOfTable(tableTypeOf(schema));
-      return visit(schema.columns.front().type, [&]<class T>(T) {
-        return schema.hasOneRow ? ProductForm{announceType<T>(), &makeNumber<T>}
-                                : ProductForm{announceType<std::vector<T>>(), &makeVector<T>};
-      });
-    }
-
-    /// Files and C++ tables have to be able to name them.
-    void checkColumnNames(RuntimeSchema const& schema) {
-      auto const isAllowed = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
-      for (RuntimeColumn const& column : schema.columns) {
-        if (schema.isPlain() ? column.arrayLength != 0 : column.name.empty())
-          throw edm::Exception(edm::errors::Configuration) << "A column of an output needs a name.";
-        if (!std::ranges::all_of(column.name, isAllowed) || std::isdigit(static_cast<unsigned char>(column.name[0])))
-          throw edm::Exception(edm::errors::Configuration)
-              << "An output cannot have a column '" << column.name
-              << "'. A name has only letters, digits and _, and does not begin with a digit.";
-        if (std::ranges::count(schema.columns, column.name, &RuntimeColumn::name) > 1)
-          throw edm::Exception(edm::errors::Configuration) << "An output has the column '" << column.name << "' twice.";
-      }
-    }
-
     std::size_t bytesOf(BatchTable const& table, RuntimeSchema const& schema) {
       std::size_t bytes = table.events * sizeof(std::int64_t);
       for (RuntimeColumn const& column : schema.columns)
@@ -80,7 +38,6 @@ namespace septum::internal {
   unsigned TableModule::producesTable(RuntimeSchema schema, std::string const& instance) {
     if (kind_ == Kind::Analyzer)
       throw edm::Exception(edm::errors::Configuration) << "An analyzer can have no outputs.";
-    checkColumnNames(schema);
     ProductForm const form = formOf(schema);
     declarationsOf(*this).output(*form.type, instance, edm::Transition::Event);
     outputs_.push_back({static_cast<unsigned>(outputPorts_++), std::move(schema), form});

@@ -45,8 +45,8 @@ namespace septum::internal {
     return request;
   }
 
-  WantedTable::WantedTable(TableRequest wanted)
-      : ProductType{&typeid(AnyTable), 0, nullptr, nullptr}, request(std::move(wanted)) {}
+  WantedTable::WantedTable(TableRequest wanted, TypeTest deviceTables)
+      : ProductType{&typeid(AnyTable), 0, nullptr, nullptr}, request(std::move(wanted)), isOnDevice(deviceTables) {}
 
   WantedTable const* WantedTable::behind(WantedType const& type) {
     return type.info == &typeid(AnyTable) ? static_cast<WantedTable const*>(type.described) : nullptr;
@@ -55,7 +55,7 @@ namespace septum::internal {
   edm::ProductDescription const* settle(Input& input,
                                         std::span<edm::ProductDescription const* const> candidates,
                                         std::string const& currentProcess) {
-    TableRequest const& request = WantedTable::behind(input.type)->request;
+    WantedTable const& wanted = *WantedTable::behind(input.type);
     edm::ProductDescription const *best = nullptr, *rival = nullptr;
     std::tuple<int, bool, bool> bestRank;
     for (auto const* const product : candidates) {
@@ -63,7 +63,8 @@ namespace septum::internal {
       auto const schema = record.isColumn ? std::nullopt : schemaOf(*record.type);
       if (!schema || !Input{{record.type->info}, input.tag, input.branch}.matches(*product, currentProcess))
         continue;
-      std::tuple const rank{-static_cast<int>(record.age), hasAllColumns(*schema, request), !record.type->isTransient};
+      std::tuple const rank{-static_cast<int>(record.age), hasAllColumns(*schema, wanted.request),
+                            !record.type->isTransient};
       if (best && rank < bestRank)
         continue;
       rival = best && rank == bestRank && std::get<2>(rank) ? best : nullptr;
@@ -73,8 +74,14 @@ namespace septum::internal {
     if (rival)
       throw edm::Exception(edm::errors::Configuration) << "The tag '" << input.tag.encode() << "' could mean the "
                                                        << rival->className() << " or the " << best->className() << '.';
-    if (best)
-      input.type = {best->record().type->info, nullptr, best->record().type};
+    if (!best)
+      return nullptr;
+    input.type = {best->record().type->info, nullptr, best->record().type};
+    for (auto const* const product : candidates)
+      if (ProductRecord const& record = product->record();
+          wanted.isOnDevice && record.cell + 1 == best->record().cell && record.instance == best->record().instance &&
+          wanted.isOnDevice(*record.type))
+        (&input - 1)->type = {record.type->info};
     return best;
   }
 
