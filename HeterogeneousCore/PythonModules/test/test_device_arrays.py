@@ -9,7 +9,8 @@ import textwrap
 import pytest
 
 ON_GPU = os.environ.get("SEPTUM_BACKEND", "cpu") != "cpu"
-EVENTS = range(1, 61)
+# On a GPU the first calls compile kernels, which takes longer than any work that they might overtake.
+EVENTS = range(1, 601 if ON_GPU else 61)
 
 # With the last two, the CPU copies and waits as a GPU does. With the second, no work runs before it is waited for.
 PLAIN = {"SEPTUM_CPU_DEVICES": "1", "SEPTUM_CPU_CHECK": "0"}
@@ -339,8 +340,7 @@ def test_the_queue_is_the_librarys_current_stream_and_the_call_does_not_wait_for
                 report(seen=self.seen, imported=[name for name in ("cupy", "torch") if name in sys.modules])
 
         process.p = cms.Path(hits + add("watcher", cms.EDAnalyzer, Watcher))
-        """,
-        events=1000,
+        """
     )
     streams, is_done = zip(*reported(result)["seen"], strict=True)
     assert len(set(streams)) == 1 and streams[0] > 2 and not all(is_done)
