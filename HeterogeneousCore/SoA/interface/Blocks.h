@@ -15,6 +15,7 @@
     SEPTUM_DETAIL_SOA_LAYOUT_MEMBERS(Name, __VA_ARGS__)                                     \
     static_assert(SeptumShape::hasOnlyBlocks, "GENERATE_SOA_BLOCKS takes SOA_BLOCK items"); \
     static constexpr size_type blocksNumber = SeptumShape::blocks;                          \
+    SEPTUM_DETAIL_SOA_USE(blocksNumber)                                                     \
     SEPTUM_DETAIL_SOA_BLOCK_MEMBERS(Name, __VA_ARGS__)                                      \
   };
 

@@ -6,10 +6,17 @@
 #include "HeterogeneousCore/SoA/interface/detail/EachItem.h"
 #include "HeterogeneousCore/SoA/interface/detail/Shape.h"
 
+namespace septum::internal::soa {
+  constexpr bool areUsed(auto const&...) { return true; }
+}  // namespace septum::internal::soa
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
 // clang-format off
 
 #define SEPTUM_DETAIL_SOA_FUNCTION SOA_HOST_DEVICE SOA_INLINE
+
+/// nvcc warns of unused constants in an unnamed namespace, even of those that are [[maybe_unused]].
+#define SEPTUM_DETAIL_SOA_USE(...) static_assert(::septum::internal::soa::areUsed(__VA_ARGS__));
 
 #define SEPTUM_DETAIL_SOA_ITEM_TYPE(ifData, ifInRows, text, name, ...) ifData(using SeptumItem_##name = __VA_ARGS__;)
 #define SEPTUM_DETAIL_SOA_POSITION(ifData, ifInRows, text, name, ...) ifData(septumAt_##name,)
@@ -34,6 +41,7 @@
   static constexpr char const* septumName() { return #Name; }                                                \
   static constexpr char const* septumNames[SeptumShape::itemCount] = {                                       \
       SEPTUM_DETAIL_SOA_EACH(SEPTUM_DETAIL_SOA_NAME, __VA_ARGS__)};                                          \
+  SEPTUM_DETAIL_SOA_USE(alignment, alignmentEnforcement, septumNames)                                        \
   ::septum::internal::soa::Extent<SeptumShape> septumExtent;                                                 \
                                                                                                              \
   Name() = default;                                                                                          \
