@@ -2,6 +2,10 @@
   <use name="catch2"/>
   <flags ALPAKA_BACKENDS="1" SEPTUM_EMULATE_GPU="1"/>
 </bin>
+<!-- A process of its own, since the device is lost. AMD's runtime and the emulated GPU would abort. -->
+<test name="testPortableFault" command="testPortableCollections${SCRAM_ALPAKA_BACKEND} '[fault]'">
+  <flags ALPAKA_BACKENDS="serial cuda"/>
+</test>
 <library name="HeterogeneousCorePortableTestPlugins" file="HostModules.cc">
   <iftool name="eigen">
     <use name="eigen"/>

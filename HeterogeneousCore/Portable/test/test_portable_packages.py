@@ -94,6 +94,8 @@ def test_a_dictionary_describes_structs_and_classes_that_derive_from_a_collectio
 def test_what_is_absent_says_what_to_write(tmp_path):
     (tmp_path / "unit.cc").write_text("""
         #include "DataFormats/Portable/interface/PortableCollection.h"
+        #include "DataFormats/Portable/interface/PortableObject.h"
+        #include "HeterogeneousCore/AlpakaInterface/interface/HostOnlyTask.h"
         #include "HeterogeneousCore/Portable/interface/RowOf.h"
         GENERATE_SOA_LAYOUT(Layout, SOA_COLUMN(int, x), SOA_SCALAR(int, n))
         GENERATE_SOA_VIEW(Joined, anything)
@@ -101,6 +103,8 @@ def test_what_is_absent_says_what_to_write(tmp_path):
         auto const multi = sizeof(PortableHostCollection2<Layout<>, Layout<>>);
         void join(Layout<>::View view) { view.records(); }
         septum::RowOf<Layout<>>* row;
+        auto const object = sizeof(PortableDeviceObject<alpaka::DevCpu, int>);
+        ALPAKA_STATIC_ACC_MEM_GLOBAL alpaka::DevGlobal<TAcc, int> global;
     """)
     compiler = [tools.host_toolchain().cxx, "-std=c++20", f"-I{ROOT}", f"-I{ROOT / BUILD}/include", "-fsyntax-only"]
     errors = run_checked([*compiler, "unit.cc"], tmp_path, None, 1).stderr
@@ -110,5 +114,8 @@ def test_what_is_absent_says_what_to_write(tmp_path):
         "Septum has no multi-collections",
         "Septum has no records()",
         "A layout is a table only if",
+        "In Septum the struct comes first",
+        "Septum does not have alpaka's global device variables",
     ):
         assert f"assertion failed: {message}" in errors
+    assert "Septum does not have this header" in errors

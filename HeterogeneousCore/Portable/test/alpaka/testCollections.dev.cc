@@ -45,6 +45,10 @@ namespace {
     }
   };
 
+  struct Overrun {
+    ALPAKA_FN_ACC void operator()(Acc1D const&, Links::View links) const { links[links.metadata().size()] = 1; }
+  };
+
   template <class Product>
   auto toHost(Queue& queue, Product&& product) {
     if constexpr (std::is_same_v<Device, alpaka::DevCpu>)
@@ -144,6 +148,18 @@ TEST_CASE("a host buffer has a copy on the device") {
   alpaka::memcpy(queue, oneBack, CopyToDevice<host_buffer<int>>::copyAsync(queue, one));
   alpaka::wait(queue);
   CHECK(back[2] + *oneBack == 12);
+}
+
+TEST_CASE("an index out of range stops a kernel", "[.][fault]") {
+  Queue queue(devices<Platform>().at(0));
+  ::PortableCollection<Device, Links> links(queue, 3);
+  auto const overrun = [&] {
+    alpaka::exec<Acc1D>(queue, make_workdiv<Acc1D>(1, 1), Overrun{}, links.view());
+    alpaka::wait(queue);
+  };
+  constexpr bool isSerial = std::is_same_v<Device, alpaka::DevCpu>;
+  using Error = std::conditional_t<isSerial, std::out_of_range, std::runtime_error>;
+  CHECK_THROWS_AS(overrun(), Error);
 }
 
 TEST_CASE("a StdArray is an aggregate that converts to and from std::array") {
