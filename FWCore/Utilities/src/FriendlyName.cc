@@ -6,6 +6,8 @@ namespace septum::internal {
 
   namespace {
     std::string shortened(std::string const& word) {
+      if (!word.empty() && std::isdigit(static_cast<unsigned char>(word[0])))  // a template's argument, as in 128ul
+        return word.substr(0, word.find_last_not_of("ul") + 1);
       if (word == "stdvector")
         return "s";
       if (word == "stdstring")

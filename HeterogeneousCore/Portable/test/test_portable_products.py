@@ -91,6 +91,14 @@ def test_each_item_is_a_field_that_other_programs_can_read(cmsrun, tmp_path):
         assert entry["made_fits_jacobian"][16] == [5, 2, 1, 16]
 
 
+def test_a_keep_rule_names_a_collection_as_in_cmssw(cmsrun, tmp_path):
+    rules = (
+        'process.out.outputCommands = cms.untracked.vstring("drop *", "keep 128false*PortableHostCollection_*_hits_*")'
+    )
+    cmsrun(job(MAKE + rules, write="made.parquet"))
+    assert "made_hits_charge" in pq.read_schema(tmp_path / "made.parquet").names
+
+
 def test_a_column_of_pointers_cannot_be_stored(cmsrun):
     text = MAKE + "process.made.declaresNotes = cms.untracked.bool(True)"
     result = cmsrun(job(text, write="made.parquet"))
