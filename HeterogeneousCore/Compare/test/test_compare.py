@@ -9,6 +9,7 @@ import pytest
 
 from septum._compare.differences import Tolerance, differences
 from septum._compare.dump import Dump, Product
+from septum._compare.matching import without_match
 from septum.errors import SeptumError
 from septum.testing.fixtures import run_checked
 
@@ -87,6 +88,30 @@ def test_events_are_matched_by_their_place_and_floats_within_the_tolerance(tmp_p
     found = list(differences(a, b, [HITS], Tolerance(1e-5, 0)))
     assert [(each.place, each.values) for each in found] == expected
     assert all(each.event == (1, 1, 20) for each in found)
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ([[3.00001, 4], [1, math.nan], [3, 2], []], []),
+        ([[3, 2], [3, 2], [], [1, math.nan]], [("row 2", ("samples=(3.0, 4.0)", "none like it"))]),
+        ([[4, 3], [3.00001, 2], [], [1, math.nan]], [("row 2", ("samples=(3.0, 4.0)", "none like it"))]),
+        ([[]], [("the length of column samples", ("4", "1"))]),
+    ],
+)
+def test_rows_in_another_order_are_told_from_other_rows(tmp_path, other, expected):
+    a = dump(tmp_path / "a", {1: [[1, math.nan], [], [3, 4], [3, 2]]})
+    b = dump(tmp_path / "b", {1: other})
+    (strict,) = differences(a, b, [HITS], Tolerance(1e-5, 0))
+    assert strict.is_of_order == (not expected)
+    assert [(each.place, each.values) for each in differences(a, b, [HITS], Tolerance(1e-5, 0), True)] == expected
+
+
+def test_a_row_moves_only_as_a_whole():
+    rows = [(index % 7, index / 8, float(index % 3)) for index in range(5000)]
+    near = [(key, x * (1 + 1e-7 * (key - 3)), y) for key, x, y in reversed(rows)]
+    assert without_match(rows, near, Tolerance(1e-5, 0).accepts) is None
+    assert without_match([(1, 2.0), (2, 1.0)], [(1, 1.0), (2, 2.0)], Tolerance(1e-5, 0).accepts) == 1
 
 
 def test_jobs_with_other_events_are_refused(tmp_path):

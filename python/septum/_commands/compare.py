@@ -35,6 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--events", metavar="N", type=positive, help="how many to compare (default: as many as the job has)")
     add("--rtol", metavar="X", type=_not_negative, default=1e-5, help="the relative tolerance (default: 1e-5)")
     add("--atol", metavar="X", type=_not_negative, default=1e-6, help="the absolute tolerance (default: 1e-6)")
+    add("--any-order", action="store_true", help="rows agree wherever they stand, as when an atomic gives their places")
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
@@ -58,7 +59,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
             file = f"{scratch}/{index}.columns"
             _run_job(workspace, options, side, f"record(load({side.alpaka!r}), {labels}, {file!r}, {options.events})")
             dumps.append(Dump(Path(file)))
-        return _report(*dumps, labels, (first.name, second.name), Tolerance(options.rtol, options.atol))
+        return _report(*dumps, labels, (first.name, second.name), options)
 
 
 def _sides(workspace: Workspace) -> tuple[_Side, _Side]:
@@ -102,7 +103,7 @@ def _in_order_of_data(modules: list[dict[str, Any]]) -> list[str]:
     return labels
 
 
-def _report(a: Dump, b: Dump, labels: list[str], names: tuple[str, str], tolerance: Tolerance) -> int:
+def _report(a: Dump, b: Dump, labels: list[str], names: tuple[str, str], options: argparse.Namespace) -> int:
     products = []
     for product in sorted({*a.columns, *a.problems, *b.columns, *b.problems}, key=lambda x: (labels.index(x.label), x)):
         if product.instance == "backend" and product.type == "unsigned short":
@@ -119,13 +120,15 @@ def _report(a: Dump, b: Dump, labels: list[str], names: tuple[str, str], toleran
         say("there is nothing to compare: no event has a device module's product that can be taken apart")
         return _NOTHING_TO_COMPARE
 
-    found: dict[Product, tuple[Difference, int]] = {}
-    for difference in differences(a, b, products, tolerance):
-        earliest, count = found.get(difference.product, (difference, 0))
-        found[difference.product] = earliest, count + 1
-    for product, (first, count) in found.items():
-        print(f"{product} differs in {count} of {len(a.events)} events, first in {':'.join(map(str, first.event))}")
+    found: dict[Product, list[Difference]] = {}
+    for difference in differences(a, b, products, Tolerance(options.rtol, options.atol), options.any_order):
+        found.setdefault(difference.product, []).append(difference)
+    for product, each in found.items():
+        first = each[0]
+        print(f"{product} differs in {len(each)} of {len(a.events)} events, first in {':'.join(map(str, first.event))}")
         print(f"  {first.place}: {first.values[0]} on {names[0]}, {first.values[1]} on {names[1]}")
+        if reordered := sum(difference.is_of_order for difference in each):
+            print(f"  in {reordered} of them it has the same rows in another order, which --any-order accepts")
     agreed = len(products) - len(found)
     print(f"{agreed} of {len(products)} products agree in {len(a.events)} events, on {names[0]} and on {names[1]}")
     return _DIFFERENT if found else 0

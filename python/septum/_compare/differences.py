@@ -4,9 +4,11 @@ import math
 import struct
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from septum._compare.dump import Column, Dump, Event, Product
+from septum._compare.dump import Column, Dump, Product
+from septum._compare.matching import without_match
 from septum.errors import SeptumError
 
 
@@ -25,31 +27,64 @@ class Difference(NamedTuple):
     product: Product
     place: str
     values: tuple[str, str]
+    is_of_order: bool = False  # both have the same rows
 
 
-def differences(a: Dump, b: Dump, products: Sequence[Product], tolerance: Tolerance) -> Iterator[Difference]:
+def differences(
+    a: Dump, b: Dump, products: Sequence[Product], tolerance: Tolerance, any_order: bool = False
+) -> Iterator[Difference]:
     """The first of each product in each event, in the order of the input and then of `products`."""
     if {place: event.id for place, event in a.events.items()} != {place: event.id for place, event in b.events.items()}:
         raise SeptumError("the two jobs did not process the same events, so they cannot be compared")
     for place in sorted(a.events):
         for product in products:
-            if found := next(_in_product(a, a.events[place], b, b.events[place], product, tolerance), None):
-                yield Difference(a.events[place].id, product, *found)
+            event = a.events[place].id
+            states = ["there" if product in dump.events[place].starts else "missing" for dump in (a, b)]
+            if states[0] != states[1]:
+                yield Difference(event, product, "the product", (states[0], states[1]))
+            elif states[0] == "there":
+                blocks = (dump.blocks(dump.events[place], product) for dump in (a, b))
+                pairs = list(zip(a.columns[product], *blocks, strict=True))
+                if found := _in_order(pairs, tolerance):
+                    other = _in_any_order(pairs, tolerance)
+                    if not any_order:
+                        yield Difference(event, product, *found, is_of_order=not other)
+                    elif other:
+                        yield Difference(event, product, *other)
 
 
 _Found = tuple[str, tuple[str, str]]
+_Pair = tuple[Column, list[bytes], list[bytes]]
 
 
-def _in_product(a: Dump, in_a: Event, b: Dump, in_b: Event, product: Product, tolerance: Tolerance) -> Iterator[_Found]:
-    states = ["there" if product in event.starts else "missing" for event in (in_a, in_b)]
-    if states[0] != states[1]:
-        yield "the product", (states[0], states[1])
-    elif product in in_a.starts:
-        for column, left, right in zip(
-            a.columns[product], a.blocks(in_a, product), b.blocks(in_b, product), strict=True
-        ):
-            if left != right:
-                yield from _in_column(column, left, right, tolerance)
+def _in_order(pairs: list[_Pair], tolerance: Tolerance) -> _Found | None:
+    return next((found for pair in pairs if pair[1] != pair[2] for found in _in_column(*pair, tolerance)), None)
+
+
+def _in_any_order(pairs: list[_Pair], tolerance: Tolerance) -> _Found | None:
+    """The columns of one length are taken for one table, whose rows may move as wholes."""
+    if found := _in_order([pair for pair in pairs if pair[0].depth == 0 or pair[1][0] != pair[2][0]], tolerance):
+        return found
+    tables: dict[bytes, list[_Pair]] = {}
+    for pair in pairs:
+        if pair[0].depth:
+            tables.setdefault(pair[1][0], []).append(pair)
+    for table in tables.values():
+        ours = list(zip(*(_rows(column, left) for column, left, _ in table), strict=True))
+        theirs = list(zip(*(_rows(column, right) for column, _, right in table), strict=True))
+        if (row := without_match(ours, theirs, tolerance.accepts)) is not None:
+            values = ", ".join(
+                f"{_name(pair[0]) or 'value'}={value}" for pair, value in zip(table, ours[row], strict=True)
+            )
+            return f"row {row}", (values, "none like it")
+    return None
+
+
+def _rows(column: Column, blocks: list[bytes]) -> Sequence[Any]:
+    items: Sequence[Any] = _numbers(blocks[-1], column.code)
+    for block in reversed(blocks[1:-1]):
+        items = [items[start:end] for start, end in pairwise(_numbers(block, "I"))]
+    return items
 
 
 def _numbers(block: bytes, code: str) -> tuple[Any, ...]:
@@ -79,6 +114,9 @@ def _place(column: Column, levels: list[tuple[int, ...]], index: int) -> str:
         outer = bisect_right(offsets, index) - 1
         indices.insert(0, index - offsets[outer])
         index = outer
-    name = column.name.replace("[]", "").removeprefix("value")[1:]
-    words = [f"column {name}" if name else "the value"]
+    words = [f"column {name}" if (name := _name(column)) else "the value"]
     return ", ".join(words + [f"{'item' if level else 'row'} {each}" for level, each in enumerate(indices)])
+
+
+def _name(column: Column) -> str:
+    return column.name.replace("[]", "").removeprefix("value")[1:]
