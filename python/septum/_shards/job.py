@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import stat
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ _KINDS = {"TFileService": HISTOGRAMS, "PoolOutputModule": EVENTS, "NanoAODOutput
 _DECISIVE_PARTS = "processName source modules paths aliases services esModules esPrefers psets".split()
 _DECISIVE_OPTIONS = "Rethrow TryToContinue IgnoreCompletely modulesToCallForTryToContinue".split()
 _LIMITS = ("maxEvents", "maxLuminosityBlocks")
+_PORTABLE_TYPE = re.compile(r"alpaka_\w+_a?sync::(.+)")
 _MOST_THREADS = 16
 _GLOB_NOSORT, _GLOB_BRACE = 1 << 2, 1 << 10
 
@@ -109,7 +111,22 @@ def refuse_prescalers(job: PSet) -> None:
 
 def configuration_digest(job: PSet) -> str:
     options = job["options"][2]
+    job = job | {
+        part: (*job[part][:2], _on_any_hardware(job[part][2])) for part in ("modules", "esModules", "services")
+    }
     return digest([[job[part] for part in (*_DECISIVE_PARTS, *_LIMITS)], list(map(options.get, _DECISIVE_OPTIONS))])
+
+
+def _on_any_hardware(components: list[PSet]) -> list[PSet]:
+    """Without the back end that each host has chosen for the portable modules."""
+    result = []
+    for component in components:
+        if name := _PORTABLE_TYPE.fullmatch(_value(component, "@module_type", "")):
+            component = {key: value for key, value in component.items() if key != "alpaka"}
+            component["@module_type"] = ("string", True, name[1])
+        if not _value(component, "@service_type", "").startswith("AlpakaService"):
+            result.append(component)
+    return result
 
 
 def source_files(job: PSet) -> list[str]:
