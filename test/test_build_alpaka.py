@@ -2,7 +2,8 @@
 
 import pytest
 
-from septum.build import goals, request
+from septum import first_use
+from septum.build import goals, inference, request
 from septum.build.plan import Plan
 from septum.build.project import Project
 from septum.build.settings import Settings
@@ -48,7 +49,7 @@ def test_a_package_has_its_own_library_and_one_for_each_chosen_back_end(area, va
 def test_a_wrong_back_end_is_refused_and_a_folder_without_the_flag_is_reported(area):
     (warning,) = Project(area({"A/B/BuildFile.xml": "", "A/B/src/alpaka/b.cc": ""})).warnings
     assert "src/alpaka/ is not built" in warning
-    with pytest.raises(SeptumError, match="BuildFile.xml:1: ALPAKA_BACKENDS takes 1, or any of serial, .*not 'gpu'"):
+    with pytest.raises(SeptumError, match="BuildFile.xml:1: ALPAKA_BACKENDS takes 0, 1, any of serial, .*not 'gpu'"):
         Project(area({"A/B/BuildFile.xml": '<flags ALPAKA_BACKENDS="gpu"/>'}))
 
 
@@ -110,6 +111,60 @@ def test_nothing_portable_is_built_for_a_job_or_an_area_that_does_not_use_it(are
     monkeypatch.setattr(plan.project.workspace, "top", ROOT / "where-nothing-is-built")
     assert not any(product.alpaka for product, _ in plan.wanted_builds({goals.RUNNING, goals.FOR_AREAS}))
     assert any(product.alpaka for product, _ in plan.wanted_builds({goals.PORTABLE}))
-    for text, is_portable in (("", False), (ALL, True)):
-        wanted = request._wanted_of_installation(area({"A/B/plugins/BuildFile.xml": text}), {goals.RUNNING})
-        assert (goals.PORTABLE in wanted) == is_portable
+    for text, is_portable in (("", False), (ALL, True), ('<use name="DataFormats/Portable"/>', True)):
+        workspace = area({"A/B/plugins/BuildFile.xml": '<use name="A/C"/>', "A/B/plugins/a.cc": ""})
+        area({"A/C/BuildFile.xml": text, "A/C/src/alpaka/a.cc": ""})
+        assert request._uses_alpaka(workspace, ON_CPU) == is_portable
+
+
+@pytest.mark.parametrize(
+    ("text", "no_build", "builds"),
+    [
+        ("", "", False),
+        ('process.a = cms.EDProducer("alpaka_serial_sync::X"); process.p = cms.Path(process.a)', "", True),
+        ('process.a = cms.EDProducer("X@alpaka"); process.p = cms.Path(process.a)', "", True),
+        ('process.a = cms.EDProducer("X@alpaka"); process.p = cms.Path(process.a)', "1", False),
+        ('process.load("HeterogeneousCore.AlpakaCore.later_cfi")', "", True),
+    ],
+)
+def test_a_job_has_the_portable_packages_built_when_it_turns_out_to_use_them(cmsrun, tmp_path, text, no_build, builds):
+    job = f"""import FWCore.ParameterSet.Config as cms
+from septum import first_use
+first_use._PORTABLE_PLUGIN = "NotBuilt"
+first_use._build = lambda goal: print("building", goal)
+process = cms.Process("A")
+process.load("Configuration.StandardSequences.Accelerators_cff")
+process.source = cms.Source("EmptySource")
+process.maxEvents.input = 0
+{text}"""
+    (tmp_path / "hidden.py").write_text(job)
+    result = cmsrun("from hidden import process", env={first_use.NO_BUILD: no_build}, expect=None)
+    assert (result.stdout == "building portable\n") == ("could not be built" in result.stderr) == builds
+
+
+def test_all_that_a_bundle_or_a_wheel_looks_for_is_built():
+    plan = Plan(Project(Workspace(ROOT)), ON_CPU)
+    assert plan.wanted_builds({goals.EVERYTHING, *inference.GOALS}) == plan.builds
+
+
+def test_0_makes_an_ordinary_target(area):
+    targets = f'{ALL}<library file="a.cc" name="A"><flags ALPAKA_BACKENDS="0"/></library>'
+    project = Project(area({"A/B/plugins/BuildFile.xml": targets, "A/B/plugins/a.cc": ""}))
+    assert [(each.name, each.alpaka) for each in project.products] == [("A", "")]
+
+
+@pytest.mark.parametrize(
+    ("flag", "backends", "expected"),
+    [
+        (ALL, ["cpu", "cuda"], {"native": ["cuda"]}),
+        (ALL, ["cpu"], {"other": ["host"]}),
+        ("", ["cuda"], {"other": ["host"]}),
+    ],
+)
+def test_a_portable_package_has_the_tool_cuda_where_that_back_end_is_built(area, flag, backends, expected):
+    programs = '<iftool name="cuda"><use name="cuda"/><bin file="native.cu"/><else/><bin file="other.cc"/></iftool>'
+    files = {"BuildFile.xml": flag, "src/alpaka/a.cc": "", "bin/BuildFile.xml": programs}
+    files |= {"bin/native.cu": "", "bin/other.cc": ""}
+    project = Project(area({f"A/B/{name}": text for name, text in files.items()}), Settings({"backends": backends}, []))
+    found = {each.name: project.needs(each).variants(BACKENDS) for each in project.products if each.folder == "bin"}
+    assert found == expected

@@ -5,6 +5,8 @@ A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it bu
 
 from __future__ import annotations
 
+import sys
+
 from septum import first_use
 from septum.errors import SeptumError, did_you_mean
 
@@ -31,6 +33,8 @@ __all__ = ["JobError", "encode", "load"]
 
 def load(argv: list[str], text: str | None = None) -> EncodedPSet:
     """Runs the file `argv[0]`, or else `text`. Raises JobError, or the configuration's own SystemExit."""
+    if first_use.PortableFiles not in sys.meta_path:
+        sys.meta_path.append(first_use.PortableFiles)
     return withProcess(argv, text, encode)
 
 
@@ -65,12 +69,17 @@ class _Encoder:
             raise JobError(CONFIGURATION, f"process.{label}: {error}") from None
 
     def modules(self, modules: dict[str, Any]) -> list[EncodedPSet]:
-        if any(module._type == first_use.PLUGIN for module in modules.values()):
-            try:
-                first_use.provide_plugin()
-            except SeptumError as error:
-                raise JobError(CONFIGURATION, str(error)) from None
         return [self.module(label, resolvedModule(self._process, label, module)) for label, module in modules.items()]
+
+
+def _provideOnFirstUse(components: dict[str, Any]) -> None:
+    try:
+        for component in components.values():
+            if component._type == first_use.PLUGIN:
+                first_use.provide_plugin()
+            first_use.provide_portable(component._type)
+    except SeptumError as error:
+        raise JobError(CONFIGURATION, str(error)) from None
 
 
 def _encodePath(name: str, path: Any, selection: Selection) -> EncodedPSet:
@@ -114,6 +123,8 @@ def encode(process: Process) -> EncodedPSet:
     services = selection.inGroups("services")
     logger = services.pop("MessageLogger", None)
     esModules = selection.inGroups("es_producers", "es_sources")
+    for components in (selection.inGroups(*MODULE_GROUPS), esModules, services):
+        _provideOnFirstUse(components)
     preferences = [(_preferredLabel(process, prefer), prefer) for prefer in process._groups["es_prefers"].values()]
     settings = {
         "options": options,

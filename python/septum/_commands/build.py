@@ -24,7 +24,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
     names = [os.path.normpath(name).removeprefix("src/") for name in options.packages]
     known = list(workspace.package_names())
     for name in names:
-        if name not in known:
+        if name not in (*known, goals.PORTABLE):
             raise SeptumError(f"there is no package '{name}' in {workspace.source}{did_you_mean(name, known)}")
     wanted = set(names or [goals.JOBS])
     if options.tests:

@@ -1,8 +1,6 @@
 """The back ends of portable code: their names, their macros, and the flag that chooses among them."""
 
-import os
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 TOOL = "alpaka"
 PACKAGE = "HeterogeneousCore/Alpaka"
@@ -12,6 +10,7 @@ SERIAL = "serial"
 SUFFIXES = {SERIAL: "SerialSync", "cuda": "CudaAsync", "rocm": "ROCmAsync"}
 GPUS = ("cuda", "rocm")
 ABSENT = "tbb"
+OFF = "0"
 
 _MACROS = {
     SERIAL: ("ALPAKA_ACC_CPU_B_SEQ_T_SEQ_ENABLED",),
@@ -23,19 +22,9 @@ _MACROS = {
 def chosen(words: Sequence[str]) -> list[str]:
     """The back ends that a value of ALPAKA_BACKENDS names. Raises ValueError for a value that makes no sense."""
     if not words or not {word.removeprefix("!") for word in words if word != "1"} <= {*SUFFIXES, ABSENT}:
-        raise ValueError(f"ALPAKA_BACKENDS takes 1, or any of {', '.join(SUFFIXES)}, or ! before one to leave it out")
+        raise ValueError(f"ALPAKA_BACKENDS takes 0, 1, any of {', '.join(SUFFIXES)}, or ! before one to leave it out")
     is_all = "1" in words or all(word.startswith("!") for word in words)
     return [name for name in SUFFIXES if (is_all or name in words) and f"!{name}" not in words]
-
-
-def is_named_in(files: Iterable[str | os.PathLike[str]]) -> bool:
-    """Whether one of these BuildFiles or configurations may use portable code."""
-    for file in filter(os.path.isfile, files):
-        with suppress(OSError), open(file, "rb") as stream:
-            text = stream.read().lower()
-            if b"alpaka" in text or b"portable" in text:
-                return True
-    return False
 
 
 def macros(backend: str, source: str) -> list[str]:

@@ -51,8 +51,12 @@ class Scope:
     def switch(self, name: str, default: bool = False) -> bool:
         return self.flag(name)[-1] == "1" if self.flag(name) else default
 
+    @property
+    def is_portable(self) -> bool:
+        return self.flag("ALPAKA_BACKENDS")[-1:] not in ([], [alpaka.OFF])
+
     def alpaka_backends(self) -> list[str]:
-        return self.flag("ALPAKA_BACKENDS")[-1].split() if self.flag("ALPAKA_BACKENDS") else []
+        return self.flag("ALPAKA_BACKENDS")[-1].split() if self.is_portable else []
 
 
 @dataclass
@@ -153,6 +157,8 @@ def _apply(element: Element, scope: Scope, warnings: list[str]) -> None:
 
 def _alpaka_backends(element: Element, text: str, warnings: list[str]) -> list[str]:
     words = text.replace(",", " ").split()
+    if words == [alpaka.OFF]:
+        return words
     if alpaka.ABSENT in words:
         warnings.append(f"{element.place}: ignoring alpaka's back end {alpaka.ABSENT}, which Septum does not have")
     try:

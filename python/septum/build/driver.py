@@ -33,7 +33,7 @@ def build(
         stamp = Stamp.load(workspace)
         if stamp.is_current(sources, wanted):
             return
-        plan = Plan(Project(workspace), settings)
+        plan = Plan(Project(workspace, settings), settings)
         missing = _missing_tools(plan, wanted)
         unmet = {each.name: why for each in plan.project.own if (why := plan.project.why_left_out(each))}
         left_out = [*_left_out(plan, wanted), *(why for name, why in unmet.items() if name in wanted)]

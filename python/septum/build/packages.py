@@ -173,7 +173,7 @@ class Package:
         products = []
         for element, scope in declared.products:
             product = self._product(folder, element, shared + scope)
-            products += product.for_alpaka_backends() if product.scope.flag("ALPAKA_BACKENDS") else [product]
+            products += product.for_alpaka_backends() if product.scope.is_portable else [product]
         return products
 
     def _product(self, folder: str, element: Element, scope: Scope) -> Product:

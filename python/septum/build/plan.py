@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from septum.build import alpaka, dictionaries, goals, tools
 from septum.build.packages import DICTIONARY, Product
@@ -80,17 +81,19 @@ class Plan:
         self._is_area = project.workspace.installation is not None
         self._devices: dict[str, DeviceToolchain] = {}
         self._tools: dict[tuple[Product, str], dict[str, tools.Tool]] = {}
-        self.builds = [
+        possible = [
             (product, variant)
             for product in project.products
             if product.kind != "command"
             for variant in project.needs(product).variants(self.backends)
         ]
+        linked = {library for each in possible if not _is_on_demand(*each) for library in self._libraries(*each)}
+        self.builds = [each for each in possible if not _is_on_demand(*each) or each in linked]
         for product, variant in self.builds:
             self._add_product(product, variant)
 
     def is_wanted(self, product: Product, variant: str, wanted: Collection[str]) -> bool:
-        if product.alpaka == "rocm" and variant == "cpu" and not product.scope.switch(EMULATE_GPU):
+        if _is_on_demand(product, variant):
             return False
         is_test_plugin = product.is_test and product.kind == "plugin"
         goal = goals.tests_of(product.package.name) if product.is_test else product.package.name
@@ -119,12 +122,16 @@ class Plan:
         return self._device(backend).architectures
 
     def _is_for_jobs(self, product: Product, variant: str, wanted: Collection[str]) -> bool:
-        if not self._is_area and any(used.name == alpaka.PACKAGE for used in self.project.needs(product).packages):
+        if not self._is_area and self.project.uses_alpaka(product):
             if goals.PORTABLE in wanted:
                 return True
-            if not self._is_built(product, variant):
+            if not self._has_portable_plugins:
                 return False
         return goals.FOR_AREAS in wanted or (goals.RUNNING in wanted and not product.scope.switch("SEPTUM_NOT_FOR_RUN"))
+
+    @cached_property
+    def _has_portable_plugins(self) -> bool:
+        return any(each.alpaka and each.kind == "plugin" and self._is_built(each, where) for each, where in self.builds)
 
     def _is_built(self, product: Product, variant: str) -> bool:
         return (self.project.workspace.top / file_of(product, variant)).exists()
@@ -331,6 +338,11 @@ class Plan:
         # A description may come from a library that the plugin links, which can change while the plugin does not.
         linked = [file_of(*each) for each in self._libraries(product, variant)]
         self._add(Step(f"index {library}", fragment, [command], [library, refresh, *linked], empty_folder=python))
+
+
+def _is_on_demand(product: Product, variant: str) -> bool:
+    """A library is built for the emulated GPU only if it, or something that links it, asks for that."""
+    return product.alpaka == "rocm" and variant == "cpu" and not product.scope.switch(EMULATE_GPU)
 
 
 def _sources_of(product: Product, variant: str) -> list[str]:

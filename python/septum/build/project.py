@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from septum.build import alpaka, device_libraries, goals, inference, tools
 from septum.build.buildfile import Scope, Use
 from septum.build.packages import DEVICE_SUFFIXES, Package, Product
+from septum.build.settings import Settings
 from septum.build.toolbox import Toolbox
 from septum.build.tree import Tree
 from septum.errors import SeptumError
@@ -18,6 +19,7 @@ from septum.workspace import BUILD, HOST, INSTALLED, Workspace
 RUNTIME = "HeterogeneousCore/HIPRuntime"
 _PACKAGES_OF_TOOLS = {tools.ROCM: RUNTIME, alpaka.TOOL: alpaka.PACKAGE}
 _PORTABLE_MODULES = "HeterogeneousCore/AlpakaCore"
+_CUDA = "cuda"
 _BENCHMARK = "FWCore/Benchmark"
 EMULATE_GPU = "SEPTUM_EMULATE_GPU"
 INSTALLED_BUILD = f"{INSTALLED}/.build"
@@ -45,12 +47,17 @@ def _only_gpu(product: Product) -> str:
     if product.alpaka:
         return product.alpaka if product.alpaka in alpaka.GPUS else ""
     named = {use.name.lower() for use in product.scope.uses if not use.only_for}.intersection(alpaka.GPUS)
-    return named.pop() if len(named) == 1 and product.is_test and product.package.is_portable else ""
+    is_native = product.is_test or (
+        named == {_CUDA} and product.folder != "src" and any(map(product.is_device_source, product.sources))
+    )
+    return named.pop() if len(named) == 1 and is_native and product.package.is_portable else ""
 
 
 class Project:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, settings: Settings | None = None) -> None:
+        """Without `settings`, the remembered ones hold."""
         self.workspace = workspace
+        self._settings = settings or Settings.load(workspace.layers[-1])
         self.source = os.path.relpath(workspace.source, workspace.top)
         self.own: list[Package] = []
         self.hidden: list[str] = []
@@ -80,6 +87,9 @@ class Project:
         return (
             tool if variant == HOST else device_libraries.on_backend(name, tool, variant, self.packages[RUNTIME].path)
         )
+
+    def uses_alpaka(self, product: Product) -> bool:
+        return any(used.name == alpaka.PACKAGE for used in self.needs(product).packages)
 
     def serves_benchmarks(self, product: Product) -> bool:
         """Whether it is among the tests' products that are shipped, since `bench` and a replayed log need them."""
@@ -112,8 +122,14 @@ class Project:
             package = _PACKAGES_OF_TOOLS.get(name.lower())
             return package in own + installed if package else self.toolbox.has(name.lower())
 
-        for name in own:
-            self.own.append(Package(top, name, os.path.normpath(f"{self.source}/{name}"), BUILD, has_tool))
+        def read(name: str, path: str, build: str) -> Package:
+            package = Package(top, name, path, build, has_tool)
+            # Only for a portable package is cuda a tool. What others keep under that condition needs CMSSW's CUDACore.
+            if package.is_portable and _CUDA in package.asked_tools and _CUDA in self._settings.backends():
+                return Package(top, name, path, build, lambda tool: tool.lower() == _CUDA or has_tool(tool))
+            return package
+
+        self.own = [read(name, os.path.normpath(f"{self.source}/{name}"), BUILD) for name in own]
         self.packages = {package.name: package for package in self.own}
         self.hidden = [name for name in installed if name in own]
         if installation:
@@ -126,7 +142,7 @@ class Project:
             rebuilt = [goals.INFERENCE] if inference.is_built_by(self.workspace) else []
             for name in visible:
                 build = BUILD if name in rebuilt else INSTALLED_BUILD
-                package = self.packages[name] = Package(top, name, f"{INSTALLED}/{name}", build, has_tool)
+                package = self.packages[name] = read(name, f"{INSTALLED}/{name}", build)
                 if name in rebuilt:
                     package.products = [product for product in package.products if not product.is_test]
                     self.own.append(package)
@@ -241,7 +257,7 @@ class Project:
                     self.warnings.append(
                         f'{use.place}: {package.name} is not linked: it lacks <export><lib name="1"/></export>'
                     )
-        elif name == "cuda" and user.is_portable:  # its headers and library come with that back end
+        elif name == _CUDA and user.is_portable:  # its headers and library come with that back end
             return
         elif self.toolbox.knows(name):
             if not self.toolbox.is_optional(name) and (missing := self.toolbox.find(name).missing):

@@ -1,9 +1,10 @@
 """Decides, quickly and without writing, whether anything must be built."""
 
+import copy
 from collections.abc import Iterator, Mapping
 
 from septum.backends import has_driver
-from septum.build import alpaka, goals, inference
+from septum.build import goals, inference
 from septum.build.settings import Settings, has_compiler
 from septum.build.stamp import Stamp, describe_sources, file_state
 from septum.errors import SeptumError, say
@@ -30,6 +31,11 @@ def ensure_built(workspace: Workspace, request: Request) -> None:
     for layer, settings, sources, wanted in _outdated(workspace, request):
         from septum.build.driver import build  # slow to import, and most runs build nothing
 
+        if layer.installation and goals.PORTABLE not in request.wanted and _uses_alpaka(layer, settings):
+            wider = copy.copy(request)
+            wider.wanted = request.wanted | {goals.PORTABLE}
+            ensure_built(workspace, wider)
+            return
         build(layer, settings, sources, wanted, request.jobs, request.keep_going)
 
 
@@ -67,11 +73,16 @@ def _outdated(workspace: Workspace, request: Request) -> Iterator[tuple[Workspac
 
 def _wanted_of_installation(area: Workspace, wanted: set[str]) -> set[str]:
     result = {goals.FOR_AREAS} | wanted & {goals.BENCHMARK_CLIENT, goals.BENCHMARKS, goals.PORTABLE, *inference.GOALS}
-    if alpaka.is_named_in(area.build_files()):
-        result.add(goals.PORTABLE)
     if inference.is_linked_by(area):
         result.add(goals.INFERENCE)
     return result - {goals.INFERENCE} if inference.is_built_by(area) else result
+
+
+def _uses_alpaka(area: Workspace, settings: Settings) -> bool:
+    from septum.build.project import Project
+
+    project = Project(area, settings)
+    return any(map(project.uses_alpaka, project.products))
 
 
 def _with_compilers_here(installed: Settings) -> Settings:
