@@ -9,6 +9,9 @@ namespace septum::internal {
   public:
     /// Asked when the work of an `acquire` has ended well. If so, `acquire` is called again, on the same stream.
     virtual bool acquiresAgain(edm::Event const& event) const = 0;
+    /// Asked while the work of an `acquire` that has returned is awaited. If so, that call has put the output in this
+    /// cell, and those who read nothing else of the module's need not wait.
+    virtual bool hasPutEarly(edm::Event const& /*event*/, unsigned /*cell*/) const { return false; }
 
   protected:
     ~StagedModule() = default;

@@ -15,10 +15,7 @@ namespace septum::internal {
     /// Handing a call to another thread costs a few microseconds, which is about 1% of this.
     constexpr double longSeconds = 200e-6;
 
-    bool acquiresAgain(Module const& module, edm::Event const& event) {
-      auto const* const staged = dynamic_cast<StagedModule const*>(module.async);
-      return staged && staged->acquiresAgain(event);
-    }
+    StagedModule const* asStaged(Module const& module) { return dynamic_cast<StagedModule const*>(module.async); }
   }  // namespace
 
   double EventRunner::secondsInCalls() const { return shares_ ? double(ticksInCalls_) / ticksPerSecond : 0; }
@@ -148,8 +145,21 @@ namespace septum::internal {
     activities_[step.module].store(Activity::AwaitingWork, std::memory_order_relaxed);
     if (call.releaseQuietly())
       return settle(call);
+    call.isOnlyAwaited = !call.result.thrown;
     noteHalfDone(event, step.module);
     ++awaited_;
+  }
+
+  bool EventRunner::hasEarlyInputs(unsigned module, unsigned producer) const {
+    OpenCall const* const call = openCalls_[producer].get();
+    // The producer may yet fail. If the job then went on, timing would decide whether its reader had run.
+    if (!call || !call->isOnlyAwaited || runtime_.options.survivesExceptions)
+      return false;
+    auto const* const staged = asStaged(*runtime_.schedule.modules[producer]);
+    return staged && std::ranges::all_of(runtime_.schedule.modules[module]->declared.inputs(), [&](Input const& input) {
+             return !input.product || input.product->record().producer != producer ||
+                    staged->hasPutEarly(edm::Event(*call->event, call->step->ports), input.product->record().cell);
+           });
   }
 
   void EventRunner::callElsewhere(OpenCall& call) {
@@ -243,9 +253,10 @@ namespace septum::internal {
     CallResult result = std::exchange(call.result, {});
     if (std::exception_ptr outside = call.takeFailure(); !result.thrown)
       result.thrown = std::move(outside);
-    bool const isRepeated = call.kind == OpenCall::Kind::Acquire && !result.thrown &&
-                            acquiresAgain(*runtime_.schedule.modules[step.module], edm::Event(event, step.ports));
-    if (isRepeated)
+    call.isOnlyAwaited = false;
+    if (auto const* const staged = asStaged(*runtime_.schedule.modules[step.module]);
+        staged && call.kind == OpenCall::Kind::Acquire && !result.thrown &&
+        staged->acquiresAgain(edm::Event(event, step.ports)))
       result.mark = Mark::Idle;
     if (call.kind != OpenCall::Kind::WorkLeft)
       settle(event, step, result);
@@ -291,8 +302,9 @@ namespace septum::internal {
     std::exception_ptr const converted = withContext(thrown, contextOf(step));
     cms::Exception const& error = asException(converted);
     Reaction const reaction = runtime_.options.reactionTo(error.category());
-    // Nobody may see what a failed call has put.
-    event.eraseOutputs(step.ports);
+    // Nobody may see what a failed call has put, but those who have begun to read it early must be left to finish.
+    if (runtime_.options.survivesExceptions || !asStaged(*runtime_.schedule.modules[step.module]))
+      event.eraseOutputs(step.ports);
     if (reaction == Reaction::StopJob) {
       event.flags.isAborted = event.flags.stopsJob = isStopping_ = true;
       runtime_.failures.record(converted);

@@ -229,7 +229,7 @@ namespace septum::internal {
   bool EventRunner::hasInputs(InFlightEvent const& event, unsigned module) const {
     auto const isSettled = [&](unsigned producer) {
       if (event.marks[producer] != Mark::Idle)
-        return isDone(event.marks[producer]);
+        return isDone(event.marks[producer]) || hasEarlyInputs(module, producer);
       auto const places = runtime_.schedule.paths.placesOf(producer);
       return !places.empty() &&
              std::ranges::all_of(places, [&](Place const& place) { return event.paths[place.path].wasrun(); });

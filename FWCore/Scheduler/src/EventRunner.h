@@ -95,6 +95,7 @@ namespace septum::internal {
     bool hasOpenCalls() const { return !halfDone_.empty(); }
     bool checksOrder(InFlightEvent const& event) const { return event.flags.isOutOfOrder || !program_.isOrdered; }
     bool hasInputs(InFlightEvent const& event, unsigned module) const;
+    bool hasEarlyInputs(unsigned module, unsigned producer) const;
     bool haveEnded(InFlightEvent const& event, std::vector<unsigned> const& paths) const;
     void endPath(InFlightEvent& event, Step const& step, Mark outcome, unsigned position);
     void announcePath(InFlightEvent const& event, unsigned path, edm::HLTPathStatus const* ended);

@@ -19,6 +19,8 @@ namespace septum::internal {
     InFlightEvent* event = nullptr;
     Step const* step = nullptr;
     CallResult result;
+    /// Whether the worker's own thread has returned from `acquire`, whose work is awaited.
+    bool isOnlyAwaited = false;
     /// While it waits for a resource.
     Mark markBefore = Mark::Idle;
     unsigned resourcesTaken = 0;

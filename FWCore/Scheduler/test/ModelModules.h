@@ -65,7 +65,7 @@ namespace septum::test {
     }
 
     struct InEvent {
-      unsigned acquires = 0, calls = 0;
+      unsigned acquires = 0, stages = 0, calls = 0;
       Value value = 0;
       bool hasWorked = false, hasLeftWork = false;
       /// While the event is between `acquire` and its event method.
@@ -179,7 +179,19 @@ namespace septum::test {
     void acquire(edm::Event const& event, edm::WaitingTaskHolder const& holder) const {
       Visit const visit(*this, phaseContextOf(event));
       Value const number = event.id().event();
-      startWork({&prepare(event)}, mix(job_.seed + index_, number), job_.throwsEarly(index_, number), holder);
+      Record::InEvent& seen = record->events[number][index_];
+      unsigned const stage = seen.stages++;
+      if (stage == 0)
+        prepare(event);
+      else if (!std::exchange(seen.hasWorked, false) || seen.stream != event.streamID() || seen.value != digest(event))
+        fail(labelOf(index_) + " is acquired again too early, on another stream, or with other inputs");
+      bool const fails = job_.throwsEarly(index_, number) && stage == number % job_.stagesOf(index_, number);
+      startWork({&seen}, mix(job_.seed + index_ + stage, number), fails, holder);
+    }
+
+    bool hasStagesLeft(edm::Event const& event) const {
+      Value const number = event.id().event();
+      return model_.batchSize == 0 && record->events[number][index_].stages < job_.stagesOf(index_, number);
     }
 
     void launch(Batch& batch, edm::WaitingTaskHolder const& holder) const {
@@ -229,7 +241,7 @@ namespace septum::test {
       Record::InEvent& seen = record->events[number][index_];
       ++seen.calls;
       Value const before = std::exchange(seen.value, digest(event));
-      if (model_.isExternal() && (!seen.hasWorked || before != seen.value))
+      if (model_.isExternal() && (!seen.hasWorked || hasStagesLeft(event) || before != seen.value))
         fail(labelOf(index_) + " is called before its outside work is done, or with other inputs than in acquire");
       if (model_.batchSize > 0) {
         auto const [batch, position] = batches->placeInBatch(event);

@@ -2,8 +2,8 @@
 
 #include <concepts>
 
-#include "FWCore/Engine/interface/AsyncModule.h"
 #include "FWCore/Engine/interface/BatchedModule.h"
+#include "FWCore/Engine/interface/StagedModule.h"
 #include "FWCore/Framework/interface/LegacyModules.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
 #include "FWCore/Framework/interface/OutputModule.h"
@@ -137,7 +137,7 @@ namespace septum::test {
 
   /// Adds the calls that device modules get. With a `batchSize` of 0 it takes its events one by one.
   template <class AnyProbe>
-  class BatchedProbe : public AnyProbe, public BatchedModule, public internal::AsyncModule {
+  class BatchedProbe : public AnyProbe, public BatchedModule, public internal::StagedModule {
   public:
     explicit BatchedProbe(edm::ParameterSet const& parameters)
         : AnyProbe(parameters),
@@ -164,6 +164,11 @@ namespace septum::test {
     bool hasWorkLeft(edm::Event const& event) const override { return this->script_.isBusy(event); }
     void awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const override {
       this->script_.drain(event, std::move(holder));
+    }
+    bool acquiresAgain(edm::Event const& event) const override {
+      if constexpr (requires { this->script_.hasStagesLeft(event); })
+        return this->script_.hasStagesLeft(event);
+      return false;
     }
 
     unsigned size_;

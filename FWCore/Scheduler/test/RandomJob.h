@@ -91,6 +91,11 @@ namespace septum::test {
       return failsEveryBatch(module) ||
              (modules[module].isExternal() && throwsAt(module, event) && mix(event, module) % 4 != 0);
     }
+    /// How often `acquire` is called, if all goes well.
+    unsigned stagesOf(unsigned module, Value event) const {
+      bool const isStaged = modules[module].leavesWork && modules[module].batchSize == 0;
+      return isStaged ? 1 + static_cast<unsigned>(mix(event, seed) % 3) : 1;
+    }
     /// Outside work fails its whole batch, so only this keeps the outcome independent of which events are in it.
     bool failsEveryBatch(unsigned module) const {
       return modules[module].batchSize > 0 && modules[module].throws != Throws::Never && mix(seed, module) % 3 == 0;
@@ -183,7 +188,7 @@ namespace septum::test {
         module.readsSourceInBulk = chance(70);
         // A job would hang if it ever relied on the longest.
         module.batchSeconds = std::array{0.0, 1e-4, 1e3, 1e3}[below(4)];
-        module.leavesWork = chance(40);
+        module.leavesWork = chance(module.batchSize == 0 ? 80 : 40);
       }
       // These two take lumis one at a time, which most jobs should not.
       if ((module.kind == Kind::Legacy || module.kind == Kind::OneWatchingLumis) && chance(60))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 import pytest
 
@@ -42,6 +43,12 @@ def show(label, src):
     process.path += getattr(process, label)
 """
 
+OUTPUT = """
+process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("out.parquet"),
+    outputCommands=cms.untracked.vstring("drop *", "keep *_fill_backend_*"))
+process.end = cms.EndPath(process.out)
+"""
+
 
 @pytest.fixture
 def job(cmsrun):
@@ -57,12 +64,12 @@ def printed(result, label):
     return {int(event): rest for _, event, rest in lines}
 
 
-def expected(backend, numbers_of, is_copied=True):
+def expected(backend, numbers_of, is_copied=True, events=EVENTS):
     def line(numbers):
         arrival = ["=", sum(numbers)] if backend != SERIAL and is_copied and numbers else []
         return " ".join(map(str, [SUFFIXES[backend], *numbers, *arrival]))
 
-    return {event: line(numbers_of(event)) for event in EVENTS}
+    return {event: line(numbers_of(event)) for event in events}
 
 
 def filled(event):
@@ -101,6 +108,45 @@ def test_only_what_is_read_on_the_other_side_is_copied(job):
 
     assert copies("process.path += process.both") == [12, 0]
     assert copies('show("a", "host"); show("b", "fill")') == [0, 12]
+
+
+def test_a_reader_on_the_device_does_not_wait_for_the_copy_to_the_host(job):
+    text = """
+process.options.numberOfThreads = 1
+process.maxEvents.input = 100
+process.Tracer = cms.Service("Tracer")
+add("fill", "Fill"); add("one", "Add", a="fill", b="fill"); show("a", "fill"); show("b", "one:sum")
+"""
+    result = job(text, GPU)
+    calls = "".join(label[0] for label in re.findall(r"starting: (?:acquire|module) .*:(fill|one)\b", result.stderr))
+    # Each is seen twice: when it produces, and when its copy has arrived.
+    assert len(calls) == 400 and "fofo" in re.findall("....", calls)
+
+
+@each_backend
+def test_many_threads_and_streams_give_the_same_products(job, backend):
+    text = """
+process.options.numberOfThreads, process.options.numberOfStreams, process.maxEvents.input = 8, 20, 400
+process.source.numberEventsInLuminosityBlock = cms.untracked.uint32(7)
+show("a", "one:sum"); show("b", "even"); show("c", "both:sum")
+"""
+    result, events = job(CHAIN + text, backend), range(1, 401)
+
+    def even(event):
+        return summed(event)[::2]
+
+    assert printed(result, "a") == expected(backend, summed, events=events)
+    assert printed(result, "b") == expected(backend, even, events=events)
+    assert printed(result, "c") == expected(backend, lambda event: [2 * x for x in even(event)], events=events)
+
+
+def test_the_shards_of_a_job_may_choose_different_back_ends(cmsrun, tmp_path):
+    (tmp_path / "job.py").write_text("import FWCore.ParameterSet.Config as cms\n" + HEAD + SIMPLE + OUTPUT)
+    for shard, (backend, env) in enumerate([(GPU, EMULATED), (SERIAL, {"SEPTUM_ACCELERATOR": "cpu"})]):
+        result = cmsrun(tmp_path / "job.py", options=["--shard", f"{shard}/2"], env=env)
+        assert printed(result, "a") == expected(backend, filled, events=range(6 * shard + 1, 6 * shard + 7))
+    files = sorted(file.name for file in tmp_path.glob("out*.parquet"))
+    run_checked([sys.executable, "-m", "septum", "--no-build", "merge", "all.parquet", *files], tmp_path, None, 0)
 
 
 def test_the_serial_back_end_and_a_gpu_feed_each_other_in_one_job(job):

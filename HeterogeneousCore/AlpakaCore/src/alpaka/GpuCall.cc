@@ -2,6 +2,8 @@
 
 #ifdef SEPTUM_ALPAKA_GPU
 
+#include <algorithm>
+
 #include "FWCore/Engine/interface/UntypedAccess.h"
 #include "HeterogeneousCore/AlpakaCore/interface/alpaka/detail/GpuCall.h"
 #include "HeterogeneousCore/Device/interface/detail/Devices.h"
@@ -31,6 +33,10 @@ namespace SEPTUM_PORTABLE_NAMESPACE {
 
   bool Scheduled::acquiresAgain(edm::Event const& event) const {
     return !Call::find(septumDeclarations(), event)->hasProduced();
+  }
+
+  bool Scheduled::hasPutEarly(edm::Event const& event, unsigned cell) const {
+    return Call::find(septumDeclarations(), event)->hasPutOnDevice(cell);
   }
 
 }  // namespace SEPTUM_PORTABLE_NAMESPACE
@@ -159,6 +165,12 @@ namespace septum::internal::portable {
     std::string const label = wiring_.declared.description().moduleLabel();
     return wiring_.devices->explain(stream, std::current_exception(),
                                     wiring_.devices->settings.isSynchronous ? "module '" + label + "'" : "");
+  }
+
+  bool GpuCall::hasPutOnDevice(unsigned cell) const {
+    return hasProduced_ && std::ranges::any_of(wiring_.copies, [&](ImplicitCopy const& each) {
+             return wiring_.declared.ports().outputs[each.finish ? each.original : each.copy].cell == cell;
+           });
   }
 
   bool GpuCall::hasWorkLeft() const { return queue_ && !queue_->deviceStream().hasFinished(ticket_); }

@@ -78,6 +78,8 @@ namespace septum::internal::portable {
     void finishCopies(edm::Event const& event) const;
 
     bool hasProduced() const { return hasProduced_; }
+    /// Whether that output lies on the device, where its readers are ordered by their queues.
+    bool hasPutOnDevice(unsigned cell) const;
     bool hasWorkLeft() const;
     void holdUntilEnded(edm::WaitingTaskHolder holder) const;
 
@@ -112,6 +114,7 @@ namespace SEPTUM_PORTABLE_NAMESPACE {
     bool hasWorkLeft(edm::Event const& event) const final;
     void awaitWorkLeft(edm::Event const& event, edm::WaitingTaskHolder holder) const final;
     bool acquiresAgain(edm::Event const& event) const final;
+    bool hasPutEarly(edm::Event const& event, unsigned cell) const final;
   };
 
   /// Tells the scheduler how to call a module of that role. `acquire` may be null.
