@@ -92,6 +92,7 @@ namespace septum::gpubench {
                  one.loop({{.pipelines = 1, .events = 1}}, [&](Pattern) { return hostClusterPipeline(sample); }));
         double const serial = rate("Portable clusters: job, serial", one.job({"floats=0", "alpaka=1", "serial=1"}));
         bench_.report({"  against plain C++", 100 * serial / host, "%", {}, 80});
+        bench_.runPython("HeterogeneousTest.AlpakaClusters.compile_time", {{"folder", ""}});
         if (backendName() == "cpu")
           return;
         double const own = rate("Portable clusters: Septum's own modules, not batched",

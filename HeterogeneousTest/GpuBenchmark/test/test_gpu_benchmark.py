@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from septum.testing.fixtures import run_checked
+from septum.workspace import IS_BUNDLE
 
 JOB = Path(__file__).with_name("job_cfg.py")
 
@@ -15,6 +16,9 @@ def bench(folder, *arguments, expect=0):
 
 def test_each_case_gives_right_results_and_on_a_gpu_has_its_target(tmp_path):
     figures = json.loads(bench(tmp_path, "--threads", "1", "--seconds", "0.002", "--json").stdout)["figures"]
+    (compiling,) = (figure for figure in figures if figure["name"].startswith("Compiling"))
+    assert IS_BUNDLE or compiling["value"] > 0
+    figures.remove(compiling)
     is_cpu = os.environ["SEPTUM_BACKEND"] == "cpu"
     assert len(figures) == (28 if is_cpu else 31) and all(figure["value"] >= 0 for figure in figures)
     targets = [figure["atLeast"] or figure["atMost"] for figure in figures if figure["met"] is not None]
