@@ -23,13 +23,13 @@ def compare(folder, *arguments, expect=0):
 
 def test_the_cluster_chain_agrees_and_the_jobs_outputs_are_not_written(tmp_path):
     output = """
-process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("out.root"))
+process.out = cms.OutputModule("PoolOutputModule", fileName=cms.untracked.string("out.parquet"))
 process.end = cms.EndPath(process.out)
 """
     (tmp_path / "job.py").write_text((CONFIGS / "clusters_cfg.py").read_text() + output)
     result = compare(tmp_path, "--events", "6", "job.py", "minHits=0", "maxHits=200")
     assert result.stdout.startswith("3 of 3 products agree in 6 events")
-    assert not (tmp_path / "out.root").exists()
+    assert not (tmp_path / "out.parquet").exists()
 
 
 def test_a_difference_names_its_module_event_and_column(tmp_path):
