@@ -14,6 +14,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
     check_request(options.output)
     with_inference = options.inference or (workspace.installation is not None and inference.is_used_by(workspace))
-    prepare(workspace, options, {goals.EVERYTHING, goals.BENCHMARKS, goals.PORTABLE, *(inference.GOALS if with_inference else ())})
+    prepare(
+        workspace,
+        options,
+        {goals.EVERYTHING, goals.BENCHMARKS, goals.PORTABLE, *(inference.GOALS if with_inference else ())},
+    )
     write_bundle(workspace, options.output, with_inference)
     return 0
