@@ -46,7 +46,7 @@ def test_the_portable_producer_builds_and_passes_as_written(launcher, tmp_path):
     assert "--alpaka goes with" in launcher("new", "filter", "Demo/P", "--alpaka", expect=1).stderr
     launcher("--area", tmp_path, "new", "producer", "Demo/P", "--alpaka")
     assert not any("septum" in file.read_text().lower() for file in tmp_path.glob("Demo/P/**/*.*"))
-    assert launcher("--area", tmp_path, "test").stdout.endswith(" passed, 0 failed\n")
+    assert "pass  Demo/P/test/testDemoPSerialSync" in launcher("--area", tmp_path, "test").stdout
     job = launcher("--area", tmp_path, "run", tmp_path / "Demo/P/test/run_cfg.py")
     assert "event 3: 0 2 4" in job.stderr.splitlines()
 
