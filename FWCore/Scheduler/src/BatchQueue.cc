@@ -16,6 +16,7 @@ namespace septum::internal {
     constexpr double mostBytes = 64 << 20;
     /// But an interpreter's call is not to keep a job that is stopped waiting for much longer than this.
     constexpr double longestInterpretedSeconds = 1;
+    constexpr double quickSeconds = 100e-6;
 
     BatchAims const& aimsOf(bool isInterpreted) { return isInterpreted ? interpretedAims : compiledAims; }
   }  // namespace
@@ -60,7 +61,10 @@ namespace septum::internal {
     launchSecondsEach_ = launchSecondsEach_ == 0 ? sample : std::min(sample, 1.25 * launchSecondsEach_);
     double const bytesEach = std::max(double(usage.bytes) / events, 1.0);
     double const secondsEach = std::max(launchSecondsEach_, 1e-12);
-    double const wanted = std::min({aims.bytes / bytesEach, aims.launchSeconds / secondsEach,
+    // Larger batches leave the cache, which matters more than the cost of a call that is quick anyway.
+    double const bytes =
+        std::clamp(compiledAims.bytes * usage.launchSeconds / quickSeconds, compiledAims.bytes, aims.bytes);
+    double const wanted = std::min({bytes / bytesEach, aims.launchSeconds / secondsEach,
                                     aims.longestSeconds * events / std::max(usage.seconds, 1e-9),
                                     std::max(8 * events, double(ownSize_)), later, double(BatchSettings::largestSize)});
     double least = std::min(double(aims.firstSize), mostBytes / bytesEach);
@@ -75,6 +79,15 @@ namespace septum::internal {
     std::chrono::duration<double> const patience(module_.batched->batchSettings.deadlineSeconds);
     waiting_ += group.size();
     entries_.push_back({std::move(group), now + std::chrono::duration_cast<Clock::duration>(patience)});
+  }
+
+  bool BatchQueue::hasBatch() const {
+    std::size_t const size = batchSize();
+    if (waiting_ >= size || !wantsLargeBatches_ || hasFixedSize() || 4 * waiting_ < size)
+      return waiting_ >= size;
+    // To go on into the source's next block would mean copying the columns of both.
+    EventRange const& last = entries_.back().group.range;
+    return last.count > 0 && last.first + last.count == last.block->size();
   }
 
   std::vector<Group> BatchQueue::cut() {

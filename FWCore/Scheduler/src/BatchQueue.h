@@ -33,6 +33,8 @@ namespace septum::internal {
 
     void add(Group group, Clock::time_point now);
     std::size_t waiting() const { return waiting_; }
+    /// Whether a batch is to be cut before its deadline.
+    bool hasBatch() const;
     // These two only if events are waiting.
     unsigned firstStep() const { return entries_.front().group.step; }
     Clock::time_point deadline() const { return entries_.front().deadline; }

@@ -373,7 +373,7 @@ namespace septum::internal {
   void Dispatcher::enqueue(Group group) {
     BatchQueue& queue = queueAt(group.step);
     queue.add(std::move(group), now_);
-    while (queue.waiting() >= queue.batchSize())
+    while (queue.hasBatch())
       makeBatch(queue, queue.cut());
   }
 

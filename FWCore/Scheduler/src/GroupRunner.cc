@@ -239,8 +239,14 @@ namespace septum::internal {
 
   void GroupRunner::prepareRarely(InFlightEvent& event, std::size_t position) {
     Group const& group = task_.group;
-    if (!group.isRange())
+    if (!group.isRange()) {
+      // Those that come back from a large batch have left the cache.
+      if (auto const stores = group.stores(); position + 8 < stores.size() && !group.arrivals.empty()) {
+        stores[position + 8]->prefetchWhole();
+        stores[position + 4]->prefetchAfterBatch();
+      }
       arrive(event, position);
+    }
     context_.module = nullptr;
     bool hasFailedBatch = false;
     for (auto const& [batch, first] : group.arrivals)

@@ -28,6 +28,16 @@ namespace septum::internal {
       asm("prefetchw %0; prefetchw %1; prefetchw %2" ::"m"(next), "m"(marks[0]), "m"(done[0]));
     }
 
+    void prefetchWhole() const {
+      for (std::size_t byte = 0; byte < sizeof(*this); byte += 64)
+        __builtin_prefetch(reinterpret_cast<char const*>(this) + byte);
+    }
+    void prefetchAfterBatch() const {
+      prefetch();
+      __builtin_prefetch(batchPlaces.data());
+      __builtin_prefetch(paths.data());
+    }
+
     /// Only if it comes from a range.
     EventBlock const& block() const { return static_cast<EventBlock const&>(*origin); }
     void bindLateProducts() {
