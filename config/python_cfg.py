@@ -14,26 +14,27 @@ from FWCore.PythonModules.modules import Analyzer, Histogram, Input, Producer, R
 
 GENERATED_EVENTS = 10000
 NO_PAIR = -1.0
+COLUMNS = ("pt", "eta", "phi", "mass", "charge")
 
 
 def pair_masses(muons: ak.Array) -> Any:
     """One for each event."""
-    events = np.flatnonzero(ak.to_numpy(ak.num(muons.charge)) == 2)
-    charges = muons.charge[events]
-    events = events[ak.to_numpy(charges[:, 0] * charges[:, 1] < 0)]
-    px = py = pz = energy = 0.0
-    for muon in (muons[events, 0], muons[events, 1]):
-        pt, eta, phi, mass = (ak.to_numpy(muon[name]).astype(np.float64) for name in ("pt", "eta", "phi", "mass"))
-        along = pt * np.sinh(eta)
-        px, py, pz = px + pt * np.cos(phi), py + pt * np.sin(phi), pz + along
-        energy = energy + np.sqrt(pt**2 + along**2 + mass**2)
+    events = np.flatnonzero(ak.to_numpy(ak.num(muons)) == 2)
+    pairs = ak.to_numpy(ak.flatten(muons[events])).reshape(-1, 2)
+    is_neutral = pairs["charge"][:, 0] * pairs["charge"][:, 1] < 0
+    pt, eta, phi, mass = (
+        pairs[name].compress(is_neutral, axis=0).T.astype(np.float64, order="C") for name in COLUMNS[:4]
+    )
+    pz = pt * np.sinh(eta)
+    energy = np.sqrt(pt**2 + pz**2 + mass**2)
+    product = energy[0] * energy[1] - pz[0] * pz[1] - pt[0] * pt[1] * np.cos(phi[0] - phi[1])
     masses = np.full(len(muons), NO_PAIR)
-    masses[events] = np.sqrt(np.maximum(energy**2 - px**2 - py**2 - pz**2, 0))
+    masses[events[is_neutral]] = np.sqrt(np.maximum(mass[0] ** 2 + mass[1] ** 2 + 2 * product, 0))
     return masses
 
 
 class Pairs(Producer):
-    muons = Input("source:Muon", ["pt", "eta", "phi", "mass", "charge"])
+    muons = Input("source:Muon", COLUMNS)
     outputs = Row(mass="float64")
 
     def produce(self, muons: ak.Array) -> dict[str, Any]:

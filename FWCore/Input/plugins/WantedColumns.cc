@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "FWCore/DataSets/interface/Ledger.h"
+
 namespace septum::internal {
 
   namespace {
@@ -9,6 +11,9 @@ namespace septum::internal {
       if (!file)
         return std::nullopt;
       ColumnRequest const request{columnInFile(prefix, '_', column), {}, columnInFile(prefix, '.', column)};
+      // Each data set has it from a column of its own.
+      if (request.name == weightColumn)
+        return ColumnType{Number::Double};
       return file->find(file->nameOf(request)).value_or(ColumnDescription{}).type;
     }
 

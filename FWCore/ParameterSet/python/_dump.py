@@ -40,8 +40,8 @@ def dumpProcess(process: _Namespace) -> str:
 
     defined: dict[str, object] = {}
     for group in GROUPS[: GROUPS.index(CONTAINER_GROUPS[0])]:
-        for label, value in process._groups[group].items():
-            statements += [*_pythonDefinitions(value, defined), _assignment(label, value._dump(""))]
+        for name, value in process._groups[group].items():
+            statements += [*_pythonDefinitions(value, defined), _assignment(name, value._dump(""))]
     # Each comes after its members, and the paths stay in their order.
     for node in reachable(process._inGroups(*CONTAINER_GROUPS).values()):
         if isinstance(node, _Container) and (label := labels.find(node)):

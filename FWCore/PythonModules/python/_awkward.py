@@ -51,7 +51,7 @@ def split_lists(value: Any, column: Column) -> tuple[Any, Any] | None:
         layout = layout.project()
     if layout.is_numpy:
         layout = layout.to_RegularArray()
-    if not layout.is_list:
+    if not layout.is_list or layout.parameter("__array__") in ("string", "bytestring"):
         return None
     layout = layout.to_ListOffsetArray64(True)
     offsets = numpy.asarray(layout.offsets.data)

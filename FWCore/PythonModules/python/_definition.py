@@ -7,6 +7,7 @@ from typing import Any
 
 import FWCore.ParameterSet.Config as cms
 from FWCore.ParameterSet._components import PythonDefinition
+from FWCore.ParameterSet._parameter import _ParameterTypeBase
 from septum.errors import did_you_mean
 
 from . import _handover, dumps
@@ -146,7 +147,7 @@ def _parameter(name: str, value: Any) -> Any:
     """The parameter that an attribute declares, if it does."""
     if isinstance(value, Input):
         return cms.required.InputTag if value.tag is None else cms.InputTag(value.tag)
-    if isinstance(value, cms._ParameterTypeBase):
+    if isinstance(value, _ParameterTypeBase):
         return value
     if name in _BATCH_PARAMETERS:
         return getattr(cms.untracked, _BATCH_PARAMETERS[name])(value)

@@ -62,8 +62,8 @@ def users_files() -> dict[str, str]:
     installed = (os.path.join(sys.base_prefix, "lib", ""), os.path.join(sys.prefix, "lib", ""))
     found = {}
     for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        is_users = isinstance(file, str) and not file.startswith(installed) and "-packages/" not in file
+        file = str(getattr(module, "__dict__", {}).get("__file__") or "")
+        is_users = not file.startswith(installed) and "-packages/" not in file
         if is_users and name != "__main__" and not f"{name}.".startswith(_OWN_PACKAGES) and os.path.isfile(file):
             found[name] = file
     return found

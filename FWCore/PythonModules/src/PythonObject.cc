@@ -1,6 +1,9 @@
 #include "FWCore/PythonModules/interface/PythonObject.h"
 
+#include <malloc.h>
+
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <tuple>
 
@@ -38,6 +41,16 @@ namespace septum::internal {
         }
         throw cms::Exception(explained.first, explained.second);
       }
+    }
+
+    /// Array code frees and takes megabytes in every call. By default they would go back to the system each time.
+    void keepFreedMemory() {
+      char const* const tunables = std::getenv("GLIBC_TUNABLES");
+      if ((tunables && std::strstr(tunables, "_threshold")) || std::getenv("MALLOC_MMAP_THRESHOLD_") ||
+          std::getenv("MALLOC_TRIM_THRESHOLD_"))
+        return;
+      mallopt(M_MMAP_THRESHOLD, 32 << 20);
+      mallopt(M_TRIM_THRESHOLD, 64 << 20);
     }
 
     /// Python has a buffer of its own.
@@ -93,6 +106,7 @@ namespace septum::internal {
       throw edm::Exception(edm::errors::Configuration)
           << "In place of this plugin's name, give the configuration your Python class or function.";
     ensurePython();
+    keepFreedMemory();
     flushBeforePython();
     state_ = std::make_unique<State>();
     withInterpreter([&] {
