@@ -42,6 +42,15 @@ def test_the_host_kinds_build_and_pass_as_written(launcher, tmp_path):
     assert result.stdout.endswith("3 passed, 0 failed\n") and "warning" not in result.stderr
 
 
+def test_the_python_kinds_pass_as_written(launcher, tmp_path):
+    pytest.importorskip("awkward")
+    assert "--python goes with" in launcher("new", "library", "Demo/L", "--python", expect=1).stderr
+    for kind in ("analyzer", "filter", "producer"):
+        launcher("--area", tmp_path, "new", kind, f"Demo/{kind.title()}", "--python")
+    assert {file.suffix for file in tmp_path.glob("Demo/**/*.*")} == {".py"}
+    assert launcher("--area", tmp_path, "test").stdout.endswith("3 passed, 0 failed\n")
+
+
 def test_the_portable_producer_builds_and_passes_as_written(launcher, tmp_path):
     assert "--alpaka goes with" in launcher("new", "filter", "Demo/P", "--alpaka", expect=1).stderr
     launcher("--area", tmp_path, "new", "producer", "Demo/P", "--alpaka")

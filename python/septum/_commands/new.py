@@ -15,6 +15,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--device", action="store_true", help="split into a host .cc and a device .hip.cc part")
     add("--batched", action="store_true", help="with one launch for many events; implies --device")
     add("--alpaka", action="store_true", help="a portable producer, which uses nothing but CMSSW's interface")
+    add("--python", action="store_true", help="a module in Python, which needs no compiler")
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
@@ -25,7 +26,8 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
     if IS_WHEEL and workspace.top.is_relative_to(ROOT):
         raise SeptumError(f"{ROOT} belongs to pip: work in a folder of your own, or name one with --area")
     package = options.package.rstrip("/").removeprefix("src/")
-    for file in write_package(workspace, options.kind, package, options.device, options.batched, options.alpaka):
+    variant = (options.device, options.batched, options.alpaka, options.python)
+    for file in write_package(workspace, options.kind, package, *variant):
         print(os.path.relpath(file))
     is_found = (area_around() or str(ROOT)) == str(workspace.top)
     septum = launcher_command() + ("" if is_found else f" --area {shlex.quote(os.path.relpath(workspace.top))}")

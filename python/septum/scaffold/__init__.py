@@ -2,7 +2,7 @@
 
 A package takes every folder there whose name, split at '-', has only words that apply to it: its kind, `host` or
 `device`, `batched` or `single`, and `plugin` or `library`. A library is a producer whose algorithm others may link.
-A portable package takes the folder `alpaka` alone.
+A portable package takes the folder `alpaka` alone. For a module in Python, `python` and its kind apply, and not `cxx`.
 Likewise, a line that starts with `%word-word ` is kept only if they apply. `${Name}` and its kin are replaced in texts,
 and `{Name}` and its kin in the names of files.
 """
@@ -27,13 +27,23 @@ _CONDITION = re.compile(r"%([a-z-]+) ?")
 
 
 def write_package(
-    workspace: Workspace, kind: str, package: str, device: bool, batched: bool, alpaka: bool = False
+    workspace: Workspace,
+    kind: str,
+    package: str,
+    device: bool,
+    batched: bool,
+    alpaka: bool = False,
+    python: bool = False,
 ) -> list[Path]:
     """All of the package or none of it."""
     if alpaka and (kind != "producer" or device or batched):
         raise SeptumError("--alpaka goes with `producer` alone: portable modules have no other kind, and no batches")
+    if python and (kind == "library" or device or batched or alpaka):
+        raise SeptumError(
+            "--python goes with `producer`, `filter` or `analyzer` alone: such a module is always batched"
+        )
     _check_name(workspace, package)
-    files = dict(_render(kind, package, device or batched, batched, alpaka))
+    files = dict(_render(kind, package, device or batched, batched, alpaka, python))
     name, label = _names(package)
     subsystem, _, own = package.partition("/")
     if clash := _clashes.in_python(subsystem, own, label) or _clashes.in_cxx(package, (name, label), files):
@@ -76,14 +86,17 @@ def _check_name(workspace: Workspace, package: str) -> None:
             raise SeptumError(f"Septum has a plugin named {name} already: choose another name")
 
 
-def _render(kind: str, package: str, device: bool, batched: bool, alpaka: bool) -> Iterator[tuple[str, str]]:
+def _render(
+    kind: str, package: str, device: bool, batched: bool, alpaka: bool, python: bool
+) -> Iterator[tuple[str, str]]:
     is_library = kind == "library"
-    words = {"any", "device" if device else "host", "batched" if batched else "single"}
+    words = {"any", "cxx", "device" if device else "host", "batched" if batched else "single"}
     words |= {"producer", "library"} if is_library else {kind, "plugin"}
-    words = {"alpaka"} if alpaka else words
+    words = {"alpaka"} if alpaka else {"any", "python", kind} if python else words
     name, label = _names(package)
     values = {
         "Package": package,
+        "Dotted": package.replace("/", "."),
         "Name": name,
         "name": label,
         "Batched": "Batched" if batched else "",

@@ -29,6 +29,8 @@ def in_python(subsystem: str, package: str, label: str) -> str | None:
 
 def in_cxx(package: str, names: Sequence[str], files: Mapping[str, str]) -> str | None:
     """`names` are the class and the namespace that the `files` define."""
+    if not any(name.endswith(".cc") for name in files):
+        return None
     if re.match("[RT][A-Z]", names[0]) and (PREFIX / "include" / f"{names[0]}.h").exists():
         return f"ROOT has a class {names[0]}, and a job cannot load two"
     sources = {f"{package}/{name}": text for name, text in files.items() if name.endswith((".h", ".cc"))}
