@@ -64,7 +64,7 @@ namespace ALPAKA_ACCELERATOR_NAMESPACE::portablepixels {
 
   /// One block makes a forest whose trees are clusters. A root is its own parent, and the first hit of its cluster.
   struct ClusterKernel {
-    static constexpr int ignored = -1, sharedHits = 4096;
+    static constexpr int sharedHits = 4096;
 
     /// `spare` serves an event that is too large for shared memory.
     ALPAKA_FN_ACC void operator()(Acc1D const& acc, Hits::ConstView hits, Clusters::View clusters, int* spare) const {
@@ -74,34 +74,41 @@ namespace ALPAKA_ACCELERATOR_NAMESPACE::portablepixels {
       auto& shared = alpaka::declareSharedVar<int[sharedHits], __COUNTER__>(acc);
       int* const parents = size <= sharedHits ? shared : spare;
       for (int const i : independent_group_elements(acc, size))
-        parents[i] = charges[i] == 0 ? ignored : i;
+        parents[i] = i;
       alpaka::syncBlockThreads(acc);
       // Of a pixel's eight neighbours, four come before it: one in its own column, and three in the last.
       for (int const i : independent_group_elements(acc, size)) {
         for (int other = i - 1; other >= 0 && pixels[i] - pixels[other] <= nextColumn + 1; --other) {
           int const distance = pixels[i] - pixels[other];
-          if ((distance == 1 || distance >= nextColumn - 1) && charges[i] != 0 && charges[other] != 0)
+          if (((distance == 1) | (distance >= nextColumn - 1)) & (charges[i] != 0) & (charges[other] != 0))
             join(acc, parents, i, other);
         }
       }
       alpaka::syncBlockThreads(acc);
-      auto const isRoot = [=](int i) { return parents[i] == i; };
+      for (int const i : independent_group_elements(acc, size))
+        alpaka::atomicExch(acc, parents + i, rootOf(acc, parents, i), alpaka::hierarchy::Threads{});
+      alpaka::syncBlockThreads(acc);
+      auto const isRoot = [=](int i) { return (parents[i] == i) & (charges[i] != 0); };
       auto const emit = [&](int root, int place) { sumUp(pixels, charges, parents, size, root, clusters[place]); };
       setCount(acc, clusters, keepInOrder(acc, size, isRoot, emit));
     }
 
     /// Other threads join trees meanwhile, so parents are read atomically too.
+    ALPAKA_FN_ACC static int rootOf(Acc1D const& acc, int* parents, int hit) {
+      auto const up = [&](int from) { return alpaka::atomicOr(acc, parents + from, 0, alpaka::hierarchy::Threads{}); };
+      // Two steps at a time nearly always arrive at once, which a CPU can predict.
+      do
+        hit = up(up(hit));
+      while (up(hit) != hit);
+      return hit;
+    }
+
     ALPAKA_FN_ACC static void join(Acc1D const& acc, int* parents, int a, int b) {
-      auto const rootOf = [&](int hit) {
-        for (int parent = 0; (parent = alpaka::atomicOr(acc, parents + hit, 0, alpaka::hierarchy::Threads{})) != hit;)
-          hit = parent;
-        return hit;
-      };
       do {
-        int const first = rootOf(a), second = rootOf(b);
+        int const first = rootOf(acc, parents, a), second = rootOf(acc, parents, b);
         a = std::max(first, second);
         b = std::min(first, second);
-      } while (a != b && alpaka::atomicCas(acc, parents + a, a, b, alpaka::hierarchy::Threads{}) != a);
+      } while (alpaka::atomicCas(acc, parents + a, a, b, alpaka::hierarchy::Threads{}) != a);
     }
 
     ALPAKA_FN_ACC static void sumUp(int const* pixels,
@@ -113,16 +120,12 @@ namespace ALPAKA_ACCELERATOR_NAMESPACE::portablepixels {
       int size = 0, lastColumn = pixels[root] / nextColumn;
       long long charge = 0, columnSum = 0, rowSum = 0;
       for (int i = root; i != hits && pixels[i] / nextColumn <= lastColumn + 1; ++i) {
-        int ancestor = i;
-        while (ancestor > root && parents[ancestor] != ancestor)
-          ancestor = parents[ancestor];
-        if (ancestor != root)
-          continue;
-        long long const weight = charges[i];
-        lastColumn = pixels[i] / nextColumn;
-        ++size;
+        int const isMember = parents[i] == root ? 1 : 0, column = pixels[i] / nextColumn;
+        long long const weight = isMember * charges[i];
+        lastColumn += isMember * (column - lastColumn);
+        size += isMember;
         charge += weight;
-        columnSum += weight * (lastColumn % (nextModule / nextColumn));
+        columnSum += weight * (column % (nextModule / nextColumn));
         rowSum += weight * (pixels[i] % nextColumn);
       }
       auto const mean = [charge](long long sum) {
