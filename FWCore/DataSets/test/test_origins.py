@@ -195,6 +195,21 @@ def test_the_sums_of_some_files_do_not_pass_for_those_of_all_that_a_job_joined(c
     assert "only some had sums" in cmsrun(analysis(sim(output)), expect=CONFIGURATION).stderr
 
 
+def test_skims_with_their_sums_in_different_branches_are_joined_by_merge_and_not_by_hadd(cmsrun, launcher, tmp_path):
+    older = write(tmp_path / "a2.root", 40, 2)
+    write(tmp_path / "a2.root", 40, 2, runs={"genEventSumw": None, "genEventSumw_": older.weights.sum()})
+    sample = write(tmp_path / "a1.root", 70, 1) + older
+    for part in "12":
+        cmsrun(skim_of([f"a{part}.root"], f"nano{part}.root"))
+    launcher("--no-build", "merge", "merged.root", "nano1.root", "nano2.root")
+    cmsrun(analysis(sim("merged.root")))
+    check_whole(result(tmp_path), "a", sample)
+    hadd(tmp_path, "added.root", "nano1.root", "nano2.root")
+    cmsrun(skim_of(["added.root"], "again.root"))
+    for name in ("added.root", "again.root"):
+        assert "or by hadd" in cmsrun(analysis(sim(name)), expect=CONFIGURATION).stderr
+
+
 def test_a_job_still_finds_the_only_tree_beside_the_histograms_of_data_sets(cmsrun, tmp_path):
     uproot = pytest.importorskip("uproot")
     write(tmp_path / "a.root", 10, 1)

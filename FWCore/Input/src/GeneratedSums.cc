@@ -38,8 +38,11 @@ namespace septum::internal {
                  "Give the data set its sumOfWeights");
         if ((generated && !std::ranges::all_of(origins, &Origin::hasCount)) ||
             (weights && !dataSet_.weight.empty() && !std::ranges::all_of(origins, &Origin::hasWeights)))
-          refuse("was joined from files of which only some had sums in their Runs, so those do not cover all of it",
-                 "Skim in a job that has this data set, which records the sums; or give the data set its sumOfWeights");
+          refuse(
+              "was joined from files of which only some had sums in their Runs, or by hadd from files that had them "
+              "in different branches",
+              "Skim in a job that has this data set, which records the sums, and join with septum merge; or give the "
+              "data set its sumOfWeights");
         if (weights)
           sums_.total = {generated.value_or(0), *weights, sumOf(runs, sums_.columns.squares).value_or(0)};
         else if (generated ? *generated != entries : isFromSeptum)

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "FWCore/Columns/interface/FileNames.h"
+#include "FWCore/EventFormat/interface/RunChecksums.h"
 #include "FWCore/Input/src/ShardSeal.h"
 
 namespace septum::internal {
@@ -67,8 +68,12 @@ namespace septum::internal {
   }
 
   Origins originsOf(InputFile const& file) {
-    if (auto stored = readOrigins(file))
+    if (auto stored = readOrigins(file)) {
+      if (hasSpoiltSums(file))
+        for (Origin& origin : *stored)
+          origin.hasCount = origin.hasWeights = false;
       return std::move(*stored);
+    }
     // Files without events can be equal by chance, and merged shards are to be like the single job's output.
     if (file.entries() == 0 || hasShardSeal(file.path()))
       return {};

@@ -1,5 +1,6 @@
 #include "FWCore/Output/plugins/OutputFile.h"
 
+#include "FWCore/EventFormat/interface/RunChecksums.h"
 #include "FWCore/Files/interface/JobFiles.h"
 #include "FWCore/Output/plugins/NanoAODScopes.h"
 #include "FWCore/PluginManager/interface/detail/Registry.h"
@@ -172,6 +173,7 @@ namespace septum::internal {
     std::vector<SideTree> trees;
     for (ScopeTableWriter const* const scopes : {&lumis_, &runs_})
       trees.push_back(nanoAODTreeOf(scopes->finishFlat(lacksEvents || isIncomplete), options_.scopes.fileName));
+    trees.push_back(nanoAODTreeOf(checksumsOf(trees.back())));
     trees.push_back(nanoAODTreeOf(realData_.toTable()));
     if (auto table = origins(lacksEvents))
       trees.push_back(nanoAODTreeOf(std::move(*table)));

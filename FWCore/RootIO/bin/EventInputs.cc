@@ -44,7 +44,7 @@ namespace septum::internal::merging {
     if (paths.tables.contains("Events")) {
       // The last two, and the tag, tell only how NanoAOD was made.
       for (char const* name : {"Events", "LuminosityBlocks", "Runs", "Septum", "InputOrigins", "SeptumRealData",
-                               "MetaData", "ParameterSets"})
+                               "SeptumRunChecksums", "MetaData", "ParameterSets"})
         paths.tables.erase(name);
       paths.others.erase("tag");
     } else if (paths.tables.size() == 1) {
