@@ -27,6 +27,9 @@ namespace septum::internal {
   };
   using Branches = std::vector<Branch>;
 
+  /// That of the branch `has_NAME`. By it, later jobs and `merge` tell that branch from a user's.
+  inline std::string presenceTitle(std::string const& name) { return "False where " + name + " holds only a filler"; }
+
   /// A small tree beside the events.
   struct SideTree {
     std::string name;

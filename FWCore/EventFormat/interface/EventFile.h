@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ namespace septum::internal {
     ScopeTableReader const& scopes(edm::BranchType branch) const;
     /// The columns of its events, without those that hold products or tell of events or of other columns.
     std::vector<std::string> inputColumns() const;
+    /// Those of its events, as InputFile takes them. Of flat files, only a NanoAOD skim has any.
+    std::map<std::string, std::string> presenceFields() const;
 
     InputFile const& events;
     /// None for a flat file.

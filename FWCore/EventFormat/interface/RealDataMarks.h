@@ -8,6 +8,9 @@
 
 namespace septum::internal {
 
+  /// Every NanoAOD skim has it.
+  inline constexpr char const* realDataTable = "SeptumRealData";
+
   /// Which events of a NanoAOD skim are real. A tree of its own says so, since `Events` has only the user's branches.
   class RealDataMarks {
   public:

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "FWCore/Columns/interface/FileNames.h"
+#include "FWCore/Columns/interface/TreeWriter.h"
+#include "FWCore/EventFormat/interface/RealDataMarks.h"
 
 namespace septum::internal {
 
@@ -53,13 +55,32 @@ namespace septum::internal {
 
   std::vector<std::string> EventFile::inputColumns() const {
     auto names = events.columnNames();
-    if (!description)
-      return names;
-    auto own = description->ownColumns(edm::InEvent);
-    for (Leaf const& leaf : eventDetailLeaves())
-      own.insert(leaf.path);
+    std::set<std::string> own;
+    if (description) {
+      own = description->ownColumns(edm::InEvent);
+      for (Leaf const& leaf : eventDetailLeaves())
+        own.insert(leaf.path);
+    }
+    for (auto const& [column, field] : presenceFields())
+      own.insert(field);
     std::erase_if(names, [&](std::string const& name) { return own.contains(name); });
     return names;
+  }
+
+  std::map<std::string, std::string> EventFile::presenceFields() const {
+    if (description)
+      return description->presenceFields(edm::InEvent);
+    std::map<std::string, std::string> fields;
+    constexpr std::string_view prefix = "has_";
+    if (events.sibling(realDataTable))
+      for (std::string const& name : events.columnNames())
+        if (name.starts_with(prefix)) {
+          auto const found = events.find(name).value_or(ColumnDescription{});
+          std::string const column = name.substr(prefix.size());
+          if (found.type == ColumnType{Number::Bool} && found.notes.title == presenceTitle(column))
+            fields[column] = name;
+        }
+    return fields;
   }
 
 }  // namespace septum::internal

@@ -8,8 +8,6 @@
 namespace septum::internal {
 
   namespace {
-    constexpr char const* realDataTable = "SeptumRealData";
-
     Leaves realDataLeaves() { return {{"events", {Number::UInt64}}, {"isRealData", {Number::Bool}}}; }
   }  // namespace
 

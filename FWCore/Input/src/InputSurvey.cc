@@ -106,10 +106,10 @@ namespace septum::internal {
     bool const tellsKind = description && description->formatVersion > 1;
     auto const telling = file.find(tellsKind ? realDataPath : "run").value_or(ColumnDescription{}).type;
     mayHaveRealData_ |= telling && telling->depth == 0;
+    for (auto const& [name, field] : content.file->presenceFields())
+      withPresence_.insert(name);
     if (!description)
       return;
-    for (auto const& [name, field] : description->presenceFields(edm::InEvent))
-      withPresence_.insert(name);
     for (std::string const& name : description->ownColumns(edm::InEvent))
       otherUses_.try_emplace(name, file.path());
   }

@@ -81,8 +81,7 @@ namespace septum::internal {
     auto const isData = options_.dataSets.empty() ? std::nullopt : std::optional(options_.dataSets[dataSet].isData);
     if (decides || isUsed_)
       scopes_.fileOpened(*opened, dataSet, isData.value_or(true));
-    if (description)
-      file.setPresenceFields(description->presenceFields(edm::InEvent));
+    file.setPresenceFields(opened->presenceFields());
     fileDetails_ = {file, description.has_value()};
     fileDetails_.isData = isData;
     description_ = description;

@@ -101,8 +101,7 @@ namespace septum::internal {
           add(counters_.branchOf(counter, each.branch.leaf), each.product);
         add(each.branch, each.product);
         if (each.presenceLeaf)
-          add({"has_" + each.branch.name, "False where " + each.branch.name + " holds only a filler", Number::Bool,
-               *each.presenceLeaf},
+          add({"has_" + each.branch.name, presenceTitle(each.branch.name), Number::Bool, *each.presenceLeaf},
               each.product);
       }
     }

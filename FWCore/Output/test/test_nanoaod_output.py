@@ -253,6 +253,13 @@ def test_a_column_that_a_file_lacks_has_fillers_and_a_flag(cmsrun, tmp_path, inp
     assert found["has_Jet_new"] == [False] * 40 + [True] * 10 and found["Jet_new"][40:] == found["Jet_pt"][40:]
     assert [sum(map(isnan, each)) for each in found["Jet_new"][:40]] == found["nJet"][:40]
 
+    last = write_nano(tmp_path / "last.root", 10, 51, Jet=ak.with_field(events["Jet"], events["Jet"].pt, "new"))
+    cmsrun(nano_job("keep('drop *', 'keep Jet_*')\n", inputs=["out.root", last, inputs[1]], output="again.root"))
+    again = read(tmp_path / "again.root")
+    assert again["has_Jet_new"] == [False] * 40 + [True] * 20 + [False] * 20 and "has_has_Jet_new" not in again
+    merge_files(str(tmp_path / "merged.root"), list(map(str, [last, tmp_path / "out.root", inputs[1]])), os.environ)
+    assert read(tmp_path / "merged.root")["has_Jet_new"] == [True] * 10 + [False] * 40 + [True] * 10 + [False] * 20
+
 
 @pytest.mark.parametrize("selection", [EVEN, NONE], ids=["some pass", "none passes"])
 def test_shards_that_cut_a_file_merge_into_the_single_jobs_trees(cmsrun, tmp_path, inputs, selection):

@@ -6,6 +6,7 @@
 
 #include <limits>
 
+#include "FWCore/Columns/interface/TreeWriter.h"
 #include "FWCore/RootIO/bin/BranchFiller.h"
 #include "FWCore/RootIO/bin/Refusal.h"
 
@@ -74,6 +75,23 @@ namespace septum::internal::merging {
           names.insert(each->GetName());
         }
       return names;
+    }
+
+    /// Whether it is a NanoAOD skim's `has_NAME`, for one of these branches.
+    bool tellsPresenceOf(TBranch& branch, std::set<std::string> const& names) {
+      constexpr std::string_view prefix = "has_";
+      std::string const own = branch.GetName(), name = own.starts_with(prefix) ? own.substr(prefix.size()) : "";
+      return names.contains(name) && branch.GetTitle() == presenceTitle(name) && layoutOf(branch) == "Bool_t";
+    }
+
+    void fillWithTrue(TBranch& branch, Long64_t entries) {
+      bool value = true, isFilled = true;
+      branch.SetAddress(&value);
+      for (Long64_t entry = 0; isFilled && entry != entries; ++entry)
+        isFilled = branch.Fill() >= 0;
+      branch.ResetAddress();
+      if (!isFilled)
+        throw Refusal("its branch '" + std::string(branch.GetName()) + "' cannot be filled");
     }
 
     std::string describeUneven(TBranch const& branch, Long64_t entries) {
@@ -176,9 +194,13 @@ namespace septum::internal::merging {
         present.insert(branch->GetName());
     for (TBranch* branch : branchesOf(*joined_))
       if (!present.contains(branch->GetName())) {
-        fillAbsentBranch(*branch, *part, missing);
+        if (tellsPresenceOf(*branch, present)) {
+          fillWithTrue(*branch, part->GetEntries());
+        } else {
+          fillAbsentBranch(*branch, *part, missing);
+          filled_.insert(branch->GetName());
+        }
         branch->FlushBaskets();
-        filled_.insert(branch->GetName());
       }
   }
 
