@@ -55,6 +55,13 @@ def test_simulation_is_scaled_to_the_datas_luminosity_with_the_smallest_lowest()
     assert list(compared(analysis(tt={"label": "Z"})).stack) == ["Z"]
 
 
+def test_a_layer_that_is_negative_is_not_drawn_as_if_it_were_positive():
+    contents = analysis()
+    contents.histograms["dy/z/m"] = line(-4, -60)
+    heights = compared(contents).heights()
+    assert (list(heights["top"]), list(heights["Z"])) == ([8 - 2, 0], [0, 12 - 30])
+
+
 def test_the_band_adds_each_sources_largest_shift_in_quadrature():
     statistical = np.array([80 / 4 + 8 * 4, 120 / 4 + 12 * 4])
     below, above = compared(analysis()).band()

@@ -47,6 +47,13 @@ class Comparison:
             total = layer.plus(total)
         return total
 
+    def heights(self) -> dict[str, Any]:
+        """Of the layers as they are drawn. One whose sign is not the total's shrinks the others in that bin."""
+        assert (total := self.total) is not None
+        alike = {label: np.where(each.values * total.values > 0, each.values, 0) for label, each in self.stack.items()}
+        share = np.divide(total.values, sum(alike.values()), out=np.zeros_like(total.values), where=total.values != 0)
+        return {label: values * share for label, values in alike.items()}
+
     def band(self) -> tuple[Any, Any]:
         """Below and above the total: its statistical error and each source's largest shift, in quadrature."""
         assert (total := self.total) is not None

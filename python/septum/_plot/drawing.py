@@ -82,12 +82,11 @@ def _draw_stack(panel: Any, edges: Any, comparison: Comparison) -> list[tuple[An
     floor = np.zeros_like(total.values)
     # By name, so that a sample has one colour in all pictures.
     ranks = {label: rank for rank, label in enumerate(sorted(comparison.stack))}
-    for label, layer in comparison.stack.items():
+    for label, height in comparison.heights().items():
         # The dark colours first, and then their light twins.
         colour = colormaps["tab20"]((2 * ranks[label] + ranks[label] // 10) % 20 if label else 1)
-        legend.insert(0, (panel.stairs(floor + layer.values, edges, baseline=floor, fill=True, color=colour), label))
-        floor = floor + layer.values
-    # A layer with negative weights hides where the sum is.
+        legend.insert(0, (panel.stairs(floor + height, edges, baseline=floor, fill=True, color=colour), label))
+        floor = floor + height
     panel.stairs(total.values, edges, color="black", linewidth=0.6)
     below, above = comparison.band()
     band = panel.stairs(total.values + above, edges, baseline=total.values - below, **_BAND)
