@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from FWCore.ParameterSet import _run
 from FWCore.ParameterSet._components import PythonDefinition
 
-_OWN_PACKAGES = ("septum.", "FWCore.")
+_OWN_PACKAGES = ("__main__.", "septum.", "FWCore.")
+PYTHONS_OWN = tuple(os.path.join(prefix, "lib", "") for prefix in (sys.base_prefix, sys.prefix))
 
 
 class _Surroundings:
@@ -22,8 +23,9 @@ class _Surroundings:
     def __init__(self, running: _run.Running | None) -> None:
         self._running, self._path = running, sys.path[:]
         digest = hashlib.sha256(os.fsencode(running.source) if running else b"")
-        for name, file in sorted(users_files().items()):
-            digest.update(name.encode() + Path(file).read_bytes())
+        for name, file in sorted(imported_files().items()):
+            if "-packages/" not in file and os.path.isfile(file):
+                digest.update(name.encode() + Path(file).read_bytes())
         #: Changes with the user's code, so that shards of another version are not taken for this one's.
         self.digest = digest.hexdigest()[:16]
         if running:
@@ -57,16 +59,14 @@ _kept: dict[tuple[str, str], Kept] = {}
 _surroundings: "weakref.WeakValueDictionary[int, _Surroundings]" = weakref.WeakValueDictionary()
 
 
-def users_files() -> dict[str, str]:
-    """By module, the imported source files that are neither installed nor Septum's."""
-    installed = (os.path.join(sys.base_prefix, "lib", ""), os.path.join(sys.prefix, "lib", ""))
-    found = {}
-    for name, module in list(sys.modules.items()):
-        file = str(getattr(module, "__dict__", {}).get("__file__") or "")
-        is_users = not file.startswith(installed) and "-packages/" not in file
-        if is_users and name != "__main__" and not f"{name}.".startswith(_OWN_PACKAGES) and os.path.isfile(file):
-            found[name] = file
-    return found
+def imported_files() -> dict[str, str]:
+    """By module, apart from Python's own and Septum's."""
+    files = {name: getattr(each, "__dict__", {}).get("__file__") for name, each in list(sys.modules.items())}
+    return {
+        name: file
+        for name, file in files.items()
+        if isinstance(file, str) and not file.startswith(PYTHONS_OWN) and not f"{name}.".startswith(_OWN_PACKAGES)
+    }
 
 
 def keep(label: str, definition: PythonDefinition, parameters: dict[str, Any]) -> str:

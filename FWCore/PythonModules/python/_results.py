@@ -53,6 +53,8 @@ def require_fit(array: Any, column: Column, rows: int, each: str) -> None:
     # The type of nothing is often float64, whatever it would have been.
     if rows and not _widens(found_type, numpy.dtype(column.type)):
         advice = f"Declare it as {found_type.name}, or convert" if found_type.name in NUMBERS else "Convert"
+        if column.type == "bool":
+            raise InvalidResult(f"{subject} holds {found_type.name}, which does not fit bool. Compare it, as in x != 0")
         raise InvalidResult(
             f"{subject} holds {found_type.name}, which does not fit {column.type}. "
             f"{advice} it with astype or awkward.values_astype"

@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from ._handover import users_files
+from ._handover import PYTHONS_OWN, imported_files
 
 _VERSION = "{}.{}".format(*sys.version_info)
 
@@ -27,15 +27,22 @@ def restore(version: str, text: str) -> Any:
 
 
 def preamble() -> list[str]:
-    """Lets the dump import the user's files that the job would not find by itself."""
+    """Gives the dump the folders that modules have been imported from, if the job would not search them by itself."""
     known = {os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder}
-    folders = set()
-    for name, file in users_files().items():
+    used = set()
+    for name, file in imported_files().items():
         parents = Path(os.path.abspath(file)).parents
         depth = name.count(".") + (Path(file).stem == "__init__")
-        folders |= {str(parents[depth])} if depth < len(parents) else set()
-    added = sorted((folders & set(map(os.path.abspath, sys.path))) - known)
-    return [f"import sys\nsys.path += {added!r}"] if added else []
+        used |= {str(parents[depth])} if depth < len(parents) else set()
+    before: list[str] = []
+    after: list[str] = []
+    added = before
+    for folder in dict.fromkeys(map(os.path.abspath, sys.path)):
+        if os.path.join(folder, "").startswith(PYTHONS_OWN):
+            added = after
+        elif folder in used - known:
+            added.append(folder)
+    return [f"import sys\nsys.path[:] = {before!r} + sys.path + {after!r}"] if before or after else []
 
 
 def statement(target: Any, name: str) -> str:

@@ -252,13 +252,17 @@ for number, cell in enumerate(sys.argv[1:]):  # as IPython runs them
 def test_a_class_from_a_notebook_runs_and_its_traceback_has_the_cell(tmp_path):
     pytest.importorskip("cloudpickle")
     cells = [
-        job("LIMIT = 100\nclass Check(Analyzer):\n  def analyze(self, batch):\n    assert len(batch) < LIMIT"),
+        "sys.path.insert(0, 'site-packages')\nimport installed",
+        job(
+            "LIMIT = 100\nclass Check(Analyzer):\n  def analyze(self, batch):\n    assert installed.size(batch) < LIMIT"
+        ),
         "path(check=cms.EDAnalyzer(Check))\nprint(septum.run(process)['exit_code'])",
         "LIMIT = 0\nseptum.run(process)",
     ]
+    write_files(tmp_path, {"site-packages/installed.py": "size = len"})
     result = run_checked([sys.executable, "-c", NOTEBOOK, *cells], tmp_path, None, 1)
     assert result.stdout == "0\n"
-    assert "assert len(batch) < LIMIT" in result.stderr.partition("septum.JobError: AssertionError")[2]
+    assert "installed.size(batch) < LIMIT" in result.stderr.partition("septum.JobError: AssertionError")[2]
 
 
 def test_a_job_without_python_modules_loads_nothing_of_them(cmsrun):
