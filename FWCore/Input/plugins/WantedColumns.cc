@@ -17,6 +17,10 @@ namespace septum::internal {
       return file->find(file->nameOf(request)).value_or(ColumnDescription{}).type;
     }
 
+    Number widest(Number type) {
+      return widens(type, Number::Int64) ? Number::Int64 : widens(type, Number::Double) ? Number::Double : type;
+    }
+
     /// The column of that very name; or else the numbers, or the lists of numbers, whose names begin with it.
     std::vector<WantedColumn> allColumns(std::string const& prefix, InputFile const& file) {
       if (typeInFile(&file, prefix, ""))
@@ -47,7 +51,9 @@ namespace septum::internal {
       if (stored && !hasOneRow)
         hasOneRow = stored->depth <= unsigned{wanted.arrayLength != 0};
       // What is missing is refused once it is requested, with the nearest names.
-      schema.columns.push_back({wanted.name, wanted.type.value_or(stored ? stored->element : Number::Float),
+      Number const own = stored ? stored->element : Number::Float;
+      schema.columns.push_back({wanted.name,
+                                wanted.type.value_or(stored && request.takesWidestTypes ? widest(own) : own),
                                 wanted.arrayLength, wanted.fallback});
     }
     if (schema.columns.empty() && !file)

@@ -27,6 +27,8 @@ namespace septum::internal {
     /// None stands for all that there are, or for the plain number or list that has the tag.
     std::vector<WantedColumn> columns;
     std::optional<bool> hasOneRow = {};
+    /// A file's columns without a type come as `double` or `int64_t`, so that later files may have wider types.
+    bool takesWidestTypes = false;
   };
 
   /// A second base class for a module whose tables can be read as any `Table<Row>` that they have the columns of.
