@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from septum.first_use import PLUGIN
+
 from ._graph import reachable
 from ._identifiers import InputTag
-from ._lists import VInputTag
+from ._lists import VInputTag, vstring
 from ._psets import PSet, VPSet, _Parameterizable
 
 TYPE_CHECKING = False
@@ -50,6 +52,16 @@ class MassSearchReplaceAnyInputTagVisitor:
             elif isinstance(parameter, VPSet):
                 for index, entry in enumerate(parameter):
                     self.doIt(entry, f"{path}[{index}]")
+            elif isinstance(parameter, vstring) and name == "inputs" and getattr(pset, "_type", None) == PLUGIN:
+                parameter[:] = [self._replacedColumn(entry, path) for entry in parameter]
+
+    def _replacedColumn(self, entry: str, path: str) -> str:
+        """ONNXProducer's inputs may hold tags: `pt` has none, but `source:nJet`, `count:` and `tagger/score` do."""
+        tag, slash, column = entry.partition("/")
+        if not slash and ":" not in tag:
+            return entry
+        tag = self._replaced(InputTag(tag), path).value()
+        return tag + (slash or ("" if ":" in tag else ":")) + column
 
     def _replaced(self, tag: InputTag, path: str) -> InputTag:
         if not (tag.moduleLabel == self._old.moduleLabel if self._moduleLabelOnly else tag == self._old):
