@@ -3,14 +3,15 @@
 // - a run has a multiple of four samples, or always one;
 // - a sample's slot modulo four, its *lane*, follows from its own values;
 // - the length that a list is padded to follows from its own length.
+// Equal samples all want the same lane, and would leave the others idle. So they share a slot.
 
 #include "HeterogeneousCore/Inference/plugins/Evaluation.h"
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <limits>
 #include <map>
+#include <string>
 #include <string_view>
 
 #include "HeterogeneousCore/Inference/plugins/Feed.h"
@@ -21,28 +22,31 @@ namespace septum::internal::inference {
     constexpr std::size_t mostLanes = 4;
     /// In one run. On the CPU, a small network's layers then stay in the cache.
     constexpr std::size_t mostRowsOnCpu = 512, mostRowsOnGpu = 8192, mostNumbersInRow = 256;
-    constexpr std::size_t rowsStackedAtOnce = 128;
+    constexpr std::size_t rowsStackedAtOnce = 128, mostSamplesWaiting = 16384;
 
     struct Sample {
       /// Where its results go: the row or event, and the rows of its objects.
       std::size_t place, firstRow, objects;
+      std::size_t slot = 0;
     };
 
     /// Samples of one length that wait for their run.
     struct Chunk {
       Chunk(InputFit const& fit, std::size_t slotCount, std::size_t padded)
           : feed(fit, slotCount, padded),
+            slots(slotCount),
             length(padded),
             lanes(slotCount < mostLanes ? 1 : mostLanes),
-            depth(lanes == 1 ? 1 : slotCount / lanes),
-            samples(slotCount) {}
+            depth(lanes == 1 ? 1 : slotCount / lanes) {}
 
       bool holds(std::size_t slot) const { return slot / lanes < filled[slot % lanes]; }
 
       Feed feed;
-      std::size_t length, lanes, depth;
+      std::size_t slots, length, lanes, depth;
       std::vector<Sample> samples;
       std::array<std::size_t, mostLanes> filled{};
+      /// The values in each lane's latest slot.
+      std::array<std::string, mostLanes> latest;
     };
 
     class Evaluation {
@@ -65,7 +69,8 @@ namespace septum::internal::inference {
       }
 
       void addList(std::size_t event, std::size_t first, std::size_t count) {
-        if (count == 0 && !isNeededForEmptyList(event))
+        auto const isForObjects = [&](auto const& column) { return model_.outputs[column.output].isForObjects; };
+        if (count == 0 && std::ranges::all_of(model_.columns, isForObjects))
           return;
         std::size_t const objects = fit_.length != 0 ? std::min(count, fit_.length) : count;
         markCutOff(first + objects, count - objects);
@@ -81,10 +86,6 @@ namespace septum::internal::inference {
       void finish() {
         for (auto& [length, chunk] : chunks_)
           run(chunk);
-        forEachColumn(false, [&]<class T>(T* column, OutputColumn const&) {
-          for (auto const event : emptyEvents_)
-            column[event] = column[emptyEvents_.front()];
-        });
       }
 
     private:
@@ -95,13 +96,6 @@ namespace septum::internal::inference {
           if (auto const& output = model_.outputs[column.output]; output.isForObjects == isForObjects)
             visit(output.type, [&]<class T>(T) { action(reinterpret_cast<T*>(results_[at]), column); });
         }
-      }
-
-      /// One of them stands for all.
-      bool isNeededForEmptyList(std::size_t event) {
-        auto const isForEvents = [&](auto const& column) { return !model_.outputs[column.output].isForObjects; };
-        emptyEvents_.push_back(event);
-        return emptyEvents_.size() == 1 && std::ranges::any_of(model_.columns, isForEvents);
       }
 
       void markCutOff(std::size_t first, std::size_t count) const {
@@ -129,13 +123,17 @@ namespace septum::internal::inference {
             .first->second;
       }
 
-      void add(Chunk& chunk, Sample const& sample, std::byte const* rows) {
+      void add(Chunk& chunk, Sample sample, std::byte const* rows) {
         std::string_view const bytes(reinterpret_cast<char const*>(rows), sample.objects * rowBytes_);
         std::size_t const lane = chunk.lanes == 1 ? 0 : std::hash<std::string_view>{}(bytes) % mostLanes;
-        std::size_t const slot = chunk.filled[lane]++ * chunk.lanes + lane;
-        chunk.samples[slot] = sample;
-        chunk.feed.set(slot, rows, sample.objects, sample.objects);
-        if (chunk.filled[lane] == chunk.depth)
+        std::size_t& filled = chunk.filled[lane];
+        if (filled == 0 || bytes != chunk.latest[lane]) {
+          chunk.feed.set(filled++ * chunk.lanes + lane, rows, sample.objects, sample.objects);
+          chunk.latest[lane] = bytes;
+        }
+        sample.slot = (filled - 1) * chunk.lanes + lane;
+        chunk.samples.push_back(sample);
+        if (filled == chunk.depth || chunk.samples.size() == mostSamplesWaiting)
           run(chunk);
       }
 
@@ -145,12 +143,9 @@ namespace septum::internal::inference {
           return;
         // A GPU's libraries choose their algorithms by the shape.
         bool const isWhole = fit_.fixedSamples != 0 || model_.isOnGpu;
-        std::size_t const slots = isWhole ? chunk.samples.size() : *fullest * chunk.lanes;
-        taken_.clear();
+        std::size_t const slots = isWhole ? chunk.slots : *fullest * chunk.lanes;
         for (std::size_t slot = 0; slot != slots; ++slot) {
-          if (chunk.holds(slot))
-            taken_.push_back(slot);
-          else  // with values that the model surely takes
+          if (!chunk.holds(slot))  // filled with values that the model surely takes
             chunk.feed.copy(fullest - chunk.filled.begin(), slot);
         }
         auto const given = chunk.feed.run(*model_.session, slots);
@@ -159,8 +154,7 @@ namespace septum::internal::inference {
           forEachColumn(isForObjects, [&]<class T>(T* column, OutputColumn const& source) {
             auto const& output = model_.outputs[source.output];
             auto const* const values = static_cast<T const*>(given.tensors[source.output].values);
-            for (auto const slot : taken_) {
-              auto const [place, firstRow, objects] = chunk.samples[slot];
+            for (auto const [place, firstRow, objects, slot] : chunk.samples) {
               for (std::size_t object = 0; object != (isForObjects ? objects : 1); ++object)
                 column[isForObjects ? firstRow + object : place] =
                     values[output.position(slot, chunk.length, object, source.index)];
@@ -168,6 +162,7 @@ namespace septum::internal::inference {
           });
         }
         chunk.filled = {};
+        chunk.samples.clear();
       }
 
       Model const& model_;
@@ -177,7 +172,6 @@ namespace septum::internal::inference {
       std::size_t rowBytes_;
       std::vector<std::byte> stacked_;
       std::map<std::size_t, Chunk> chunks_;
-      std::vector<std::size_t> taken_, emptyEvents_;
     };
 
   }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 namespace septum::internal::inference {
@@ -11,8 +12,8 @@ namespace septum::internal::inference {
         length_(length),
         rowBytes_(fit.columns * sizeOf(fit.type)),
         maskBytes_(fit.mask ? length * sizeOf(fit.maskType) : 0),
-        values_(static_cast<std::byte*>(operator new(slots * length * rowBytes_, alignment))),
-        mask_(static_cast<std::byte*>(operator new(slots* maskBytes_, alignment))) {}
+        values_(allocate(slots * length * rowBytes_)),
+        mask_(allocate(slots * maskBytes_)) {}
 
   void Feed::set(std::size_t slot, std::byte const* rows, std::size_t count, std::size_t objects) {
     std::byte* const sample = values_.get() + slot * length_ * rowBytes_;
@@ -31,8 +32,13 @@ namespace septum::internal::inference {
     if (fit_->mask) {
       visit(fit_->maskType, [&]<class T>(T) {
         T* const marks = reinterpret_cast<T*>(mask_.get() + slot * maskBytes_);
-        for (std::size_t row = 0; row != length_; ++row)
-          marks[row] = (row < objects) != fit_->maskMarksPadding;
+        T padding = fit_->maskMeaning == MaskMeaning::Padding;
+        if constexpr (std::is_floating_point_v<T>) {
+          if (fit_->maskMeaning == MaskMeaning::Additive)
+            padding = -std::numeric_limits<T>::infinity();
+        }
+        std::fill(marks, marks + objects, fit_->maskMeaning == MaskMeaning::Objects);
+        std::fill(marks + objects, marks + length_, padding);
       });
     }
   }

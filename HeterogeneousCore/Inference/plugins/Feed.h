@@ -27,6 +27,7 @@ namespace septum::internal::inference {
       void operator()(std::byte* bytes) const { operator delete(bytes, alignment); }
     };
     using Bytes = std::unique_ptr<std::byte, Free>;
+    static Bytes allocate(std::size_t size) { return Bytes(static_cast<std::byte*>(operator new(size, alignment))); }
 
     InputFit const* fit_;
     std::size_t length_, rowBytes_, maskBytes_;

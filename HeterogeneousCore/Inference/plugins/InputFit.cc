@@ -21,8 +21,14 @@ namespace septum::internal::inference {
     /// How much more like a mask than like values it is.
     auto likenessToMask(Port const& port) {
       bool const hasUnitAxis = port.shape.size() > 1 && std::count(port.shape.begin() + 1, port.shape.end(), 1) > 0;
-      return std::tuple(port.shape.size() < 3, port.type == Number::Bool,
-                        matchesWildcard("*[Mm][Aa][Ss][Kk]*", port.name), hasUnitAxis);
+      return std::tuple(port.shape.size() < 3, port.type == Number::Bool, isCalledMask(port), hasUnitAxis);
+    }
+
+    /// [rows, k] with further dimensions of 1, as a convolution's channel.
+    bool holdsOneRow(Shape const& shape, std::int64_t columns) {
+      Shape rest(shape.begin() + 1, shape.end());
+      std::erase(rest, 1);
+      return rest.empty() ? columns == 1 : rest == Shape{columns};
     }
 
     std::string columnsGive(ModelSettings const& settings) {
@@ -30,6 +36,8 @@ namespace septum::internal::inference {
     }
 
   }  // namespace
+
+  bool isCalledMask(Port const& port) { return matchesWildcard("*[Mm][Aa][Ss][Kk]*", port.name); }
 
   std::string textOf(std::vector<Port> const& ports) {
     std::vector<std::string> texts;
@@ -50,24 +58,30 @@ namespace septum::internal::inference {
     if (std::ranges::count(values.shape, 0) > 0)
       throw misfit() << "The model takes " << values.text() << ", which holds nothing.";
     fixedSamples = values.shape.empty() ? 0 : std::max<std::int64_t>(values.shape[0], 0);
-    takesLists = values.shape.size() > 2 || mask;
+    takesLists = mask || (values.shape.size() > 2 && (settings.areForLists() || !holdsOneRow(values.shape, columns)));
     if (takesLists && values.shape.size() != 3 && (values.shape.size() != 2 || columns != 1))
       throw misfit() << "The model takes " << textOf(ports) << columnsGive(settings) << "one input, [rows, " << columns
                      << "], or [events, objects, " << columns << "] and its mask.";
     takesLists ? fitLists(values, settings) : fitRows(values, settings);
     if (mask)
       fitMask(values, ports[*mask]);
+    if (settings.mask && !mask)
+      throw misfit() << "'mask' is for a model's second input, but this one takes only " << values.text() << '.';
+    if (settings.mask == MaskMeaning::Additive && !isFraction(maskType))
+      throw misfit() << "An additive mask holds minus infinity, which " << ports[*mask].text() << " cannot.";
   }
 
   void InputFit::fitRows(Port const& values, ModelSettings const& settings) {
     auto const count = static_cast<std::int64_t>(columns);
-    auto const width = values.shape.empty() ? -1 : values.shape.size() == 1 ? 1 : values.shape[1];
-    if (width >= 0 && width != count)
+    valuePattern_ = values.shape.empty() ? Shape{forSamples, count} : values.shape;
+    valuePattern_[0] = forSamples;
+    if (valuePattern_.size() == 2 && valuePattern_[1] < 0)
+      valuePattern_[1] = count;
+    if (!holdsOneRow(valuePattern_, count))
       throw misfit() << "The model takes " << values.text() << columnsGive(settings) << "[rows, " << columns << "].";
-    if (settings.hasColumnsFirst.has_value() || settings.length != 0 || settings.truncates)
+    if (settings.areForLists())
       throw misfit() << "'columnsFirst', 'length' and 'truncate' are for models of lists, but this one takes "
                      << values.text() << '.';
-    valuePattern_ = values.shape.size() == 1 ? Shape{forSamples} : Shape{forSamples, count};
   }
 
   void InputFit::fitLists(Port const& values, ModelSettings const& settings) {

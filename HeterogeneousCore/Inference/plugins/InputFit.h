@@ -9,14 +9,21 @@
 
 namespace septum::internal::inference {
 
+  /// 1 for an object and 0 for padding; the opposite; or 0 and minus infinity, which attention adds to its scores.
+  enum class MaskMeaning { Objects, Padding, Additive };
+
   /// What the configuration says of the model.
   struct ModelSettings {
     std::vector<std::string> inputs, outputs;
     /// Whether a list is [events, columns, objects]. Needed only where the model's shape does not tell.
     std::optional<bool> hasColumnsFirst;
+    /// Needed only where the trials do not tell.
+    std::optional<MaskMeaning> mask;
     std::size_t length = 0;
     bool truncates = false;
     std::vector<double> example;
+
+    bool areForLists() const { return hasColumnsFirst.has_value() || length != 0 || truncates; }
   };
 
   /// How columns go into a model. Its first dimension counts *samples*: rows, or for a model of lists, events. A row
@@ -40,8 +47,7 @@ namespace septum::internal::inference {
     /// The position among the model's inputs.
     std::optional<std::size_t> mask;
     Number maskType{};
-    /// Only a trial can show this.
-    bool maskMarksPadding = false;
+    MaskMeaning maskMeaning = MaskMeaning::Objects;
 
   private:
     void fitRows(Port const& values, ModelSettings const& settings);
@@ -51,6 +57,8 @@ namespace septum::internal::inference {
     /// With markers for the dimensions that count samples and objects.
     Shape valuePattern_, maskPattern_;
   };
+
+  bool isCalledMask(Port const& port);
 
   /// The ports, as in `'x' (float [?, 3]) and 'mask' (bool [?])`.
   std::string textOf(std::vector<Port> const& ports);

@@ -29,7 +29,7 @@ namespace septum::internal::inference {
       double const fraction = std::fmod(static_cast<double>(serial + 1) * std::numbers::phi, 1);
       double const value = isChanged ? 0.5 + fraction / 2 : 0.05 + fraction / 4;
       if (settings.example.empty())
-        return isInteger(type) || type == Number::Bool ? double(isChanged != (fraction > 0.5)) : value;
+        return isFraction(type) ? value : double(isChanged != (fraction > 0.5));
       double const example = settings.example[serial % settings.example.size()];
       return example == std::trunc(example) ? example : example * (0.5 + value / 2);
     }
@@ -52,13 +52,13 @@ namespace septum::internal::inference {
     if (!settings.example.empty() && settings.example.size() != input.columns)
       throw refusal() << "'example' has " << settings.example.size() << " values, but 'inputs' has " << input.columns
                       << " columns.";
-    for (auto const& output : session->outputs())
-      output.number();
+    input.maskMeaning = settings.mask.value_or(MaskMeaning::Objects);
     try {
       fitOutputs();
       nameColumns();
-      if (input.mask)
-        learnMask();
+      requireRepeatability();
+      if (input.mask && !settings.mask)
+        input.maskMeaning = learnMask();
       requireIndependence();
     } catch (edm::Exception const&) {
       throw;
@@ -158,7 +158,10 @@ namespace septum::internal::inference {
         if (name->empty())
           continue;
         auto const& fit = outputs[output];
-        if (settings.truncates && fit.isForObjects && fit.type != Number::Float && fit.type != Number::Double)
+        if (Port const& port = session->outputs()[output]; !port.type)
+          throw refusal() << "The model's output '" << port.name << "' holds text or half precision, which the column '"
+                          << *name << "' cannot. Leave it out, with \"\" in place of that name.";
+        if (settings.truncates && fit.isForObjects && !isFraction(fit.type))
           throw refusal() << "With 'truncate', an object that is cut off gets NaN, which the column '" << *name
                           << "' of type " << nameOf(fit.type) << " cannot hold.";
         columns.push_back({*name, output, index});
@@ -182,25 +185,38 @@ namespace septum::internal::inference {
     return true;
   }
 
-  void Model::learnMask() {
+  MaskMeaning Model::learnMask() {
     Trial const usual = usualTrial();
     Trial otherPadding = usual, otherObjects = usual;
     otherPadding.fillsPadding = otherObjects.changesObjects = true;
-    bool ignoresPadding = false;
-    for (bool const marksPadding : {false, true}) {
-      input.maskMarksPadding = marksPadding;
-      if (areAlike(usual, otherPadding, 1, 1e-6)) {
-        if (!areAlike(usual, otherObjects, 1, 1e-6))
-          return;
-        ignoresPadding = true;
-      }
-    }
-    // A model may also count on the padding's zeros.
-    input.maskMarksPadding = false;
+    auto const seesObjects = [&](MaskMeaning meaning) {
+      input.maskMeaning = meaning;
+      return !areAlike(usual, otherObjects, 1, 1e-6);
+    };
+    auto const works = [&](MaskMeaning meaning) {
+      return seesObjects(meaning) && areAlike(usual, otherPadding, 1, 1e-6);
+    };
+    bool const mayMarkObjects = works(MaskMeaning::Objects);
+    if (mayMarkObjects != works(MaskMeaning::Padding))
+      return mayMarkObjects ? MaskMeaning::Objects : MaskMeaning::Padding;
     Port const& mask = session->inputs()[*input.mask];
-    if (!ignoresPadding && mask.type != Number::Bool && !matchesWildcard("*[Mm][Aa][Ss][Kk]*", mask.name))
-      throw refusal() << "The model takes " << textOf(session->inputs()) << ". Beside the lists it can only be given "
-                      << "their mask, but '" << mask.name << "' is not called so, and does not hide the padding.";
+    if (!mayMarkObjects && isCalledMask(mask) && isFraction(input.maskType) && works(MaskMeaning::Additive))
+      return MaskMeaning::Additive;
+
+    // It may count on the padding's zeros, or treat each object alone. Libraries disagree on what a "padding mask" is.
+    if (seesObjects(MaskMeaning::Objects) && isCalledMask(mask) && !matchesWildcard("*[Pp][Aa][Dd]*", mask.name))
+      return MaskMeaning::Objects;
+    throw refusal()
+        << "The model takes " << textOf(session->inputs()) << ". Beside the lists it can only be given "
+        << "their mask, but trials do not show that '" << mask.name << "' hides the padding. If it is a "
+        << "mask, set mask=cms.string(\"objects\") if 1 marks an object, \"padding\" if 1 marks padding, or "
+        << "\"additive\" if minus infinity does.";
+  }
+
+  void Model::requireRepeatability() const {
+    if (!areAlike(usualTrial(), usualTrial(), 1, 0))
+      throw refusal() << "The model gives other results each time for the same input. Export it for evaluation, "
+                      << "without dropout or random numbers.";
   }
 
   void Model::requireIndependence() const {
@@ -208,9 +224,6 @@ namespace septum::internal::inference {
     Trial otherNeighbours = usual, more = usual;
     otherNeighbours.changesOddSlots = true;
     more.samples *= input.fixedSamples != 0 ? 1 : 2;
-    if (!areAlike(usual, usual, 1, 0))
-      throw refusal() << "The model gives other results each time for the same input. Export it for evaluation, "
-                      << "without dropout or random numbers.";
     if (!areAlike(usual, otherNeighbours, 2, 0) || !areAlike(usual, more, 1, rounding))
       throw refusal() << "The model's result for one " << (input.takesLists ? "event" : "row")
                       << " depends on the others in its input, so it would change with the size of batches. Export it "

@@ -54,7 +54,8 @@ namespace septum::internal::inference {
     void fitOutputs();
     void nameColumns();
     bool areAlike(Trial const& first, Trial const& second, std::size_t slotStep, double tolerance) const;
-    void learnMask();
+    void requireRepeatability() const;
+    MaskMeaning learnMask();
     void requireIndependence() const;
   };
 

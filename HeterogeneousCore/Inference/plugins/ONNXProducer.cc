@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <filesystem>
 
 #include "FWCore/Framework/interface/MakerMacros.h"
@@ -33,13 +32,24 @@ namespace septum::internal::inference {
       return file;
     }
 
+    MaskMeaning maskMeaningOf(std::string const& word) {
+      constexpr std::array words{"objects", "padding", "additive"};
+      auto const found = std::ranges::find(words, word);
+      if (found == words.end())
+        throw edm::Exception(edm::errors::Configuration)
+            << "'mask' is '" << word << "', but must be 'objects', 'padding' or 'additive'. Without it, the mask is "
+            << "found among the model's inputs, and its meaning is tried out.";
+      return static_cast<MaskMeaning>(found - words.begin());
+    }
+
     ModelSettings settingsIn(edm::ParameterSet const& parameters) {
-      ModelSettings settings{parameters.getParameter<Strings>("inputs"),
-                             parameters.getParameter<Strings>("outputs"),
-                             {},
-                             0,
-                             parameters.getParameter<bool>("truncate"),
-                             parameters.getUntrackedParameter<std::vector<double>>("example")};
+      ModelSettings settings;
+      settings.inputs = parameters.getParameter<Strings>("inputs");
+      settings.outputs = parameters.getParameter<Strings>("outputs");
+      settings.truncates = parameters.getParameter<bool>("truncate");
+      settings.example = parameters.getUntrackedParameter<std::vector<double>>("example");
+      if (parameters.exists("mask"))
+        settings.mask = maskMeaningOf(parameters.getParameter<std::string>("mask"));
       if (parameters.exists("columnsFirst"))
         settings.hasColumnsFirst = parameters.getParameter<bool>("columnsFirst");
       if (parameters.exists("length")) {
@@ -79,6 +89,8 @@ namespace septum::internal::inference {
             "tagger/score.");
         description.add<Strings>("outputs")->setComment("A name for each number that the model gives. \"\" drops it.");
         description.addOptional<bool>("columnsFirst")->setComment("Whether lists are [events, columns, objects].");
+        description.addOptional<std::string>("mask")->setComment(
+            "objects, padding or additive, if trials do not tell.");
         description.addOptional<unsigned>("length")->setComment("What lists are padded to, if the model does not say.");
         description.add<bool>("truncate", false)->setComment("Cuts longer lists, for which the job would else fail.");
         description.addUntracked<std::vector<double>>("example", {})
@@ -102,6 +114,7 @@ namespace septum::internal::inference {
         Strings const& names = model_.settings.inputs;
         auto const isOwn = [](std::string const& name) { return name.find_first_of(":/") == std::string::npos; };
         TableRequest own;
+        own.takesWidestTypes = true;
         for (auto const& name : names) {
           if (isOwn(name) && std::ranges::count(own.columns, name, &WantedColumn::name) == 0)
             own.columns.push_back({name});
@@ -121,6 +134,7 @@ namespace septum::internal::inference {
           } else {
             auto const slash = name.find('/');
             TableRequest request;
+            request.takesWidestTypes = true;
             if (slash != std::string::npos)
               request.columns.push_back({name.substr(slash + 1)});
             sources_.push_back({consumesTable(edm::InputTag(name.substr(0, slash)), request), 0});
@@ -159,12 +173,10 @@ namespace septum::internal::inference {
               << "The input '" << name << "' is a table. Name a column, as in '" << name << '/'
               << schema.columns.front().name << "'.";
         RuntimeColumn const& column = schema.columns.at(source.column);
-        bool const isFraction = column.type == Number::Float || column.type == Number::Double;
-        bool const takesFractions = model_.input.type == Number::Float || model_.input.type == Number::Double;
-        if (column.arrayLength != 0 || (isFraction && !takesFractions))
+        if (column.arrayLength != 0 || (isFraction(column.type) && !isFraction(model_.input.type)))
           throw edm::Exception(edm::errors::Configuration)
-              << "The column '" << name << "' is of type " << column.typeName() << ", but the model takes "
-              << textOf(model_.session->inputs()) << '.';
+              << "The column '" << name << "' holds " << (column.arrayLength != 0 ? "arrays" : "fractions")
+              << ", but the model takes " << textOf(model_.session->inputs()) << '.';
       }
 
       /// Returns what to say of it.
@@ -187,13 +199,11 @@ namespace septum::internal::inference {
         InputFit const& fit = model_.input;
         if (!fit.takesLists)
           return "";
+        constexpr std::array masks{" and a mask of the objects", " and a mask of the padding", " and an additive mask"};
         std::string const length = fit.length != 0 ? std::to_string(fit.length) + " objects" : "objects";
         std::string const columns = std::to_string(fit.columns) + " columns";
         return ": it takes [events, " + (fit.hasColumnsFirst ? columns + ", " + length : length + ", " + columns) +
-               ']' +
-               (!fit.mask              ? ""
-                : fit.maskMarksPadding ? " and a mask of the padding"
-                                       : " and a mask of the objects") +
+               ']' + (fit.mask ? masks[static_cast<std::size_t>(fit.maskMeaning)] : "") +
                ", and gives a row for each " +
                (results_.size() == 2         ? "object and one for each event"
                 : results_.front().isForRows ? "object"

@@ -89,9 +89,9 @@ namespace cms::Ort {
     auto const results = session_->run(inputs, outputs);
     FloatArrays arrays;
     for (Tensor const& tensor : results.tensors) {
-      auto const& name = outputNames_[outputs[arrays.size()]];
+      Port const& output = session_->outputs()[outputs[arrays.size()]];
       auto& array = arrays.emplace_back(numbersIn(tensor.shape));
-      convert(tensor.type, tensor.values, array.size(), Number::Float, array.data(), 1, name);
+      convert(output.number(), tensor.values, array.size(), Number::Float, array.data(), 1, output.name);
     }
     return arrays;
   }

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <iterator>
 
 #include "FWCore/Utilities/interface/Exception.h"
 #include "FWCore/Utilities/interface/FileClaim.h"
@@ -60,7 +61,36 @@ namespace septum::internal::inference {
       return options;
     }
 
+    bool isListOfProbabilities(::Ort::TypeInfo const& info) {
+      if (info.GetONNXType() != ONNX_TYPE_SEQUENCE)
+        return false;
+      auto const element = info.GetSequenceTypeInfo().GetSequenceElementType();
+      if (element.GetONNXType() != ONNX_TYPE_MAP)
+        return false;
+      auto const value = element.GetMapTypeInfo().GetMapValueType();
+      return value.GetONNXType() == ONNX_TYPE_TENSOR &&
+             value.GetTensorTypeAndShapeInfo().GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+    }
+
+    /// A row for each map, in the order of its keys, which is that of scikit-learn's classes.
+    ::Ort::Value asTensor(::Ort::Value const& maps) {
+      ::Ort::AllocatorWithDefaultOptions allocator;
+      std::vector<float> numbers;
+      auto const rows = static_cast<std::int64_t>(maps.GetCount());
+      for (int row = 0; row != rows; ++row) {
+        auto const values = maps.GetValue(row, allocator).GetValue(1, allocator);
+        std::copy_n(values.GetTensorData<float>(), values.GetTensorTypeAndShapeInfo().GetElementCount(),
+                    std::back_inserter(numbers));
+      }
+      Shape const shape{rows, rows != 0 ? std::ssize(numbers) / rows : 0};
+      auto tensor = ::Ort::Value::CreateTensor<float>(allocator, shape.data(), shape.size());
+      std::copy_n(numbers.begin(), numbersIn(shape), tensor.GetTensorMutableData<float>());
+      return tensor;
+    }
+
     Port portOf(::Ort::AllocatedStringPtr const& name, ::Ort::TypeInfo const& info) {
+      if (isListOfProbabilities(info))
+        return {name.get(), Number::Float, {-1, -1}};
       if (info.GetONNXType() != ONNX_TYPE_TENSOR)
         return {name.get(), {}, {}};
       auto const tensor = info.GetTensorTypeAndShapeInfo();
@@ -86,8 +116,8 @@ namespace septum::internal::inference {
   Number Port::number() const {
     if (!type)
       throw cms::Exception("RuntimeError")
-          << "The model's '" << name << "' is no tensor of bool, integers, float or double. Export a classifier of "
-          << "scikit-learn with zipmap=False, and let a model of half precision take and give float.";
+          << "The model's '" << name << "' is no tensor of bool, integers, float or double. Let a model of "
+          << "half precision take and give float.";
     return *type;
   }
 
@@ -157,9 +187,14 @@ namespace septum::internal::inference {
                         names.data() + values.size(), outputs.size()));
       Results results{{}, given};
       for (std::size_t at = 0; at != outputs.size(); ++at) {
-        Number const type = outputs_[outputs[at]].number();
-        auto const& value = (*given)[at];
-        results.tensors.push_back({type, value.GetTensorTypeAndShapeInfo().GetShape(), value.GetTensorRawData()});
+        Port const& port = outputs_[outputs[at]];
+        auto& value = (*given)[at];
+        if (!value.IsTensor()) {
+          port.number();  // refuses all but probabilities
+          value = asTensor(value);
+        }
+        results.tensors.push_back({port.type.value_or(Number{}), value.GetTensorTypeAndShapeInfo().GetShape(),
+                                   port.type ? value.GetTensorRawData() : nullptr});
       }
       return results;
     } catch (::Ort::Exception const& error) {

@@ -18,7 +18,8 @@ namespace septum::internal::inference {
   /// An input or output, as the model declares it.
   struct Port {
     std::string name;
-    /// None for what is no tensor of one of these types.
+    /// None for what is no tensor of one of these types. scikit-learn's list of maps from classes to probabilities
+    /// counts as a tensor of floats.
     std::optional<Number> type;
     /// Also empty if the model does not say.
     Shape shape;
@@ -51,7 +52,8 @@ namespace septum::internal::inference {
     std::vector<Port> const& inputs() const { return inputs_; }
     std::vector<Port> const& outputs() const { return outputs_; }
 
-    /// Takes a tensor for each input, and gives the outputs of these positions.
+    /// Takes a tensor for each input, and gives the outputs of these positions. Of one without a type, only the
+    /// shape may be used.
     Results run(std::span<Tensor const> inputs, std::span<std::size_t const> outputs) const;
 
   private:

@@ -24,6 +24,7 @@ namespace septum::internal::inference {
   /// Such as `[?, 3]`.
   std::string textOf(Shape const& shape);
   std::string nameOf(Number type);
+  inline bool isFraction(Number type) { return type == Number::Float || type == Number::Double; }
 
   /// Puts `count` numbers `stride` numbers apart. A `double` is rounded to a `float`. For any other value that would
   /// change, it throws a RuntimeError about `subject`.

@@ -56,6 +56,13 @@ GRAPHS = {
         "int64[N] label, float[N,M] y",
         f"{_EMBED}  y = MatMul(h, v)  label = ArgMax<axis=1, keepdims=0>(y)",
     ),
+    "channel": _graph("float[N,2,1] t", "float[N] y", f"x = Squeeze(t, two)  {_SCORE}"),
+    "zipped": _graph(
+        "float[N,2] x",
+        "string[N] label, seq(map(string, float)) y",
+        f"""{_EMBED}  p = MatMul(h, v)  i = ArgMax<axis=1, keepdims=0>(p)  label = Cast<to=8>(i)
+        y = ai.onnx.ml.ZipMap<classlabels_strings=["b", "c", "light"]>(p)""",
+    ),
     "doubles": "(double[N,2] x) => (double[N,2] y) { y = Neg(x) }",
     "integers": "(int64[N,2] x) => (int64[N,2] y) { y = Neg(x) }",
     "bytes": "(int8[N] x) => (int8[N] y) { y = Identity(x) }",
@@ -75,7 +82,23 @@ GRAPHS = {
     "mixing": "(float[N,2] x) => (float[N,2] y) { y = Softmax<axis=0>(x) }",
     "random": "(float[N,2] x) => (float[N,2] y) { y = RandomUniformLike(x) }",
     "reducing": "(float[N,2] x) => (float[1,2] y) { y = ReduceMax<axes=[0]>(x) }",
-    "zipped": """(float[N,2] x) => (seq(map(int64, float)) y) { y = ai.onnx.ml.ZipMap<classlabels_int64s=[0,1]>(x) }""",
+    "half": "(float16[N,2] x) => (float16[N,2] y) { y = Identity(x) }",
+    "additive": _graph(
+        "float[N,9,2] x, float[N,9] mask",
+        "float[N,3] z",
+        f"{_EMBED}  e = Exp(mask)  m = Unsqueeze(e, two)  k = Mul(h, m)  "
+        "s = ReduceSum<keepdims=0>(k, one)  z = MatMul(s, v)",
+    ),
+    "zeros": _graph(
+        "float[N,9,2] x, float[N,9] mask",
+        "float[N,3] z",
+        f"{_EMBED}  s = ReduceSum<keepdims=0>(h, one)  z = MatMul(s, v)",
+    ),
+    # On the trials' values it always gives 0.
+    "saturated": "(float[N,9] x, bool[N,9] mask) => (float[N] y) <float zero = {0}, int64[1] one = {1}> "
+    "{ n = Neg(x)  r = Relu(n)  k = Where(mask, zero, r)  y = ReduceSum<keepdims=0>(k, one) }",
+    "charged": "(float[N,L,2] x, float[N,L,1] charge) => (float[N,L,2] y) { y = Add(x, charge) }",
+    "apart": "(float[N,1] pt, float[N,1] eta) => (float[N,1] y) { y = Add(pt, eta) }",
     "weighted": "(float[N,4,2] x, float[N,4] bias) => (float[N,4] y) "
     "{ s = ReduceMax<axes=[2], keepdims=0>(x)  t = Add(s, bias)  y = Softmax<axis=1>(t) }",
     "global": "(float[N,L,2] x, float[N,3] extra) => (float[N,3] y) { y = Identity(extra) }",
@@ -105,6 +128,7 @@ def make_events():
         "MET_pt": random.normal(size=EVENTS).astype("float32"),
         "MET_phi": random.normal(size=EVENTS).astype("float32"),
         "year": random.integers(2016, 2019, EVENTS, "int16"),
+        "Jet_flag": lists(random.random(counts.sum()) < 0.2),
     }
 
 

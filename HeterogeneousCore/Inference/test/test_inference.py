@@ -11,15 +11,18 @@ from septum.build import inference
 from septum.testing.fixtures import run_checked
 from septum.workspace import ROOT
 
-parquet = pytest.importorskip("pyarrow.parquet")
+pyarrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
 
 COLUMNS = make_events()
 JETS = [np.stack(pair, axis=1) for pair in zip(COLUMNS["Jet_pt"], COLUMNS["Jet_eta"], strict=True)]
 ROWS = np.concatenate(JETS)
 COUNTS = [len(jets) for jets in JETS]
 MODULES = {
-    **{name: module(name) for name in ("score", "column", "single", "seven")},
+    **{name: module(name) for name in ("score", "column", "single", "seven", "channel")},
     "classifier": module("classifier", "label,a,,c"),
+    "zipped": module("zipped", ",a,b,c"),
+    "saturated": module("saturated", inputs="pt", more="mask=cms.string('padding')"),
+    "equal": module("score", inputs="source:MET_pt,flag"),
     "doubles": module("doubles", "pt,eta"),
     "integers": module("integers", "id,tracks", "id,tracks"),
     "met": module("score", inputs="pt,phi", src="source:MET"),
@@ -29,7 +32,7 @@ MODULES = {
     "years": module("years", inputs="source:year", src="", more="example=cms.untracked.vdouble(2017)"),
     "free": module("free", "a,b,c,x,y,z"),
     "padded": module("free", "a,b,c,,,", more="length=cms.uint32(200)"),
-    **{name: module(name, "a,b,c") for name in ("fixed", "turned", "inverted", "unmasked")},
+    **{name: module(name, "a,b,c") for name in ("fixed", "turned", "inverted", "unmasked", "additive", "zeros")},
     "three": module("three", "a,b,c", more="truncate=cms.bool(True)"),
     "square": module("square", more="columnsFirst=cms.bool(False), truncate=cms.bool(True)"),
 }
@@ -67,7 +70,7 @@ def near(expected):
 ONE_EACH = [1] * EVENTS
 
 
-@pytest.mark.parametrize("label", ["score", "column", "single", "seven"])
+@pytest.mark.parametrize("label", ["score", "column", "single", "seven", "channel"])
 def test_each_jet_gets_its_score_whatever_the_models_first_dimension_and_output_shape(result, label):
     assert result(label, "y")[:, 0] == near(score(ROWS))
 
@@ -77,6 +80,45 @@ def test_several_outputs_are_named_in_order_and_keep_their_types(usual, result):
     assert result("classifier", "label").dtype == "int64"
     assert (result("classifier", "label")[:, 0] == classes(ROWS).argmax(axis=1)).all()
     assert sum(name.startswith("classifier") for name in usual[0].column_names) == 3
+
+
+def test_the_probabilities_of_scikit_learn_are_read_from_its_maps_beside_labels_of_text(result):
+    assert result("zipped", "a", "b", "c") == near(classes(ROWS))
+
+
+def test_equal_rows_each_get_their_score(result):
+    rows = np.stack([np.repeat(COLUMNS["MET_pt"], COUNTS), np.concatenate(COLUMNS["Jet_flag"])], axis=1)
+    assert result("equal", "y")[:, 0] == near(score(rows))
+
+
+def test_a_mask_whose_meaning_no_trial_shows_gets_the_one_that_is_given(result):
+    assert result("saturated", "y", counts=ONE_EACH)[:, 0] == near([-jets[:, 0].clip(max=0).sum() for jets in JETS])
+
+
+def test_a_later_file_may_have_wider_types(folder, cmsrun, tmp_path):
+    for name, fraction, whole in (("narrow", "float32", "uint8"), ("wide", "float64", "int32")):
+        columns = {"Jet_pt": [np.array([0.5, 1], fraction)], "Jet_tracks": [np.array([3, len(name)], whole)]}
+        parquet.write_table(pyarrow.table(columns), tmp_path / f"{name}.parquet")
+    more = "process.source.fileNames = ['narrow.parquet', 'wide.parquet']\n"
+    cmsrun(job(folder, {"m": module("score", inputs="pt,tracks")}, more))
+    scores = parquet.read_table(tmp_path / "out.parquet")["m_y"].to_pylist()
+    assert scores == near(score([[[0.5, 3], [1, 6]], [[0.5, 3], [1, 4]]]))
+
+
+def test_a_variation_reaches_the_tags_among_the_inputs(folder, cmsrun, tmp_path):
+    modules = {
+        "m": module("score"),
+        "n": module("score", inputs="pt,m/y"),
+        "k": module("score", inputs="pt,source:MET_pt"),
+    }
+    more = f"""from FWCore.ParameterSet.Variations import vary
+process.flipped = {module("doubles", "pt,eta")}
+vary(process, up={{"source:Jet": "flipped", "source:MET_pt": "source:MET_phi"}})"""
+    cmsrun(job(folder, modules, more))
+    table = parquet.read_table(tmp_path / "out.parquet")
+    for label, second in (("nUp", score(-ROWS)), ("kUp", np.repeat(COLUMNS["MET_phi"], COUNTS))):
+        found = table[f"{label}_y"].combine_chunks().flatten().to_numpy()
+        assert found == near(score(np.stack([-ROWS[:, 0], second], axis=1)))
 
 
 def test_doubles_and_integers_reach_such_a_model_exactly(result):
@@ -103,8 +145,9 @@ def test_a_model_of_lists_sees_the_objects_of_one_event(result, label):
     assert result(label, "a", "b", "c") == near(np.concatenate([in_context(jets) for jets in JETS]))
 
 
-@pytest.mark.parametrize(("label", "names"), [("free_event", "xyz"), ("inverted", "abc"), ("unmasked", "abc")])
-def test_a_model_of_lists_gives_a_row_for_each_event_even_an_empty_one(result, label, names):
+@pytest.mark.parametrize("label", ["free_event", "inverted", "unmasked", "additive", "zeros"])
+def test_a_model_of_lists_gives_a_row_for_each_event_even_an_empty_one(result, label):
+    names = "xyz" if label == "free_event" else "abc"
     assert result(label, *names, counts=ONE_EACH) == near([pooled(jets) for jets in JETS])
 
 
@@ -185,7 +228,15 @@ def test_no_bit_depends_on_shards(folder, usual, tmp_path):
         (module("score", more="length=cms.uint32(5)"), ["are for models of lists"]),
         (module("square"), ["Set columnsFirst"]),
         (module("global"), ["'extra' (float [?, 3])", "mask would be [?, ?]"]),
-        (module("weighted"), ["'bias' is not called so"]),
+        (module("weighted"), ["do not show that 'bias' hides the padding"]),
+        (module("charged", "a,b"), ["do not show that 'charge' hides"]),
+        (module("apart", inputs="pt"), ["do not show that 'eta' hides"]),
+        (module("saturated", inputs="pt"), ['set mask=cms.string("objects")']),
+        (module("inverted", "a,b,c", more="example=cms.untracked.vdouble(50, 1)"), ["do not show that 'padding'"]),
+        (module("fixed", more="mask=cms.string('mask')"), ["must be 'objects', 'padding' or 'additive'"]),
+        (module("fixed", more="mask=cms.string('additive')"), ["'mask' (bool [?, 9]) cannot"]),
+        (module("score", more="mask=cms.string('objects')"), ["takes only 'x'"]),
+        (module("zipped", "label,a,b,c"), ["'label' holds text"]),
         (module("mixing", "a,b"), ["depends on the others"]),
         (module("random", "a,b"), ["other results each time"]),
         (module("reducing", "a,b"), ["'y' of shape [1, 2], but columns need [4, ...]"]),
@@ -206,7 +257,7 @@ def test_a_model_that_does_not_fit_is_refused_before_the_first_event(folder, cms
         (
             module("integers", "a,b", "tracks,pt"),
             CONFIGURATION,
-            "'pt' is of type float, but the model takes 'x' (int64",
+            "'pt' holds fractions, but the model takes 'x' (int64",
         ),
         (
             module("score", inputs="pt,id"),
@@ -238,16 +289,16 @@ def test_a_job_that_goes_on_after_errors_loses_only_the_events_that_are_too_long
         ("empty", FILE_OPEN, "it is empty"),
         ("folder", FILE_OPEN, "Is a directory"),
         ("cut", OTHER_CMS, "cannot load the model"),
-        ("zipped", OTHER_CMS, "zipmap=False"),
+        ("half", OTHER_CMS, "half precision"),
     ],
 )
 def test_a_model_that_cannot_be_read_is_named(folder, cmsrun, tmp_path, name, status, message):
     (tmp_path / "empty.onnx").touch()
     (tmp_path / "folder.onnx").mkdir()
     (tmp_path / "cut.onnx").write_bytes((folder / "score.onnx").read_bytes()[:200])
-    shutil.copy(folder / "zipped.onnx", tmp_path)
+    shutil.copy(folder / "half.onnx", tmp_path)
     log = cmsrun(job(tmp_path, {"m": module(name)}, reads=False), expect=status).stderr
-    assert message in log and (f"{name}.onnx" in log or name == "zipped")
+    assert message in log and (f"{name}.onnx" in log or name == "half")
 
 
 def test_a_model_is_found_among_the_packages_and_its_scores_bind_to_a_cxx_table(folder, cmsrun):
