@@ -32,6 +32,10 @@ FORMATS = {
         <lcgdict>
           <class name="demo::DigiLayout<128,false>"/>
           <class name="demo::Base"/>
+          <read sourceClass="demo::Base" targetClass="demo::Base" version="[1-]" embed="false"
+                source="demo::DigiLayout<128,false> layout_;" target="buffer_,layout_,view_">
+            <![CDATA[ demo::Base::ROOTReadStreamer(newObj, onfile.layout_); ]]>
+          </read>
           <class name="demo::Digis"/>
           <class name="edm::Wrapper<demo::Digis>" splitLevel="0"/>
           <class name="demo::SpotObject::Product"/>

@@ -46,7 +46,8 @@ def _write_root_dictionary(options: argparse.Namespace) -> None:
 def _transient_members(selection: Path) -> Iterator[tuple[str, str]]:
     """Each class and member. The file need not be XML: its names may hold a bare `<`."""
     text = re.sub(r"<!--.*?-->", "", _read(selection), flags=re.DOTALL)
-    if re.search(r"<\s*(io)?read\b", text):
+    # Older packages have such a rule for each portable collection, which is read without one here.
+    if any("ROOTReadStreamer" not in rule for rule in re.split(r"<\s*(?:io)?read\b", text)[1:]):
         _warn(selection, "ioread rules are not supported in event files, and are ignored")
     owner = ""
     for tag, rest in _TAG.findall(text):

@@ -30,7 +30,8 @@ namespace septum::internal::soa {
   })
 
 #define SEPTUM_DETAIL_SOA_BLOCK_VIEW(name, View, constness)                                                        \
-  SEPTUM_DETAIL_SOA_FUNCTION auto constness name() constness {                                                     \
+  SEPTUM_DETAIL_SOA_FUNCTION auto name() constness                                                                 \
+      -> typename SeptumItem_##name::Layout::template View<SEPTUM_DETAIL_SOA_THIS_VARIANT> constness {             \
     using SeptumView = typename SeptumItem_##name::Layout::template View<SEPTUM_DETAIL_SOA_THIS_VARIANT>;          \
     return ::septum::internal::soa::viewOfBlock<SeptumView, SeptumItem_##name, SeptumShape, septumAt_##name>(      \
         this->septumPlaces_);                                                                                      \

@@ -13,7 +13,8 @@ namespace septum::internal::soa {
   using ::cms::soa::size_type;
 
   template <class Error, class... Values>
-  [[noreturn, gnu::cold]] SOA_HOST_DEVICE void fail(char const* format, Values... values) {
+  [[noreturn, gnu::cold]] SOA_HOST_DEVICE void fail([[maybe_unused]] char const* format,
+                                                    [[maybe_unused]] Values... values) {
 #if defined(__CUDA_ARCH__)
     printf(format, values...);
     __trap();
