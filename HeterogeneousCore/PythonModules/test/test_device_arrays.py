@@ -61,7 +61,7 @@ def library(request):
 @pytest.fixture
 def job(cmsrun, library):
     def run(text, env=LATE, threads=2, events=EVENTS[-1], imports=True, **options):
-        prelude = PRELUDE.format(events=events, threads=threads, delay=3_000_000 if ON_GPU else 1)
+        prelude = PRELUDE.format(events=events, threads=threads, delay=400_000 if ON_GPU else 1)
         prelude += f"LIBRARY = {library!r}\n" + (f"import {library} as xp\n" if imports else "")
         return cmsrun(prelude + textwrap.dedent(text), env=env, **options)
 
@@ -354,6 +354,10 @@ def test_a_library_on_another_stream_is_ordered_too(job, imports):
         """
         import contextlib, importlib
 
+        other = None
+        if "xp" in globals():
+            other = xp.cuda.Stream(non_blocking=True) if LIBRARY == "cupy" else xp.cuda.Stream()
+
         class OnOtherStream:
             '''Hands over its array only once that stream has been slow to compute it.'''
             def __init__(self, scope, array):
@@ -366,8 +370,8 @@ def test_a_library_on_another_stream_is_ordered_too(job, imports):
         @module(outputs=HITS, arrays="device")
         def double(hits=Input("hits")):
             own, scope = importlib.import_module(LIBRARY), contextlib.nullcontext()
-            if "xp" in globals():
-                scope = xp.cuda.Stream(non_blocking=True) if LIBRARY == "cupy" else xp.cuda.stream(xp.cuda.Stream())
+            if other is not None:
+                scope = other if LIBRARY == "cupy" else xp.cuda.stream(other)
             with scope:
                 energy = own.from_dlpack(hits.energy)
                 large = own.broadcast_to(energy[:1], (1 << 27,))
