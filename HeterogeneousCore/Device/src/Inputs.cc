@@ -83,6 +83,8 @@ namespace septum::internal::offload {
       for (Input const* earlier = wanted.earlier.get(); earlier; earlier = earlier->earlier.get())
         if (void const* const product = store.cells[earlier->product->record().cell])
           return product;
+    if (port.standIn)
+      return port.standIn;
     auto const error = whyNotFound(&wanted);
     if (batch_.size() > 1)
       *error << "\nThe batch's first event without it is " << store.identity.whole().id() << '.';

@@ -35,7 +35,7 @@ namespace septum::internal::offload {
     };
 
     void const* productOf(Wiring::InputPort const& port, ProductStore const& store) const;
-    /// An earlier process's host table, or else it throws.
+    /// An earlier process's host table, or the port's stand-in, or else it throws.
     void const* earlierProductOf(Wiring::InputPort const& port, ProductStore const& store) const;
     std::vector<EventSlice> slicesOf(Wiring::InputPort const& port) const;
     /// `first` is the part's position in the batch.

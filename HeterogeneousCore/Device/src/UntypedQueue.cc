@@ -17,6 +17,13 @@ namespace septum::internal::offload {
     wiringOf(module).onlyStream = declarationsOf(module).description().id();
   }
 
+  void standInFor(DeviceModule& module, Port input, void const* table) {
+    Wiring::InputPort& port = wiringOf(module).inputs[input.index];
+    port.standIn = table;
+    // Other modules must not take it for the product.
+    port.sharesUpload = false;
+  }
+
   DeviceStream& UntypedQueue::stream() const { return queue_.call_.work().stream; }
 
   std::vector<void*> UntypedQueue::put(Port output, RowPartition const& partition) {

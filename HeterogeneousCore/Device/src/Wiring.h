@@ -22,6 +22,8 @@ namespace septum::internal::offload {
       bool isOnDevice = false;
       /// Whether other device modules read the same host table.
       bool sharesUpload = false;
+      /// The host table for events that lack one; null if that is an error.
+      void const* standIn = nullptr;
     };
 
     struct OutputPort {

@@ -4,6 +4,7 @@
 
 #include "FWCore/RuntimeTables/interface/ProductForm.h"
 #include "FWCore/Utilities/interface/Names.h"
+#include "HeterogeneousCore/Device/interface/detail/UntypedQueue.h"
 
 namespace septum::internal {
 
@@ -14,7 +15,8 @@ namespace septum::internal {
   }  // namespace
 
   RuntimeInput::RuntimeInput(offload::DeviceModule& module, edm::InputTag const& tag, TableRequest request)
-      : declared_(declarationsOf(module)),
+      : module_(module),
+        declared_(declarationsOf(module)),
         wanted_(std::move(request), &isTableOnDevice),
         port_(offload::declareInput(module, wantedType<offload::EventSlice>, wanted_.type(), layout_, nullptr, tag)),
         onHost_(declared_.inputs().size() - 1) {}
@@ -33,6 +35,23 @@ namespace septum::internal {
           << "The product '" << onHost.tag.encode() << "' is a " << typeName(*type.info)
           << " on the host, from where only tables and a file's columns go to a device. Have its module put a table.";
     layout_ = type.structure->table();
+    auto const& columns = wanted_.request.columns;
+    if (!columns.empty() && std::ranges::all_of(columns, [](auto const& each) { return each.fallback.has_value(); }))
+      provideDefaults(type);
+  }
+
+  void RuntimeInput::provideDefaults(ProductType const& type) {
+    auto const& [schema, origins] = match();
+    std::size_t const rows = schema.hasOneRow ? 1 : 0;
+    defaults_ = {layout_.make(nullptr, rows), type.deleteFromHeap};
+    for (std::size_t index = 0; rows != 0 && index != origins.size(); ++index)
+      if (auto const& origin = origins[index]) {
+        // The default need not fit the narrower type that the product has.
+        if (origin->type != schema.columns[index].type)
+          return;
+        schema.columns[index].fillWithDefault(layout_.rows(defaults_.get()).columns[origin->column], rows);
+      }
+    offload::standInFor(module_, port_, defaults_.get());
   }
 
   RuntimeOutput::Product::Product(offload::DeviceModule& module,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,10 @@ namespace septum::internal {
     edm::InputTag const& tag() const { return declared_.inputs()[onHost_].tag; }
 
   private:
+    /// If every column has a default, an event may lack the product.
+    void provideDefaults(ProductType const& type);
+
+    offload::DeviceModule& module_;
     Declarations const& declared_;
     WantedTable wanted_;
     /// That of the product. The port refers to it before it is known.
@@ -29,6 +34,7 @@ namespace septum::internal {
     offload::Port const port_;
     std::size_t const onHost_;
     std::optional<ColumnMatch> match_;
+    std::shared_ptr<void const> defaults_;
   };
 
   /// One table, as all the types that it is read as.

@@ -210,6 +210,28 @@ def test_arrays_that_a_module_keeps_stay_valid_and_its_state_is_in_order(job, tm
     assert filled[1:-1] == [sum(channel for channel in channels if channel % 10 == row) for row in range(3)]
 
 
+def test_arrays_that_are_let_go_are_reused_and_a_batch_may_have_no_rows(job):
+    result = job(
+        """
+        @module(outputs=HITS, arrays="device")
+        def double(hits=Input("renamed")):
+            energy = 2 * xp.from_dlpack(hits.energy)
+            return Table(hits.offsets, channel=hits.channel, energy=energy).select(energy > 0)
+
+        process.hits.delay, process.hits.batchSize = 1, 2
+        process.renamed = cms.EDAlias(hits=cms.VPSet(
+            cms.PSet(type=cms.string("*"), fromProductInstance=cms.string("odd"), toProductInstance=cms.string(""))))
+        process.p = cms.Path(hits + add("doubled", cms.EDProducer, double, 1) + total("doubled", 1))
+        """,
+        threads=1,
+        events=300,
+    )
+    assert lines(result, "total") == {total_of(lambda n: [(c, 2 * e) for c, e in odd(n)], range(1, 301))}
+    # Only the offsets of each call's input come to the host.
+    assert downloads(result) <= 300
+    assert int(re.search(r"device 0's memory: .* (\d+) allocations", result.stderr)[1]) < 300
+
+
 def test_a_files_columns_go_in_and_results_are_stored(job, tmp_path):
     pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     energies = [[energy for _, energy in hits_of(n)] for n in EVENTS]
@@ -219,8 +241,9 @@ def test_a_files_columns_go_in_and_results_are_stored(job, tmp_path):
         process.source = cms.Source("PoolSource", fileNames=cms.untracked.vstring("in.parquet"))
 
         @module(outputs=Rows(energy="float32"), arrays="device")
-        def scale(hits=Input("source:Hit", ["energy"]), gain=Input("source:gain")):
-            gains = xp.from_dlpack(gain)[xp.from_dlpack(hits.parents)]
+        def scale(hits=Input("source:Hit", ["energy"]), gain=Input("source:gain"),
+                  weight=Input("source:absent", Value("float32"), default=1)):
+            gains = (xp.from_dlpack(gain) * xp.from_dlpack(weight))[xp.from_dlpack(hits.parents)]
             return Table(hits.offsets, energy=xp.from_dlpack(hits.energy) * gains)
 
         process.p = cms.Path(add("scaled", cms.EDProducer, scale))
@@ -359,7 +382,8 @@ def test_a_library_on_another_stream_is_ordered_too(job, imports):
             other = xp.cuda.Stream(non_blocking=True) if LIBRARY == "cupy" else xp.cuda.Stream()
 
         class OnOtherStream:
-            '''Hands over its array only once that stream has been slow to compute it.'''
+            '''A library orders its current stream before the reader's.'''
+
             def __init__(self, scope, array):
                 self.scope, self.array, self.__dlpack_device__ = scope, array, array.__dlpack_device__
 
@@ -367,17 +391,22 @@ def test_a_library_on_another_stream_is_ordered_too(job, imports):
                 with self.scope:
                     return self.array.__dlpack__(**options)
 
+        def slow_zero(own, array):
+            large = own.broadcast_to(array[:1], (1 << 27,))
+            for _ in range(20):
+                large = large * 0
+            return large[0]
+
         @module(outputs=HITS, arrays="device")
         def double(hits=Input("hits")):
             own, scope = importlib.import_module(LIBRARY), contextlib.nullcontext()
             if other is not None:
                 scope = other if LIBRARY == "cupy" else xp.cuda.stream(other)
+            # The energies then arrive late, even if the first kernels have been waited for.
+            slow_zero(own, own.from_dlpack(hits.channel))
             with scope:
-                energy = own.from_dlpack(hits.energy)
-                large = own.broadcast_to(energy[:1], (1 << 27,))
-                for _ in range(20):
-                    large = large + 0
-                energy = 2 * energy + 0 * large[0]
+                energy = 2 * own.from_dlpack(hits.energy)
+                energy = energy + slow_zero(own, energy)
             return Table(hits.offsets, channel=hits.channel, energy=OnOtherStream(scope, energy))
 
         process.p = cms.Path(hits + add("doubled", cms.EDProducer, double) + total("doubled"))

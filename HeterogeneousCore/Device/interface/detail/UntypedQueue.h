@@ -14,6 +14,9 @@ namespace septum::internal::offload {
   /// Has all calls of a module queue their work on one stream of the first device, and so in the order of the calls.
   void keepToOneStream(DeviceModule& module);
 
+  /// Once the job is planned: events that lack the input's table on the host get this one, which the caller keeps.
+  void standInFor(DeviceModule& module, Port input, void const* table);
+
   /// The same call as the queue's, whose methods of the same names these stand for.
   class UntypedQueue {
   public:
