@@ -57,17 +57,21 @@ def _products(modules: Sequence[Entry]) -> Iterator[str]:
         yield from _missing_inputs(module)
     for module in modules:
         outputs = module["outputs"]
-        # A device module declares each output twice: on the device, and its copy on the host.
-        on_device = {product["instance"]: product for product in outputs if product["on_device"]}
+        # A device module declares each output on the device, and then its copy on the host.
+        on_device: dict[str, list[Entry]] = defaultdict(list)
         groups: dict[frozenset[tuple[int, bool]], list[Entry]] = defaultdict(list)
         for product in outputs:
             cell = product["cell"]
-            if (device := on_device.get(product["instance"])) and device is not product:
-                yield from _device_product(
-                    module, product, f"p{device['cell']}", readers[device["cell"]], readers[cell]
-                )
-            elif not product["on_device"] and (readers[cell] or not product["transient"]):
+            if product["on_device"]:
+                on_device[product["instance"]].append(product)
+            elif twins := on_device.pop(product["instance"], None):
+                device_readers = {reader for twin in twins for reader in readers[twin["cell"]]}
+                yield from _device_product(module, product, f"p{twins[0]['cell']}", device_readers, readers[cell])
+            elif readers[cell] or not product["transient"]:
                 groups[frozenset(readers[cell])].append(product)
+        # What is left are a portable module's copies of its host products.
+        for product in (each for copies in on_device.values() for each in copies if readers[each["cell"]]):
+            groups[frozenset(readers[product["cell"]])].append(product)
         # Products with the same readers share a box, since a file may give a thousand columns.
         for its_readers, products in groups.items():
             node, names = f"p{products[0]['cell']}", [_name(module, product) for product in products]

@@ -17,7 +17,7 @@ namespace septum::internal {
                            {"label", record.label},
                            {"instance", record.instance},
                            {"transition", nameOf(record.transition)},
-                           {"on_device", module.type.isOnDevice && record.type->isTransient},
+                           {"on_device", module.type.isOnDevice && record.type->isTransient && !record.type->structure},
                            {"transient", record.type->isTransient}});
       }
       return outputs;

@@ -316,6 +316,20 @@ def test_an_exception_shows_the_users_code_and_loses_only_the_guilty_event(job):
     assert 'raise ValueError("unlucky")' in result.stderr and "_form.py" not in result.stderr
 
 
+def test_the_graph_shows_no_copy_between_the_kernels(launcher, tmp_path):
+    text = """
+        @module(outputs=HITS, arrays="device")
+        def same(hits=Input("hits", HITS)):
+            return hits
+
+        process.p = cms.Path(hits + add("same", cms.EDProducer, same) + total("same"))
+        """
+    prelude = "import FWCore.ParameterSet.Config as cms" + PRELUDE.format(events=1, threads=1, delay=1)
+    (tmp_path / "job_cfg.py").write_text(prelude + textwrap.dedent(text))
+    graph = launcher("--no-build", "graph", "job_cfg.py").stdout
+    assert "Table<arraytest::Wide>\\non the device" in graph and "copy to" not in graph and "OnDevice" not in graph
+
+
 @pytest.mark.parametrize(
     ("wanted", "message"),
     [
