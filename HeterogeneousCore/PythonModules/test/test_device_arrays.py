@@ -20,7 +20,7 @@ SEVERAL = {"SEPTUM_CPU_DEVICES": "3", "SEPTUM_CPU_CHECK": "0"}
 only_on_gpu = pytest.mark.skipif(not ON_GPU, reason="only a GPU has streams that a library can use")
 
 PRELUDE = """
-import json, sys, time
+import json, sys
 import numpy
 from FWCore.PythonModules.modules import *
 
@@ -45,6 +45,12 @@ def show(tag):
 
 def report(**values):
     print("\\n" + json.dumps(values))
+
+def slow_zero(own, array):
+    large = own.broadcast_to(array[:1], (1 << 27,))
+    for _ in range(20):
+        large = large * 0
+    return large[0]
 
 HITS = Rows(channel="int32", energy="float32")
 hits = add("hits", cms.EDProducer, "arraytest::Generate", delay=cms.uint32({delay}))
@@ -357,15 +363,15 @@ def test_an_input_that_does_not_fit_is_refused(cmsrun, wanted, message):
 
 
 @only_on_gpu
-def test_the_queue_is_the_librarys_current_stream_and_the_call_does_not_wait_for_it(job):
+def test_the_queue_is_the_librarys_current_stream_and_taking_an_array_does_not_wait_for_it(job):
     result = job(
         """
         class Watcher(Analyzer):
             arrays, hits, seen = "device", Input("hits"), []
 
             def analyze(self, hits):
-                (2 * xp.from_dlpack(hits.energy)).sum()
-                time.sleep(0.001)
+                slow_zero(xp, xp.from_dlpack(hits.channel))
+                xp.from_dlpack(hits.energy)
                 if LIBRARY == "cupy":
                     stream = xp.cuda.get_current_stream()
                     self.seen.append((stream.ptr, stream.done))
@@ -404,12 +410,6 @@ def test_a_library_on_another_stream_is_ordered_too(job, imports):
             def __dlpack__(self, **options):
                 with self.scope:
                     return self.array.__dlpack__(**options)
-
-        def slow_zero(own, array):
-            large = own.broadcast_to(array[:1], (1 << 27,))
-            for _ in range(20):
-                large = large * 0
-            return large[0]
 
         @module(outputs=HITS, arrays="device")
         def double(hits=Input("hits")):
