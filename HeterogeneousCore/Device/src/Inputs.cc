@@ -38,6 +38,9 @@ namespace septum::internal::offload {
              });
     }
 
+    /// That puts the calls on one stream. A module that keeps to its own cannot move, and must not draw all others there.
+    bool sharesFileColumns(Wiring const& wiring) { return wiring.transfer->sharesUploads() && !wiring.onlyStream; }
+
     std::vector<HostTables const*> earlierFileUploads(Batch const& batch) {
       std::vector<HostTables const*> uploads;
       for (BatchPlace const& place : batch.parts().front().earlier)
@@ -51,7 +54,9 @@ namespace septum::internal::offload {
   }  // namespace
 
   Inputs::Inputs(Wiring const& wiring, Batch const& batch)
-      : wiring_(wiring), batch_(batch), fileUploads_(earlierFileUploads(batch)) {
+      : wiring_(wiring), batch_(batch) {
+    if (sharesFileColumns(wiring))
+      fileUploads_ = earlierFileUploads(batch);
     inputs_.reserve(wiring.inputs.size());
     for (auto const& port : wiring.inputs) {
       std::optional<HostTables> inFile = port.isOnDevice ? std::nullopt : tablesInFile(port);
@@ -188,7 +193,7 @@ namespace septum::internal::offload {
         share(table, port.cell, storeOf(batch_.event(event)), event);
     }
     for (HostTables& upload : uploads_)
-      if (!upload.stretches.empty() && wiring_.transfer->sharesUploads())
+      if (!upload.stretches.empty() && sharesFileColumns(wiring_))
         call.fileUploads.push_back(std::move(upload));
   }
 

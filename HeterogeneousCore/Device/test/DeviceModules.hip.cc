@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "HeterogeneousCore/Device/interface/Modules.h"
+#include "HeterogeneousCore/Device/interface/detail/UntypedQueue.h"
 #include "HeterogeneousCore/Device/test/Items.h"
 #include "HeterogeneousCore/HIPRuntime/interface/detail/Checking.h"
 #include "HeterogeneousCore/ROCmUtilities/interface/hipCheck.h"
@@ -141,6 +142,8 @@ namespace devtest {
           bytes_(parameters.getParameter<std::vector<unsigned long long>>("bytes")) {
       if (action_ == "merge")
         second_ = std::make_unique<septum::device::Input<Item>>(this, "second");
+      if (parameters.getParameter<bool>("keepsToOneStream"))
+        septum::internal::offload::keepToOneStream(*this);
     }
 
     static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
@@ -149,6 +152,7 @@ namespace devtest {
       description.add<edm::InputTag>("src");
       description.add<edm::InputTag>("second", edm::InputTag());
       description.add<std::vector<unsigned long long>>("bytes", {});
+      description.add<bool>("keepsToOneStream", false);
       descriptions.addDefault(description);
     }
 

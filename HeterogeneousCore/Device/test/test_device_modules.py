@@ -57,6 +57,16 @@ def test_a_file_of_interleaved_lumis_goes_through_a_chain_in_full_batches(cmsrun
     assert (counts["calls"], counts["uploads"], counts["gathers"]) == (12, 4, 0)
 
 
+@pytest.mark.parametrize("env", [CHECKED, SEVERAL_CHECKED])
+def test_a_module_that_keeps_to_one_stream_waits_for_columns_that_another_has_uploaded(cmsrun, tmp_path, env):
+    """Modules in Python do so. Nothing else waits for the work of a and c, whose tables no host module reads."""
+    chain = Chain([3, 9, 1], events=64)
+    for label in "abcd":
+        chain.step(label, "copy", "items", 16)
+    chain.show("b").show("d").also("process.b.keepsToOneStream = process.c.keepsToOneStream = cms.bool(True)")
+    with_full_batches(chain.from_file(tmp_path / "items.parquet")).check(cmsrun, env)
+
+
 @pytest.mark.parametrize("env", [PLAIN, CHECKED])
 def test_events_that_no_host_module_looks_at_are_all_counted_and_logged(cmsrun, tmp_path, env):
     chain = Chain([4, 2], events=70).step("a", "audit", "items", 16).from_file(tmp_path / "items.parquet")
