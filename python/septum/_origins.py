@@ -23,11 +23,11 @@ class Origin(NamedTuple):
 
 
 def are_whole(origins: Iterable[Origin]) -> bool:
-    """Whether each stretch is continued by another, down to 0 and up to 1."""
-    loose_ends: dict[object, Counter[float]] = defaultdict(Counter)
+    """Whether each stretch is continued by another, of whichever skim, down to 0 and up to 1."""
+    loose_ends: dict[str, Counter[float]] = defaultdict(Counter)
     for origin in origins:
-        loose_ends[origin.id, origin.skims][origin.begin] -= 1
-        loose_ends[origin.id, origin.skims][origin.end] += 1
+        loose_ends[origin.id][origin.begin] -= 1
+        loose_ends[origin.id][origin.end] += 1
     return all({place for place, count in ends.items() if count} == {0, 1} for ends in loose_ends.values())
 
 

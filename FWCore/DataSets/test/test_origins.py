@@ -15,6 +15,7 @@ from data_set_jobs import (
     run_shards,
     sim,
     skim,
+    source_of,
     with_root_files,
     write,
 )
@@ -89,7 +90,8 @@ def test_a_part_stays_one_in_further_skims_and_merges_until_the_rest_is_there(cm
     recorded(tmp_path / "other.root", 3)
     start, rest, other, again = (f"{name}.{ending}" for name in ("start", "rest", "other_skim", "again"))
     cmsrun(skim_of(["d?.root"], start, limited(0, 50)))
-    cmsrun(skim_of(["d?.root"], rest, limited(50, -1)))
+    # Its digest is another, as that of a shard with another back end for alpaka, or of an edited script in Python.
+    cmsrun(skim_of(["d?.root"], rest, limited(50, -1) + "process.above2.cut = 2.25"))
     cmsrun(skim_of(["other.root"], other))
     run_shards(cmsrun, skim_of([start], again, name="AGAIN"), 2)
     launcher("--no-build", "merge", again, *tmp_path.glob("again*.shard-*"))
@@ -173,6 +175,21 @@ def test_a_file_is_refused_beside_its_own_skim_under_any_name(cmsrun, launcher, 
     assert "stem from the same file" in refused.stderr
 
 
+def test_merged_shards_of_generated_events_are_an_original_like_the_single_jobs_file(cmsrun, launcher, tmp_path):
+    def copy(source, name, output):
+        return f"""{HEAD.format(name=name, source=source)}
+process.out = cms.OutputModule("PoolOutputModule", fileName=U.string({output!r}))
+process.end = cms.EndPath(process.out)
+"""
+
+    generator = copy("", "GEN", "gen.root").replace('"PoolSource", ', '"EmptySource"') + "process.maxEvents.input = 20"
+    run_shards(cmsrun, generator, 2)
+    launcher("--no-build", "merge", "gen.root", *tmp_path.glob("gen.shard-*"))
+    cmsrun(copy('fileNames=U.vstring("gen.root")', "SKIM", "skim.root"))
+    both = HEAD.format(name="LATER", source=source_of(data("d", "gen.root", "skim.root")))
+    assert "stem from the same file" in cmsrun(both, expect=CONFIGURATION).stderr
+
+
 def test_different_skims_of_one_file_go_together_unless_its_sum_would_count_twice(cmsrun, tmp_path):
     sample = write(tmp_path / "a.root", 40, 1)
     other = "process.low = process.out.clone(fileName='low.root', SelectEvents={'SelectEvents': ['!path']})\n"
@@ -225,7 +242,8 @@ def test_a_job_still_finds_the_only_tree_beside_the_histograms_of_data_sets(cmsr
         (["1 0 0.5 1", "1 0.5 1 1", "2 0 1 1"], True, False),
         (["1 0 1 1", "1 0 0.5 0"], False, False),
         (["1 0 1 1", "0 0 0 0"], False, False),
-        (["1 0 0.5 1 7", "1 0.5 1 1 8"], False, False),
+        (["1 0 0.5 1 7", "1 0.5 1 1 8"], True, False),
+        (["1 0 1 1 7", "1 0.5 1 1 8"], False, False),
         (["1 0 1 1 7", "1 0 1 1 8"], True, False),
         (["1 0 1 1 7", "1 0.2 0.3 1 8", "1 0.5 0.6 1 7 9"], False, True),
     ],

@@ -74,7 +74,12 @@ namespace septum::internal {
     return result;
   }
 
-  bool areWhole(Origins origins) { return std::ranges::all_of(joined(std::move(origins)), &Origin::isWhole); }
+  // The jobs that divide an input may differ in their digests, as shards do in alpaka's back end.
+  bool areWhole(Origins origins) {
+    for (Origin& origin : origins)
+      origin.skims.clear();
+    return std::ranges::all_of(joined(std::move(origins)), &Origin::isWhole);
+  }
 
   Origins partOf(Origins const& origins, double begin, double end) {
     Origins part;

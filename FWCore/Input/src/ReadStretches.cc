@@ -68,7 +68,7 @@ namespace septum::internal {
   }
 
   Origins originsOf(InputFile const& file) {
-    if (auto stored = readOrigins(file)) {
+    if (auto stored = readOrigins(file); stored && !stored->empty()) {
       if (hasSpoiltSums(file))
         for (Origin& origin : *stored)
           origin.hasCount = origin.hasWeights = false;
