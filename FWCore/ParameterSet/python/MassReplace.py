@@ -60,7 +60,7 @@ class MassSearchReplaceAnyInputTagVisitor:
         tag, slash, column = entry.partition("/")
         if not slash and ":" not in tag:
             return entry
-        tag = self._replaced(InputTag(tag), path).value()
+        tag = self._replaced(InputTag(tag), path).configValue()
         return tag + (slash or ("" if ":" in tag else ":")) + column
 
     def _replaced(self, tag: InputTag, path: str) -> InputTag:
