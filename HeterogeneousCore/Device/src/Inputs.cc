@@ -38,7 +38,7 @@ namespace septum::internal::offload {
              });
     }
 
-    /// That puts the calls on one stream. A module that keeps to its own cannot move, and must not draw all others there.
+    /// That puts the calls on one stream. A module that keeps to its own cannot move, nor may it draw all others there.
     bool sharesFileColumns(Wiring const& wiring) { return wiring.transfer->sharesUploads() && !wiring.onlyStream; }
 
     std::vector<HostTables const*> earlierFileUploads(Batch const& batch) {
@@ -53,8 +53,7 @@ namespace septum::internal::offload {
     }
   }  // namespace
 
-  Inputs::Inputs(Wiring const& wiring, Batch const& batch)
-      : wiring_(wiring), batch_(batch) {
+  Inputs::Inputs(Wiring const& wiring, Batch const& batch) : wiring_(wiring), batch_(batch) {
     if (sharesFileColumns(wiring))
       fileUploads_ = earlierFileUploads(batch);
     inputs_.reserve(wiring.inputs.size());
