@@ -59,7 +59,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> int:
             file = f"{scratch}/{index}.columns"
             _run_job(workspace, options, side, f"record(load({side.alpaka!r}), {labels}, {file!r}, {options.events})")
             dumps.append(Dump(Path(file)))
-        return _report(*dumps, labels, (first.name, second.name), options)
+        return _report(dumps[0], dumps[1], labels, (first.name, second.name), options)
 
 
 def _sides(workspace: Workspace) -> tuple[_Side, _Side]:

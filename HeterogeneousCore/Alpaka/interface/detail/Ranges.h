@@ -86,7 +86,8 @@ namespace alpaka {
       ALPAKA_FN_ACC GroupElements(Wide groupStart, TIdx first, TIdx length, Wide end)
           : start_(static_cast<TIdx>(groupStart)), local_(first) {
         Wide const inGroup = end > groupStart ? end - groupStart : 0;
-        stop_ = inGroup < static_cast<Wide>(first + length) ? static_cast<TIdx>(inGroup) : first + length;
+        TIdx const ownEnd = first + length;
+        stop_ = inGroup < static_cast<Wide>(ownEnd) ? static_cast<TIdx>(inGroup) : ownEnd;
       }
 
       ALPAKA_FN_ACC ElementIndex<TIdx> operator*() const { return {start_ + local_, local_}; }
