@@ -80,8 +80,8 @@ class Form:
             value = _awkward.to_numpy(value, column)
         if isinstance(value, numpy.ma.MaskedArray) and numpy.ma.is_masked(value):
             raise InvalidResult(
-                f"{subject_of(column)} has missing values, which a product cannot hold. "
-                "Give them a value, with awkward.fill_none or NumPy's filled"
+                f"{subject_of(column)} has missing values, which a product cannot hold. Give them a value with "
+                "awkward.fill_none or NumPy's filled, or leave out such rows with awkward.drop_none"
             )
         try:
             array = numpy.asarray(value)

@@ -3,11 +3,13 @@
 import copy
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple, Self
 
 import numpy
 
-from ._results import is_awkward
+from . import _awkward
+from ._results import describe, is_awkward
 from ._table import on_host
 
 # Has those that have been made since the construction of the latest module began.
@@ -33,10 +35,13 @@ class Histogram:
         made.append(self)
 
     def fill(self, *values: Any, weight: Any = None, variations: Mapping[str, Any] | None = None) -> None:
-        """Takes an array for each axis. All arrays are broadcast, so an event's weight counts for each of its rows.
+        """Takes an array for each axis. An event's weight counts for each of its rows, and a single number for all.
         `variations` has the whole weight of each. An entry that is None in any array is left out."""
         if self._booked is None:
-            raise RuntimeError("a Histogram belongs to a module: make it in the class, in __init__, or as a default")
+            raise RuntimeError(
+                "this Histogram belongs to no module. Make it in __init__, or let it be a class attribute or an "
+                "argument's default by itself, in no dict or list"
+            )
         if len(values) != len(self._axes):
             raise TypeError(f"'{self._name}' has {len(self._axes)} axes, but is given values for {len(values)}")
         weights = [] if weight is None and not variations else [1.0 if weight is None else weight]
@@ -73,21 +78,30 @@ def _axis(given: Any) -> _Axis:
     raise TypeError(f"an axis is a tuple (bins, low, high) or a list of edges, and may have a label; not {given!r}")
 
 
-def _flattened(arrays: Sequence[Any]) -> list[Any]:
+def _flattened(given: Sequence[Any]) -> list[Any]:
+    """Arrays are matched from their first axis on. NumPy begins with the last, and would so give the value of each
+    event the weights of all the others."""
+    arrays = [each if is_awkward(each) else _numbers(each) for each in given]
+    lengths = [len(each) for each in arrays if each.ndim]
+    if len(set(lengths)) > 1:
+        raise ValueError(
+            f"a histogram is filled with arrays of one length, not of {' and '.join(map(str, lengths))}. "
+            "For the rows of a Table, an event's weight is weight[table.parents]"
+        )
     if any(map(is_awkward, arrays)):
-        import awkward
+        arrays = list(map(_numbers, _awkward.broadcast_flat(arrays)))
+    depth = max(each.ndim for each in arrays)
+    arrays = [each.reshape(each.shape + (1,) * (depth - each.ndim)) for each in arrays]
+    masks = [each.mask for each in arrays if numpy.ma.is_masked(each)]
+    arrays = list(numpy.broadcast_arrays(*arrays))
+    if masks:
+        is_present = ~numpy.broadcast_to(reduce(operator.or_, masks), arrays[0].shape)
+        arrays = [each[is_present] for each in arrays]
+    return [numpy.ascontiguousarray(each, numpy.float64).reshape(-1) for each in arrays]
 
-        # Broadcasting gives all of them the missing entries of each.
-        arrays = awkward.broadcast_arrays(*arrays) if len(arrays) > 1 else arrays
-        if any(awkward.fields(array) for array in arrays):
-            raise TypeError("a histogram is filled with numbers, not with records: choose a column")
-        arrays = [awkward.to_numpy(awkward.flatten(array, axis=None)) for array in arrays]
-    elif any(isinstance(array, numpy.ma.MaskedArray) for array in arrays):
-        masks = numpy.broadcast_arrays(*map(numpy.ma.getmaskarray, arrays))
-        is_present = ~numpy.logical_or.reduce(masks)
-        arrays = [array[is_present] for array in numpy.broadcast_arrays(*map(numpy.ma.getdata, arrays))]
-    arrays = numpy.broadcast_arrays(*arrays)
-    for array in arrays:
-        if array.dtype.kind not in "biuf":
-            raise TypeError(f"a histogram is filled with numbers, not with {array.dtype}")
-    return [numpy.ascontiguousarray(array, numpy.float64).reshape(-1) for array in arrays]
+
+def _numbers(value: Any) -> Any:
+    array = value if isinstance(value, numpy.ma.MaskedArray) else numpy.asarray(value)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"a histogram is filled with an array of numbers, such as a column, not with {describe(value)}")
+    return array

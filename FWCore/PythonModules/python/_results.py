@@ -23,6 +23,8 @@ def describe(value: object) -> str:
         return f"an Awkward array of the type {value.type}"
     if hasattr(value, "shape") and hasattr(value, "dtype"):
         return f"an array of {value.dtype} with the shape {tuple(value.shape)}"
+    if isinstance(value, list | tuple) and value:
+        return f"a Python {type(value).__name__} of {' and '.join(sorted({type(each).__name__ for each in value}))}"
     return "None" if value is None else f"an object of the type {type(value).__name__}"
 
 

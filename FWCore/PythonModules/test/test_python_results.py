@@ -5,6 +5,7 @@ import pytest
 np = pytest.importorskip("numpy")
 
 from FWCore.PythonModules._forms import Form  # noqa: E402
+from FWCore.PythonModules._histogram import _flattened  # noqa: E402
 from FWCore.PythonModules._results import InvalidResult  # noqa: E402
 from FWCore.PythonModules.modules import Input, Row, Rows, Table, Value, Values  # noqa: E402
 
@@ -87,7 +88,7 @@ THREE = np.ones(3, "float32")
         (Value("f4"), THREE[:2], "has 2 values, but the batch has 3 events"),
         (Value("f4"), np.float32(1), "is a single number"),
         (Value("f4"), None, "is None, where numbers are expected"),
-        (Value("f4"), ["a", "b", "c"], "where numbers are expected"),
+        (Value("f4"), [1.0, None, 2.0], "a Python list of NoneType and float, where numbers are expected"),
         (Value("f4"), THREE.astype("c8"), "holds complex64"),
         (Value("f4"), THREE[:, None], r"has the shape \(3, 1\), where 3 single numbers"),
         (Value("f4"), np.ma.array(THREE, mask=[0, 1, 0]), "has missing values"),
@@ -118,7 +119,8 @@ def test_a_wrong_awkward_result_is_told_what_was_expected(ak):
         (Values("i8"), lists[:2], "has 2 lists, but the batch has 3 events"),
         (Values("i8"), ak.Array([["a"], [], []]), "numbers are expected"),
         (Values("i8"), ak.Array([[1, [2]], [], []]), "numbers are expected"),
-        (Values("i8"), ak.zip({"x": lists}), "numbers are expected"),
+        (Values("i8"), ak.combinations(lists, 2), "records with the fields '0', '1', where numbers are expected"),
+        (Values("i8"), ak.firsts(lists), "where a list for each event is expected"),
         (Values("u1"), ak.Array(["a", "", "b"]), "where a list for each event is expected"),
         (Rows(x="i8", y="i8"), {"x": lists, "y": lists[::-1]}, "'x' and 'y' have lists of other lengths"),
     ):
@@ -141,3 +143,19 @@ def test_a_wrong_awkward_result_is_told_what_was_expected(ak):
 def test_a_wrong_declaration_is_refused(declare, message):
     with pytest.raises((TypeError, ValueError), match=message):
         declare()
+
+
+def test_an_events_weight_goes_with_that_events_values_alone(ak):
+    weights, lists = np.array([10, 20, 30]), ak.Array(LISTS)
+    for values, expected in (
+        (lists, [[1, 2, 3], [10, 10, 30]]),
+        (ak.firsts(lists), [[1, 3], [10, 30]]),
+        (ak.pad_none(lists, 3, clip=True), [[1, 2, 3], [10, 10, 30]]),
+        (ak.sum(lists, axis=1, keepdims=True), [[3, 0, 3], [10, 20, 30]]),
+        (np.array([[1], [2], [3]]), [[1, 2, 3], [10, 20, 30]]),
+        (np.ma.masked_equal([[1, 2, 0], [0, 0, 0], [3, 0, 0]], 0), [[1, 2, 3], [10, 10, 30]]),
+        (1, [[1, 1, 1], [10, 20, 30]]),
+    ):
+        assert [each.tolist() for each in _flattened([values, weights])] == expected
+    with pytest.raises(ValueError, match="arrays of one length, not of 1 and 3"):
+        _flattened([np.ones(1), weights])
