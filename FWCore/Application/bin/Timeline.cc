@@ -47,7 +47,7 @@ namespace septum::internal {
     };
     auto const endOfEventCall = [this](char const* category) {
       return [this, category](edm::StreamContext const& context, edm::ModuleCallingContext const& call) {
-        endCall(quotedLabels_[call.moduleDescription()->id()], category, detailsOf(context));
+        endCall(quotedLabels_[call.moduleDescription()->id()], category, detailsOf(context), true);
       };
     };
 #define SEPTUM_TIME(Signal, ...)                       \
@@ -58,7 +58,7 @@ namespace septum::internal {
     SEPTUM_TIME(ModuleEndJob, endOfTransition("endJob"));
     SEPTUM_TIME(ModuleEventAcquire, endOfEventCall("acquire"));
     SEPTUM_TIME(ModuleEvent, endOfEventCall("module"));
-    SEPTUM_TIME(SourceEvent, [this](edm::StreamID) { endCall(quotedLabels_.front(), "source", ""); });
+    SEPTUM_TIME(SourceEvent, [this](edm::StreamID) { endCall(quotedLabels_.front(), "source", "", true); });
     SEPTUM_TIME(ModuleBatch, [this](edm::ModuleDescription const& module, unsigned events) {
       endCall(toText(module.moduleLabel() + ": batch"), "batch", fmt::format(R"("events":{})", events));
     });
@@ -71,8 +71,11 @@ namespace septum::internal {
       quotedLabels_.push_back(toText(module->label()));
   }
 
-  void Timeline::endCall(std::string_view quotedName, char const* category, std::string_view details) {
-    add({{hostTracks, threadNumber()}, quotedName, category, callBegin, now(), details});
+  void Timeline::endCall(std::string_view quotedName,
+                         char const* category,
+                         std::string_view details,
+                         bool isOfOneEvent) {
+    add({{hostTracks, threadNumber()}, quotedName, category, callBegin, now(), details, isOfOneEvent});
   }
 
   void Timeline::addDeviceWork(DeviceWork const& work) {
@@ -81,7 +84,8 @@ namespace septum::internal {
          "device",
          work.begin,
          work.end,
-         fmt::format(R"("events":{})", work.events)});
+         fmt::format(R"("events":{})", work.events),
+         work.events == 1});
   }
 
   // Viewers drop spans that overlap in a row, as these can: threads share streams, and a device's clock drifts.
@@ -96,7 +100,7 @@ namespace septum::internal {
   }
 
   void Timeline::add(Span const& span) {
-    if (++spans_ > maxSpans_)
+    if (++(span.isOfOneEvent ? eventSpans_ : otherSpans_) > maxSpans_)
       return;
     // Both ends are rounded alike, so that neighbours never seem to overlap.
     auto const nanoseconds = [this](double time) { return std::llround((time - origin_) * 1e9); };
@@ -129,7 +133,9 @@ namespace septum::internal {
 
   void Timeline::finish() {
     std::scoped_lock const lock(mutex_);
-    std::uint64_t const lost = spans_ - std::min(spans_.load(), maxSpans_);
+    std::uint64_t const spans = eventSpans_ + otherSpans_;
+    std::uint64_t const lost =
+        spans - std::min(eventSpans_.load(), maxSpans_) - std::min(otherSpans_.load(), maxSpans_);
     Json const end{{"ph", "i"},
                    {"s", "g"},
                    {"pid", hostTracks},
@@ -139,7 +145,7 @@ namespace septum::internal {
     file_.stream() << toText(end) << "\n]}\n";
     file_.commit();
     if (lost > 0)
-      std::cerr << "The trace holds the first " << maxSpans_ << " of " << spans_
+      std::cerr << "The trace holds the first " << spans - lost << " of " << spans
                 << " spans; --trace-limit changes that.\n";
   }
 

@@ -37,9 +37,13 @@ namespace septum::internal {
       double begin, end;
       /// The members of a JSON object.
       std::string_view details;
+      bool isOfOneEvent;
     };
 
-    void endCall(std::string_view quotedName, char const* category, std::string_view details);
+    void endCall(std::string_view quotedName,
+                 char const* category,
+                 std::string_view details,
+                 bool isOfOneEvent = false);
     void addDeviceWork(DeviceWork const& work);
     unsigned rowFor(DeviceWork const& work);
     void add(Span const& span);
@@ -50,7 +54,8 @@ namespace septum::internal {
     double origin_;
     std::string processName_;
     std::vector<std::string> quotedLabels_;  // by module
-    std::atomic<std::uint64_t> spans_ = 0;
+    /// Each has the limit for itself, so that single events do not crowd out the batches.
+    std::atomic<std::uint64_t> eventSpans_ = 0, otherSpans_ = 0;
 
     std::mutex mutex_;
     std::set<Track> named_;

@@ -39,7 +39,7 @@ namespace {
         ("sizeOfStackForThreadsInKB,s", number(), "the stack size of the threads")
         ("report", text("FILE"), "write how the job ended, with counts and times, as JSON")
         ("trace", text("FILE"), "write a timeline for Perfetto, as JSON")
-        ("trace-limit", number()->default_value(1'000'000), "the most spans in that timeline")
+        ("trace-limit", number()->default_value(1'000'000), "the most spans of single events in it, and of batches")
         ("jobreport,j", text("FILE"), "the same as --report: JSON, which edmFjrDump reads")
         ("enablejobreport,e", "not supported")
         ("mode,m", text("MODE"), "not supported")
