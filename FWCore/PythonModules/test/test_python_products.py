@@ -250,7 +250,7 @@ path(none=cms.EDFilter(lambda batch: np.zeros(len(batch), bool)), never=cms.EDAn
         ('"source:Muon", ["pt", "ptt"]', "has no column 'Muon_ptt'. The nearest are: Muon_pt"),
         ('"source:Muons"', "has no column 'Muons'"),
         ('"source:Muon", Rows(pt="int32")', "'Muon_pt' of 'in.parquet' cannot be read as std::vector<int32_t>"),
-        ('"nobody"', "with the tag 'nobody'"),
+        ('"Muon"', "own columns have tags such as 'source:Jet'"),
     ],
 )
 def test_an_input_that_is_not_there_is_refused_before_any_event(cmsrun, tmp_path, declared, message):

@@ -28,10 +28,14 @@ namespace septum::internal {
 
   void TableInput::resolve() {
     if (!input().product) {
-      auto const error = whyNotFound(&input());
-      if (input().whyMissing.empty())
-        *error << "\nThis module can read a table, a number or a vector of numbers.";
-      error->raise();
+      std::string const general = whyNotFound(&input())->message();
+      edm::Exception error(edm::errors::ProductNotFound);
+      // Its first line would name a C++ type, of which there is none.
+      error << "The job has no table, number or list of numbers with the tag '" << input().tag.encode() << "'."
+            << general.substr(std::min(general.find('\n'), general.size()));
+      if (input().tag.label() != "source")
+        error << "\nA file's own columns have tags such as 'source:Jet' and 'source:MET_pt'.";
+      throw error;
     }
     ProductRecord const& record = input().product->record();
     RuntimeSchema const stored = schemaOf(*record.type).value();
