@@ -1,6 +1,7 @@
 #include "FWCore/Application/bin/SignalHandlers.h"
 
 #include <execinfo.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <array>
@@ -105,8 +106,14 @@ namespace septum::internal {
 
   void stopOnSignals(std::atomic<bool>& stopRequested) {
     stopFlag = &stopRequested;
-    for (int const signal : {SIGINT, SIGTERM, SIGUSR2})
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGUSR2};
+    for (int const signal : signals)
       handle(signal, onStop, SA_RESTART | SA_RESETHAND);
+    // A module's child, such as one of Python's multiprocessing, has no job to stop, and so would never end.
+    pthread_atfork(nullptr, nullptr, [] {
+      for (int const signal : signals)
+        handle(signal, SIG_DFL, 0);
+    });
   }
 
   int stopSignal() { return receivedSignal; }

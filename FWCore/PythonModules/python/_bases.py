@@ -12,8 +12,8 @@ IS_SHARED = "_is_shared_by_threads"
 
 
 class Module:
-    """Its class attributes declare inputs, parameters and histograms. `__init__` takes no arguments, and sees the
-    parameters as attributes."""
+    """Its class attributes declare inputs, parameters and histograms. `__init__` sees the parameters as attributes,
+    and gets those that it has arguments for."""
 
     outputs: ClassVar[Outputs] = None
     arrays: ClassVar[str] = "awkward"

@@ -19,6 +19,12 @@ from ._histogram import Histogram
 _KINDS = {"EDProducer": (Producer, "produce"), "EDFilter": (Filter, "filter"), "EDAnalyzer": (Analyzer, "analyze")}
 _SETTINGS = ("outputs", "arrays", "concurrent")
 _PLAIN_TYPES = {bool: cms.bool, int: cms.int64, float: cms.double, str: cms.string}
+_LIST_TYPES = {
+    frozenset([int]): cms.vint64,
+    frozenset([float]): cms.vdouble,
+    frozenset([int, float]): cms.vdouble,
+    frozenset([str]): cms.vstring,
+}
 _BATCH_PARAMETERS = {"batchSize": "uint32", "batchDeadlineMs": "double"}
 # Python has one kind of integer, so any will do for any number.
 _INTEGERS = ("int32", "uint32", "int64", "uint64")
@@ -86,6 +92,9 @@ class Definition(PythonDefinition):
             advice = f"; give it to {fitting[0]}" if fitting else ""
             raise TypeError(f"cms.{self.kind} takes a subclass of {base.__name__}, which {self.name} is not{advice}")
         attributes = {name: value for kind in reversed(self.target.__mro__) for name, value in vars(kind).items()}
+        for name, own in (("beginJob", "begin_job"), ("endJob", "end_job")):
+            if name in attributes and attributes[own] is vars(Module)[own]:
+                raise TypeError(f"{self.name}.{name} would never be called: in Python, its name is {own}")
         return {
             name: value
             for name, value in attributes.items()
@@ -151,4 +160,7 @@ def _parameter(name: str, value: Any) -> Any:
         return value
     if name in _BATCH_PARAMETERS:
         return getattr(cms.untracked, _BATCH_PARAMETERS[name])(value)
+    if type(value) is list:
+        kinds = frozenset(map(type, value))
+        return _LIST_TYPES[kinds](value) if kinds in _LIST_TYPES else None
     return _PLAIN_TYPES[type(value)](value) if type(value) in _PLAIN_TYPES else None

@@ -1,5 +1,6 @@
 """Keeps a job's Python modules from when its configuration is encoded until their plugins are constructed."""
 
+import contextlib
 import gc
 import hashlib
 import io
@@ -7,12 +8,14 @@ import linecache
 import os
 import sys
 import weakref
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from FWCore.ParameterSet import _run
 from FWCore.ParameterSet._components import PythonDefinition
 
+_FILE_TYPES = {io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom}
 _OWN_PACKAGES = ("__main__.", "septum.", "FWCore.")
 PYTHONS_OWN = tuple(os.path.join(prefix, "lib", "") for prefix in (sys.base_prefix, sys.prefix))
 
@@ -21,7 +24,7 @@ class _Surroundings:
     """What a module needs of the configuration that has defined it. The last to let go clears its variables."""
 
     def __init__(self, running: _run.Running | None) -> None:
-        self._running, self._path = running, sys.path[:]
+        self._running, self._path, self._argv = running, sys.path[:], sys.argv[:]
         digest = hashlib.sha256(os.fsencode(running.source) if running else b"")
         for name, file in sorted(imported_files().items()):
             if "-packages/" not in file and os.path.isfile(file):
@@ -34,19 +37,27 @@ class _Surroundings:
     def restore(self) -> None:
         sys.path += [folder for folder in self._path if folder not in sys.path]
         if running := self._running:
-            sys.modules["__main__"] = running.main
+            sys.modules["__main__"], sys.argv = running.main, self._argv
             if isinstance(running.source, str):
                 lines = running.source.splitlines(keepends=True)
                 linecache.cache[running.fileName] = (len(running.source), None, lines, running.fileName)
             # The job may read what the configuration has written.
-            for value in list(vars(running.main).values()):
-                if isinstance(value, io.IOBase) and not value.closed:
-                    value.flush()
+            _flush_files(list(vars(running.main).values()))
 
     def __del__(self) -> None:
         if self._running and not sys.is_finalizing():
             vars(self._running.main).clear()
             gc.collect()  # closes, and so completes, the files that were left open
+            # Those of imported modules stay open, and the interpreter is never shut down.
+            _flush_files(each for each in gc.get_objects() if type(each) in _FILE_TYPES)
+
+
+def _flush_files(values: Iterable[object]) -> None:
+    for value in values:
+        # A file may be closed, or detached from its buffer.
+        with contextlib.suppress(ValueError):
+            if isinstance(value, io.IOBase):
+                value.flush()
 
 
 class Kept(NamedTuple):

@@ -1,5 +1,6 @@
 """One Python module of a running job. Its plugin calls these methods, with the interpreter's lock."""
 
+import inspect
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -41,7 +42,9 @@ class Runner:
         if definition.is_class:
             self._object = definition.target.__new__(definition.target)
             vars(self._object).update(own)
-            self._object.__init__()
+            # A dataclass would otherwise put its defaults in place of what is configured.
+            arguments = inspect.signature(self._object.__init__).parameters
+            self._object.__init__(**{name: own[name] for name in own if name in arguments})
             own = vars(self._object)
             self._method, self._fixed = getattr(self._object, definition.method), {}
         else:
