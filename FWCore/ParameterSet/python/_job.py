@@ -5,6 +5,7 @@ A PSet is encoded as `{name: (typeName, tracked, value)}`, with nothing in it bu
 
 from __future__ import annotations
 
+import os
 import sys
 
 from septum import first_use
@@ -35,6 +36,9 @@ def load(argv: list[str], text: str | None = None) -> EncodedPSet:
     """Runs the file `argv[0]`, or else `text`. Raises JobError, or the configuration's own SystemExit."""
     if first_use.PortableFiles not in sys.meta_path:
         sys.meta_path.append(first_use.PortableFiles)
+    # NumPy's libraries read these when it is imported, and would otherwise take all cores, whatever the job has.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
     return withProcess(argv, text, encode)
 
 

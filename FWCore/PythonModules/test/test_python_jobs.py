@@ -1,5 +1,6 @@
 """How Python modules are configured, how they fail, and how they share the job's threads."""
 
+import itertools
 import json
 import signal
 import subprocess
@@ -46,6 +47,7 @@ class Misspelt(Producer):
         (lambda: cms.EDProducer(Cut), "give it to cms.EDFilter"),
         (lambda: cms.EDAnalyzer(Analyzer), "needs a method 'analyze'"),
         (lambda: cms.EDProducer(Misspelt), "takes 'hit', which is neither.*did you mean 'hits'"),
+        (lambda: cms.EDFilter(type("Old", (Cut,), {"endJob": print})), "Old.endJob would never be called.*end_job"),
         (lambda: cms.EDProducer(lambda hits: 1), "'hits' of <lambda> needs a default"),
         (lambda: cms.EDProducer(module(arrays="torch")(lambda: 1)), "arrays = 'torch', which must be one of"),
         (lambda: cms.EDProducer(module(outputs="float32")(lambda: 1)), "must be a Rows, Row, Values or Value"),
@@ -74,6 +76,28 @@ LEFT_OPEN = open("left.txt", "w")
 def test_parameters_arrive_as_plain_values_and_files_are_completed(cmsrun, tmp_path):
     cmsrun(job(SHOW + "path(show=cms.EDAnalyzer(Show, needed=3, plain=cms.uint32(4)))"))
     assert (tmp_path / "left.txt").read_text() == '''3 None ['a'] """The  4\n'''
+
+
+def test_a_module_has_what_it_would_have_in_a_script(cmsrun, tmp_path):
+    text = """
+import dataclasses, multiprocessing, threading, helper
+ARGUMENTS = sys.argv[:]
+@dataclasses.dataclass
+class Cuts(Analyzer):
+    least: float = 1.0
+    edges = [1, 2.5]
+    def analyze(self):
+        print(self.least, self.edges, sys.argv == ARGUMENTS, file=helper.LEFT_OPEN)
+    def end_job(self):
+        started = multiprocessing.get_context("fork").Event()
+        child = multiprocessing.get_context("fork").Process(target=lambda: started.set() or threading.Event().wait(20))
+        child.start(), started.wait(), child.terminate(), child.join()
+        print(child.exitcode)
+path(cuts=cms.EDAnalyzer(Cuts, least=5, edges=[3, 4]))
+"""
+    write_files(tmp_path, {"helper.py": "LEFT_OPEN = open('left.txt', 'w')"})
+    assert cmsrun(job(text)).stdout == f"{-signal.SIGTERM}\n"
+    assert (tmp_path / "left.txt").read_text() == "5.0 [3.0, 4.0] True\n"
 
 
 @pytest.mark.parametrize(
@@ -177,6 +201,36 @@ path(printer=cms.EDAnalyzer("ToyHitPrinter", src=cms.InputTag("hits")), hold=cms
     assert not (tmp_path / "late").exists()
 
 
+def test_threads_that_compute_without_the_lock_take_the_place_of_workers(cmsrun):
+    # Three calls compute until the other events have left the fourth thread, and had their turns in a slow module.
+    text = """
+import hashlib, os, threading
+print(len(os.listdir("/proc/self/task")), "thread with NumPy")
+data, spells, done = bytes(20 << 20), threading.Semaphore(0), threading.Event()
+def compute(batch):
+    if batch.event[0] == 4:
+        for _ in range(9):
+            spells.acquire()
+    while batch.event[0] < 4 and not done.is_set():
+        hashlib.sha512(data)
+        spells.release()
+    return batch.event > 3
+class Count(Analyzer):
+    events = 0
+    def analyze(self):
+        self.events += 1
+        if self.events == 4:
+            done.set()
+process.options.numberOfEventsInFlight = cms.untracked.uint32(7)
+nap = cms.EDProducer("ScriptedGlobal", actions=cms.untracked.vstring("nap"))
+path(compute=cms.EDFilter(compute, batchSize=1), nap=nap, count=cms.EDAnalyzer(Count, batchSize=1))
+"""
+    lines = cmsrun(job(text, events=7), options=["-n", 4]).stdout.splitlines()
+    assert lines[0] == "1 thread with NumPy"
+    steps = [line.startswith("nap|event") - line.startswith("nap|did nap") for line in lines]
+    assert max(itertools.accumulate(steps)) in (1, 2)
+
+
 def test_a_signal_ends_the_job_in_good_order(tmp_path):
     text = """
 class Count(Analyzer):
@@ -231,10 +285,11 @@ def test_a_dump_runs_again(cmsrun, tmp_path, two_kinds):
 
 def test_the_graph_the_trace_and_the_report_show_the_modules(cmsrun, launcher, tmp_path, two_kinds):
     assert "doubled" in launcher("--no-build", "graph", two_kinds / "job_cfg.py").stdout
-    options = ["-n", 2, "--trace", "trace.json", "--report", "report.json"]
+    options = ["-n", 2, "--trace", "trace.json", "--trace-limit", 20, "--report", "report.json"]
     assert cmsrun(two_kinds / "job_cfg.py", options=options).stdout == "173\n174\n"
     spans = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     assert [span["args"] for span in spans if span["name"] == "doubled: batch"] == [{"events": 8}]
+    assert {"two: batch", "end of job"} <= {span["name"] for span in spans} and spans[-1]["args"]["spans left out"] > 0
     assert json.loads((tmp_path / "report.json").read_text())["modules"]["doubled"]["batches"] == 1
 
 

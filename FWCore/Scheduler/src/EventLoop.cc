@@ -59,8 +59,10 @@ namespace septum::internal {
       lock.unlock();
       attendStop();
       runtime_.tick.fetch_add(1, std::memory_order_relaxed);
+      runtime_.pool.spare(runtime_.guests.sampleCores());
       dispatcher_.attend();
     }
+    runtime_.pool.spare(0);
     runtime_.pool.quiesce();
     if (runtime_.isStopOverdue)
       for (auto const& module : runtime_.schedule.modules)

@@ -62,6 +62,7 @@ namespace septum::internal {
     provideSignalStack();
     isElsewhere_ = true;
     {
+      GuestThreads::Visit const visit(runtime_.guests);
       PhaseContext phaseContext{Phase::Event, stream};
       CallContext context{nullptr, &phaseContext};
       CallScope const scope(context);

@@ -4,6 +4,7 @@
 
 #include "FWCore/Planner/interface/Failures.h"
 #include "FWCore/Planner/interface/Schedule.h"
+#include "FWCore/Scheduler/src/GuestThreads.h"
 #include "FWCore/Scheduler/src/Resource.h"
 #include "FWCore/Scheduler/src/ThreadPool.h"
 #include "FWCore/ServiceRegistry/interface/ActivityRegistry.h"
@@ -31,6 +32,7 @@ namespace septum::internal {
     std::atomic<bool> isStopOverdue = false;
     /// By module: whether its last call that was timed took long enough to be worth another thread.
     std::vector<std::atomic<bool>> isLong = std::vector<std::atomic<bool>>(schedule.modules.size());
+    GuestThreads guests = {};
     /// By module: the time stamps of its launches on threads that are no workers.
     std::vector<std::atomic<std::uint64_t>> ticksElsewhere =
         std::vector<std::atomic<std::uint64_t>>(schedule.modules.size());

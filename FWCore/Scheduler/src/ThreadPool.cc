@@ -3,6 +3,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "FWCore/Scheduler/interface/SignalStack.h"
@@ -24,6 +25,8 @@ namespace septum::internal {
     /// It keeps a place for the caller. While workers fill the other, TBB would give the caller's action to one of
     /// them.
     tbb::task_arena callersArena;
+    /// TBB obeys the lowest of its limits.
+    std::unique_ptr<tbb::global_control> lowerParallelism;
   };
 
   ThreadPool::ThreadPool(unsigned threads, std::size_t stackBytes)
@@ -48,6 +51,15 @@ namespace septum::internal {
       unfinished_.fetch_sub(1, std::memory_order_release);
     });
     submitting_.fetch_sub(1, std::memory_order_release);
+  }
+
+  void ThreadPool::spare(unsigned cores) {
+    unsigned const left = threads_ - std::min(cores, threads_ - 1);
+    if (usable_.exchange(left, std::memory_order_relaxed) == left)
+      return;
+    arena_->lowerParallelism = left == threads_ ? nullptr
+                                                : std::make_unique<tbb::global_control>(
+                                                      tbb::global_control::max_allowed_parallelism, left + 1);
   }
 
   void ThreadPool::quiesce() const {
