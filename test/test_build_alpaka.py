@@ -3,7 +3,7 @@
 import pytest
 
 from septum import first_use
-from septum.build import goals, inference, request
+from septum.build import driver, goals, inference
 from septum.build.plan import Plan
 from septum.build.project import Project
 from septum.build.settings import Settings
@@ -114,7 +114,7 @@ def test_nothing_portable_is_built_for_a_job_or_an_area_that_does_not_use_it(are
     for text, is_portable in (("", False), (ALL, True), ('<use name="DataFormats/Portable"/>', True)):
         workspace = area({"A/B/plugins/BuildFile.xml": '<use name="A/C"/>', "A/B/plugins/a.cc": ""})
         area({"A/C/BuildFile.xml": text, "A/C/src/alpaka/a.cc": ""})
-        assert request._uses_alpaka(workspace, ON_CPU) == is_portable
+        assert driver.uses_alpaka(workspace, ON_CPU) == is_portable
 
 
 @pytest.mark.parametrize(

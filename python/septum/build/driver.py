@@ -71,6 +71,12 @@ def build(
         Stamp.write(workspace, sources, (wanted - unmet.keys()) | still_built, names, outside)
 
 
+def uses_alpaka(area: Workspace, settings: Settings) -> bool:
+    with _locked(area):  # reading an area's project writes its links
+        project = Project(area, settings)
+    return any(map(project.uses_alpaka, project.products))
+
+
 @contextlib.contextmanager
 def _locked(workspace: Workspace) -> Iterator[int]:
     try:

@@ -29,9 +29,9 @@ class Request:
 
 def ensure_built(workspace: Workspace, request: Request) -> None:
     for layer, settings, sources, wanted in _outdated(workspace, request):
-        from septum.build.driver import build  # slow to import, and most runs build nothing
+        from septum.build.driver import build, uses_alpaka  # slow to import, and most runs build nothing
 
-        if layer.installation and goals.PORTABLE not in request.wanted and _uses_alpaka(layer, settings):
+        if layer.installation and goals.PORTABLE not in request.wanted and uses_alpaka(layer, settings):
             wider = copy.copy(request)
             wider.wanted = request.wanted | {goals.PORTABLE}
             ensure_built(workspace, wider)
@@ -76,13 +76,6 @@ def _wanted_of_installation(area: Workspace, wanted: set[str]) -> set[str]:
     if inference.is_linked_by(area):
         result.add(goals.INFERENCE)
     return result - {goals.INFERENCE} if inference.is_built_by(area) else result
-
-
-def _uses_alpaka(area: Workspace, settings: Settings) -> bool:
-    from septum.build.project import Project
-
-    project = Project(area, settings)
-    return any(map(project.uses_alpaka, project.products))
 
 
 def _with_compilers_here(installed: Settings) -> Settings:
