@@ -267,7 +267,7 @@ WRONG_RESULTS = {
     "Table(hits.offsets, energy=xp.asarray(energy, dtype=xp.float64))": "holds float64, which does not fit float32",
     "Table(hits.offsets, energy=xp.asarray(energy, dtype=xp.float16))": "holds float16. Convert it to one of",
     "Table(hits.offsets, energy=energy[:, None])": "has the shape (1, 1), where 1 single numbers are expected",
-    "Table(hits.offsets, energy=[1.0])": "is an object of the type list, where an array on",
+    "Table(hits.offsets, energy=[1.0])": "is a Python list of float, where an array on",
     "Table(hits.offsets, energy=Elsewhere())": "its column 'energy' is on AMD GPU 5, where an array on",
     "Table(hits.offsets, energy=Broken(energy))": "cannot be passed through DLPack: its __dlpack__ has returned no",
     "Table(hits.offsets, energie=energy)": "it has no column 'energy', only 'energie'",
