@@ -66,6 +66,9 @@ namespace septum::internal {
     /// `identity` becomes that of the last. Returns how many it has added: none if they cannot continue the range.
     virtual unsigned extend(EventRange& range, std::size_t most, Within within, edm::EventAuxiliary& identity) = 0;
 
+    /// True if its blocks tell each event when its lumi began. Otherwise a range ends where that time changes.
+    virtual bool bindsLumiBeginTimes() const { return false; }
+
     /// Called once the job has read its last event.
     virtual void noteProcessed(ProcessedEvents const& events) = 0;
 

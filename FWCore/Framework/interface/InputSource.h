@@ -6,6 +6,7 @@
 
 #include "FWCore/Framework/interface/Event.h"
 #include "FWCore/Framework/interface/MakerMacros.h"
+#include "FWCore/Framework/interface/detail/EventCounting.h"
 #include "FWCore/ParameterSet/interface/ParameterSet.h"
 
 namespace edm {
@@ -84,13 +85,12 @@ namespace edm {
 
     [[gnu::noinline]] void beginNextLumi();
 
+    /// Only its steps are followed, since `setRunAndEventInfo` may change the numbers.
+    septum::internal::EventCounting counting_;
     EventID id_;
-    TimeValue_t time_, timeStep_;
-    LuminosityBlockNumber_t firstLumi_;
-    /// 0 stands for no limit.
-    unsigned long long eventsPerRun_, eventsPerLumi_;
+    TimeValue_t time_;
     /// The first counts the current lumi's events to come too; the second, the current event.
-    unsigned long long eventsInRun_ = 0, leftInLumi_ = 1;
+    std::uint64_t counted_ = 0, leftInLumi_ = 1;
     bool realData_;
   };
 

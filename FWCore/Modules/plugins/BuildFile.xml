@@ -1,3 +1,4 @@
+<use name="FWCore/Engine"/>
 <use name="FWCore/Framework"/>
 <library name="FWCoreModulesPlugins" file="*.cc">
   <flags EDM_PLUGIN="1"/>

@@ -114,7 +114,7 @@ namespace septum::internal {
     while (group.size() < most && reachEvent(task)) {
       bool const heedsLumis = plan_.isTracked || runtime_.options.maxLumis >= 0 || !conditionsHoldForRun_;
       auto const within = heedsLumis ? RangeSource::Within::Lumi : RangeSource::Within::Run;
-      bool const mayJoin = !group.isRange() || group.lumiBeginTime == lumiBeginTime_;
+      bool const mayJoin = !group.isRange() || group.lumiBeginTime == lumiBeginTime_ || ranges_->bindsLumiBeginTimes();
       unsigned const added = mayJoin ? ranges_->extend(group.range, most - group.size(), within, next_) : 0;
       if (added == 0) {
         isItemWaiting_ = true;

@@ -216,6 +216,17 @@ namespace {
     Script script_;
   };
 
+  class ScriptedTimes : public edm::global::EDProducer<> {
+  public:
+    explicit ScriptedTimes(edm::ParameterSet const&) {}
+
+  private:
+    void produce(edm::StreamID, edm::Event& event, edm::EventSetup const&) const override {
+      std::printf("times %u %u %llu %llu %llu\n", event.run(), event.luminosityBlock(), event.id().event(),
+                  event.time().value(), event.getLuminosityBlock().beginTime().value());
+    }
+  };
+
   using ScriptedGlobal = Probe<Watching<edm::global::EDProducer>, Script>;
   using ScriptedStream = Probe<edm::stream::EDFilter<>, Script>;
   using ScriptedOne = Probe<edm::one::EDAnalyzer<edm::one::WatchRuns, edm::one::WatchLuminosityBlocks>, Script>;
@@ -229,6 +240,7 @@ namespace {
 }  // namespace
 
 DEFINE_FWK_INPUT_SOURCE(ScriptedSource);
+DEFINE_FWK_MODULE(ScriptedTimes);
 DEFINE_FWK_MODULE(ScriptedGlobal);
 DEFINE_FWK_MODULE(ScriptedStream);
 DEFINE_FWK_MODULE(ScriptedOne);

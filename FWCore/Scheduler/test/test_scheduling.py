@@ -34,6 +34,25 @@ def test_empty_source_numbers_its_events(cmsrun, parameters, expected):
     assert event_ids(cmsrun(job(WITNESS + settings)).stdout, "witness") == expected.split()
 
 
+@pytest.mark.parametrize("source", ["EmptySource", "ScriptedSource"])
+@pytest.mark.parametrize("watcher", ["", WITNESS], ids=["unwatched", "watched"])
+def test_groups_that_span_lumis_and_runs_keep_each_events_id_and_times(cmsrun, source, watcher):
+    config = f"""
+process.maxEvents.input = 1500
+process.source = cms.Source("{source}", numberEventsInRun=u.uint32(700), numberEventsInLuminosityBlock=u.uint32(3),
+                            firstEvent=u.uint32(5), firstTime=u.uint32(9), timeBetweenEvents=u.uint32(2))
+process.times = scripted("Times")
+process.printing = cms.Path(process.times)
+"""
+    lines = cmsrun(job(config + watcher), options=["-n", 3]).stdout.splitlines()
+    found = sorted(tuple(map(int, line.split()[1:])) for line in lines if line.startswith("times "))
+    places = [(index, *divmod(index, 700)) for index in range(1500)]
+    assert found == [
+        (1 + runs, 1 + in_run // 3, in_run + (1 if runs else 5), 9 + 2 * index, 9 + 2 * (index - in_run % 3))
+        for index, runs, in_run in places
+    ]
+
+
 def test_transitions_nest_and_end_in_reverse(cmsrun):
     begins = [
         "beginJob",

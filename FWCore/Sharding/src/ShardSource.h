@@ -59,6 +59,7 @@ namespace septum::internal {
     using ShardSource::ShardSource;
 
     unsigned extend(EventRange& range, std::size_t most, Within within, edm::EventAuxiliary& identity) override;
+    bool bindsLumiBeginTimes() const override { return ranges_.bindsLumiBeginTimes(); }
     void noteProcessed(ProcessedEvents const& events) override;
 
   private:

@@ -2,29 +2,8 @@
 #include <vector>
 
 #include "FWCore/Framework/interface/ESProducer.h"
-#include "FWCore/Framework/interface/InputSource.h"
 
 namespace {
-
-  /// Events with numbers and no products, without end.
-  class EmptySource : public edm::ProducerSourceBase {
-  public:
-    EmptySource(edm::ParameterSet const& parameters, edm::InputSourceDescription const& description)
-        : ProducerSourceBase(parameters, description, false) {}
-
-    static void fillDescriptions(edm::ConfigurationDescriptions& descriptions) {
-      edm::ParameterSetDescription description;
-      fillDescription(description);
-      descriptions.add("source", description);
-    }
-
-  private:
-    bool setRunAndEventInfo(edm::EventID&, edm::TimeValue_t&, edm::EventAuxiliary::ExperimentType&) override {
-      return true;
-    }
-    void produce(edm::Event&) override {}
-    bool canSkipReading() const override { return true; }
-  };
 
   /// Gives a record intervals that start at the listed runs or times, and no data.
   class EmptyESSource : public edm::EventSetupRecordIntervalFinder {
@@ -70,5 +49,4 @@ namespace {
 
 }  // namespace
 
-DEFINE_FWK_INPUT_SOURCE(EmptySource);
 DEFINE_FWK_EVENTSETUP_SOURCE(EmptyESSource);
