@@ -106,7 +106,7 @@ namespace septum::internal {
   struct PendingOutput {
     template <class T>
     edm::EDPutTokenT<T> produces() const {
-      announceType<T>();
+      [[maybe_unused]] auto const* const announced = announceType<T>();
       return edm::EDPutTokenT<T>(declarations.output(productTypeOf<T>, instance, transition));
     }
 
