@@ -67,17 +67,19 @@ class Measurement:
         def job(source: object, modules: int, reads: bool = False) -> Job:
             return lambda events: ["cmsRun", _JOBS / "nothing_cfg.py", source, events, modules, reads]
 
-        alone, one, many, empty, after_empty = self.costs(
+        alone, one, many, after_empty, filtered, after_filter = self.costs(
             job(self.path, 1),
             job(self.path, 1, reads=True),
             job(self.path, 1 + FURTHER_MODULES, reads=True),
-            job("none", 0),
             job("none", 1),
+            job("filtered", 0),
+            job("filtered", 1),
         )
         for case, nanoseconds in (
             ("the whole job on a file", alone.nanoseconds),
             ("with five columns as an Awkward array", (many.nanoseconds - one.nanoseconds) / FURTHER_MODULES),
-            ("after EmptySource", after_empty.nanoseconds - empty.nanoseconds),
+            ("the whole job on EmptySource", after_empty.nanoseconds),
+            ("behind a C++ filter", after_filter.nanoseconds - filtered.nanoseconds),
         ):
             yield Figure(f"An event in a module that does nothing, {case}", nanoseconds, "ns", 30)
 
