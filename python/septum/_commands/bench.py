@@ -6,17 +6,20 @@ from septum._commands.common import become, choose_backend, prepare
 from septum.build import goals, inference
 from septum.build.request import is_built
 from septum.build.stamp import files_under
+from septum.errors import say
 from septum.workspace import Workspace
 
 _GOALS = {goals.JOBS, goals.TEST_PLUGINS, goals.BENCHMARKS, goals.BENCHMARK_PEER}
-_LISTED = {goals.tests_of(goals.INFERENCE)}
 _REGISTRATION = re.compile(r'^\s*SEPTUM_BENCHMARK\(\s*"([^"]+)",((?:\s*"[^"]*")*)', re.MULTILINE)
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> int:
-    if set(options.rest) <= {"-h", "--help"} and not options.no_build and not is_built(workspace, _GOALS | _LISTED):
-        _list_from_sources(workspace)
-        return 0
+    if set(options.rest) <= {"-h", "--help"} and not options.no_build:
+        if not is_built(workspace, _GOALS):
+            _list_from_sources(workspace)
+            return 0
+        if not is_built(workspace, inference.GOALS):
+            say("there is also -f inference, which installs ONNX Runtime when it is first used")
     is_inference = any(re.fullmatch(r"(-f=?)?inference", word) for word in options.rest)
     prepare(workspace, options, _GOALS | inference.GOALS if is_inference else _GOALS)
     environment = workspace.environment(choose_backend(workspace).name)
