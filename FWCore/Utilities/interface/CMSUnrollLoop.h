@@ -2,7 +2,7 @@
 
 // Hints that stand before a loop. Only the compilers for GPUs get them: g++ has none without a count, and unrolls short
 // loops by itself.
-#if defined(__CUDA_ARCH__) || (defined(__clang__) && defined(__HIP_DEVICE_COMPILE__))
+#if defined(__CUDA_ARCH__) || defined(SEPTUM_DETAIL_GPU_PASS)
 #define SEPTUM_DETAIL_PRAGMA(text) _Pragma(#text)
 #define CMS_UNROLL_LOOP _Pragma("unroll")
 #define CMS_UNROLL_LOOP_COUNT(count) SEPTUM_DETAIL_PRAGMA(unroll(count))

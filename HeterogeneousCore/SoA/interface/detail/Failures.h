@@ -19,7 +19,7 @@ namespace septum::internal::soa {
     printf(format, values...);
     __trap();
     __builtin_unreachable();
-#elif defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
+#elif defined(SEPTUM_DETAIL_GPU_PASS)
     __builtin_trap();  // printing would cost every kernel registers and a buffer
 #else
     char message[512];
