@@ -237,8 +237,8 @@ namespace septum::internal {
         }))
       return;
     record.id = {};
-    products_.emplace_back(product.reader.stored(), *record.type).output =
-        static_cast<unsigned>(source_.earlierOutput(std::move(record)));
+    EarlierProduct& added = products_.emplace_back(product.reader.stored(), *record.type);
+    added.output = static_cast<unsigned>(source_.earlierOutput(std::move(record)));
     ++productsDeclared_;
   }
 
