@@ -25,15 +25,18 @@ namespace septum::internal {
     auto const threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
     // A stripe takes as long as its largest column, and so has work for `all / largest` threads.
     double const stripes = double(threads) * double(largest) / double(std::max(all, largest));
-    // The stripe that is being handed out needs no room. Of two columns of one size, one may take twice as long.
-    furtherStripes_ = threads == 1 ? 0 : std::max(2.5 * stripes - 1, 0.0);
+    // The stripe that is being handed out needs no room, and a quarter more makes up for uneven progress.
+    furtherStripes_ = threads == 1 ? 0 : std::max(1.25 * stripes - 1, 0.0);
     mostChunks_ =
         threads == 1 ? 1 : std::max<std::size_t>(threads * bytesAheadPerThread / (fullChunk_ * entryBytes), 2);
     fewestChunks_ = std::min(std::max<std::size_t>(static_cast<std::size_t>(3 * stripes), 4), mostChunks_);
   }
 
   std::uint64_t ReadingPace::takeChunk(std::uint64_t available, std::uint64_t wanted) {
-    auto const grown = std::max(std::min(std::bit_floor(entriesTaken_), wanted), firstChunkEntries);
+    // A reader may go by the first read of a row group, and many threads soon get through a large one.
+    auto const threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    auto const due = std::bit_floor(std::max(entriesTaken_, firstChunkEntries * threads / 4));
+    auto const grown = std::max(std::min(due, wanted), firstChunkEntries);
     auto const size = std::min({grown, fullChunk_, available});
     entriesTaken_ += size;
     return size;
