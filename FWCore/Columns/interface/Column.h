@@ -100,7 +100,7 @@ namespace septum::internal {
     std::size_t entries() const { return items(0); }
     /// How many lists a level has or, past the last level, how many numbers there are.
     std::size_t items(unsigned level) const {
-      return level < type_.depth ? levels_[level].size() - 1 : bytes_.size() / elementSize_;
+      return level < type_.depth ? boundsOf(level).size() - 1 : bytes_.size() / elementSize_;
     }
 
     template <class T>
@@ -109,7 +109,7 @@ namespace septum::internal {
     }
 
     /// Where each list of a level starts, then where the last one ends.
-    Offset const* offsets(unsigned level = 0) const { return levels_[level].data(); }
+    Offset const* offsets(unsigned level = 0) const { return boundsOf(level).data(); }
 
     template <class T>
     T value(std::size_t entry) const {
@@ -168,9 +168,17 @@ namespace septum::internal {
 
     void clear();
 
+    /// Exchanges the memory for its entries' offsets. `clear` or `shareOffsets` must follow.
+    void swapOffsets(Buffer<Offset>& room) { std::swap(levels_[0], room); }
+    /// Its entries' lists are as long as those of `other`, which must stay as it is. Only `clear` may change it then.
+    void shareOffsets(Column const& other) { sharedOffsets_ = &other.boundsOf(0); }
+
   private:
     static constexpr Offset mostItems = INT32_MAX;
 
+    Buffer<Offset> const& boundsOf(unsigned level) const {
+      return level == 0 && sharedOffsets_ ? *sharedOffsets_ : levels_[level];
+    }
     /// Throws if `items` more would not fit.
     Offset startOfLists(unsigned level, std::uint64_t items) const;
     void appendItems(Column const& other, unsigned otherLevel, std::size_t first, std::size_t end);
@@ -184,6 +192,7 @@ namespace septum::internal {
     std::size_t elementSize_;
     Buffer<std::byte> bytes_;
     std::vector<Buffer<Offset>> levels_;
+    Buffer<Offset> const* sharedOffsets_ = nullptr;
     Buffer<bool> nulls_;  // ends at the last null
   };
 

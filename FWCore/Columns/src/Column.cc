@@ -161,6 +161,7 @@ namespace septum::internal {
   void Column::clear() {
     bytes_.renew(0);
     nulls_.truncate(0);
+    sharedOffsets_ = nullptr;
     for (auto& level : levels_)
       *level.renew(1) = 0;
   }

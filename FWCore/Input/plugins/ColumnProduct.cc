@@ -197,7 +197,7 @@ namespace septum::internal {
     offsets_ = isList ? column_->offsets() : oneRowEach_.get();
     auto const& requests = product.requests_;
     for (auto const* const column : columns) {
-      if (isList && column != column_ && !std::equal(offsets_, offsets_ + rows + 1, column->offsets())) {
+      if (isList && column->offsets() != offsets_ && !std::equal(offsets_, offsets_ + rows + 1, column->offsets())) {
         auto const row = std::mismatch(offsets_, offsets_ + rows + 1, column->offsets()).first - offsets_ - 1;
         throw edm::Exception(edm::errors::FileReadError)
             << "The columns '" << requests[0].name << "' and '" << requests[numbers_.size()].name << "' of '"

@@ -34,6 +34,9 @@ namespace septum::internal {
     /// Needs the event numbers.
     edm::EventID id(std::size_t row) const { return {runs[row], lumis[row], eventNumbers()[row]}; }
 
+    /// Fills one of `decoded`, on any thread. Columns whose lists are equally long come to share their offsets.
+    void decode(Column& column, ColumnCursor& cursor);
+
     /// Lets go of its file and contents, and keeps their memory.
     void clear();
 
@@ -69,6 +72,11 @@ namespace septum::internal {
 
     std::size_t find(bool wanted, std::size_t row) const;
     edm::EventNumber_t const* readEventNumbers() const;
+    /// If there is none, it becomes one of `offsetOwners_` itself.
+    Column const* findSameOffsets(Column const& column);
+
+    std::mutex ownersMutex_;
+    std::vector<Column const*> offsetOwners_;
 
     mutable std::mutex eventNumbersMutex_;
     mutable Buffer<edm::EventNumber_t> eventNumberBuffer_;

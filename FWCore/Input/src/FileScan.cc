@@ -151,7 +151,7 @@ namespace septum::internal {
     auto& cursor = cursors.columns[part - FirstColumn];
     if (!cursor)
       cursor = file_->open(requests_[position]);
-    cursor->read(chunk.firstEntry, chunk.size, chunk.decoded[position]);
+    chunk.decode(chunk.decoded[position], *cursor);
   }
 
   void FileScan::pass(Chunk const& chunk, std::size_t rows, std::size_t selected) {

@@ -89,6 +89,23 @@ def test_columns_of_different_sizes_are_no_table(read, tmp_path):
     assert "'P_pt' and 'P_charge'" in error and "differ in size at entry 1" in error
 
 
+@pytest.mark.parametrize(("form", "threads"), [("ttree", 1), ("parquet", 1), ("parquet", 8)])
+def test_columns_keep_their_own_lists_where_they_stop_being_alike(read, tmp_path, form, threads):
+    """Two entries trade lengths, so the columns have the same number of values in every chunk."""
+    counts = np.arange(20_000) % 3
+    traded = counts.copy()
+    traded[[5001, 5002]] = traded[[5002, 5001]]
+    values = np.arange(counts.sum(), dtype="int32")
+    columns = {"a": ak.unflatten(values, counts), "b": ak.unflatten(values, traded), "c": ak.unflatten(-values, counts)}
+    path = write(tmp_path / "f", form, columns)
+
+    events = sorted(read([path], [f"{name}:vector<int32>" for name in columns], threads=threads))
+
+    assert [found for _, *found in events] == [
+        list(row) for row in zip(*map(ak.to_list, columns.values()), strict=True)
+    ]
+
+
 def test_a_list_that_does_not_fit_an_array_is_an_error(read, tmp_path):
     path = write(tmp_path / "f", "parquet", {"x": [[1, 2, 3], [1, 2]]})
     assert "'x' has a list of 2 values" in read([path], ["x:array"], expect=FILE_READ_ERROR)
