@@ -63,6 +63,8 @@ namespace septum::internal {
     }
   }
 
+  /// Never Bool.
+  Number numberWith(bool isFloating, bool isSigned, std::size_t size);
   std::size_t sizeOf(Number number);
   bool isInteger(Number number);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <stdexcept>
 
@@ -36,6 +37,12 @@ namespace septum::internal {
       return static_cast<std::make_signed_t<Bound>>(signs) >= 0;
     }
   }  // namespace
+
+  Number numberWith(bool isFloating, bool isSigned, std::size_t size) {
+    if (isFloating)
+      return size == sizeof(float) ? Number::Float : Number::Double;
+    return static_cast<Number>(static_cast<int>(Number::Int8) + 2 * std::countr_zero(size) + !isSigned);
+  }
 
   std::size_t sizeOf(Number number) {
     return visit(number, [](auto zero) { return sizeof(zero); });

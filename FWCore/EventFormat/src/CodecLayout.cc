@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "FWCore/EventFormat/interface/Codec.h"
@@ -56,12 +55,7 @@ namespace septum::internal {
     }
 
     static Number numberOf(Kind kind, std::size_t size) {
-      if (kind == Kind::Bool)
-        return Number::Bool;
-      if (kind == Kind::Floating)
-        return size == sizeof(float) ? Number::Float : Number::Double;
-      return static_cast<Number>(static_cast<int>(Number::Int8) + 2 * std::countr_zero(size) +
-                                 (kind == Kind::Unsigned));
+      return kind == Kind::Bool ? Number::Bool : numberWith(kind == Kind::Floating, kind != Kind::Unsigned, size);
     }
 
     unsigned leafCount() const { return static_cast<unsigned>(codec_.leaves_.size()); }

@@ -1,7 +1,6 @@
 #include "FWCore/Input/plugins/ColumnProduct.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <numeric>
 #include <span>
@@ -13,12 +12,6 @@
 namespace septum::internal {
 
   namespace {
-    Number numberWith(bool isFloating, bool isSigned, std::size_t size) {
-      if (isFloating)
-        return size == sizeof(float) ? Number::Float : Number::Double;
-      return static_cast<Number>(static_cast<int>(Number::Int8) + 2 * std::countr_zero(size) + !isSigned);
-    }
-
     /// None unless it is a number, a string, or containers of those that can be filled.
     std::optional<ColumnType> columnTypeOf(TypeStructure const& structure) {
       using enum TypeStructure::Kind;

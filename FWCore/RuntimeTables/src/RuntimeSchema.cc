@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <map>
 #include <mutex>
@@ -162,26 +161,19 @@ namespace septum::internal {
       return std::nullopt;
     }
 
-    Number numberWithSize(bool isFloating, bool isSigned, std::size_t size) {
-      if (isFloating)
-        return size == sizeof(float) ? Number::Float : Number::Double;
-      return static_cast<Number>(static_cast<int>(Number::Int8) + 2 * std::countr_zero(size) + !isSigned);
-    }
-
     std::optional<Number> numberIn(TypeStructure const& structure) {
       using enum TypeStructure::Kind;
       if (structure.kind < Bool || structure.kind > Floating)
         return std::nullopt;
-      return structure.kind == Bool
-                 ? Number::Bool
-                 : numberWithSize(structure.kind == Floating, structure.kind == Signed, structure.size);
+      return structure.kind == Bool ? Number::Bool
+                                    : numberWith(structure.kind == Floating, structure.kind == Signed, structure.size);
     }
 
     RuntimeColumn columnOf(ColumnLayout const& column) {
       using enum ColumnLayout::Kind;
       return {column.name,
               column.kind == Bool ? Number::Bool
-                                  : numberWithSize(column.kind == Floating, column.kind == Signed, column.numberSize),
+                                  : numberWith(column.kind == Floating, column.kind == Signed, column.numberSize),
               static_cast<unsigned>(column.arrayLength), column.hasDefault ? std::optional(0.0) : std::nullopt};
     }
   }  // namespace
