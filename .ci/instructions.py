@@ -9,7 +9,7 @@ LIMITS = {
     "Instructions a module call, on a Path": 112,
     "Instructions a module call, on demand": 112,
     "The same with put(token, make_unique)": 281,
-    "Fixed instructions an event": 160,
+    "Fixed instructions an event": 156,
 }
 # Counts repeat to 1%, and change a little with the compiler and the C library.
 SLACK = 0.03
