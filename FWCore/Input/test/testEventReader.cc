@@ -253,14 +253,23 @@ TEST_CASE_METHOD(Job, "damaged event numbers matter only to whoever asks") {
 TEST_CASE_METHOD(Job, "a short job reads little ahead") {
   auto const events = GENERATE(1U, 100'000U);
   open();
-  if (events != 1)
-    reader->expectAtMost(events);
+  reader->expectAtMost(events);
   onThreads(16, [&] {
     for (unsigned event = 0; event != events; ++event)
       reader->next();
     reader.reset();
   });
   CHECK(valuesRead < events + 4096);
+}
+
+TEST_CASE_METHOD(Job, "a job that stops unannounced has read only its first chunk, which grows with the threads") {
+  auto const threads = GENERATE(4U, 16U);
+  open();
+  onThreads(threads, [&] {
+    reader->next();
+    reader.reset();
+  });
+  CHECK(valuesRead == 1024 * threads);
 }
 
 TEST_CASE_METHOD(Job, "chunks are reused") {
