@@ -178,7 +178,8 @@ namespace septum::internal::driver {
         status = hipErrorNotReady;
       });
     }
-    return status;
+    // As on a GPU, a fault is reported at once, also by a stream that has work left.
+    return hasFaulted() ? faultStatus() : status;
   }
 
   hipError_t synchronizeStream(hipStream_t handle) {
